@@ -34,3 +34,45 @@ fn inline_guard() {
     let expansion = expand(&tree, Backend::Machine);
     insta::assert_snapshot!(formatted(quote!(fn guard() #expansion)));
 }
+
+#[test]
+fn lanes() {
+    let tree = tokens(
+        "type Carry: Tree<Robot> = parallel<1, task(Drive), race<act(listen), custom<Turns, running>>>;",
+    );
+    insta::assert_snapshot!(formatted(expand(&tree, Backend::Machine)));
+}
+
+#[test]
+fn subtrees() {
+    let tree = tokens("type Shift: Tree<Robot> = selector<subtree(Charge), subtree(Work<3>)>;");
+    insta::assert_snapshot!(formatted(expand(&tree, Backend::Machine)));
+}
+
+#[test]
+fn serde() {
+    let tree = tokens(
+        "#[derive(Serialize, Deserialize)]
+        type Leg: Tree<Rover> = cooldown<5s, retry<3, parallel<task(Drive), wait<1s>>>>;",
+    );
+    insta::assert_snapshot!(formatted(expand(&tree, Backend::Machine)));
+}
+
+/// Only its declarations: the rest is one leaf over and over.
+#[test]
+fn a_region_past_253_places() {
+    let leaves = format!("task(First), {} task(Last)", "act(step),".repeat(252));
+    let tree = tokens(&format!("type Long: Tree<Robot> = memory_sequence<{leaves}>;"));
+    let expansion = formatted(expand(&tree, Backend::Machine));
+    let declares = |line: &&str| {
+        ["enum ", "struct ", "trait ", "impl", "fn ", "Bank"].iter().any(|word| line.contains(word))
+    };
+    insta::assert_snapshot!(expansion.lines().filter(declares).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn boxed() {
+    let tree = tokens("selector<sequence<cond(is_near), task(Attack)>, retry<3, subtree(Patrol)>>");
+    let expansion = expand(&tree, Backend::Boxed);
+    insta::assert_snapshot!(formatted(quote!(fn guard() #expansion)));
+}
