@@ -58,12 +58,9 @@ pub(crate) enum Event {
 }
 
 /// An observer that a tick and the hooks above it can share.
-pub(crate) type Audience<'a> = &'a dyn Fn(Node<'_>, Event);
+pub(crate) type EventSink<'a> = &'a dyn Fn(Node<'_>, Event);
 
-pub(crate) fn with_audience<R>(
-    observer: &mut dyn Observer,
-    run: impl FnOnce(Audience<'_>) -> R,
-) -> R {
+pub(crate) fn with_sink<R>(observer: &mut dyn Observer, run: impl FnOnce(EventSink<'_>) -> R) -> R {
     let observer = RefCell::new(observer);
     run(&|node, event| {
         // An observer cannot reach the tree, so it is never in use here.
@@ -81,7 +78,7 @@ pub(crate) fn with_audience<R>(
 /// Follows one generated tree through a tick or a halt.
 struct Tracker<'a> {
     root: Node<'a>,
-    audience: Audience<'a>,
+    sink: EventSink<'a>,
     /// The innermost node that was entered and has not answered.
     open: Cell<Option<u32>>,
     /// The answer of its last child, if the tick is on its way up.
@@ -98,7 +95,7 @@ impl<'a> Tracker<'a> {
     }
 
     fn close(&self, node: Node<'a>, status: Status) {
-        (self.audience)(node, Event::Result(status));
+        (self.sink)(node, Event::Result(status));
         self.open.set(self.parent(node).map(Node::id));
         self.answer.set(Some(status));
     }
@@ -125,7 +122,7 @@ impl<'a> Tracker<'a> {
         if let Some(parent) = self.parent(node) {
             self.enter_down_to(parent);
         }
-        (self.audience)(node, Event::Enter);
+        (self.sink)(node, Event::Enter);
         self.open.set(Some(node.id()));
         self.answer.set(None);
     }
@@ -153,7 +150,7 @@ impl<'a> Tracker<'a> {
         };
         let mut next = Some(self.root.with_id(id));
         while let Some(node) = next {
-            (self.audience)(node, Event::Halt);
+            (self.sink)(node, Event::Halt);
             next = self.parent(node).filter(goes_with_it);
         }
     }
@@ -196,12 +193,12 @@ impl Watch for Watching<'_> {
 pub(crate) fn watching<R>(
     root: Node<'_>,
     table: &'static Table,
-    audience: Audience<'_>,
+    sink: EventSink<'_>,
     run: impl FnOnce(Watching<'_>) -> R,
 ) -> R {
     let tracker = Tracker {
         root,
-        audience,
+        sink,
         open: Cell::new(None),
         answer: Cell::new(None),
     };
@@ -218,8 +215,8 @@ fn observing<R>(
     observer: &mut dyn Observer,
     run: impl FnOnce(Watching<'_>) -> R,
 ) -> R {
-    with_audience(observer, |audience| {
-        watching(Node::new(table, 0), table, audience, run)
+    with_sink(observer, |sink| {
+        watching(Node::new(table, 0), table, sink, run)
     })
 }
 
