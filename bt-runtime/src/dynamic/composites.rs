@@ -137,11 +137,17 @@ pub fn random<'a, C: Random + ?Sized + 'a>(
 
 /// A child with its [`score`] or [`weight`].
 #[must_use = "an arm does nothing until it is in a `utility` or a `random`"]
-pub struct Arm<'a, C: ?Sized, V>(Value<'a, C, V>, Node<'a, C>);
+pub struct Arm<'a, C: ?Sized, V> {
+    value: Value<'a, C, V>,
+    child: Node<'a, C>,
+}
 
 impl<C: ?Sized, V: fmt::Debug> fmt::Debug for Arm<'_, C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Arm").field(&self.0).field(&self.1).finish()
+        f.debug_tuple("Arm")
+            .field(&self.value)
+            .field(&self.child)
+            .finish()
     }
 }
 
@@ -150,7 +156,10 @@ pub fn score<'a, C: ?Sized>(
     score: impl Into<Value<'a, C, f32>>,
     child: Node<'a, C>,
 ) -> Arm<'a, C, f32> {
-    Arm(score.into(), child)
+    Arm {
+        value: score.into(),
+        child,
+    }
 }
 
 /// A child of [`random`].
@@ -158,7 +167,10 @@ pub fn weight<'a, C: ?Sized>(
     weight: impl Into<Value<'a, C, u16>>,
     child: Node<'a, C>,
 ) -> Arm<'a, C, u16> {
-    Arm(weight.into(), child)
+    Arm {
+        value: weight.into(),
+        child,
+    }
 }
 
 #[track_caller]
@@ -170,7 +182,7 @@ fn with_arms<'a, C: ?Sized, V: Copy + fmt::Debug>(
     // That many are already too many, and an endless iterator must end.
     let arms = arms.into_iter().take(MAX_NODES);
     let (children, values): (Vec<_>, Vec<_>) = arms
-        .map(|Arm(value, child)| (child.with_default_arm(value.text()), value))
+        .map(|Arm { value, child }| (child.with_default_arm(value.text()), value))
         .unzip();
     Node::composite(kind, children, |all| {
         make(values.into_iter().zip(all).collect())

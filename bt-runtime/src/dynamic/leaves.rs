@@ -68,7 +68,7 @@ pub fn wait<'a, C: Clock + ?Sized + 'a>(
 
 /// A tree from [`bt!`](crate::bt), named or inline, which behaves as if it were written here.
 ///
-/// Its tasks displace the branches around it, and observers hear its nodes. It must be idle.
+/// Its tasks displace the branches around it, and observers see its nodes. It must be idle.
 ///
 /// ```
 /// use bt_runtime::dynamic::{DynTree, memory_sequence, subtree};
@@ -93,5 +93,5 @@ where
     if is_running {
         return Node::invalid(BuildErrorKind::RunningSubtree, Kind::Subtree);
     }
-    Node::leaf(Kind::Subtree, short_name::<T>(), boxed::subtree(tree)).above(T::TABLE)
+    Node::leaf(Kind::Subtree, short_name::<T>(), boxed::subtree(tree)).with_subtree(T::TABLE)
 }

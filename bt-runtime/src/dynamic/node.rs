@@ -19,31 +19,32 @@ use crate::inspect::{self, Kind};
 #[must_use = "a node does nothing until it is in a `DynTree`"]
 pub struct Node<'a, C: ?Sized>(
     // Boxed, since a debug build gives each node of one expression its own room on the stack.
-    pub(super) Box<Result<Part<'a, C>, BuildError>>,
+    pub(super) Box<Result<ValidNode<'a, C>, BuildError>>,
 );
 
 /// A valid node. It is within the limits, so nothing that recurses over it can go deep.
-pub(super) struct Part<'a, C: ?Sized> {
+pub(super) struct ValidNode<'a, C: ?Sized> {
     pub branch: Branch<'a, C>,
     pub outline: Outline,
-    extent: Extent,
+    depth: Depth,
 }
 
+/// How deeply nodes nest, by each measure that has a limit.
 #[derive(Clone, Copy, Default)]
-struct Extent {
+struct Depth {
     levels: usize,
     concurrent_levels: usize,
 }
 
-impl Extent {
-    fn beside(self, other: Self) -> Self {
+impl Depth {
+    fn max(self, other: Self) -> Self {
         Self {
             levels: self.levels.max(other.levels),
             concurrent_levels: self.concurrent_levels.max(other.concurrent_levels),
         }
     }
 
-    fn under(self, kind: Kind) -> Self {
+    fn with_parent(self, kind: Kind) -> Self {
         let is_concurrent = matches!(kind, Kind::Parallel | Kind::Race | Kind::Custom);
         Self {
             levels: self.levels + 1,
@@ -56,7 +57,7 @@ impl<C: ?Sized> Node<'_, C> {
     /// Names the node for traces and diagrams, as `label: node` does.
     pub fn label(mut self, label: impl Into<String>) -> Self {
         match &mut *self.0 {
-            Ok(part) => part.outline.root().label = label.into().into(),
+            Ok(valid) => valid.outline.root().label = label.into().into(),
             Err(error) => error.offer_label(label.into()),
         }
         self
@@ -93,17 +94,17 @@ impl<C: ?Sized> Node<'_, C> {
     }
 
     /// Shows a generated tree below this leaf.
-    pub(super) fn above(self, table: &'static Table) -> Self {
-        self.edit(|row| row.graft(table))
+    pub(super) fn with_subtree(self, table: &'static Table) -> Self {
+        self.edit(|row| row.set_subtree(table))
     }
 
     pub(super) fn is(&self, kind: Kind) -> bool {
-        matches!(&*self.0, Ok(part) if part.outline.kind() == kind)
+        matches!(&*self.0, Ok(valid) if valid.outline.kind() == kind)
     }
 
     fn edit(mut self, change: impl FnOnce(&mut Row)) -> Self {
-        if let Ok(part) = &mut *self.0 {
-            change(part.outline.root());
+        if let Ok(valid) = &mut *self.0 {
+            change(valid.outline.root());
         }
         self
     }
@@ -116,12 +117,12 @@ impl<C: ?Sized> Node<'_, C> {
 impl<'a, C: ?Sized> Node<'a, C> {
     #[track_caller]
     pub(super) fn leaf(kind: Kind, name: &'static str, branch: Branch<'a, C>) -> Self {
-        let part = Part {
+        let valid = ValidNode {
             branch,
             outline: Outline::new(kind),
-            extent: Extent::default().under(kind),
+            depth: Depth::default().with_parent(kind),
         };
-        Self(Box::new(Ok(part))).named(name)
+        Self(Box::new(Ok(valid))).named(name)
     }
 
     #[track_caller]
@@ -151,49 +152,49 @@ impl<'a, C: ?Sized> Node<'a, C> {
         make: impl FnOnce(Vec<Branch<'a, C>>) -> Result<Branch<'a, C>, BuildErrorKind>,
     ) -> Self {
         let mut outline = Outline::new(kind);
-        let adopted = adopt(&mut outline, &mut children.into_iter());
-        Self(Box::new(adopted.and_then(|(children, extent)| {
-            Ok(Part {
+        let collected = collect_children(&mut outline, &mut children.into_iter());
+        Self(Box::new(collected.and_then(|(children, depth)| {
+            Ok(ValidNode {
                 branch: make(children).map_err(|fault| BuildError::of_node(fault, kind))?,
                 outline,
-                extent,
+                depth,
             })
         })))
     }
 }
 
 /// Takes children until they end or break a limit, so even an endless iterator gives an answer.
-fn adopt<'a, C: ?Sized>(
+fn collect_children<'a, C: ?Sized>(
     outline: &mut Outline,
     nodes: &mut dyn Iterator<Item = Node<'a, C>>,
-) -> Result<(Vec<Branch<'a, C>>, Extent), BuildError> {
+) -> Result<(Vec<Branch<'a, C>>, Depth), BuildError> {
     let mut children = Vec::with_capacity(nodes.size_hint().0.min(MAX_NODES));
-    let mut below = Extent::default();
+    let mut below = Depth::default();
     for (index, node) in nodes.enumerate() {
-        let part = (*node.0).map_err(|error| error.in_child(index))?;
-        if outline.rows() + part.outline.rows() > MAX_NODES {
+        let valid = (*node.0).map_err(|error| error.in_child(index))?;
+        if outline.rows() + valid.outline.rows() > MAX_NODES {
             return Err(BuildError::of_tree(BuildErrorKind::TooManyNodes));
         }
-        below = below.beside(part.extent);
-        outline.adopt(part.outline);
-        children.push(part.branch);
+        below = below.max(valid.depth);
+        outline.add_child(valid.outline);
+        children.push(valid.branch);
     }
-    let (kind, extent) = (outline.kind(), below.under(outline.kind()));
+    let (kind, depth) = (outline.kind(), below.with_parent(outline.kind()));
     if children.is_empty() {
         Err(BuildError::of_node(BuildErrorKind::NoChildren, kind))
-    } else if extent.levels > MAX_LEVELS {
+    } else if depth.levels > MAX_LEVELS {
         Err(BuildError::of_tree(BuildErrorKind::TooDeep))
-    } else if extent.concurrent_levels > MAX_CONCURRENT_LEVELS {
+    } else if depth.concurrent_levels > MAX_CONCURRENT_LEVELS {
         Err(BuildError::of_tree(BuildErrorKind::TooManyConcurrentLevels))
     } else {
-        Ok((children, extent))
+        Ok((children, depth))
     }
 }
 
 impl<C: ?Sized> fmt::Debug for Node<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
-            Ok(part) => write!(f, "Node({})", inspect::Node::new(&part.outline, 0)),
+            Ok(valid) => write!(f, "Node({})", inspect::Node::new(&valid.outline, 0)),
             Err(error) => write!(f, "Node({error:?})"),
         }
     }

@@ -27,7 +27,7 @@ pub(super) struct Row {
 
 impl Row {
     /// Puts a generated tree below this leaf.
-    pub fn graft(&mut self, table: &'static Table) {
+    pub fn set_subtree(&mut self, table: &'static Table) {
         self.subtree = Some(table);
         self.size = table.describe(0).size.saturating_add(1);
     }
@@ -66,7 +66,7 @@ impl Outline {
     }
 
     /// Adds a last child to the root.
-    pub fn adopt(&mut self, mut child: Self) {
+    pub fn add_child(&mut self, mut child: Self) {
         let offset = self.root().size;
         self.root().size = offset.saturating_add(child.root().size);
         self.0.extend(child.0.into_iter().map(|row| Row {

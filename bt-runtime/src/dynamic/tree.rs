@@ -4,13 +4,14 @@ use alloc::boxed::Box;
 use core::{fmt, mem};
 
 use super::boxed::Branch;
-use super::boxed::behavior::{Child, Ear, Scene};
+use super::boxed::behavior::Child;
+use super::boxed::env::{FullEnv, Reporter};
 use super::outline::Outline;
 use super::{BuildError, Node};
 use crate::inspect::probe::Probe;
 use crate::inspect::shape::Shape;
 use crate::inspect::table::Table;
-use crate::inspect::watch::with_audience;
+use crate::inspect::watch::with_sink;
 use crate::inspect::{self, Inspect, Observe, Observer};
 use crate::{Status, Tree};
 
@@ -20,19 +21,19 @@ use crate::{Status, Tree};
 /// borrows of its closures last: `DynTree<'static, C>` if they own what they use.
 pub struct DynTree<'a, C: ?Sized> {
     root: Child<'a, C>,
-    shape: Plan,
-    last: Status,
-    /// A panic has cut a tick or a halt short, so parents may be wrong about their children.
-    torn: bool,
+    shape: ShapeStorage,
+    last_status: Status,
+    /// A tick or a halt has panicked, so parents may be wrong about which children are running.
+    panicked: bool,
 }
 
-enum Plan {
+enum ShapeStorage {
     /// All trees from one `bt_dyn!` share their shape.
     Shared(&'static Table),
     Own(Box<Outline>),
 }
 
-impl Plan {
+impl ShapeStorage {
     fn shape(&self) -> &dyn Shape {
         match self {
             Self::Shared(table) => *table,
@@ -40,15 +41,19 @@ impl Plan {
         }
     }
 
-    fn heard_by<R>(&self, observer: &mut dyn Observer, run: impl FnOnce(&Ear<'_>) -> R) -> R {
+    fn with_reporter<R>(
+        &self,
+        observer: &mut dyn Observer,
+        run: impl FnOnce(&Reporter<'_>) -> R,
+    ) -> R {
         let node = inspect::Node::new(self.shape(), 0);
-        with_audience(observer, |audience| run(&Ear { audience, node }))
+        with_sink(observer, |sink| run(&Reporter { sink, node }))
     }
 }
 
-/// Sets `torn` if `run` panics, at no cost if it does not.
+/// Sets `panicked` if `run` panics, at no cost if it does not.
 #[inline]
-fn noting_panic<R>(torn: &mut bool, run: impl FnOnce() -> R) -> R {
+fn set_on_panic<R>(panicked: &mut bool, run: impl FnOnce() -> R) -> R {
     struct SetOnDrop<'a>(&'a mut bool);
 
     impl Drop for SetOnDrop<'_> {
@@ -57,7 +62,7 @@ fn noting_panic<R>(torn: &mut bool, run: impl FnOnce() -> R) -> R {
         }
     }
 
-    let guard = SetOnDrop(torn);
+    let guard = SetOnDrop(panicked);
     let returned = run();
     mem::forget(guard);
     returned
@@ -73,34 +78,38 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     pub fn new(root: Node<'a, C>) -> Result<Self, BuildError> {
         let mut root = (*root.0)?;
         root.outline.shrink_to_fit();
-        Ok(Self::idle(root.branch, Plan::Own(Box::new(root.outline))))
+        Ok(Self::idle(
+            root.branch,
+            ShapeStorage::Own(Box::new(root.outline)),
+        ))
     }
 
     pub(super) fn with_table(root: Branch<'a, C>, table: &'static Table) -> Self {
-        Self::idle(root, Plan::Shared(table))
+        Self::idle(root, ShapeStorage::Shared(table))
     }
 
-    fn idle(root: Branch<'a, C>, shape: Plan) -> Self {
+    fn idle(root: Branch<'a, C>, shape: ShapeStorage) -> Self {
         Self {
             root: root.into_child(0),
             shape,
-            last: Status::Failure,
-            torn: false,
+            last_status: Status::Failure,
+            panicked: false,
         }
     }
 
-    fn halt_heard_by(&mut self, observer: Option<&mut dyn Observer>, ctx: &mut C) {
-        if mem::replace(&mut self.last, Status::Failure) == Status::Running && !self.torn {
-            noting_panic(&mut self.torn, || match observer {
+    fn halt_with(&mut self, observer: Option<&mut dyn Observer>, ctx: &mut C) {
+        if mem::replace(&mut self.last_status, Status::Failure) == Status::Running && !self.panicked
+        {
+            set_on_panic(&mut self.panicked, || match observer {
                 Some(observer) => self
                     .shape
-                    .heard_by(observer, |ear| self.root.halt(Some(ear), ctx)),
+                    .with_reporter(observer, |reporter| self.root.halt(Some(reporter), ctx)),
                 None => self.root.halt(None, ctx),
             });
         }
-        if self.torn {
+        if self.panicked {
             self.root.halt_every_node(ctx);
-            self.torn = false;
+            self.panicked = false;
         }
     }
 }
@@ -108,32 +117,32 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
 impl<C: ?Sized> Tree<C> for DynTree<'_, C> {
     #[inline]
     fn tick(&mut self, ctx: &mut C) -> Status {
-        self.last = noting_panic(&mut self.torn, || self.root.behavior.tick(ctx));
-        self.last
+        self.last_status = set_on_panic(&mut self.panicked, || self.root.behavior.tick(ctx));
+        self.last_status
     }
 
     fn halt(&mut self, ctx: &mut C) {
-        self.halt_heard_by(None, ctx);
+        self.halt_with(None, ctx);
     }
 
     fn reset(&mut self, ctx: &mut C) {
         self.halt(ctx);
-        self.root.forget(ctx);
+        self.root.clear_memory(ctx);
     }
 }
 
 impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.last = noting_panic(&mut self.torn, || {
-            self.shape.heard_by(observer, |ear| {
-                Scene::tick_heard(&|_| {}, ear, &mut *self.root.behavior, ctx)
+        self.last_status = set_on_panic(&mut self.panicked, || {
+            self.shape.with_reporter(observer, |reporter| {
+                FullEnv::tick_reported(&|_| {}, reporter, &mut *self.root.behavior, ctx)
             })
         });
-        self.last
+        self.last_status
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.halt_heard_by(Some(observer), ctx);
+        self.halt_with(Some(observer), ctx);
     }
 }
 
@@ -143,7 +152,7 @@ impl<C: ?Sized> Probe for DynTree<'_, C> {
     }
 
     fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        if self.last == Status::Running {
+        if self.last_status == Status::Running {
             self.root.visit_running(0, visit);
         }
     }

@@ -3,11 +3,11 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::behavior::{Behavior, Boxed, Child};
+use super::behavior::{Behavior, BoxedBehavior, Child};
 
 /// A node with all its children.
 pub struct Branch<'a, C: ?Sized> {
-    behavior: Boxed<'a, C>,
+    behavior: BoxedBehavior<'a, C>,
     /// How many nodes it has in the shape.
     pub(super) size: u32,
     /// Whether a task may start in it.
@@ -15,7 +15,7 @@ pub struct Branch<'a, C: ?Sized> {
 }
 
 impl<'a, C: ?Sized> Branch<'a, C> {
-    pub(super) fn leaf(behavior: impl Behavior<'a, C> + 'a) -> Self {
+    pub(super) fn leaf(behavior: impl Behavior<C> + 'a) -> Self {
         Self {
             behavior: Box::new(behavior),
             size: 1,
@@ -23,7 +23,10 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         }
     }
 
-    pub(super) fn decorator(child: Self, make: impl FnOnce(Child<'a, C>) -> Boxed<'a, C>) -> Self {
+    pub(super) fn decorator(
+        child: Self,
+        make: impl FnOnce(Child<'a, C>) -> BoxedBehavior<'a, C>,
+    ) -> Self {
         Self {
             size: child.size.saturating_add(1),
             holds_task: child.holds_task,
@@ -33,9 +36,9 @@ impl<'a, C: ?Sized> Branch<'a, C> {
 
     pub(super) fn composite(
         children: Vec<Self>,
-        make: impl FnOnce(Vec<Child<'a, C>>) -> Boxed<'a, C>,
+        make: impl FnOnce(Vec<Child<'a, C>>) -> BoxedBehavior<'a, C>,
     ) -> Self {
-        let (children, size) = Self::adopt(children);
+        let (children, size) = Self::number(children);
         Self {
             size,
             holds_task: children.iter().any(|child| child.holds_task),
@@ -44,14 +47,14 @@ impl<'a, C: ?Sized> Branch<'a, C> {
     }
 
     /// Numbers the children, and gives the size of their parent.
-    fn adopt(children: Vec<Self>) -> (Vec<Child<'a, C>>, u32) {
+    fn number(children: Vec<Self>) -> (Vec<Child<'a, C>>, u32) {
         let mut size = 1_u32;
-        let adopt = |child: Self| {
+        let number = |child: Self| {
             let offset = size;
             size = size.saturating_add(child.size);
             child.into_child(offset)
         };
-        (children.into_iter().map(adopt).collect(), size)
+        (children.into_iter().map(number).collect(), size)
     }
 
     pub(in crate::dynamic) fn into_child(self, offset: u32) -> Child<'a, C> {

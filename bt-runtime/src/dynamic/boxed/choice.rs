@@ -4,7 +4,8 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::Branch;
-use super::behavior::{Behavior, Child, Ear, Pass, ticks_by_run};
+use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
+use super::env::{Env, Reporter};
 use crate::dynamic::Value;
 use crate::{Random, Status};
 
@@ -25,13 +26,13 @@ pub fn switch<'a, C: ?Sized + 'a>(
 
 pub fn utility<'a, C: ?Sized + 'a>(arms: Vec<Arm<'a, C, f32>>) -> Branch<'a, C> {
     let (scores, children) = arms.into_iter().unzip();
-    choice(Utility(scores), children)
+    choice(Utility { scores }, children)
 }
 
 pub fn random<'a, C: Random + ?Sized + 'a>(arms: Vec<Arm<'a, C, u16>>) -> Branch<'a, C> {
     let sums = arms.iter().map(|_| 0).collect();
     let (weights, children) = arms.into_iter().unzip();
-    choice(Lottery { weights, sums }, children)
+    choice(WeightedDraw { weights, sums }, children)
 }
 
 pub fn score<'a, C: ?Sized>(
@@ -49,56 +50,62 @@ pub fn weight<'a, C: ?Sized>(
 }
 
 /// How a [`Choice`] picks.
-trait Rule<C: ?Sized>: Send + Sync {
+trait ChoiceRule<C: ?Sized>: Send + Sync {
     fn pick(
         &mut self,
         children: &mut [Child<'_, C>],
         running: Option<usize>,
-        pass: impl Pass<C>,
+        env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize>;
 }
 
 struct IfElse;
 
-impl<C: ?Sized> Rule<C> for IfElse {
+impl<C: ?Sized> ChoiceRule<C> for IfElse {
     fn pick(
         &mut self,
         children: &mut [Child<'_, C>],
         _: Option<usize>,
-        pass: impl Pass<C>,
+        env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
-        let holds = pass.tick(&mut children[0], ctx) == Status::Success;
+        let holds = env.tick(&mut children[0], ctx) == Status::Success;
         Some(if holds { 1 } else { 2 })
     }
 }
 
 struct Switch<F>(F);
 
-impl<C: ?Sized, F: FnMut(&C) -> usize + Send + Sync> Rule<C> for Switch<F> {
+impl<C: ?Sized, F: FnMut(&C) -> usize + Send + Sync> ChoiceRule<C> for Switch<F> {
     fn pick(
         &mut self,
         children: &mut [Child<'_, C>],
         _: Option<usize>,
-        _: impl Pass<C>,
+        _: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
         Some((self.0)(ctx)).filter(|&index| index < children.len())
     }
 }
 
-struct Utility<'a, C: ?Sized>(Vec<Value<'a, C, f32>>);
+struct Utility<'a, C: ?Sized> {
+    scores: Vec<Value<'a, C, f32>>,
+}
 
-impl<C: ?Sized> Rule<C> for Utility<'_, C> {
+impl<C: ?Sized> ChoiceRule<C> for Utility<'_, C> {
     fn pick(
         &mut self,
         _: &mut [Child<'_, C>],
         running: Option<usize>,
-        _: impl Pass<C>,
+        _: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
-        let scores = self.0.iter_mut().map(|score| score.get(ctx)).enumerate();
+        let scores = self
+            .scores
+            .iter_mut()
+            .map(|score| score.get(ctx))
+            .enumerate();
         let rank = |&(index, score): &(usize, f32)| (score, Some(index) == running);
         let (best, _) = scores
             .filter(|(_, score)| !score.is_nan())
@@ -113,18 +120,18 @@ impl<C: ?Sized> Rule<C> for Utility<'_, C> {
     }
 }
 
-struct Lottery<'a, C: ?Sized> {
+struct WeightedDraw<'a, C: ?Sized> {
     weights: Vec<Value<'a, C, u16>>,
     /// Room for the cumulative weights, so that each is read once and a draw does not allocate.
     sums: Box<[u64]>,
 }
 
-impl<C: Random + ?Sized> Rule<C> for Lottery<'_, C> {
+impl<C: Random + ?Sized> ChoiceRule<C> for WeightedDraw<'_, C> {
     fn pick(
         &mut self,
         _: &mut [Child<'_, C>],
         running: Option<usize>,
-        _: impl Pass<C>,
+        _: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
         if running.is_some() {
@@ -135,13 +142,13 @@ impl<C: Random + ?Sized> Rule<C> for Lottery<'_, C> {
             total += u64::from(weight.get(ctx));
             *sum = total;
         }
-        let ticket = (total > 0).then(|| (u64::from(ctx.next_u32()) * total) >> 32)?;
-        Some(self.sums.partition_point(|&sum| sum <= ticket))
+        let drawn = (total > 0).then(|| (u64::from(ctx.next_u32()) * total) >> 32)?;
+        Some(self.sums.partition_point(|&sum| sum <= drawn))
     }
 }
 
 fn choice<'a, C: ?Sized + 'a>(
-    rule: impl Rule<C> + 'a,
+    rule: impl ChoiceRule<C> + 'a,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
     Branch::composite(children, |children| {
@@ -159,27 +166,27 @@ struct Choice<'a, C: ?Sized, R> {
     running: Option<usize>,
 }
 
-impl<C: ?Sized, R: Rule<C>> Choice<'_, C, R> {
-    fn run(&mut self, pass: impl Pass<C>, ctx: &mut C) -> Status {
-        let picked = self.rule.pick(&mut self.children, self.running, pass, ctx);
+impl<C: ?Sized, R: ChoiceRule<C>> Choice<'_, C, R> {
+    fn run(&mut self, env: impl Env<C>, ctx: &mut C) -> Status {
+        let picked = self.rule.pick(&mut self.children, self.running, env, ctx);
         if picked != self.running {
-            self.halt(pass.ear(), ctx);
+            self.halt(env.reporter(), ctx);
         }
         let Some(index) = picked else {
             return Status::Failure;
         };
-        let status = pass.tick(&mut self.children[index], ctx);
+        let status = env.tick(&mut self.children[index], ctx);
         self.running = picked.filter(|_| status == Status::Running);
         status
     }
 }
 
-impl<'a, C: ?Sized, R: Rule<C>> Behavior<'a, C> for Choice<'a, C, R> {
-    ticks_by_run!();
+impl<C: ?Sized, R: ChoiceRule<C>> Behavior<C> for Choice<'_, C, R> {
+    tick_methods_from_run!();
 
-    fn halt(&mut self, ear: Option<&Ear<'_>>, ctx: &mut C) {
+    fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
         if let Some(index) = self.running.take() {
-            self.children[index].halt(ear, ctx);
+            self.children[index].halt(reporter, ctx);
         }
     }
 
@@ -189,7 +196,7 @@ impl<'a, C: ?Sized, R: Rule<C>> Behavior<'a, C> for Choice<'a, C, R> {
         }
     }
 
-    fn children(&mut self) -> &mut [Child<'a, C>] {
-        &mut self.children
+    fn visit_children(&mut self, visit: &mut ChildVisitor<'_, C>) {
+        self.children.iter_mut().for_each(visit);
     }
 }

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Branch;
-use super::behavior::{Behavior, Child, Ear, Pass, ticks_by_run};
+use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
+use super::env::{Env, Reporter};
 use crate::control::Sealed;
 use crate::{Children, Control, Status};
 
@@ -18,11 +19,11 @@ pub fn parallel_at_least<'a, C: ?Sized + 'a>(
     k: usize,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
-    Branch::composite(children, |all| Vote::boxed(k, all.len() - k + 1, all))
+    Branch::composite(children, |all| Parallel::boxed(k, all.len() - k + 1, all))
 }
 
 pub fn race<'a, C: ?Sized + 'a>(children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
-    Branch::composite(children, |all| Vote::boxed(1, 1, all))
+    Branch::composite(children, |all| Parallel::boxed(1, 1, all))
 }
 
 pub fn custom<'a, C: ?Sized + 'a, T: Control<C> + Send + Sync + 'a>(
@@ -34,49 +35,49 @@ pub fn custom<'a, C: ?Sized + 'a, T: Control<C> + Send + Sync + 'a>(
             make,
             control: None,
             is_running: false,
-            lanes: Lanes::new(all),
+            children: ConcurrentChildren::new(all),
         })
     })
 }
 
-/// Children, each with its last answer in this run.
-struct Lanes<'a, C: ?Sized> {
-    children: Box<[Child<'a, C>]>,
-    answers: Box<[Option<Status>]>,
+/// Children, each with its last status in this run.
+struct ConcurrentChildren<'a, C: ?Sized> {
+    nodes: Box<[Child<'a, C>]>,
+    statuses: Box<[Option<Status>]>,
 }
 
-impl<'a, C: ?Sized> Lanes<'a, C> {
+impl<'a, C: ?Sized> ConcurrentChildren<'a, C> {
     fn new(children: Vec<Child<'a, C>>) -> Self {
         Self {
-            answers: children.iter().map(|_| None).collect(),
-            children: children.into(),
+            statuses: children.iter().map(|_| None).collect(),
+            nodes: children.into(),
         }
     }
 
     fn is_running(&self, index: usize) -> bool {
-        self.answers.get(index) == Some(&Some(Status::Running))
+        self.statuses.get(index) == Some(&Some(Status::Running))
     }
 
-    fn tick(&mut self, index: usize, pass: impl Pass<C>, ctx: &mut C) -> Status {
-        let status = pass.tick(&mut self.children[index], ctx);
-        self.answers[index] = Some(status);
+    fn tick(&mut self, index: usize, env: impl Env<C>, ctx: &mut C) -> Status {
+        let status = env.tick(&mut self.nodes[index], ctx);
+        self.statuses[index] = Some(status);
         status
     }
 
-    fn halt(&mut self, index: usize, ear: Option<&Ear<'_>>, ctx: &mut C) {
-        if self.answers.get_mut(index).and_then(Option::take) == Some(Status::Running) {
-            self.children[index].halt(ear, ctx);
+    fn halt(&mut self, index: usize, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
+        if self.statuses.get_mut(index).and_then(Option::take) == Some(Status::Running) {
+            self.nodes[index].halt(reporter, ctx);
         }
     }
 
-    fn halt_all(&mut self, ear: Option<&Ear<'_>>, ctx: &mut C) {
-        for index in 0..self.children.len() {
-            self.halt(index, ear, ctx);
+    fn halt_all(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
+        for index in 0..self.nodes.len() {
+            self.halt(index, reporter, ctx);
         }
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
-        for (index, child) in self.children.iter().enumerate() {
+        for (index, child) in self.nodes.iter().enumerate() {
             if self.is_running(index) {
                 child.visit_running(id, visit);
             }
@@ -85,44 +86,44 @@ impl<'a, C: ?Sized> Lanes<'a, C> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Score {
+struct ResultCounts {
     successes: usize,
     failures: usize,
 }
 
-/// Ends with the first result that enough children have given.
-struct Vote<'a, C: ?Sized> {
-    lanes: Lanes<'a, C>,
-    enough: Score,
-    so_far: Score,
+/// Ends as soon as enough children have succeeded, or enough have failed. A `race` needs one.
+struct Parallel<'a, C: ?Sized> {
+    children: ConcurrentChildren<'a, C>,
+    needed: ResultCounts,
+    counted: ResultCounts,
 }
 
-impl<'a, C: ?Sized> Vote<'a, C> {
+impl<'a, C: ?Sized> Parallel<'a, C> {
     fn boxed(successes: usize, failures: usize, children: Vec<Child<'a, C>>) -> Box<Self> {
         Box::new(Self {
-            lanes: Lanes::new(children),
-            enough: Score {
+            children: ConcurrentChildren::new(children),
+            needed: ResultCounts {
                 successes,
                 failures,
             },
-            so_far: Score::default(),
+            counted: ResultCounts::default(),
         })
     }
 
-    fn run(&mut self, pass: impl Pass<C>, ctx: &mut C) -> Status {
-        for index in 0..self.lanes.children.len() {
-            if self.lanes.answers[index].is_some_and(|answer| answer != Status::Running) {
+    fn run(&mut self, env: impl Env<C>, ctx: &mut C) -> Status {
+        for index in 0..self.children.nodes.len() {
+            if self.children.statuses[index].is_some_and(|status| status != Status::Running) {
                 continue;
             }
-            let status = self.lanes.tick(index, pass, ctx);
-            let (count, enough) = match status {
-                Status::Success => (&mut self.so_far.successes, self.enough.successes),
-                Status::Failure => (&mut self.so_far.failures, self.enough.failures),
+            let status = self.children.tick(index, env, ctx);
+            let (count, needed) = match status {
+                Status::Success => (&mut self.counted.successes, self.needed.successes),
+                Status::Failure => (&mut self.counted.failures, self.needed.failures),
                 Status::Running => continue,
             };
             *count += 1;
-            if *count >= enough {
-                self.halt(pass.ear(), ctx);
+            if *count >= needed {
+                self.halt(env.reporter(), ctx);
                 return status;
             }
         }
@@ -130,20 +131,20 @@ impl<'a, C: ?Sized> Vote<'a, C> {
     }
 }
 
-impl<'a, C: ?Sized> Behavior<'a, C> for Vote<'a, C> {
-    ticks_by_run!();
+impl<C: ?Sized> Behavior<C> for Parallel<'_, C> {
+    tick_methods_from_run!();
 
-    fn halt(&mut self, ear: Option<&Ear<'_>>, ctx: &mut C) {
-        self.so_far = Score::default();
-        self.lanes.halt_all(ear, ctx);
+    fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
+        self.counted = ResultCounts::default();
+        self.children.halt_all(reporter, ctx);
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
-        self.lanes.visit_running(id, visit);
+        self.children.visit_running(id, visit);
     }
 
-    fn children(&mut self) -> &mut [Child<'a, C>] {
-        &mut self.lanes.children
+    fn visit_children(&mut self, visit: &mut ChildVisitor<'_, C>) {
+        self.children.nodes.iter_mut().for_each(visit);
     }
 }
 
@@ -151,83 +152,83 @@ struct Custom<'a, C: ?Sized, F, T> {
     make: F,
     control: Option<T>,
     is_running: bool,
-    lanes: Lanes<'a, C>,
+    children: ConcurrentChildren<'a, C>,
 }
 
 impl<C: ?Sized, F: FnMut() -> T, T: Control<C>> Custom<'_, C, F, T> {
-    fn run(&mut self, pass: impl Pass<C>, ctx: &mut C) -> Status {
+    fn run(&mut self, env: impl Env<C>, ctx: &mut C) -> Status {
         let control = self.control.get_or_insert_with(&mut self.make);
-        let lanes = &mut self.lanes;
+        let children = &mut self.children;
         self.is_running = true;
-        let status = control.tick(&mut Reins { lanes, pass }, ctx);
+        let status = control.tick(&mut ControlledChildren { children, env }, ctx);
         if status != Status::Running {
             self.is_running = false;
-            self.lanes.halt_all(pass.ear(), ctx);
+            self.children.halt_all(env.reporter(), ctx);
         }
         status
     }
 }
 
-impl<'a, C: ?Sized, F, T> Behavior<'a, C> for Custom<'a, C, F, T>
+impl<C: ?Sized, F, T> Behavior<C> for Custom<'_, C, F, T>
 where
     F: FnMut() -> T + Send + Sync,
     T: Control<C> + Send + Sync,
 {
-    ticks_by_run!();
+    tick_methods_from_run!();
 
-    fn halt(&mut self, ear: Option<&Ear<'_>>, ctx: &mut C) {
-        self.lanes.halt_all(ear, ctx);
+    fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
+        self.children.halt_all(reporter, ctx);
         if let (true, Some(control)) = (mem::take(&mut self.is_running), &mut self.control) {
             control.halt(ctx);
         }
     }
 
-    fn forget(&mut self, _: &mut C) {
+    fn clear_memory(&mut self, _: &mut C) {
         self.control = None;
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
-        self.lanes.visit_running(id, visit);
+        self.children.visit_running(id, visit);
     }
 
-    fn children(&mut self) -> &mut [Child<'a, C>] {
-        &mut self.lanes.children
+    fn visit_children(&mut self, visit: &mut ChildVisitor<'_, C>) {
+        self.children.nodes.iter_mut().for_each(visit);
     }
 }
 
-/// The lanes as a [`Control`] sees them.
-struct Reins<'s, 'a, C: ?Sized, P> {
-    lanes: &'s mut Lanes<'a, C>,
-    pass: P,
+/// The children as a [`Control`] sees them.
+struct ControlledChildren<'s, 'a, C: ?Sized, P> {
+    children: &'s mut ConcurrentChildren<'a, C>,
+    env: P,
 }
 
-impl<C: ?Sized, P> Sealed for Reins<'_, '_, C, P> {}
+impl<C: ?Sized, P> Sealed for ControlledChildren<'_, '_, C, P> {}
 
-impl<C: ?Sized, P: Pass<C>> Children<C> for Reins<'_, '_, C, P> {
+impl<C: ?Sized, P: Env<C>> Children<C> for ControlledChildren<'_, '_, C, P> {
     fn count(&self) -> usize {
-        self.lanes.children.len()
+        self.children.nodes.len()
     }
 
     fn is_running(&self, index: usize) -> bool {
-        self.lanes.is_running(index)
+        self.children.is_running(index)
     }
 
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
         if index < self.count() {
-            self.lanes.tick(index, self.pass, ctx)
+            self.children.tick(index, self.env, ctx)
         } else {
             Status::Failure
         }
     }
 
     fn halt(&mut self, index: usize, ctx: &mut C) {
-        self.lanes.halt(index, self.pass.ear(), ctx);
+        self.children.halt(index, self.env.reporter(), ctx);
     }
 
     fn reset(&mut self, index: usize, ctx: &mut C) {
         self.halt(index, ctx);
-        if let Some(child) = self.lanes.children.get_mut(index) {
-            child.forget(ctx);
+        if let Some(child) = self.children.nodes.get_mut(index) {
+            child.clear_memory(ctx);
         }
     }
 }

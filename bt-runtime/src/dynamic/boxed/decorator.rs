@@ -1,23 +1,42 @@
 //! Nodes with one child, and those of them that need no clock.
 
 use alloc::boxed::Box;
-use core::{mem, slice};
+use core::mem;
 
 use super::Branch;
-use super::behavior::{Behavior, Child, Ear, Pass, ticks_by_run};
+use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
+use super::env::{Env, Reporter};
 use crate::Status::{self, Failure, Running, Success};
 use crate::dynamic::Value;
 
 pub fn invert<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
-    decorate(Remap([Failure, Success]), child)
+    decorate(
+        MapResult {
+            on_success: Failure,
+            on_failure: Success,
+        },
+        child,
+    )
 }
 
 pub fn force_success<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
-    decorate(Remap([Success, Success]), child)
+    decorate(
+        MapResult {
+            on_success: Success,
+            on_failure: Success,
+        },
+        child,
+    )
 }
 
 pub fn force_failure<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
-    decorate(Remap([Failure, Failure]), child)
+    decorate(
+        MapResult {
+            on_success: Failure,
+            on_failure: Failure,
+        },
+        child,
+    )
 }
 
 pub fn repeat<'a, C: ?Sized + 'a>(
@@ -47,7 +66,7 @@ pub fn once<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
 }
 
 /// What one kind of decorator does around its child.
-pub(super) trait Wrap<C: ?Sized>: Send + Sync {
+pub(super) trait DecoratorRule<C: ?Sized>: Send + Sync {
     /// Gives the node's result if the child is not to be ticked.
     fn before(&mut self, _ctx: &C) -> Option<Status> {
         None
@@ -62,92 +81,101 @@ pub(super) trait Wrap<C: ?Sized>: Send + Sync {
     fn end_run(&mut self) {}
 
     /// The tree is being reset.
-    fn forget(&mut self) {}
+    fn clear_memory(&mut self) {}
 }
 
 pub(super) fn decorate<'a, C: ?Sized + 'a>(
-    wrap: impl Wrap<C> + 'a,
+    rule: impl DecoratorRule<C> + 'a,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
     Branch::decorator(child, |child| {
         Box::new(Decorator {
-            wrap,
+            rule,
             child,
-            child_runs: false,
+            is_child_running: false,
         })
     })
 }
 
-struct Decorator<'a, C: ?Sized, W> {
-    wrap: W,
+struct Decorator<'a, C: ?Sized, R> {
+    rule: R,
     child: Child<'a, C>,
-    child_runs: bool,
+    is_child_running: bool,
 }
 
-impl<C: ?Sized, W: Wrap<C>> Decorator<'_, C, W> {
-    fn run(&mut self, pass: impl Pass<C>, ctx: &mut C) -> Status {
-        let status = self.wrap.before(ctx).unwrap_or_else(|| {
-            let status = pass.tick(&mut self.child, ctx);
-            self.child_runs = status == Running;
-            self.wrap.after(status, ctx)
+impl<C: ?Sized, R: DecoratorRule<C>> Decorator<'_, C, R> {
+    fn run(&mut self, env: impl Env<C>, ctx: &mut C) -> Status {
+        let status = self.rule.before(ctx).unwrap_or_else(|| {
+            let status = env.tick(&mut self.child, ctx);
+            self.is_child_running = status == Running;
+            self.rule.after(status, ctx)
         });
         if status != Running {
-            self.halt(pass.ear(), ctx);
+            self.halt(env.reporter(), ctx);
         }
         status
     }
 }
 
-impl<'a, C: ?Sized, W: Wrap<C>> Behavior<'a, C> for Decorator<'a, C, W> {
-    ticks_by_run!();
+impl<C: ?Sized, R: DecoratorRule<C>> Behavior<C> for Decorator<'_, C, R> {
+    tick_methods_from_run!();
 
-    fn halt(&mut self, ear: Option<&Ear<'_>>, ctx: &mut C) {
-        self.wrap.end_run();
-        if mem::take(&mut self.child_runs) {
-            self.child.halt(ear, ctx);
+    fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
+        self.rule.end_run();
+        if mem::take(&mut self.is_child_running) {
+            self.child.halt(reporter, ctx);
         }
     }
 
-    fn forget(&mut self, _: &mut C) {
-        self.wrap.forget();
+    fn clear_memory(&mut self, _: &mut C) {
+        self.rule.clear_memory();
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
-        if self.child_runs {
+        if self.is_child_running {
             self.child.visit_running(id, visit);
         }
     }
 
-    fn children(&mut self) -> &mut [Child<'a, C>] {
-        slice::from_mut(&mut self.child)
+    fn visit_children(&mut self, visit: &mut ChildVisitor<'_, C>) {
+        visit(&mut self.child);
     }
 }
 
-/// What Success and Failure become.
-struct Remap([Status; 2]);
+struct MapResult {
+    on_success: Status,
+    on_failure: Status,
+}
 
-impl<C: ?Sized> Wrap<C> for Remap {
+impl<C: ?Sized> DecoratorRule<C> for MapResult {
     fn after(&mut self, status: Status, _: &C) -> Status {
         match status {
-            Success => self.0[0],
-            Failure => self.0[1],
+            Success => self.on_success,
+            Failure => self.on_failure,
             Running => Running,
         }
     }
 }
 
 fn rounds<'a, C: ?Sized + 'a>(
-    again: Status,
+    repeats_on: Status,
     limit: Option<Value<'a, C, u32>>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
     let done = None;
-    decorate(Rounds { again, limit, done }, child)
+    decorate(
+        Rounds {
+            repeats_on,
+            limit,
+            done,
+        },
+        child,
+    )
 }
 
 struct Rounds<'a, C: ?Sized> {
     /// The child's result that calls for another round.
-    again: Status,
+    repeats_on: Status,
     limit: Option<Value<'a, C, u32>>,
     /// How many rounds are over, while the node runs.
     done: Option<u32>,
@@ -155,26 +183,26 @@ struct Rounds<'a, C: ?Sized> {
 
 impl<C: ?Sized> Rounds<'_, C> {
     /// Records `done`, and gives the node's result if that is enough.
-    fn reach(&mut self, done: u32, ctx: &C) -> Option<Status> {
+    fn record(&mut self, done: u32, ctx: &C) -> Option<Status> {
         self.done = Some(done);
-        (done >= self.limit.as_mut()?.get(ctx)).then_some(self.again)
+        (done >= self.limit.as_mut()?.get(ctx)).then_some(self.repeats_on)
     }
 }
 
-impl<C: ?Sized> Wrap<C> for Rounds<'_, C> {
+impl<C: ?Sized> DecoratorRule<C> for Rounds<'_, C> {
     fn before(&mut self, ctx: &C) -> Option<Status> {
         match self.done {
-            None => self.reach(0, ctx),
+            None => self.record(0, ctx),
             Some(_) => None,
         }
     }
 
     fn after(&mut self, status: Status, ctx: &C) -> Status {
-        if status != self.again {
+        if status != self.repeats_on {
             return status;
         }
         let done = self.done.unwrap_or(0).saturating_add(1);
-        self.reach(done, ctx).unwrap_or(Running)
+        self.record(done, ctx).unwrap_or(Running)
     }
 
     fn end_run(&mut self) {
@@ -185,7 +213,7 @@ impl<C: ?Sized> Wrap<C> for Rounds<'_, C> {
 /// The child's result, or Running until it has one.
 struct Once(Status);
 
-impl<C: ?Sized> Wrap<C> for Once {
+impl<C: ?Sized> DecoratorRule<C> for Once {
     fn before(&mut self, _: &C) -> Option<Status> {
         Some(self.0).filter(|&kept| kept != Running)
     }
@@ -195,7 +223,7 @@ impl<C: ?Sized> Wrap<C> for Once {
         status
     }
 
-    fn forget(&mut self) {
+    fn clear_memory(&mut self) {
         self.0 = Running;
     }
 }

@@ -1,25 +1,26 @@
 //! `cond`, `act`, `task` and the constant leaves.
 
 use super::Branch;
-use super::behavior::{Behavior, Ear, Pass, ticks_by_run};
+use super::behavior::{Behavior, tick_methods_from_run};
+use super::env::{Env, Reporter};
 use crate::status::sealed::IntoStatus;
 use crate::{Outcome, Status, Task};
 
 pub fn cond<'a, C: ?Sized>(mut holds: impl FnMut(&C) -> bool + Send + Sync + 'a) -> Branch<'a, C> {
-    Branch::leaf(Poll(move |ctx: &mut C| holds(ctx).into_status()))
+    Branch::leaf(StatelessLeaf(move |ctx: &mut C| holds(ctx).into_status()))
 }
 
 pub fn act<'a, C: ?Sized, R: Outcome>(
     mut step: impl FnMut(&mut C) -> R + Send + Sync + 'a,
 ) -> Branch<'a, C> {
-    Branch::leaf(Poll(move |ctx: &mut C| step(ctx).into_status()))
+    Branch::leaf(StatelessLeaf(move |ctx: &mut C| step(ctx).into_status()))
 }
 
 pub fn task<'a, C: ?Sized, T>(make: impl FnMut(&C) -> T + Send + Sync + 'a) -> Branch<'a, C>
 where
     T: Task<C> + Send + Sync + 'a,
 {
-    let mut branch = Branch::leaf(TaskSlot { make, live: None });
+    let mut branch = Branch::leaf(TaskLeaf { make, task: None });
     branch.holds_task = true;
     branch
 }
@@ -36,57 +37,57 @@ pub fn running<'a, C: ?Sized>() -> Branch<'a, C> {
     Branch::leaf(Status::Running)
 }
 
-impl<C: ?Sized> Behavior<'_, C> for Status {
+impl<C: ?Sized> Behavior<C> for Status {
     fn tick(&mut self, _: &mut C) -> Status {
         *self
     }
 }
 
-struct Poll<F>(F);
+struct StatelessLeaf<F>(F);
 
-impl<C: ?Sized, F: FnMut(&mut C) -> Status + Send + Sync> Behavior<'_, C> for Poll<F> {
+impl<C: ?Sized, F: FnMut(&mut C) -> Status + Send + Sync> Behavior<C> for StatelessLeaf<F> {
     fn tick(&mut self, ctx: &mut C) -> Status {
         (self.0)(ctx)
     }
 }
 
-struct TaskSlot<F, T> {
+struct TaskLeaf<F, T> {
     make: F,
-    live: Option<T>,
+    task: Option<T>,
 }
 
-impl<F, T> TaskSlot<F, T> {
-    fn run<C: ?Sized>(&mut self, pass: impl Pass<C>, ctx: &mut C) -> Status
+impl<F, T> TaskLeaf<F, T> {
+    fn run<C: ?Sized>(&mut self, env: impl Env<C>, ctx: &mut C) -> Status
     where
         F: FnMut(&C) -> T,
         T: Task<C>,
     {
-        let task = if let Some(task) = &mut self.live {
+        let task = if let Some(task) = &mut self.task {
             task
         } else {
-            pass.make_way(ctx);
-            let task = self.live.insert((self.make)(ctx));
+            env.make_way(ctx);
+            let task = self.task.insert((self.make)(ctx));
             task.start(ctx);
             task
         };
         let status = task.tick(ctx);
         if status != Status::Running {
-            self.live = None;
+            self.task = None;
         }
         status
     }
 }
 
-impl<C: ?Sized, F, T> Behavior<'_, C> for TaskSlot<F, T>
+impl<C: ?Sized, F, T> Behavior<C> for TaskLeaf<F, T>
 where
     F: FnMut(&C) -> T + Send + Sync,
     T: Task<C> + Send + Sync,
 {
-    ticks_by_run!();
+    tick_methods_from_run!();
 
-    fn halt(&mut self, _: Option<&Ear<'_>>, ctx: &mut C) {
+    fn halt(&mut self, _: Option<&Reporter<'_>>, ctx: &mut C) {
         // Taken first, so that a task whose `halt` panics is dropped and never halted again.
-        if let Some(mut task) = self.live.take() {
+        if let Some(mut task) = self.task.take() {
             task.halt(ctx);
         }
     }

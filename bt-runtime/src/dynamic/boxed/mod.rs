@@ -9,6 +9,7 @@ mod branch;
 mod choice;
 mod concurrent;
 mod decorator;
+pub(super) mod env;
 mod leaf;
 mod ordered;
 mod subtree;

@@ -1,7 +1,8 @@
 //! A generated tree inside a dynamic one.
 
 use super::Branch;
-use super::behavior::{Behavior, Ear, Scene};
+use super::behavior::Behavior;
+use super::env::{FullEnv, Reporter};
 use crate::Status;
 use crate::inspect::shape::Shape;
 use crate::inspect::watch::{Silent, watching};
@@ -12,50 +13,50 @@ pub fn subtree<'a, C: ?Sized, T>(tree: T) -> Branch<'a, C>
 where
     T: Generated<C> + Send + Sync + 'a,
 {
-    let mut branch = Branch::leaf(Graft(tree));
+    let mut branch = Branch::leaf(GeneratedSubtree(tree));
     branch.size = T::TABLE.describe(0).size.saturating_add(ROOT_OFFSET);
     branch.holds_task = true;
     branch
 }
 
-struct Graft<T>(T);
+struct GeneratedSubtree<T>(T);
 
 /// The root of the generated tree comes right after the `subtree` node.
 const ROOT_OFFSET: u32 = 1;
 
-struct Hook<'s, C: ?Sized>(&'s dyn Fn(&mut C));
+struct MakeWayFn<'s, C: ?Sized>(&'s dyn Fn(&mut C));
 
-impl<C: ?Sized> MakeWay<C> for Hook<'_, C> {
+impl<C: ?Sized> MakeWay<C> for MakeWayFn<'_, C> {
     fn make_way(&mut self, ctx: &mut C) {
         (self.0)(ctx);
     }
 }
 
-impl<C: ?Sized, T: Generated<C> + Send + Sync> Behavior<'_, C> for Graft<T> {
+impl<C: ?Sized, T: Generated<C> + Send + Sync> Behavior<C> for GeneratedSubtree<T> {
     fn tick(&mut self, ctx: &mut C) -> Status {
         self.0.tick(ctx)
     }
 
-    fn tick_in(&mut self, scene: &Scene<'_, C>, ctx: &mut C) -> Status {
-        let hook = &mut Hook(scene.make_way);
-        match scene.ear.map(|ear| ear.below(ROOT_OFFSET)) {
-            None => self.0.tick_with(hook, Silent, ctx),
-            Some(root) => watching(root.node, T::TABLE, root.audience, |watch| {
-                self.0.tick_with(hook, watch, ctx)
+    fn tick_with_env(&mut self, env: &FullEnv<'_, C>, ctx: &mut C) -> Status {
+        let make_way = &mut MakeWayFn(env.make_way);
+        match env.reporter.map(|reporter| reporter.for_child(ROOT_OFFSET)) {
+            None => self.0.tick_with(make_way, Silent, ctx),
+            Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
+                self.0.tick_with(make_way, watch, ctx)
             }),
         }
     }
 
-    fn halt(&mut self, ear: Option<&Ear<'_>>, ctx: &mut C) {
-        match ear.map(|ear| ear.below(ROOT_OFFSET)) {
+    fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
+        match reporter.map(|reporter| reporter.for_child(ROOT_OFFSET)) {
             None => self.0.halt(ctx),
-            Some(root) => watching(root.node, T::TABLE, root.audience, |watch| {
+            Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
                 self.0.halt_with(watch, ctx);
             }),
         }
     }
 
-    fn forget(&mut self, ctx: &mut C) {
+    fn clear_memory(&mut self, ctx: &mut C) {
         self.0.reset(ctx);
     }
 

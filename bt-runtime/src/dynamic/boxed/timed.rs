@@ -3,37 +3,38 @@
 use core::time::Duration;
 
 use super::Branch;
-use super::behavior::{Behavior, Ear};
-use super::decorator::{Wrap, decorate};
+use super::behavior::Behavior;
+use super::decorator::{DecoratorRule, decorate};
+use super::env::Reporter;
 use crate::dynamic::Value;
 use crate::{Clock, Status};
 
 pub fn wait<'a, C: Clock + ?Sized + 'a>(
     duration: impl Into<Value<'a, C, Duration>>,
 ) -> Branch<'a, C> {
-    Branch::leaf(Wait(Stopwatch::new(duration.into())))
+    Branch::leaf(Wait(Timer::new(duration.into())))
 }
 
 pub fn timeout<'a, C: Clock + ?Sized + 'a>(
     duration: impl Into<Value<'a, C, Duration>>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    decorate(Timeout(Stopwatch::new(duration.into())), child)
+    decorate(Timeout(Timer::new(duration.into())), child)
 }
 
 pub fn cooldown<'a, C: Clock + ?Sized + 'a>(
     duration: impl Into<Value<'a, C, Duration>>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    decorate(Cooldown(Stopwatch::new(duration.into())), child)
+    decorate(Cooldown(Timer::new(duration.into())), child)
 }
 
-struct Stopwatch<'a, C: ?Sized> {
+struct Timer<'a, C: ?Sized> {
     duration: Value<'a, C, Duration>,
     start: Option<u64>,
 }
 
-impl<'a, C: Clock + ?Sized> Stopwatch<'a, C> {
+impl<'a, C: Clock + ?Sized> Timer<'a, C> {
     fn new(duration: Value<'a, C, Duration>) -> Self {
         Self {
             duration,
@@ -41,37 +42,37 @@ impl<'a, C: Clock + ?Sized> Stopwatch<'a, C> {
         }
     }
 
-    /// Starts it if it stands, or if the clock has gone back. Stops it if it has run out.
-    fn has_run_out(&mut self, ctx: &C) -> bool {
+    /// Starts the timer if it is stopped or the clock has gone back, and stops it once it expires.
+    fn has_expired(&mut self, ctx: &C) -> bool {
         let now = ctx.now_micros();
         let start = self.start.map_or(now, |start| start.min(now));
-        let has_run_out = u128::from(now - start) * 1000 >= self.duration.get(ctx).as_nanos();
-        self.start = (!has_run_out).then_some(start);
-        has_run_out
+        let has_expired = u128::from(now - start) * 1000 >= self.duration.get(ctx).as_nanos();
+        self.start = (!has_expired).then_some(start);
+        has_expired
     }
 }
 
-struct Wait<'a, C: ?Sized>(Stopwatch<'a, C>);
+struct Wait<'a, C: ?Sized>(Timer<'a, C>);
 
-impl<C: Clock + ?Sized> Behavior<'_, C> for Wait<'_, C> {
+impl<C: Clock + ?Sized> Behavior<C> for Wait<'_, C> {
     fn tick(&mut self, ctx: &mut C) -> Status {
-        if self.0.has_run_out(ctx) {
+        if self.0.has_expired(ctx) {
             Status::Success
         } else {
             Status::Running
         }
     }
 
-    fn halt(&mut self, _: Option<&Ear<'_>>, _: &mut C) {
+    fn halt(&mut self, _: Option<&Reporter<'_>>, _: &mut C) {
         self.0.start = None;
     }
 }
 
-struct Timeout<'a, C: ?Sized>(Stopwatch<'a, C>);
+struct Timeout<'a, C: ?Sized>(Timer<'a, C>);
 
-impl<C: Clock + ?Sized> Wrap<C> for Timeout<'_, C> {
+impl<C: Clock + ?Sized> DecoratorRule<C> for Timeout<'_, C> {
     fn before(&mut self, ctx: &C) -> Option<Status> {
-        self.0.has_run_out(ctx).then_some(Status::Failure)
+        self.0.has_expired(ctx).then_some(Status::Failure)
     }
 
     fn end_run(&mut self) {
@@ -79,11 +80,11 @@ impl<C: Clock + ?Sized> Wrap<C> for Timeout<'_, C> {
     }
 }
 
-struct Cooldown<'a, C: ?Sized>(Stopwatch<'a, C>);
+struct Cooldown<'a, C: ?Sized>(Timer<'a, C>);
 
-impl<C: Clock + ?Sized> Wrap<C> for Cooldown<'_, C> {
+impl<C: Clock + ?Sized> DecoratorRule<C> for Cooldown<'_, C> {
     fn before(&mut self, ctx: &C) -> Option<Status> {
-        (self.0.start.is_some() && !self.0.has_run_out(ctx)).then_some(Status::Failure)
+        (self.0.start.is_some() && !self.0.has_expired(ctx)).then_some(Status::Failure)
     }
 
     fn after(&mut self, status: Status, ctx: &C) -> Status {
@@ -93,7 +94,7 @@ impl<C: Clock + ?Sized> Wrap<C> for Cooldown<'_, C> {
         status
     }
 
-    fn forget(&mut self) {
+    fn clear_memory(&mut self) {
         self.0.start = None;
     }
 }

@@ -1,0 +1,104 @@
+//! What a tick carries down the tree besides the context.
+
+use super::behavior::{Behavior, Child};
+use crate::Status;
+use crate::inspect::Node;
+use crate::inspect::watch::{Event, EventSink};
+
+/// What a node gets from the nodes above it. Nodes are compiled once for each implementation.
+pub trait Env<C: ?Sized>: Copy {
+    /// Ticks a child of the node.
+    fn tick(self, child: &mut Child<'_, C>, ctx: &mut C) -> Status;
+
+    /// Halts whatever a task that starts here displaces, outermost first.
+    fn make_way(self, ctx: &mut C);
+
+    /// The node's reporter, if the tick is observed.
+    fn reporter(&self) -> Option<&Reporter<'_>>;
+}
+
+/// The usual tick: nothing observes it, and there is nothing above to displace.
+#[derive(Clone, Copy)]
+pub struct EmptyEnv;
+
+impl<C: ?Sized> Env<C> for EmptyEnv {
+    #[inline]
+    fn tick(self, child: &mut Child<'_, C>, ctx: &mut C) -> Status {
+        child.behavior.tick(ctx)
+    }
+
+    #[inline]
+    fn make_way(self, _: &mut C) {}
+
+    #[inline]
+    fn reporter(&self) -> Option<&Reporter<'_>> {
+        None
+    }
+}
+
+/// Any other tick.
+pub struct FullEnv<'s, C: ?Sized> {
+    pub make_way: &'s dyn Fn(&mut C),
+    pub reporter: Option<&'s Reporter<'s>>,
+}
+
+impl<C: ?Sized> FullEnv<'_, C> {
+    /// Ticks the node that `reporter` is for, and reports its entry and its result.
+    #[inline(never)]
+    pub fn tick_reported(
+        make_way: &dyn Fn(&mut C),
+        reporter: &Reporter<'_>,
+        behavior: &mut dyn Behavior<C>,
+        ctx: &mut C,
+    ) -> Status {
+        reporter.report(Event::Enter);
+        let env = FullEnv {
+            make_way,
+            reporter: Some(reporter),
+        };
+        let status = behavior.tick_with_env(&env, ctx);
+        reporter.report(Event::Result(status));
+        status
+    }
+}
+
+impl<C: ?Sized> Env<C> for &FullEnv<'_, C> {
+    #[inline]
+    fn tick(self, child: &mut Child<'_, C>, ctx: &mut C) -> Status {
+        match self.reporter {
+            None => child.behavior.tick_with_env(self, ctx),
+            Some(parent) => {
+                let reporter = parent.for_child(child.offset);
+                FullEnv::tick_reported(self.make_way, &reporter, &mut *child.behavior, ctx)
+            }
+        }
+    }
+
+    fn make_way(self, ctx: &mut C) {
+        (self.make_way)(ctx);
+    }
+
+    fn reporter(&self) -> Option<&Reporter<'_>> {
+        self.reporter
+    }
+}
+
+/// Sends the events of one node to an observer.
+pub struct Reporter<'s> {
+    pub sink: EventSink<'s>,
+    pub node: Node<'s>,
+}
+
+impl Reporter<'_> {
+    /// The reporter of the child whose number is `offset` more than this node's.
+    pub fn for_child(&self, offset: u32) -> Self {
+        Self {
+            sink: self.sink,
+            node: self.node.with_id(self.node.id() + offset),
+        }
+    }
+
+    pub fn report(&self, event: Event) {
+        (self.sink)(self.node, event);
+    }
+}
