@@ -49,7 +49,7 @@ pub fn memory_selector<'a, C: ?Sized + 'a>(
 pub fn parallel<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::Parallel, children, boxed::parallel)
+    Node::composite(Kind::Parallel, children, |all| boxed::parallel(None, all))
 }
 
 /// Ticks its unfinished children until `k` have succeeded or that is out of reach.
@@ -60,7 +60,7 @@ pub fn parallel_at_least<'a, C: ?Sized + 'a>(
 ) -> Node<'a, C> {
     let node = Node::checked(Kind::Parallel, children, |all| {
         if (1..=all.len()).contains(&k) {
-            Ok(boxed::parallel_at_least(k, all))
+            Ok(boxed::parallel(Some(k), all))
         } else {
             Err(BuildErrorKind::ThresholdOutOfRange)
         }
@@ -124,7 +124,7 @@ where
 /// running. A tie goes to the running child, else to the leftmost. If all are NaN it fails.
 #[track_caller]
 pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32>>) -> Node<'a, C> {
-    with_arms(Kind::Utility, arms, boxed::utility)
+    with_arms(Kind::Utility, arms, boxed::score, boxed::utility)
 }
 
 /// Draws a child by [`weight`] when it starts, and stays with it. If all are 0 it fails.
@@ -132,7 +132,7 @@ pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32
 pub fn random<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    with_arms(Kind::Random, arms, boxed::random)
+    with_arms(Kind::Random, arms, boxed::weight, boxed::random)
 }
 
 /// A child with its [`score`] or [`weight`].
@@ -174,10 +174,11 @@ pub fn weight<'a, C: ?Sized>(
 }
 
 #[track_caller]
-fn with_arms<'a, C: ?Sized, V: Copy + fmt::Debug>(
+fn with_arms<'a, C: ?Sized, V: fmt::Debug>(
     kind: Kind,
     arms: impl IntoIterator<Item = Arm<'a, C, V>>,
-    make: impl FnOnce(Vec<(Value<'a, C, V>, Branch<'a, C>)>) -> Branch<'a, C>,
+    make_arm: impl Fn(boxed::Value<'a, C, V>, Branch<'a, C>) -> boxed::Arm<'a, C, V>,
+    make: impl FnOnce(Vec<boxed::Arm<'a, C, V>>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
     // That many are already too many, and an endless iterator must end.
     let arms = arms.into_iter().take(MAX_NODES);
@@ -185,6 +186,10 @@ fn with_arms<'a, C: ?Sized, V: Copy + fmt::Debug>(
         .map(|Arm { value, child }| (child.with_default_arm(value.text()), value))
         .unzip();
     Node::composite(kind, children, |all| {
-        make(values.into_iter().zip(all).collect())
+        let arms = values.into_iter().zip(all);
+        make(
+            arms.map(|(value, child)| make_arm(value.source, child))
+                .collect(),
+        )
     })
 }

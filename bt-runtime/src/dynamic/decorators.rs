@@ -32,13 +32,15 @@ pub fn repeat<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Repeat, count.into(), child, boxed::repeat)
+    with_count(Kind::Repeat, count.into(), child, |count, child| {
+        boxed::repeat(Some(count), child)
+    })
 }
 
 /// Runs the child, one round a tick at most, until it fails.
 #[track_caller]
 pub fn repeat_forever<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Repeat, child, boxed::repeat_forever)
+    Node::decorator(Kind::Repeat, child, |child| boxed::repeat(None, child))
 }
 
 /// Runs the child, one attempt a tick at most, until it succeeds or has failed `count` times.
@@ -47,13 +49,15 @@ pub fn retry<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Retry, count.into(), child, boxed::retry)
+    with_count(Kind::Retry, count.into(), child, |count, child| {
+        boxed::retry(Some(count), child)
+    })
 }
 
 /// Runs the child, one attempt a tick at most, until it succeeds.
 #[track_caller]
 pub fn retry_forever<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Retry, child, boxed::retry_forever)
+    Node::decorator(Kind::Retry, child, |child| boxed::retry(None, child))
 }
 
 /// Keeps the child's first result until the tree is reset.
@@ -85,21 +89,21 @@ fn with_count<'a, C: ?Sized>(
     kind: Kind,
     count: Value<'a, C, u32>,
     child: Node<'a, C>,
-    make: fn(Value<'a, C, u32>, Branch<'a, C>) -> Branch<'a, C>,
+    make: fn(boxed::Value<'a, C, u32>, Branch<'a, C>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
-    if count.fixed() == Some(0) {
+    if matches!(count.source, boxed::Value::Fixed(0)) {
         return Node::invalid(BuildErrorKind::ZeroCount, kind);
     }
     with_value(kind, count, child, make)
 }
 
 #[track_caller]
-fn with_value<'a, C: ?Sized, V: Copy + fmt::Debug>(
+fn with_value<'a, C: ?Sized, V: fmt::Debug>(
     kind: Kind,
     value: Value<'a, C, V>,
     child: Node<'a, C>,
-    make: fn(Value<'a, C, V>, Branch<'a, C>) -> Branch<'a, C>,
+    make: fn(boxed::Value<'a, C, V>, Branch<'a, C>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
     let parameter = value.text();
-    Node::decorator(kind, child, |child| make(value, child)).with_parameter(parameter)
+    Node::decorator(kind, child, |child| make(value.source, child)).with_parameter(parameter)
 }

@@ -4,7 +4,6 @@
 use alloc::vec::Vec;
 
 pub use super::boxed::*;
-pub use super::from;
 
 use super::{DynTree, boxed};
 use crate::inspect::table::Table;

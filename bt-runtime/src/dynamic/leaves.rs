@@ -63,7 +63,7 @@ pub fn wait<'a, C: Clock + ?Sized + 'a>(
 ) -> Node<'a, C> {
     let duration = duration.into();
     let parameter = duration.text();
-    Node::leaf(Kind::Wait, "", boxed::wait(duration)).with_parameter(parameter)
+    Node::leaf(Kind::Wait, "", boxed::wait(duration.source)).with_parameter(parameter)
 }
 
 /// A tree from [`bt!`](crate::bt), named or inline, which behaves as if it were written here.

@@ -1,21 +1,17 @@
 //! Counts, durations, scores and weights.
 
-use alloc::boxed::Box;
 use alloc::format;
 use core::fmt;
 
+use super::boxed;
 use super::outline::{Text, function_name};
 
 /// A node's count, duration, score or weight. A plain `V` converts into a fixed one, and [`from`]
 /// makes one that is read from the context.
-pub struct Value<'a, C: ?Sized, V>(Source<'a, C, V>);
-
-enum Source<'a, C: ?Sized, V> {
-    Fixed(V),
-    Read {
-        read: Box<dyn FnMut(&C) -> V + Send + Sync + 'a>,
-        name: &'static str,
-    },
+pub struct Value<'a, C: ?Sized, V> {
+    pub(super) source: boxed::Value<'a, C, V>,
+    /// How the shape shows it, unless it is fixed.
+    reader_text: Text,
 }
 
 /// A value that `read` gives each time that it is needed.
@@ -33,34 +29,22 @@ pub fn from<'a, C: ?Sized, V, F>(read: F) -> Value<'a, C, V>
 where
     F: FnMut(&C) -> V + Send + Sync + 'a,
 {
-    Value(Source::Read {
-        read: Box::new(read),
-        name: function_name::<F>(),
-    })
+    Value {
+        source: boxed::from(read),
+        reader_text: reader_text(function_name::<F>()),
+    }
 }
 
 impl<C: ?Sized, V> From<V> for Value<'_, C, V> {
     fn from(value: V) -> Self {
-        Self(Source::Fixed(value))
+        Self {
+            source: boxed::fixed(value),
+            reader_text: Text::default(),
+        }
     }
 }
 
-impl<C: ?Sized, V: Copy + fmt::Debug> Value<'_, C, V> {
-    #[inline]
-    pub(super) fn get(&mut self, ctx: &C) -> V {
-        match &mut self.0 {
-            Source::Fixed(value) => *value,
-            Source::Read { read, .. } => read(ctx),
-        }
-    }
-
-    pub(super) fn fixed(&self) -> Option<V> {
-        match self.0 {
-            Source::Fixed(value) => Some(value),
-            Source::Read { .. } => None,
-        }
-    }
-
+impl<C: ?Sized, V: fmt::Debug> Value<'_, C, V> {
     pub(super) fn text(&self) -> Text {
         format!("{self:?}").into()
     }
@@ -76,9 +60,9 @@ pub(super) fn reader_text(name: &str) -> Text {
 
 impl<C: ?Sized, V: fmt::Debug> fmt::Debug for Value<'_, C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Source::Fixed(value) => value.fmt(f),
-            Source::Read { name, .. } => f.write_str(&reader_text(name)),
+        match &self.source {
+            boxed::Value::Fixed(value) => value.fmt(f),
+            boxed::Value::Read(_) => f.write_str(&self.reader_text),
         }
     }
 }

@@ -3,14 +3,22 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::Branch;
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
-use crate::dynamic::Value;
+use super::{Branch, Value};
 use crate::{Random, Status};
 
 /// A child with its score or weight.
-type Arm<'a, C, V> = (Value<'a, C, V>, Branch<'a, C>);
+pub struct Arm<'a, C: ?Sized, V> {
+    value: Value<'a, C, V>,
+    child: Branch<'a, C>,
+}
+
+impl<'a, C: ?Sized, V> Arm<'a, C, V> {
+    fn unzip(arms: Vec<Self>) -> (Vec<Value<'a, C, V>>, Vec<Branch<'a, C>>) {
+        arms.into_iter().map(|arm| (arm.value, arm.child)).unzip()
+    }
+}
 
 /// The children are the condition and the two branches.
 pub fn if_else<'a, C: ?Sized + 'a>(children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
@@ -25,28 +33,28 @@ pub fn switch<'a, C: ?Sized + 'a>(
 }
 
 pub fn utility<'a, C: ?Sized + 'a>(arms: Vec<Arm<'a, C, f32>>) -> Branch<'a, C> {
-    let (scores, children) = arms.into_iter().unzip();
+    let (scores, children) = Arm::unzip(arms);
     choice(Utility { scores }, children)
 }
 
 pub fn random<'a, C: Random + ?Sized + 'a>(arms: Vec<Arm<'a, C, u16>>) -> Branch<'a, C> {
     let sums = arms.iter().map(|_| 0).collect();
-    let (weights, children) = arms.into_iter().unzip();
+    let (weights, children) = Arm::unzip(arms);
     choice(WeightedDraw { weights, sums }, children)
 }
 
-pub fn score<'a, C: ?Sized>(
-    score: impl Into<Value<'a, C, f32>>,
-    child: Branch<'a, C>,
-) -> Arm<'a, C, f32> {
-    (score.into(), child)
+pub fn score<'a, C: ?Sized>(score: Value<'a, C, f32>, child: Branch<'a, C>) -> Arm<'a, C, f32> {
+    Arm {
+        value: score,
+        child,
+    }
 }
 
-pub fn weight<'a, C: ?Sized>(
-    weight: impl Into<Value<'a, C, u16>>,
-    child: Branch<'a, C>,
-) -> Arm<'a, C, u16> {
-    (weight.into(), child)
+pub fn weight<'a, C: ?Sized>(weight: Value<'a, C, u16>, child: Branch<'a, C>) -> Arm<'a, C, u16> {
+    Arm {
+        value: weight,
+        child,
+    }
 }
 
 /// How a [`Choice`] picks.

@@ -10,15 +10,12 @@ use super::env::{Env, Reporter};
 use crate::control::Sealed;
 use crate::{Children, Control, Status};
 
-pub fn parallel<'a, C: ?Sized + 'a>(children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
-    parallel_at_least(children.len(), children)
-}
-
-/// `k` is from 1 to the number of children.
-pub fn parallel_at_least<'a, C: ?Sized + 'a>(
-    k: usize,
+/// `k` is from 1 to the number of children, and by default all of them.
+pub fn parallel<'a, C: ?Sized + 'a>(
+    k: Option<usize>,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
+    let k = k.unwrap_or(children.len());
     Branch::composite(children, |all| Parallel::boxed(k, all.len() - k + 1, all))
 }
 

@@ -3,11 +3,10 @@
 use alloc::boxed::Box;
 use core::mem;
 
-use super::Branch;
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
+use super::{Branch, Value};
 use crate::Status::{self, Failure, Running, Success};
-use crate::dynamic::Value;
 
 pub fn invert<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
     decorate(
@@ -40,25 +39,17 @@ pub fn force_failure<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> 
 }
 
 pub fn repeat<'a, C: ?Sized + 'a>(
-    count: impl Into<Value<'a, C, u32>>,
+    count: Option<Value<'a, C, u32>>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    rounds(Success, Some(count.into()), child)
-}
-
-pub fn repeat_forever<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
-    rounds(Success, None, child)
+    rounds(Success, count, child)
 }
 
 pub fn retry<'a, C: ?Sized + 'a>(
-    count: impl Into<Value<'a, C, u32>>,
+    count: Option<Value<'a, C, u32>>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    rounds(Failure, Some(count.into()), child)
-}
-
-pub fn retry_forever<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
-    rounds(Failure, None, child)
+    rounds(Failure, count, child)
 }
 
 pub fn once<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {

@@ -2,6 +2,10 @@
 //!
 //! `bt_dyn!` calls those directly, since it has done both at compile time. The nodes share no logic
 //! with `machine`, on purpose: the tests check each against the other.
+//!
+//! There is one function for each keyword, so that a generator can print them all alike. Its
+//! operands come first, an optional one as an `Option`. Then a decorator takes one `Branch`, and a
+//! composite a `Vec` of them, or of what `score` or `weight` makes of them.
 #![allow(missing_docs, clippy::must_use_candidate)]
 
 pub(super) mod behavior;
@@ -14,14 +18,14 @@ mod leaf;
 mod ordered;
 mod subtree;
 mod timed;
+mod value;
 
 pub use branch::Branch;
-pub use choice::{if_else, random, score, switch, utility, weight};
-pub use concurrent::{custom, parallel, parallel_at_least, race};
-pub use decorator::{
-    force_failure, force_success, invert, once, repeat, repeat_forever, retry, retry_forever,
-};
+pub use choice::{Arm, if_else, random, score, switch, utility, weight};
+pub use concurrent::{custom, parallel, race};
+pub use decorator::{force_failure, force_success, invert, once, repeat, retry};
 pub use leaf::{act, cond, failure, running, success, task};
 pub use ordered::{memory_selector, memory_sequence, selector, sequence};
 pub use subtree::subtree;
 pub use timed::{cooldown, timeout, wait};
+pub use value::{Value, fixed, from};

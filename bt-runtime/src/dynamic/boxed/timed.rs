@@ -2,31 +2,28 @@
 
 use core::time::Duration;
 
-use super::Branch;
 use super::behavior::Behavior;
 use super::decorator::{DecoratorRule, decorate};
 use super::env::Reporter;
-use crate::dynamic::Value;
+use super::{Branch, Value};
 use crate::{Clock, Status};
 
-pub fn wait<'a, C: Clock + ?Sized + 'a>(
-    duration: impl Into<Value<'a, C, Duration>>,
-) -> Branch<'a, C> {
-    Branch::leaf(Wait(Timer::new(duration.into())))
+pub fn wait<'a, C: Clock + ?Sized + 'a>(duration: Value<'a, C, Duration>) -> Branch<'a, C> {
+    Branch::leaf(Wait(Timer::new(duration)))
 }
 
 pub fn timeout<'a, C: Clock + ?Sized + 'a>(
-    duration: impl Into<Value<'a, C, Duration>>,
+    duration: Value<'a, C, Duration>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    decorate(Timeout(Timer::new(duration.into())), child)
+    decorate(Timeout(Timer::new(duration)), child)
 }
 
 pub fn cooldown<'a, C: Clock + ?Sized + 'a>(
-    duration: impl Into<Value<'a, C, Duration>>,
+    duration: Value<'a, C, Duration>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    decorate(Cooldown(Timer::new(duration.into())), child)
+    decorate(Cooldown(Timer::new(duration)), child)
 }
 
 struct Timer<'a, C: ?Sized> {
