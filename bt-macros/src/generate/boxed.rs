@@ -39,12 +39,15 @@ pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
 fn call(tree: &Tree, id: NodeId) -> TokenStream {
     let (node, span) = (&tree[id], blame(tree, id));
     let mut builder = match &node.kind {
-        Kind::Parallel(Some(_)) => format_ident!("parallel_at_least"),
-        Kind::Rounds { limit: None, .. } => format_ident!("{}_forever", node.keyword.word()),
         Kind::Always(status) => format_ident!("{}", format!("{status:?}").to_lowercase()),
         _ => format_ident!("{}", node.keyword.word()),
     };
     let first = checked_leaf(tree, id).or_else(|| node.kind.value().map(value));
+    let first = match (&node.kind, first) {
+        (Kind::Parallel(_) | Kind::Rounds { .. }, Some(first)) => Some(quote!(__bt::Some(#first))),
+        (Kind::Parallel(_) | Kind::Rounds { .. }, None) => Some(quote!(__bt::None)),
+        (_, first) => first,
+    };
     let children = node.children.iter().map(|&child| arm(tree, child));
     let children = match node.kind {
         Kind::Chain { .. }
@@ -88,7 +91,7 @@ fn arm(tree: &Tree, id: NodeId) -> TokenStream {
     let child = call(tree, id);
     let written = match &tree[id].arm {
         Some(Arm::Value(written)) => value(written),
-        Some(Arm::Pattern(_)) | None => quote!(1),
+        Some(Arm::Pattern(_)) | None => quote!(__bt::boxed::fixed(1)),
     };
     match tree[tree[id].parent].kind {
         Kind::Utility => quote!(__bt::boxed::score(#written, #child)),
@@ -102,7 +105,7 @@ fn value(value: &Value) -> TokenStream {
     let read = match (&value.source, value.unit) {
         (Source::From(read), _) => read.clone(),
         (_, Unit::Quorum(_)) => return quote!(#fixed as __bt::usize),
-        _ => return fixed,
+        _ => return quote!(__bt::boxed::fixed(#fixed)),
     };
     let read = checked_value(&value.unit.rust_type(), &read);
     quote!(__bt::boxed::from(#read))
