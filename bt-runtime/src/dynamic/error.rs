@@ -23,11 +23,11 @@ pub enum BuildErrorKind {
     ThresholdOutOfRange,
     /// The first child of an `if_else` is not a `cond`.
     NotACondition,
-    /// A tree was running when it was given to `subtree`.
+    /// A tree was running when it was given to `subtree`, or had not been halted since a panic.
     RunningSubtree,
     /// The tree has more than 4,096 nodes. A subtree counts as one.
     TooManyNodes,
-    /// The tree has more than 128 levels. The root is the first.
+    /// The tree has more than 128 levels, those of dynamic subtrees included. The root is the first.
     TooDeep,
     /// More than 24 `parallel`, `race` or `custom` nodes are nested.
     TooManyConcurrentLevels,

@@ -3,9 +3,8 @@
 use core::time::Duration;
 
 use super::outline::{function_name, short_name};
-use super::{BuildErrorKind, Node, Value, boxed};
+use super::{Node, Value, boxed};
 use crate::inspect::Kind;
-use crate::machine::storage::Generated;
 use crate::{Clock, Outcome, Task};
 
 /// Succeeds if `holds` gives true, and fails otherwise.
@@ -64,34 +63,4 @@ pub fn wait<'a, C: Clock + ?Sized + 'a>(
     let duration = duration.into();
     let parameter = duration.text();
     Node::leaf(Kind::Wait, "", boxed::wait(duration.source)).with_parameter(parameter)
-}
-
-/// A tree from [`bt!`](crate::bt), named or inline, which behaves as if it were written here.
-///
-/// Its tasks displace the branches around it, and observers see its nodes. It must be idle.
-///
-/// ```
-/// use bt_runtime::dynamic::{DynTree, memory_sequence, subtree};
-/// use bt_runtime::prelude::*;
-///
-/// bt!(type AddOne: Tree<u32> = act(|level| *level += 1););
-///
-/// let double = bt!(for u32: act(|level| *level *= 2));
-/// let mut tree = DynTree::new(memory_sequence([subtree(AddOne::new()), subtree(double)]))?;
-/// let mut level = 2;
-/// tree.tick(&mut level);
-/// assert_eq!(level, 6);
-/// # Ok::<(), bt_runtime::dynamic::BuildError>(())
-/// ```
-#[track_caller]
-pub fn subtree<'a, C: ?Sized, T>(tree: T) -> Node<'a, C>
-where
-    T: Generated<C> + Send + Sync + 'a,
-{
-    let mut is_running = false;
-    tree.__visit_running(&mut |_| is_running = true);
-    if is_running {
-        return Node::invalid(BuildErrorKind::RunningSubtree, Kind::Subtree);
-    }
-    Node::leaf(Kind::Subtree, short_name::<T>(), boxed::subtree(tree)).with_subtree(T::TABLE)
 }

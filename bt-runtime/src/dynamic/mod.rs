@@ -37,17 +37,19 @@
 //! | `repeat<a>`, `retry<a>` | [`repeat_forever(a)`](repeat_forever), [`retry_forever(a)`](retry_forever) |
 //! | `3`, `500ms`, `from(f)` | `3`, `Duration::from_millis(500)`, [`from(f)`](from) |
 //!
-//! A generated tree becomes part of a dynamic one through [`subtree`], and a dynamic tree becomes
+//! Any tree becomes part of a dynamic one through [`subtree`], and a dynamic tree becomes
 //! a leaf of a generated one through [`TreeTask`](crate::TreeTask).
 
 mod boxed;
 mod composites;
 mod decorators;
+mod depth;
 mod error;
 pub(crate) mod expansion;
 mod leaves;
 mod node;
 mod outline;
+mod subtree;
 mod tree;
 mod value;
 
@@ -60,7 +62,8 @@ pub use decorators::{
     retry_forever, timeout,
 };
 pub use error::{BuildError, BuildErrorKind};
-pub use leaves::{act, cond, failure, running, subtree, success, task, wait};
+pub use leaves::{act, cond, failure, running, success, task, wait};
 pub use node::Node;
+pub use subtree::{IntoSubtree, subtree};
 pub use tree::DynTree;
 pub use value::{Value, from};

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::boxed::Branch;
-use super::error::{BuildError, BuildErrorKind, MAX_CONCURRENT_LEVELS, MAX_LEVELS, MAX_NODES};
+use super::depth::Depth;
+use super::error::{BuildError, BuildErrorKind, MAX_NODES};
 use super::outline::{Outline, Row, Text};
-use crate::inspect::table::Table;
 use crate::inspect::{self, Kind};
 
 /// A node with all its children, to be given to another node or to
@@ -26,31 +26,7 @@ pub struct Node<'a, C: ?Sized>(
 pub(super) struct ValidNode<'a, C: ?Sized> {
     pub branch: Branch<'a, C>,
     pub outline: Outline,
-    depth: Depth,
-}
-
-/// How deeply nodes nest, by each measure that has a limit.
-#[derive(Clone, Copy, Default)]
-struct Depth {
-    levels: usize,
-    concurrent_levels: usize,
-}
-
-impl Depth {
-    fn max(self, other: Self) -> Self {
-        Self {
-            levels: self.levels.max(other.levels),
-            concurrent_levels: self.concurrent_levels.max(other.concurrent_levels),
-        }
-    }
-
-    fn with_parent(self, kind: Kind) -> Self {
-        let is_concurrent = matches!(kind, Kind::Parallel | Kind::Race | Kind::Custom);
-        Self {
-            levels: self.levels + 1,
-            concurrent_levels: self.concurrent_levels + usize::from(is_concurrent),
-        }
-    }
+    pub depth: Depth,
 }
 
 impl<C: ?Sized> Node<'_, C> {
@@ -91,11 +67,6 @@ impl<C: ?Sized> Node<'_, C> {
                 row.arm = arm.into();
             }
         })
-    }
-
-    /// Shows a generated tree below this leaf.
-    pub(super) fn with_subtree(self, table: &'static Table) -> Self {
-        self.edit(|row| row.set_subtree(table))
     }
 
     pub(super) fn is(&self, kind: Kind) -> bool {
@@ -172,23 +143,22 @@ fn collect_children<'a, C: ?Sized>(
     let mut below = Depth::default();
     for (index, node) in nodes.enumerate() {
         let valid = (*node.0).map_err(|error| error.in_child(index))?;
-        if outline.rows() + valid.outline.rows() > MAX_NODES {
+        if outline.own_nodes() + valid.outline.own_nodes() > MAX_NODES {
             return Err(BuildError::of_tree(BuildErrorKind::TooManyNodes));
         }
         below = below.max(valid.depth);
         outline.add_child(valid.outline);
         children.push(valid.branch);
     }
-    let (kind, depth) = (outline.kind(), below.with_parent(outline.kind()));
+    let kind = outline.kind();
     if children.is_empty() {
-        Err(BuildError::of_node(BuildErrorKind::NoChildren, kind))
-    } else if depth.levels > MAX_LEVELS {
-        Err(BuildError::of_tree(BuildErrorKind::TooDeep))
-    } else if depth.concurrent_levels > MAX_CONCURRENT_LEVELS {
-        Err(BuildError::of_tree(BuildErrorKind::TooManyConcurrentLevels))
-    } else {
-        Ok((children, depth))
+        return Err(BuildError::of_node(BuildErrorKind::NoChildren, kind));
     }
+    let depth = below
+        .with_parent(kind)
+        .check()
+        .map_err(BuildError::of_tree)?;
+    Ok((children, depth))
 }
 
 impl<C: ?Sized> fmt::Debug for Node<'_, C> {

@@ -25,21 +25,17 @@ pub(super) struct Row {
     size: u32,
 }
 
-impl Row {
-    /// Puts a generated tree below this leaf.
-    pub fn set_subtree(&mut self, table: &'static Table) {
-        self.subtree = Some(table);
-        self.size = table.describe(0).size.saturating_add(1);
-    }
+/// A node and those below it.
+pub(super) struct Outline {
+    /// In pre-order. The nodes of a subtree from a macro are in its own table instead.
+    rows: Vec<Row>,
+    own_nodes: usize,
 }
-
-/// A node and those below it, in pre-order. A subtree's are in its own table.
-pub(super) struct Outline(Vec<Row>);
 
 impl Outline {
     #[track_caller]
     pub fn new(kind: Kind) -> Self {
-        Self(alloc::vec![Row {
+        let root = Row {
             kind,
             label: Text::default(),
             name: Text::default(),
@@ -50,26 +46,41 @@ impl Outline {
             id: 0,
             parent: None,
             size: 1,
-        }])
+        };
+        Self {
+            rows: alloc::vec![root],
+            own_nodes: 1,
+        }
     }
 
     pub fn root(&mut self) -> &mut Row {
-        &mut self.0[0]
+        &mut self.rows[0]
     }
 
     pub fn kind(&self) -> Kind {
-        self.0[0].kind
+        self.rows[0].kind
     }
 
-    pub fn rows(&self) -> usize {
-        self.0.len()
+    /// How many nodes it has, if each subtree counts as one.
+    pub fn own_nodes(&self) -> usize {
+        self.own_nodes
+    }
+
+    /// Puts a tree from a macro below the root, which is a `subtree`.
+    pub fn set_table(&mut self, table: &'static Table) {
+        let root = self.root();
+        root.subtree = Some(table);
+        root.size = table.describe(0).size.saturating_add(1);
     }
 
     /// Adds a last child to the root.
     pub fn add_child(&mut self, mut child: Self) {
+        if self.kind() != Kind::Subtree {
+            self.own_nodes += child.own_nodes;
+        }
         let offset = self.root().size;
         self.root().size = offset.saturating_add(child.root().size);
-        self.0.extend(child.0.into_iter().map(|row| Row {
+        self.rows.extend(child.rows.into_iter().map(|row| Row {
             id: row.id.saturating_add(offset),
             parent: Some(row.parent.map_or(0, |id| id.saturating_add(offset))),
             ..row
@@ -77,13 +88,13 @@ impl Outline {
     }
 
     pub fn shrink_to_fit(&mut self) {
-        self.0.shrink_to_fit();
+        self.rows.shrink_to_fit();
     }
 }
 
 impl Shape for Outline {
     fn describe(&self, id: u32) -> Description<'_> {
-        let row = &self.0[self.0.partition_point(|row| row.id <= id) - 1];
+        let row = &self.rows[self.rows.partition_point(|row| row.id <= id) - 1];
         if let Some(table) = row.subtree.filter(|_| row.id < id) {
             let base = row.id + 1;
             let inner = table.describe(id - base);

@@ -3,16 +3,18 @@
 use alloc::boxed::Box;
 use core::{fmt, mem};
 
-use super::boxed::Branch;
 use super::boxed::behavior::Child;
 use super::boxed::env::{FullEnv, Reporter};
+use super::boxed::{self, Branch};
+use super::depth::Depth;
+use super::node::ValidNode;
 use super::outline::Outline;
-use super::{BuildError, Node};
+use super::{BuildError, BuildErrorKind, Node};
 use crate::inspect::probe::Probe;
 use crate::inspect::shape::Shape;
 use crate::inspect::table::Table;
 use crate::inspect::watch::with_sink;
-use crate::inspect::{self, Inspect, Observe, Observer};
+use crate::inspect::{self, Inspect, Kind, Observe, Observer};
 use crate::{Status, Tree};
 
 /// A tree of boxed nodes, from [`bt_dyn!`](crate::bt_dyn) or [`DynTree::new`].
@@ -30,14 +32,19 @@ pub struct DynTree<'a, C: ?Sized> {
 enum ShapeStorage {
     /// All trees from one `bt_dyn!` share their shape.
     Shared(&'static Table),
-    Own(Box<Outline>),
+    Own(Box<BuiltShape>),
+}
+
+struct BuiltShape {
+    outline: Outline,
+    depth: Depth,
 }
 
 impl ShapeStorage {
     fn shape(&self) -> &dyn Shape {
         match self {
             Self::Shared(table) => *table,
-            Self::Own(outline) => &**outline,
+            Self::Own(built) => &built.outline,
         }
     }
 
@@ -78,14 +85,49 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     pub fn new(root: Node<'a, C>) -> Result<Self, BuildError> {
         let mut root = (*root.0)?;
         root.outline.shrink_to_fit();
-        Ok(Self::idle(
-            root.branch,
-            ShapeStorage::Own(Box::new(root.outline)),
-        ))
+        let shape = BuiltShape {
+            outline: root.outline,
+            depth: root.depth,
+        };
+        Ok(Self::idle(root.branch, ShapeStorage::Own(Box::new(shape))))
     }
 
     pub(super) fn with_table(root: Branch<'a, C>, table: &'static Table) -> Self {
         Self::idle(root, ShapeStorage::Shared(table))
+    }
+
+    /// Puts the tree below a `subtree` node, which `outline` describes.
+    pub(super) fn into_subtree(self, mut outline: Outline) -> Result<ValidNode<'a, C>, BuildError>
+    where
+        C: 'a,
+    {
+        // After a panic any node may be running.
+        if self.last_status == Status::Running || self.panicked {
+            return Err(BuildError::of_node(
+                BuildErrorKind::RunningSubtree,
+                Kind::Subtree,
+            ));
+        }
+        let root = Branch::from_child(self.root, self.shape.shape().describe(0).size);
+        let depth = match self.shape {
+            ShapeStorage::Shared(table) => {
+                outline.set_table(table);
+                Depth::of_macro_tree(inspect::Node::new(table, 0))
+            }
+            ShapeStorage::Own(built) => {
+                outline.add_child(built.outline);
+                built.depth
+            }
+        };
+        let depth = depth
+            .with_parent(Kind::Subtree)
+            .check()
+            .map_err(BuildError::of_tree)?;
+        Ok(ValidNode {
+            branch: boxed::pass_through(root),
+            outline,
+            depth,
+        })
     }
 
     fn idle(root: Branch<'a, C>, shape: ShapeStorage) -> Self {

@@ -57,6 +57,15 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         (children.into_iter().map(number).collect(), size)
     }
 
+    /// Takes back a child that has `size` nodes in the shape.
+    pub(in crate::dynamic) fn from_child(child: Child<'a, C>, size: u32) -> Self {
+        Self {
+            behavior: child.behavior,
+            size,
+            holds_task: child.holds_task,
+        }
+    }
+
     pub(in crate::dynamic) fn into_child(self, offset: u32) -> Child<'a, C> {
         Child {
             behavior: self.behavior,

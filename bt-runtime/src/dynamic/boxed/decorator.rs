@@ -56,6 +56,17 @@ pub fn once<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
     decorate(Once(Running), child)
 }
 
+/// A node that only gives its child's result, such as the `subtree` above a dynamic tree.
+pub(in crate::dynamic) fn pass_through<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
+    decorate(
+        MapResult {
+            on_success: Success,
+            on_failure: Failure,
+        },
+        child,
+    )
+}
+
 /// What one kind of decorator does around its child.
 pub(super) trait DecoratorRule<C: ?Sized>: Send + Sync {
     /// Gives the node's result if the child is not to be ticked.

@@ -23,6 +23,7 @@ mod value;
 pub use branch::Branch;
 pub use choice::{Arm, if_else, random, score, switch, utility, weight};
 pub use concurrent::{custom, parallel, race};
+pub(super) use decorator::pass_through;
 pub use decorator::{force_failure, force_success, invert, once, repeat, retry};
 pub use leaf::{act, cond, failure, running, success, task};
 pub use ordered::{memory_selector, memory_sequence, selector, sequence};

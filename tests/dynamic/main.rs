@@ -1,0 +1,4 @@
+//! Trees from the `dynamic` builders.
+
+mod subtrees;
+mod world;
