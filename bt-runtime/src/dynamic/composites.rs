@@ -49,7 +49,7 @@ pub fn memory_selector<'a, C: ?Sized + 'a>(
 pub fn parallel<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::Parallel, children, boxed::parallel)
+    Node::composite(Kind::Parallel, children, |all| boxed::parallel(None, all))
 }
 
 /// Ticks its unfinished children until `k` have succeeded or that is out of reach.
@@ -60,7 +60,7 @@ pub fn parallel_at_least<'a, C: ?Sized + 'a>(
 ) -> Node<'a, C> {
     let node = Node::checked(Kind::Parallel, children, |all| {
         if (1..=all.len()).contains(&k) {
-            Ok(boxed::parallel_at_least(k, all))
+            Ok(boxed::parallel(Some(k), all))
         } else {
             Err(BuildErrorKind::ThresholdOutOfRange)
         }
@@ -124,7 +124,7 @@ where
 /// running. A tie goes to the running child, else to the leftmost. If all are NaN it fails.
 #[track_caller]
 pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32>>) -> Node<'a, C> {
-    with_arms(Kind::Utility, arms, boxed::utility)
+    with_arms(Kind::Utility, arms, boxed::score, boxed::utility)
 }
 
 /// Draws a child by [`weight`] when it starts, and stays with it. If all are 0 it fails.
@@ -132,16 +132,22 @@ pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32
 pub fn random<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    with_arms(Kind::Random, arms, boxed::random)
+    with_arms(Kind::Random, arms, boxed::weight, boxed::random)
 }
 
 /// A child with its [`score`] or [`weight`].
 #[must_use = "an arm does nothing until it is in a `utility` or a `random`"]
-pub struct Arm<'a, C: ?Sized, V>(Value<'a, C, V>, Node<'a, C>);
+pub struct Arm<'a, C: ?Sized, V> {
+    value: Value<'a, C, V>,
+    child: Node<'a, C>,
+}
 
 impl<C: ?Sized, V: fmt::Debug> fmt::Debug for Arm<'_, C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Arm").field(&self.0).field(&self.1).finish()
+        f.debug_tuple("Arm")
+            .field(&self.value)
+            .field(&self.child)
+            .finish()
     }
 }
 
@@ -150,7 +156,10 @@ pub fn score<'a, C: ?Sized>(
     score: impl Into<Value<'a, C, f32>>,
     child: Node<'a, C>,
 ) -> Arm<'a, C, f32> {
-    Arm(score.into(), child)
+    Arm {
+        value: score.into(),
+        child,
+    }
 }
 
 /// A child of [`random`].
@@ -158,21 +167,29 @@ pub fn weight<'a, C: ?Sized>(
     weight: impl Into<Value<'a, C, u16>>,
     child: Node<'a, C>,
 ) -> Arm<'a, C, u16> {
-    Arm(weight.into(), child)
+    Arm {
+        value: weight.into(),
+        child,
+    }
 }
 
 #[track_caller]
-fn with_arms<'a, C: ?Sized, V: Copy + fmt::Debug>(
+fn with_arms<'a, C: ?Sized, V: fmt::Debug>(
     kind: Kind,
     arms: impl IntoIterator<Item = Arm<'a, C, V>>,
-    make: impl FnOnce(Vec<(Value<'a, C, V>, Branch<'a, C>)>) -> Branch<'a, C>,
+    make_arm: impl Fn(boxed::Value<'a, C, V>, Branch<'a, C>) -> boxed::Arm<'a, C, V>,
+    make: impl FnOnce(Vec<boxed::Arm<'a, C, V>>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
     // That many are already too many, and an endless iterator must end.
     let arms = arms.into_iter().take(MAX_NODES);
     let (children, values): (Vec<_>, Vec<_>) = arms
-        .map(|Arm(value, child)| (child.with_default_arm(value.text()), value))
+        .map(|Arm { value, child }| (child.with_default_arm(value.text()), value))
         .unzip();
     Node::composite(kind, children, |all| {
-        make(values.into_iter().zip(all).collect())
+        let arms = values.into_iter().zip(all);
+        make(
+            arms.map(|(value, child)| make_arm(value.source, child))
+                .collect(),
+        )
     })
 }
