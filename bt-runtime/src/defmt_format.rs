@@ -6,9 +6,9 @@
 use defmt::{Format, Formatter, write};
 
 use crate::inspect::probe::Probe;
-use crate::inspect::shape::Shape;
 use crate::inspect::{Inspect, Kind, Node, Path, Running};
 use crate::machine::storage::{Machine, Storage};
+use crate::shape::Shape;
 use crate::{Clock, CounterClock};
 
 impl<const HZ: u32> Format for CounterClock<HZ> {

@@ -54,13 +54,14 @@ mod random;
 pub mod replay;
 #[cfg(feature = "serde")]
 mod saved;
+mod shape;
 mod status;
 mod task;
 mod time;
 mod tree;
 
 #[doc(hidden)]
-pub mod __private;
+pub mod expansion;
 
 pub use control::{Children, Control};
 pub use machine::Subtree;

@@ -66,7 +66,7 @@
 #[macro_export]
 macro_rules! bt {
     ($($tree:tt)*) => {
-        $crate::__private::bt! { $crate $($tree)* }
+        $crate::expansion::bt! { $crate $($tree)* }
     };
 }
 
@@ -85,7 +85,7 @@ macro_rules! bt {
 #[macro_export]
 macro_rules! bt_dyn {
     ($($tree:tt)*) => {
-        $crate::__private::bt_dyn! { $crate $($tree)* }
+        $crate::expansion::bt_dyn! { $crate $($tree)* }
     };
 }
 

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 pub use super::boxed::*;
 
 use super::{DynTree, boxed};
-use crate::inspect::table::Table;
 use crate::machine::inline::{Context, MakesTask, NamesControl, NamesSubtree};
+use crate::shape::table::Table;
 
 pub fn task<'a, C: ?Sized, M>(mut make: M) -> Branch<'a, C>
 where

@@ -6,8 +6,8 @@ use core::any::type_name;
 use core::panic::Location;
 
 use crate::inspect::Kind;
-use crate::inspect::shape::{Description, Shape};
-use crate::inspect::table::Table;
+use crate::shape::table::Table;
+use crate::shape::{Description, Shape};
 
 pub(super) type Text = Cow<'static, str>;
 

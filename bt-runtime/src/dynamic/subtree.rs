@@ -7,6 +7,7 @@ use super::node::ValidNode;
 use super::outline::{Outline, short_name};
 use super::{BuildErrorKind, DynTree, Node, boxed};
 use crate::inspect::Kind;
+use crate::inspect::probe::Probe;
 use crate::machine::storage::{Generated, Machine};
 
 /// Another tree, generated or dynamic, which behaves as if it were written here.

@@ -11,10 +11,10 @@ use super::node::ValidNode;
 use super::outline::Outline;
 use super::{BuildError, BuildErrorKind, Node};
 use crate::inspect::probe::Probe;
-use crate::inspect::shape::Shape;
-use crate::inspect::table::Table;
-use crate::inspect::watch::with_sink;
+use crate::inspect::tracker::with_sink;
 use crate::inspect::{self, Inspect, Kind, Observe, Observer};
+use crate::shape::Shape;
+use crate::shape::table::Table;
 use crate::{Status, Tree};
 
 /// A tree of boxed nodes, from [`bt_dyn!`](crate::bt_dyn) or [`DynTree::new`].

@@ -31,19 +31,18 @@ mod defmt_observer;
 mod draw;
 pub(crate) mod last_tick;
 mod running;
-pub(crate) mod shape;
-pub(crate) mod table;
 #[cfg(feature = "tracing")]
 mod tracing_observer;
-pub(crate) mod watch;
+pub(crate) mod tracker;
 
 #[cfg(feature = "defmt")]
 pub use defmt_observer::DefmtObserver;
 pub use last_tick::LastTick;
-pub use running::{Path, Running};
-pub use shape::{Kind, Node};
+pub use running::Running;
 #[cfg(feature = "tracing")]
 pub use tracing_observer::TracingObserver;
+
+pub use crate::shape::{Kind, Node, Path};
 
 use crate::{Status, Tree};
 use probe::Probe;
@@ -52,7 +51,7 @@ pub(crate) mod probe {
     /// What a tree supplies in order to be [`Inspect`](super::Inspect).
     pub trait Probe {
         #[doc(hidden)]
-        fn __shape(&self) -> &dyn super::shape::Shape;
+        fn __shape(&self) -> &dyn crate::shape::Shape;
 
         /// Reports running nodes, left to right and children first. It must report those that
         /// have no running child, and may report others.

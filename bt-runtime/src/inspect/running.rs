@@ -3,11 +3,11 @@
 use core::fmt;
 
 use super::probe::Probe;
-use super::{Kind, Node};
+use crate::shape::Node;
 
 /// The nodes of a tree that are running, from [`Inspect::running`](super::Inspect::running).
 ///
-/// It displays as the [`Path`] of each running leaf, with commas between them, and as nothing
+/// It displays as the [`Path`](super::Path) of each running leaf, with commas between them, and as nothing
 /// when the tree is idle.
 #[derive(Clone, Copy)]
 pub struct Running<'a>(&'a dyn Probe);
@@ -55,48 +55,5 @@ impl fmt::Debug for Running<'_> {
         let mut list = f.debug_list();
         self.for_each(|node| _ = list.entry(&node));
         list.finish()
-    }
-}
-
-/// The way from the root to a node, from [`Node::path`].
-///
-/// It displays the labels and subtrees on the way and then the node's name, as in
-/// `chase > Chase`. A node with neither a label nor a name gives its keyword.
-#[derive(Clone, Copy, Debug)]
-pub struct Path<'a>(Node<'a>);
-
-impl<'a> Path<'a> {
-    pub(super) fn new(end: Node<'a>) -> Self {
-        Self(end)
-    }
-
-    /// Visits the words of the path in order.
-    pub(crate) fn for_each(self, visit: &mut dyn FnMut(&str)) {
-        let end = self.0;
-        visit_landmarks(end.parent(), visit);
-        match (end.label(), end.name()) {
-            (None, None) => visit(end.kind().keyword()),
-            (label, name) => label.into_iter().chain(name).for_each(visit),
-        }
-    }
-}
-
-fn visit_landmarks(node: Option<Node<'_>>, visit: &mut dyn FnMut(&str)) {
-    let Some(node) = node else { return };
-    visit_landmarks(node.parent(), visit);
-    let subtree = node.name().filter(|_| node.kind() == Kind::Subtree);
-    if let Some(word) = node.label().or(subtree) {
-        visit(word);
-    }
-}
-
-impl fmt::Display for Path<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut written, mut separator) = (Ok(()), "");
-        self.for_each(&mut |word| {
-            written = written.and_then(|()| write!(f, "{separator}{word}"));
-            separator = " > ";
-        });
-        written
     }
 }

@@ -2,26 +2,34 @@
 
 use core::hash::{Hash, Hasher};
 
-use super::region::{Halt, Idle, halt};
+use super::region::{Halt, halt};
+use super::state::Idle;
+use super::watch::Watch;
 use crate::control::Sealed;
-use crate::inspect::watch::Watch;
 use crate::{Children, Control, Status};
 
 /// The `T` of a `custom` node. `Default` is not `const`, so the value is made at its first use,
 /// and until then compares as the default that it will be.
 #[derive(Clone, Copy, Debug)]
-pub struct Lasting<T>(pub Option<T>);
+pub struct Lazy<T>(pub Option<T>);
 
-impl<T> Idle for Lasting<T> {
+impl<T> Idle for Lazy<T> {
     const IDLE: Self = Self(None);
 
-    #[inline(always)]
+    #[inline]
     fn idle() -> Self {
         Self(None)
     }
 }
 
-impl<T: Default> Lasting<T> {
+impl<T> Lazy<T> {
+    #[inline]
+    pub fn get(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        self.0.get_or_insert_with(make)
+    }
+}
+
+impl<T: Default> Lazy<T> {
     fn with<R>(&self, read: impl FnOnce(&T) -> R) -> R {
         match &self.0 {
             Some(value) => read(value),
@@ -30,15 +38,15 @@ impl<T: Default> Lasting<T> {
     }
 }
 
-impl<T: Default + PartialEq> PartialEq for Lasting<T> {
+impl<T: Default + PartialEq> PartialEq for Lazy<T> {
     fn eq(&self, other: &Self) -> bool {
         self.with(|ours| other.with(|theirs| ours == theirs))
     }
 }
 
-impl<T: Default + Eq> Eq for Lasting<T> {}
+impl<T: Default + Eq> Eq for Lazy<T> {}
 
-impl<T: Default + Hash> Hash for Lasting<T> {
+impl<T: Default + Hash> Hash for Lazy<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.with(|value| value.hash(hasher));
     }
@@ -63,21 +71,21 @@ pub fn stop_lane<C: ?Sized, R: Halt<C>>(
 ) -> Status {
     halt(lane, memory, watch, ctx);
     if matches!(order, Order::Reset) {
-        *memory = Idle::idle();
+        memory.reset();
     }
     Status::Failure
 }
 
-struct Brood<'a, S, Q, F> {
+struct LaneChildren<'a, S, Q, F> {
     lanes: &'a mut S,
     count: usize,
     is_running: Q,
     obey: F,
 }
 
-impl<S, Q, F> Sealed for Brood<'_, S, Q, F> {}
+impl<S, Q, F> Sealed for LaneChildren<'_, S, Q, F> {}
 
-impl<C: ?Sized, S, Q, F> Children<C> for Brood<'_, S, Q, F>
+impl<C: ?Sized, S, Q, F> Children<C> for LaneChildren<'_, S, Q, F>
 where
     Q: Fn(&S, usize) -> bool,
     F: FnMut(&mut S, usize, Order, &mut C) -> Status,
@@ -109,27 +117,26 @@ where
 }
 
 #[inline(always)]
-pub fn custom<T: Control<C> + Default, C: ?Sized, S>(
-    control: &mut Lasting<T>,
+pub fn custom<T: Control<C>, C: ?Sized, S>(
+    control: &mut T,
     lanes: &mut S,
     count: usize,
     ctx: &mut C,
     is_running: impl Fn(&S, usize) -> bool,
     obey: impl FnMut(&mut S, usize, Order, &mut C) -> Status,
 ) -> Status {
-    let mut children = Brood {
+    let mut children = LaneChildren {
         lanes,
         count,
         is_running,
         obey,
     };
-    control
-        .0
-        .get_or_insert_with(T::default)
-        .tick(&mut children, ctx)
+    control.tick(&mut children, ctx)
 }
 
 #[inline(always)]
-pub fn halt_custom<T: Control<C> + Default, C: ?Sized>(control: &mut Lasting<T>, ctx: &mut C) {
-    control.0.get_or_insert_with(T::default).halt(ctx);
+pub fn halt_custom<T: Control<C>, C: ?Sized>(control: &mut Lazy<T>, ctx: &mut C) {
+    if let Some(control) = &mut control.0 {
+        control.halt(ctx);
+    }
 }

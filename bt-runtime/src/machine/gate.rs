@@ -29,3 +29,24 @@ pub const fn is_subtree<N: Subtree<C>, C: ?Sized>() -> bool {
 pub const fn is_control<T: Control<C> + Default, C: ?Sized>() -> bool {
     true
 }
+
+// A subtree needs each derive of its host that covers the whole state.
+macro_rules! derive_checks {
+    ($($(#[$attribute:meta])* $name:ident: $bound:path,)*) => {
+        $($(#[$attribute])* pub const fn $name<N: $bound>() {})*
+    };
+}
+
+derive_checks! {
+    derives_clone: Clone,
+    derives_copy: Copy,
+    derives_debug: core::fmt::Debug,
+    derives_partialeq: PartialEq,
+    derives_eq: Eq,
+    derives_hash: core::hash::Hash,
+    #[cfg(feature = "serde")] derives_serialize: serde::Serialize,
+    #[cfg(feature = "serde")] derives_deserialize: serde::Deserialize<'static>,
+    // The missing feature has an error of its own.
+    #[cfg(not(feature = "serde"))] derives_serialize: Sized,
+    #[cfg(not(feature = "serde"))] derives_deserialize: Sized,
+}

@@ -1,13 +1,14 @@
 //! Where a region's state is kept during a tick, and how a new leaf displaces an old one.
 
-use super::region::{Halt, Idle, Region, interrupt};
+use super::region::{Halt, Region, finish_region, interrupt};
+use super::state::State;
+use super::watch::Watch;
 use crate::Status;
-use crate::inspect::watch::Watch;
 
 /// A region's access to its state.
 ///
-/// A tree and a concurrent child own theirs. A subtree is a guest in the region of its host,
-/// where it has state only while it holds the running leaf.
+/// A tree and a lane own theirs. A subtree is a guest in the region of its host, where it has
+/// state only while it holds the running leaf.
 pub trait Home<C: ?Sized> {
     type Region: Halt<C>;
 
@@ -15,17 +16,20 @@ pub trait Home<C: ?Sized> {
         &mut self,
     ) -> (
         Option<&mut Self::Region>,
-        &mut <Self::Region as Region>::Memory,
+        &mut <Self::Region as State>::Memory,
     );
 
-    /// Records the place of `state` as the running one.
-    fn set(&mut self, state: Self::Region);
+    /// The state, in which a new place is about to be recorded. A guest gets an idle one.
+    #[inline(always)]
+    fn claim(&mut self) -> Option<&mut Self::Region> {
+        self.state()
+    }
 
     /// Ends a tick in which the region's top node finished.
     #[inline(always)]
     fn finish(&mut self, status: Status) -> Status {
         if let Some(state) = self.state() {
-            *state = Idle::idle();
+            finish_region(state, status);
         }
         status
     }
@@ -39,9 +43,15 @@ pub trait Home<C: ?Sized> {
     #[inline(always)]
     fn evict(&mut self, _ctx: &mut C) {}
 
-    /// Whether [`evict`](Self::evict) can have anything to do.
+    /// Whether [`evict`](Self::evict) can ever have anything to do. It is known at compile time.
     #[inline(always)]
     fn can_evict(&self) -> bool {
+        false
+    }
+
+    /// Whether it has something to do now.
+    #[inline(always)]
+    fn must_evict(&mut self) -> bool {
         false
     }
 
@@ -71,7 +81,7 @@ pub trait Home<C: ?Sized> {
     #[inline(always)]
     fn clear(&mut self) {
         if let Some(state) = self.state() {
-            state.move_to(Idle::idle());
+            state.move_to(0);
         }
     }
 }
@@ -93,6 +103,21 @@ impl<C: ?Sized, K: MakeWay<C> + ?Sized> MakeWay<C> for &mut K {
     fn make_way(&mut self, ctx: &mut C) {
         (**self).make_way(ctx);
     }
+}
+
+pub struct MakeWayFn<F>(pub F);
+
+impl<C: ?Sized, F: FnMut(&mut C)> MakeWay<C> for MakeWayFn<F> {
+    #[inline(always)]
+    fn make_way(&mut self, ctx: &mut C) {
+        (self.0)(ctx);
+    }
+}
+
+/// Whether one of the places `first..=last` runs.
+#[inline(always)]
+pub fn runs<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H, first: u16, last: u16) -> bool {
+    home.running(first, last).is_some()
 }
 
 /// Halts the running place if it is one of `first..=last`.
@@ -118,6 +143,16 @@ pub fn halt_places<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
     }
 }
 
+/// Whether [`displace`] has a leaf to halt.
+#[inline(always)]
+pub fn would_displace<C: ?Sized, H: Home<C> + ?Sized>(
+    home: &mut H,
+    place: u16,
+    displaces: bool,
+) -> bool {
+    (displaces && home.place() > place) || home.must_evict()
+}
+
 /// Halts the leaf that `place` takes over from. `displaces` says if this region can hold one.
 ///
 /// That leaf always comes later in the tree: an earlier one was ticked first, and has finished.
@@ -133,32 +168,37 @@ pub fn displace<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
     if let (true, (Some(state), memory)) = (displaces, home.parts()) {
         if state.place() > place {
             interrupt(state, memory, watch, ctx);
-            state.move_to(Idle::idle());
+            state.move_to(0);
         }
     }
 }
 
-/// Makes the node that `state` is at the running one. `place` is the last in its branch.
+/// Records a place that holds no data as the running one.
 #[inline(always)]
-pub fn settle<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
-    state: H::Region,
-    place: u16,
-    displaces: bool,
-    home: &mut H,
-    watch: W,
-    ctx: &mut C,
-) {
-    displace(home, place, displaces, watch, ctx);
-    home.set(state);
+pub fn record<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H, place: u16) {
+    if let Some(state) = home.claim() {
+        state.move_to(place);
+    }
 }
 
-/// Records the place of `state` as the running one, unless a host's leaf might be lost by that.
+/// Records the place, with its data, that `write` writes.
 #[inline(always)]
-pub fn record_early<C: ?Sized, H: Home<C> + ?Sized>(state: H::Region, home: &mut H) -> bool {
+pub fn record_with<C: ?Sized, H: Home<C> + ?Sized>(
+    home: &mut H,
+    write: impl FnOnce(&mut H::Region),
+) {
+    if let Some(state) = home.claim() {
+        write(state);
+    }
+}
+
+/// A [`record`], unless a host's leaf might be lost by that.
+#[inline(always)]
+pub fn record_early<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H, place: u16) -> bool {
     // Firmware would rather have the one shared store, which is smaller.
     let is_free = !cfg!(target_os = "none") && !home.can_evict();
     if is_free {
-        home.set(state);
+        record(home, place);
     }
     is_free
 }

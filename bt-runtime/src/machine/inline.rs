@@ -224,7 +224,7 @@ pub trait MakesTask<C: ?Sized> {
 impl<C: ?Sized, T: Task<C>, F: FnMut(&C) -> T> MakesTask<C> for F {
     type Task = T;
 
-    #[inline(always)]
+    #[inline]
     fn make(&mut self, ctx: &C) -> T {
         self(ctx)
     }
@@ -233,7 +233,7 @@ impl<C: ?Sized, T: Task<C>, F: FnMut(&C) -> T> MakesTask<C> for F {
 impl<C: ?Sized, T: Task<C> + Default> MakesTask<C> for Named<T> {
     type Task = T;
 
-    #[inline(always)]
+    #[inline]
     fn make(&mut self, _: &C) -> T {
         T::default()
     }

@@ -1,7 +1,7 @@
 //! Calling the user's functions and tasks, with errors in the user's terms when they do not fit.
 
 use super::home::{Home, MakeWay, displace};
-use crate::inspect::watch::Watch;
+use super::watch::Watch;
 use crate::{Outcome, Status, Task};
 
 // Each of these has its `FnMut` as a supertrait, from which closures infer their argument.
@@ -58,7 +58,7 @@ pub trait DefaultTask {
 
 #[diagnostic::do_not_recommend]
 impl<T: Default> DefaultTask for T {
-    #[inline(always)]
+    #[inline]
     fn make() -> Self {
         T::default()
     }

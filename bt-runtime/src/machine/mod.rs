@@ -4,20 +4,30 @@
 
 // These are the statements of a generated `tick`, so they must dissolve into it at `opt-level`
 // `s` too. Only the generator calls them.
-#![allow(clippy::inline_always, clippy::must_use_candidate, missing_docs)]
+//
+// A function that holds a whole state by value is `#[inline]` and never `#[inline(always)]`: a
+// debug build would give each copy its own room in the frame of the tick.
+#![allow(
+    clippy::inline_always,
+    clippy::must_use_candidate,
+    clippy::new_without_default,
+    missing_docs
+)]
 
-pub mod choice;
-pub mod concurrent;
 pub mod custom;
 pub mod gate;
+pub mod group;
 pub mod home;
 pub mod inline;
 pub mod leaf;
-pub mod nested;
+pub mod nodes;
 pub mod region;
 pub mod slot;
+pub mod state;
 pub mod storage;
+pub mod subtree;
 pub mod timer;
 pub mod unit;
+pub mod watch;
 
 pub use storage::Subtree;

@@ -1,65 +1,63 @@
 //! A region: a part of a tree in which one leaf runs at a time.
 
-use crate::inspect::table::Scope;
-use crate::inspect::watch::Watch;
-
-/// State that has a starting value.
-pub trait Idle: Sized {
-    const IDLE: Self;
-
-    /// The same value for use at run time. A constant is copied whole, unused bytes included,
-    /// which on a microcontroller links `memcpy`.
-    #[inline(always)]
-    fn idle() -> Self {
-        Self::IDLE
-    }
-}
-
-impl Idle for () {
-    const IDLE: Self = ();
-}
-
-impl<T> Idle for core::marker::PhantomData<T> {
-    const IDLE: Self = Self;
-}
-
-impl<T> Idle for Option<T> {
-    const IDLE: Self = None;
-
-    #[inline(always)]
-    fn idle() -> Self {
-        None
-    }
-}
+use super::state::{Idle, State};
+use super::watch::Watch;
+use crate::Status;
+use crate::shape::table::Scope;
 
 /// The running state of a region: its place, that place's data, and its timers and counters.
-pub trait Region: Idle {
-    /// What outlasts a run.
-    type Memory: Idle;
-
+pub trait Region: State + Idle {
+    const FIRST_NODE: u16;
     /// The node of each place, from place 1.
     const NODES: &'static [u16];
+    /// Whether two more places follow the last, which say that it has succeeded or failed.
+    const KEEPS_RESULT: bool = false;
 
     /// The place that runs, numbered in pre-order from 1; 0 when idle.
     fn place(&self) -> u16;
 
-    /// Takes the place of `other`, and leaves the timers and counters alone.
-    fn move_to(&mut self, other: Self);
+    /// Goes to a place that holds no data, and leaves the timers and counters alone.
+    fn move_to(&mut self, place: u16);
+}
 
-    /// Calls [`visit_running`] on the regions inside the running place.
-    fn visit_nested(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
-
-    fn running_node(&self) -> Option<u16> {
-        let index = usize::from(self.place()).checked_sub(1)?;
-        Self::NODES.get(index).copied()
-    }
+fn running_node<R: Region>(region: &R) -> Option<u16> {
+    let index = usize::from(region.place()).checked_sub(1)?;
+    R::NODES.get(index).copied()
 }
 
 /// Reports the node of each running place, inner ones first.
 pub fn visit_running(region: &impl Region, scope: Scope, visit: &mut dyn FnMut(u32)) {
-    region.visit_nested(scope, visit);
-    if let Some(node) = region.running_node() {
+    region.visit_inside(scope, visit);
+    if let Some(node) = running_node(region) {
         visit(scope.id(node));
+    }
+}
+
+/// The result that a lane keeps, or Running if it has none.
+#[inline(always)]
+pub fn lane_result<R: Region>(lane: &R) -> Status {
+    match usize::from(lane.place()).wrapping_sub(R::NODES.len()) {
+        1 => Status::Success,
+        2 => Status::Failure,
+        _ => Status::Running,
+    }
+}
+
+#[inline(always)]
+pub fn has_result(lane: &impl Region) -> bool {
+    !matches!(lane_result(lane), Status::Running)
+}
+
+/// Leaves a finished region idle, or with its result if it keeps one.
+#[inline(always)]
+#[allow(clippy::cast_possible_truncation)] // A region has at most 4,096 places.
+pub fn finish_region<R: Region>(region: &mut R, status: Status) {
+    region.reset();
+    let last = R::NODES.len() as u16;
+    match status {
+        Status::Success if R::KEEPS_RESULT => region.move_to(last.wrapping_add(1)),
+        Status::Failure if R::KEEPS_RESULT => region.move_to(last.wrapping_add(2)),
+        _ => {}
     }
 }
 
@@ -80,18 +78,18 @@ pub fn interrupt<C: ?Sized, R: Halt<C>, W: Watch>(
     watch: W,
     ctx: &mut C,
 ) {
-    let heard = if W::ACTIVE {
-        region.running_node()
+    let reported = if W::ACTIVE {
+        running_node(region)
     } else {
         None
     };
-    if let Some(node) = heard {
+    if let Some(node) = reported {
         watch.halting(node);
     }
     region.call_hooks(memory, watch, ctx);
-    if let Some(node) = heard {
-        region.move_to(R::idle());
-        watch.halted(node);
+    if let Some(node) = reported {
+        region.move_to(0);
+        watch.halted(node, R::FIRST_NODE);
     }
 }
 
@@ -104,15 +102,15 @@ pub fn halt<C: ?Sized, R: Halt<C>, W: Watch>(
     ctx: &mut C,
 ) {
     interrupt(region, memory, watch, ctx);
-    *region = R::idle();
+    region.reset();
 }
 
 /// Drops a task after its `halt`, even one that panics, so that no hook is called twice.
-pub struct Vacate<'a, R: Region>(pub &'a mut R);
+pub struct ClearOnDrop<'a, R: Region>(pub &'a mut R);
 
-impl<R: Region> Drop for Vacate<'_, R> {
+impl<R: Region> Drop for ClearOnDrop<'_, R> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.move_to(R::idle());
+        self.0.move_to(0);
     }
 }

@@ -6,51 +6,10 @@
 
 use super::home::Home;
 
-/// The slot that `field` picks from the state, or `copy`.
+/// The state, if the nodes that are not merely tried can work on their slots in it.
 #[inline(always)]
-pub fn slot<'a, T, C: ?Sized, H: Home<C, Region: 'a> + ?Sized>(
-    home: &'a mut H,
-    field: impl FnOnce(&mut H::Region) -> &mut T,
-    copy: &'a mut T,
-    is_tried: bool,
-) -> &'a mut T {
-    if is_tried || home.is_guest() {
-        return copy;
-    }
-    home.state().map_or(copy, field)
-}
-
-/// The [`slot`] of a node that is running, with the value that it had after the last tick.
-#[inline(always)]
-pub fn resume_slot<'a, T: Copy, C: ?Sized, H: Home<C, Region: 'a> + ?Sized>(
-    home: &'a mut H,
-    field: impl Fn(&mut H::Region) -> &mut T,
-    copy: &'a mut T,
-    is_tried: bool,
-) -> &'a mut T {
-    if let Some(state) = home.state() {
-        *copy = *field(state);
-    }
-    slot(home, field, copy, is_tried)
-}
-
-/// The [`slot`] of the node that has the places `first..=last`, set to `fresh` if it is idle.
-#[inline(always)]
-pub fn enter_slot<'a, T: Copy, C: ?Sized, H: Home<C, Region: 'a> + ?Sized>(
-    home: &'a mut H,
-    field: impl Fn(&mut H::Region) -> &mut T,
-    copy: &'a mut T,
-    is_tried: bool,
-    first: u16,
-    last: u16,
-    fresh: T,
-) -> &'a mut T {
-    if home.running(first, last).is_some() {
-        return resume_slot(home, field, copy, is_tried);
-    }
-    let slot = slot(home, field, copy, is_tried);
-    *slot = fresh;
-    slot
+pub fn own_state<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H) -> Option<&mut H::Region> {
+    if home.is_guest() { None } else { home.state() }
 }
 
 /// How many slots of one sort are used above the place where a tick ends, and how many of those,

@@ -4,25 +4,27 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use super::home::{Home, MakeWay};
-use super::region::{Halt, Idle, Region, halt, visit_running};
-use crate::inspect::probe::Probe;
-use crate::inspect::table::{Scope, Table};
-use crate::inspect::watch::{Silent, Watch};
+use super::region::{Halt, Region, halt, visit_running};
+use super::state::{Idle, State};
+use super::watch::{Silent, Watch};
+use crate::shape::table::{Scope, Table};
 use crate::{Status, Tree};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tree named by `bt!`",
     label = "this needs `bt!(type {Self}: Tree<..> = ..;)`"
 )]
-pub trait Machine {
+pub trait Machine: Sized {
     type Root: Region;
     const TABLE: &'static Table;
     /// How many levels of subtrees it holds.
     const HEIGHT: usize = 0;
+
+    fn __storage(&self) -> &Storage<Self>;
 }
 
 pub type RootOf<M> = <M as Machine>::Root;
-pub type RootMemoryOf<M> = <RootOf<M> as Region>::Memory;
+pub type RootMemoryOf<M> = <RootOf<M> as State>::Memory;
 
 /// A tree named by [`bt!`](crate::bt), which can stand in `subtree(..)`. Only `bt!` implements it.
 ///
@@ -69,7 +71,7 @@ pub trait Subtree<C: ?Sized>: Machine<Root: Halt<C>> + Generated<C> + Default {
 }
 
 /// A generated tree, named or inline, that can be watched or be part of a dynamic tree.
-pub trait Generated<C: ?Sized>: Machine + Tree<C> + Probe {
+pub trait Generated<C: ?Sized>: Machine + Tree<C> {
     fn tick_with<K: MakeWay<C> + ?Sized, W: Watch>(
         &mut self,
         hook: &mut K,
@@ -108,10 +110,10 @@ impl<M: Machine> Storage<M> {
         M::Root: Halt<C>,
     {
         self.halt(Silent, ctx);
-        self.memory = Idle::idle();
+        self.memory.reset();
     }
 
-    pub fn visit_running(&self, visit: &mut dyn FnMut(u32)) {
+    pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(u32)) {
         visit_running(&self.root, Scope::new(M::TABLE, 0), visit);
     }
 }
@@ -123,14 +125,9 @@ impl<C: ?Sized, M: Machine<Root: Halt<C>>> Home<C> for Storage<M> {
     fn parts(&mut self) -> (Option<&mut M::Root>, &mut RootMemoryOf<M>) {
         (Some(&mut self.root), &mut self.memory)
     }
-
-    #[inline(always)]
-    fn set(&mut self, state: M::Root) {
-        self.root.move_to(state);
-    }
 }
 
-impl<M: Machine<Root: Clone + Region<Memory: Clone>>> Clone for Storage<M> {
+impl<M: Machine<Root: Clone + State<Memory: Clone>>> Clone for Storage<M> {
     fn clone(&self) -> Self {
         Self {
             root: self.root.clone(),
@@ -139,23 +136,23 @@ impl<M: Machine<Root: Clone + Region<Memory: Clone>>> Clone for Storage<M> {
     }
 }
 
-impl<M: Machine<Root: Copy + Region<Memory: Copy>>> Copy for Storage<M> {}
+impl<M: Machine<Root: Copy + State<Memory: Copy>>> Copy for Storage<M> {}
 
-impl<M: Machine<Root: PartialEq + Region<Memory: PartialEq>>> PartialEq for Storage<M> {
+impl<M: Machine<Root: PartialEq + State<Memory: PartialEq>>> PartialEq for Storage<M> {
     fn eq(&self, other: &Self) -> bool {
         self.root == other.root && self.memory == other.memory
     }
 }
 
-impl<M: Machine<Root: Eq + Region<Memory: Eq>>> Eq for Storage<M> {}
+impl<M: Machine<Root: Eq + State<Memory: Eq>>> Eq for Storage<M> {}
 
-impl<M: Machine<Root: Hash + Region<Memory: Hash>>> Hash for Storage<M> {
+impl<M: Machine<Root: Hash + State<Memory: Hash>>> Hash for Storage<M> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.root, &self.memory).hash(hasher);
     }
 }
 
-impl<M: Machine<Root: fmt::Debug + Region<Memory: fmt::Debug>>> fmt::Debug for Storage<M> {
+impl<M: Machine<Root: fmt::Debug + State<Memory: fmt::Debug>>> fmt::Debug for Storage<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (&self.root, &self.memory).fmt(f)
     }

@@ -55,7 +55,7 @@ impl Timer {
     // On a microcontroller a copy takes twice the flash of a call.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
-    pub fn elapsed(&mut self, now: u64) -> u64 {
+    fn elapsed(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
             self.0 = now;
             0
@@ -64,6 +64,14 @@ impl Timer {
 }
 
 #[inline(always)]
-pub fn is_over(elapsed: u64, period: Period) -> bool {
+pub fn is_over(timer: &mut Timer, now: u64, period: Period) -> bool {
+    let elapsed = timer.elapsed(now);
     matches!(period, Period::Micros(micros) if elapsed >= micros)
+}
+
+/// Whether a cooldown has yet to run out. One that has is forgotten.
+#[inline(always)]
+pub fn is_cooling(cooldown: &mut Option<Timer>, now: u64, period: Period) -> bool {
+    cooldown.take_if(|timer| is_over(timer, now, period));
+    cooldown.is_some()
 }

@@ -4,20 +4,26 @@
 //! their number in pre-order, and never of places, slots or regions.
 #![allow(missing_docs, clippy::missing_errors_doc, clippy::must_use_candidate)]
 
-mod digest;
+mod checksum;
+mod fingerprint;
+mod format_1;
+mod number;
+mod open;
 mod read;
 mod write;
 
-pub use serde::de::SeqAccess;
+pub use serde::de::{IgnoredAny, SeqAccess};
 pub use serde::ser::SerializeSeq;
 pub use serde::{Deserialize, Serialize};
 
-pub use read::{Load, Source, load_nested};
-pub use write::{Census, Save, Sink, Survey, running};
+pub use fingerprint::{Fingerprint, Fingerprinted};
+pub use number::Number;
+pub use read::{Load, Source, load_inside};
+pub use write::{Save, Sink, Summarize, Summary, running};
 
 use crate::Status;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// One thing that is so of one node. The names and the order of the variants are format.
 #[derive(Serialize, Deserialize)]
@@ -25,10 +31,10 @@ const FORMAT: u32 = 1;
 pub enum Record<T> {
     Running,
     Task(T),
-    Since(u64),
+    Since(Number),
     Rounds(u32),
     Child(u32, Status),
-    Cooling(u64),
+    Cooling(Number),
     Once(Status),
     Control(T),
 }

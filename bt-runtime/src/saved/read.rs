@@ -1,27 +1,24 @@
-//! Loading. Each record is applied to a new tree, and the result must give the same records
-//! again: so two leaves that exclude each other, or a timer without its node, cannot get in.
+//! Reading a save's records. Each is applied to a new tree as it is read.
 
-use core::marker::PhantomData;
 use core::{fmt, mem};
 
-use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::digest::{Checksum, fingerprint};
-use super::write::{Census, Impossible, Survey};
-use super::{FORMAT, Record};
-use crate::inspect::Node;
-use crate::inspect::table::Scope;
-use crate::machine::nested::Holds;
-use crate::machine::region::Idle;
+use super::Record;
+use super::checksum::Checksum;
+use super::write::{Impossible, Summarize};
+use crate::machine::state::{Holds, Idle, State};
 use crate::machine::storage::{Machine, Storage};
+use crate::shape::Node;
+use crate::shape::table::Scope;
 
 #[diagnostic::on_unimplemented(
     message = "this subtree cannot be saved or loaded",
     label = "it needs the same serde derives as the tree that holds it"
 )]
-pub trait Load<'de>: Survey {
-    /// Reads one record, of a node in this region or below it, and applies it.
+pub trait Load<'de>: Summarize {
+    /// Reads one record, of a node in this state or below it, and applies it.
     fn load<A: SeqAccess<'de>>(
         &mut self,
         memory: &mut Self::Memory,
@@ -33,32 +30,34 @@ pub trait Load<'de>: Survey {
 /// One `(node, record)` pair, of which the node has been read.
 pub struct Source<A> {
     pair: A,
-    node: Node<'static>,
+    node: u32,
     checksum: Checksum,
+    is_read: bool,
     is_about_a_run: bool,
+    is_refused: bool,
 }
 
 impl<'de, A: SeqAccess<'de>> Source<A> {
     /// The row of the node in the scope's table, or of the subtree that holds it.
     pub fn row(&self, scope: Scope) -> usize {
-        scope.row(self.node.id())
+        scope.row(self.node)
     }
 
     /// Whether the node is the one in `row` itself.
     pub fn is_at(&self, scope: Scope, row: u16) -> bool {
-        self.node.id() == scope.id(row)
+        self.node == scope.id(row)
     }
 
     pub fn read<T: Deserialize<'de>>(&mut self) -> Result<Record<T>, A::Error> {
         let record: Record<T> = self.pair.next_element()?.ok_or_else(half_a_pair)?;
-        self.checksum.add(self.node.id(), &record);
-        self.is_about_a_run = record.is_about_a_run();
+        self.checksum.add(self.node, &record);
+        (self.is_read, self.is_about_a_run) = (true, record.is_about_a_run());
         Ok(record)
     }
 
-    /// The error for a record that the node cannot have.
-    pub fn misfit(&self) -> Result<(), A::Error> {
-        Err(Error::custom(Impossible(self.node)))
+    /// Notes that the node cannot have the record.
+    pub fn refuse(&mut self) {
+        self.is_refused = true;
     }
 }
 
@@ -67,90 +66,75 @@ fn half_a_pair<E: Error>() -> E {
 }
 
 /// Applies a record below the place `PLACE`, which runs from then on if the record says so.
-pub fn load_nested<'de, const PLACE: u16, S: Idle, M, R: Holds<PLACE, S, M>, A: SeqAccess<'de>>(
+pub fn load_inside<
+    'de,
+    const PLACE: u16,
+    S: Load<'de> + Idle,
+    R: Holds<PLACE, S>,
+    A: SeqAccess<'de>,
+>(
     state: &mut R,
-    memory: &mut R::Memory,
+    memory: &mut <R as State>::Memory,
+    scope: Scope,
     source: &mut Source<A>,
-    load: impl FnOnce(&mut S, &mut M, &mut Source<A>) -> Result<(), A::Error>,
 ) -> Result<(), A::Error> {
     let held = state.inner().map(|inner| mem::replace(inner, S::IDLE));
     let was_running = held.is_some();
     let mut inner = held.unwrap_or(S::IDLE);
-    load(&mut inner, R::inner_memory(memory), source)?;
+    inner.load(R::inner_memory(memory), scope, source)?;
     if was_running || source.is_about_a_run {
-        state.move_to(R::holding(inner));
+        state.hold(inner);
     }
     Ok(())
 }
 
-/// Each field checks itself as it is read. Their names sort in the order of those checks, so a
-/// detour through a sorted map still gives the right cause.
-#[derive(Deserialize)]
-#[serde(rename = "SavedTree", bound = "M: Machine<Root: Load<'de>>")]
-struct Saved<M: Machine> {
-    #[serde(rename = "bt_format")]
-    _format: Format,
-    #[serde(rename = "fingerprint")]
-    _fingerprint: Fingerprint<M>,
-    nodes: Nodes<M>,
-    checksum: u64,
+/// A record that does not fit the tree.
+#[derive(Clone, Copy)]
+pub(super) enum Misfit {
+    NoSuchNode(u32),
+    Refused(Node<'static>),
 }
 
-struct Format;
-
-impl<'de> Deserialize<'de> for Format {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            FORMAT => Ok(Self),
-            other => Err(Error::custom(format_args!(
-                "unknown format: the save has format {other}, and this release opens format {FORMAT}"
-            ))),
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NoSuchNode(id) => write!(f, "damaged save: the tree has no node {id}"),
+            Self::Refused(node) => Impossible(node).fmt(f),
         }
-    }
-}
-
-struct Fingerprint<M>(PhantomData<M>);
-
-impl<'de, M: Machine> Deserialize<'de> for Fingerprint<M> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (saved, own) = (
-            u64::deserialize(deserializer)?,
-            fingerprint(Node::new(M::TABLE, 0)),
-        );
-        if saved != own {
-            return Err(Error::custom(format_args!(
-                "different tree: the save has the fingerprint {saved}, and this tree's shape has {own}"
-            )));
-        }
-        Ok(Self(PhantomData))
     }
 }
 
 /// The state so far, and the checksum of the records that made it.
-struct Nodes<M: Machine> {
-    storage: Storage<M>,
-    checksum: Checksum,
+pub(super) struct Nodes<M: Machine> {
+    pub storage: Storage<M>,
+    pub checksum: Checksum,
+    /// Until the save is known to be of this tree, a misfit is only noted: it may not be the cause.
+    pub is_of_this_tree: bool,
+    pub misfit: Option<Misfit>,
 }
 
-impl<'de, M: Machine<Root: Load<'de>>> Deserialize<'de> for Nodes<M> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self {
-            storage: Storage::NEW,
-            checksum: Checksum::default(),
-        })
+impl<'de, M: Machine<Root: Load<'de>>> DeserializeSeed<'de> for &mut Nodes<M> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for Nodes<M> {
-    type Value = Self;
+impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for &mut Nodes<M> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a list of nodes and their records")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut pairs: A) -> Result<Self, A::Error> {
-        while pairs.next_element_seed(Pair(&mut self))?.is_some() {}
-        Ok(self)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut pairs: A) -> Result<(), A::Error> {
+        while self.misfit.is_none() {
+            if pairs.next_element_seed(Pair(self))?.is_none() {
+                return Ok(());
+            }
+        }
+        IgnoredAny.visit_seq(pairs).map(drop)
     }
 }
 
@@ -172,45 +156,33 @@ impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for Pair<'_, M> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
-        let Nodes { storage, checksum } = self.0;
-        let (id, root) = (
-            pair.next_element()?.ok_or_else(half_a_pair)?,
-            Node::new(M::TABLE, 0),
-        );
-        if !root.contains(id) {
-            return Err(Error::custom(format_args!(
-                "damaged save: the tree has no node {id}"
-            )));
-        }
+        let (nodes, root) = (self.0, Node::new(M::TABLE, 0));
+        let node = pair.next_element()?.ok_or_else(half_a_pair)?;
         let mut source = Source {
             pair,
-            node: root.with_id(id),
-            checksum: *checksum,
+            node,
+            checksum: nodes.checksum,
+            is_read: false,
             is_about_a_run: false,
+            is_refused: false,
         };
-        storage
-            .root
-            .load(&mut storage.memory, Scope::new(M::TABLE, 0), &mut source)?;
-        *checksum = source.checksum;
-        Ok(())
-    }
-}
-
-impl<'de, M: Machine<Root: Load<'de>>> Deserialize<'de> for Storage<M> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved {
-            nodes, checksum, ..
-        } = Saved::<M>::deserialize(deserializer)?;
-        if nodes.checksum != Checksum(checksum) {
-            return Err(Error::custom(
-                "damaged save: its checksum does not match its records",
-            ));
+        nodes.misfit = if root.contains(node) {
+            let Storage {
+                root: state,
+                memory,
+            } = &mut nodes.storage;
+            state.load(memory, Scope::new(M::TABLE, 0), &mut source)?;
+            source
+                .is_refused
+                .then(|| Misfit::Refused(root.with_id(node)))
+        } else {
+            Some(Misfit::NoSuchNode(node))
+        };
+        nodes.checksum = source.checksum;
+        match nodes.misfit {
+            Some(misfit) if nodes.is_of_this_tree => Err(Error::custom(misfit)),
+            Some(_) if !source.is_read => source.pair.next_element::<IgnoredAny>().map(drop),
+            _ => Ok(()),
         }
-        if Census::of(&nodes.storage).map_err(Error::custom)?.checksum != nodes.checksum {
-            return Err(Error::custom(
-                "impossible state: the save's records contradict each other, or one is missing",
-            ));
-        }
-        Ok(nodes.storage)
     }
 }

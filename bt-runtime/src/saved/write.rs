@@ -5,29 +5,31 @@ use core::fmt;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::digest::{Checksum, fingerprint};
-use super::{FORMAT, Record};
-use crate::inspect::Node;
-use crate::inspect::table::Scope;
+use super::checksum::Checksum;
+use super::fingerprint::{Fingerprinted, Wording};
+use super::{FORMAT, Number, Record};
 use crate::machine::region::Region;
+use crate::machine::state::State;
 use crate::machine::storage::{Machine, Storage};
+use crate::shape::Node;
+use crate::shape::table::Scope;
 
-/// A region whose records can be listed. Either derive gives it.
+/// A state whose records can be listed. Either derive gives it.
 #[diagnostic::on_unimplemented(
     message = "this subtree cannot be saved or loaded",
     label = "it needs the same serde derives as the tree that holds it"
 )]
-pub trait Survey: Region {
+pub trait Summarize: State {
     /// Counts the records, and notes a node whose state no tick can leave.
-    fn survey(state: Option<&Self>, memory: &Self::Memory, scope: Scope, sink: &mut Census);
+    fn summarize(state: Option<&Self>, memory: &Self::Memory, scope: Scope, sink: &mut Summary);
 }
 
 #[diagnostic::on_unimplemented(
     message = "this subtree cannot be saved or loaded",
     label = "it needs the same serde derives as the tree that holds it"
 )]
-pub trait Save: Survey {
-    /// Writes the records in pre-order. An idle region may have no state.
+pub trait Save: Summarize {
+    /// Writes the records in pre-order. What is idle may have no state.
     fn save<S: SerializeSeq>(
         state: Option<&Self>,
         memory: &Self::Memory,
@@ -42,24 +44,26 @@ pub fn running<R: Region>(state: Option<&R>, first: u16, last: u16) -> Option<&R
 }
 
 #[derive(Default)]
-pub struct Census {
+pub struct Summary {
     records: usize,
     pub(super) checksum: Checksum,
     impossible: Option<u32>,
 }
 
-impl Census {
-    pub(super) fn of<M: Machine<Root: Survey>>(storage: &Storage<M>) -> Result<Self, Impossible> {
-        let mut census = Self::default();
-        M::Root::survey(
+impl Summary {
+    pub(super) fn of<M: Machine<Root: Summarize>>(
+        storage: &Storage<M>,
+    ) -> Result<Self, Impossible> {
+        let mut summary = Self::default();
+        M::Root::summarize(
             Some(&storage.root),
             &storage.memory,
             Scope::new(M::TABLE, 0),
-            &mut census,
+            &mut summary,
         );
-        match census.impossible {
+        match summary.impossible {
             Some(id) => Err(Impossible(Node::new(M::TABLE, id))),
-            None => Ok(census),
+            None => Ok(summary),
         }
     }
 
@@ -107,9 +111,10 @@ impl<S: SerializeSeq> Sink<S> {
 #[serde(rename = "SavedTree")]
 struct Saved<N> {
     bt_format: u32,
-    fingerprint: u64,
+    fingerprint: Number,
     nodes: N,
-    checksum: u64,
+    checksum: Number,
+    wording: Wording,
 }
 
 struct Nodes<'a, M: Machine> {
@@ -134,18 +139,19 @@ impl<M: Machine<Root: Save>> Serialize for Nodes<'_, M> {
     }
 }
 
-impl<M: Machine<Root: Save>> Serialize for Storage<M> {
+impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Storage<M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Only a leaf's panic leaves such a state, and its save could never be loaded.
-        let census = Census::of(self).map_err(S::Error::custom)?;
+        let summary = Summary::of(self).map_err(S::Error::custom)?;
         let saved = Saved {
             bt_format: FORMAT,
-            fingerprint: fingerprint(Node::new(M::TABLE, 0)),
+            fingerprint: M::FINGERPRINT.of_root::<M>(),
             nodes: Nodes {
                 storage: self,
-                count: census.records,
+                count: summary.records,
             },
-            checksum: census.checksum.0,
+            checksum: Number(summary.checksum.0),
+            wording: M::FINGERPRINT.wording,
         };
         saved.serialize(serializer)
     }

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::env::{FullEnv, Reporter};
 use crate::Status;
-use crate::inspect::watch::Event;
+use crate::inspect::tracker::Event;
 
 /// A node's logic and state. Whether the node is running is for its parent to remember.
 pub trait Behavior<C: ?Sized>: Send + Sync {

@@ -3,7 +3,7 @@
 use super::behavior::{Behavior, Child};
 use crate::Status;
 use crate::inspect::Node;
-use crate::inspect::watch::{Event, EventSink};
+use crate::inspect::tracker::{Event, EventSink};
 
 /// What a node gets from the nodes above it. Nodes are compiled once for each implementation.
 pub trait Env<C: ?Sized>: Copy {

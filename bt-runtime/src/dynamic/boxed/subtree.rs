@@ -4,10 +4,12 @@ use super::Branch;
 use super::behavior::Behavior;
 use super::env::{FullEnv, Reporter};
 use crate::Status;
-use crate::inspect::shape::Shape;
-use crate::inspect::watch::{Silent, watching};
-use crate::machine::home::MakeWay;
+use crate::inspect::probe::Probe;
+use crate::inspect::tracker::watching;
+use crate::machine::home::MakeWayFn;
 use crate::machine::storage::Generated;
+use crate::machine::watch::Silent;
+use crate::shape::Shape;
 
 pub fn subtree<'a, C: ?Sized, T>(tree: T) -> Branch<'a, C>
 where
@@ -23,14 +25,6 @@ struct GeneratedSubtree<T>(T);
 
 /// The root of the generated tree comes right after the `subtree` node.
 const ROOT_OFFSET: u32 = 1;
-
-struct MakeWayFn<'s, C: ?Sized>(&'s dyn Fn(&mut C));
-
-impl<C: ?Sized> MakeWay<C> for MakeWayFn<'_, C> {
-    fn make_way(&mut self, ctx: &mut C) {
-        (self.0)(ctx);
-    }
-}
 
 impl<C: ?Sized, T: Generated<C> + Send + Sync> Behavior<C> for GeneratedSubtree<T> {
     fn tick(&mut self, ctx: &mut C) -> Status {

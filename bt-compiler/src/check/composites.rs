@@ -1,0 +1,241 @@
+//! The nodes that take arguments in angle brackets, and how many of which they take.
+
+use proc_macro2::Ident;
+use quote::ToTokens;
+
+use super::unfinished::{begins_an_arm, one_node};
+use super::{Checked, Checker, Child};
+use crate::kind::{self, Children, Kind, Operand};
+use crate::syntax::{Argument, Body, Keyword, Lookup, Term, restore_turbofish};
+use crate::tree::{Arm, Operands, Role, Source, Unit, Value};
+
+/// An error has been reported; these are the arguments that may hold more.
+type Rejected = Vec<Argument>;
+
+impl Checker<'_> {
+    pub(super) fn composite(
+        &mut self,
+        keyword: Keyword,
+        name: &Ident,
+        mut arguments: Vec<Argument>,
+    ) -> Result<Checked, Rejected> {
+        let kind = match keyword {
+            Keyword::Node(kind) => kind,
+            Keyword::Arm(arm) => {
+                let parent = parent_of(arm).map(Kind::example).unwrap_or_default();
+                self.misplaced(name, format!("`{keyword}` belongs directly in `{parent}`"));
+                return Err(arguments);
+            }
+            Keyword::From => return Err(arguments),
+        };
+        let Some(operands) = self.operands(kind, name, &mut arguments) else {
+            return Err(arguments);
+        };
+        let children = kind.facts().children;
+        if !self.check_child_count(keyword, name, children.count(), &arguments) {
+            return Ok(self.miscounted(kind, operands, arguments));
+        }
+        match children {
+            Children::Arms(arm) => Ok(self.arms(kind, operands, arm, arguments)),
+            Children::Branches if !is_keyword(&arguments[0], Keyword::Node(Kind::Cond)) => {
+                if !matches!(arguments[0], Argument::Term(Term { lookup: Lookup::Likely(_), .. })) {
+                    let message = format!("`{kind}` begins with its condition: `cond(function)`");
+                    self.misplaced(&arguments[0], message);
+                }
+                Err(arguments)
+            }
+            Children::None | Children::One | Children::Many | Children::Branches => {
+                Ok(Checked::new(kind, operands, arguments))
+            }
+        }
+    }
+
+    /// Takes the arguments that are not children off the front.
+    fn operands(
+        &mut self,
+        kind: Kind,
+        name: &Ident,
+        arguments: &mut Vec<Argument>,
+    ) -> Option<Operands> {
+        let (keyword, mut rust_type) = (Keyword::Node(kind), None);
+        let value = match kind.facts().operand {
+            Operand::None => None,
+            Operand::Duration => Some(self.duration(keyword, name, arguments)?),
+            Operand::OptionalCount => self.optional_value(arguments, Unit::Count),
+            Operand::Quorum => {
+                let children = arguments.len().saturating_sub(1);
+                self.optional_value(arguments, Unit::Quorum(children))
+            }
+            Operand::Matched => {
+                let from = take_if(arguments, |first| is_keyword(first, Keyword::From));
+                let Some(Argument::Term(from)) = from else {
+                    return self.malformed(keyword, name);
+                };
+                Some(self.read_from(from, Role::Case)?)
+            }
+            Operand::Control => {
+                let Some(control) = take_if(arguments, |first| !names_a_node(first)) else {
+                    return self.malformed(keyword, name);
+                };
+                let advice = "`custom` begins with a type that implements `Control`";
+                rust_type = Some(self.rust_type(control.into_token_stream(), name, advice)?);
+                Some(self.new_value(Role::Control, Source::Default, String::new()))
+            }
+            Operand::Condition | Operand::Action | Operand::Task | Operand::Subtree => return None,
+        };
+        Some(Operands { rust_type, value })
+    }
+
+    fn check_child_count(
+        &mut self,
+        keyword: Keyword,
+        name: &Ident,
+        wanted: Option<usize>,
+        children: &[Argument],
+    ) -> bool {
+        let example = keyword.example();
+        match (wanted, children.len()) {
+            (None, 1..) => return true,
+            (Some(wanted), count) if wanted == count => return true,
+            (None, _) => self.misplaced(
+                name,
+                format!("`{keyword}` needs at least one child, as in `{example}`"),
+            ),
+            (Some(0), _) => self
+                .misplaced(&children[0], format!("`{keyword}` takes no child: write `{example}`")),
+            (Some(1), 0) => {
+                self.misplaced(name, format!("`{keyword}` needs a child, as in `{example}`"));
+            }
+            (Some(1), count) => self.misplaced(
+                &children[1],
+                format!("`{keyword}` takes one child, not {count}: put them in a `sequence<..>`"),
+            ),
+            (Some(_), _) => self.misplaced(
+                name,
+                format!("`{keyword}` takes a condition and two branches: `{example}`"),
+            ),
+        }
+        false
+    }
+
+    fn duration(
+        &mut self,
+        keyword: Keyword,
+        name: &Ident,
+        arguments: &mut Vec<Argument>,
+    ) -> Option<Value> {
+        let Some(first) = take_if(arguments, is_value) else {
+            self.misplaced(
+                name,
+                format!("`{keyword}` needs a duration first, as in `{}`", keyword.example()),
+            );
+            return None;
+        };
+        self.number(first, Unit::Duration)
+    }
+
+    /// A wrong value is reported and left out.
+    fn optional_value(&mut self, arguments: &mut Vec<Argument>, unit: Unit) -> Option<Value> {
+        let is_only = arguments.len() == 1;
+        // Alone, an unknown word is more likely a child than a constant.
+        let first =
+            take_if(arguments, |first| is_value(first) && !(is_only && is_bare_word(first)))?;
+        // With no children there is another error to report.
+        self.quietly_if(is_only, |this| this.number(first, unit))
+    }
+
+    fn arms(
+        &mut self,
+        kind: Kind,
+        operands: Operands,
+        arm: kind::Arm,
+        arguments: Vec<Argument>,
+    ) -> Checked {
+        let (written, errors) = (arguments.len(), self.diagnostics.error_count());
+        let children: Vec<_> =
+            arguments.into_iter().filter_map(|argument| self.arm(kind, arm, argument)).collect();
+        let is_broken = self.diagnostics.error_count() > errors
+            || self.diagnostics.is_unbalanced
+            || children.len() < written;
+        let children = if is_broken { self.complete_arms(arm, children) } else { children };
+        Checked { kind, operands, children }
+    }
+
+    /// Unwraps `case<PATTERN, a>`, `score<s, a>` or `weight<w, a>`.
+    fn arm(&mut self, parent: Kind, arm: kind::Arm, argument: Argument) -> Option<Child> {
+        let keyword = Keyword::Arm(arm);
+        let term = match argument {
+            Argument::Term(term) if term.lookup.keyword() == Some(keyword) => term,
+            node @ (Argument::Term(_) | Argument::Tokens(_)) => {
+                if arm == kind::Arm::Weight {
+                    return Some(Child { node, arm: Some(self.default_arm(arm)) });
+                }
+                let example = keyword.example();
+                self.misplaced(&node, format!("each child of `{parent}` is written `{example}`"));
+                return super::surely_a_node(node).map(|node| Child { node, arm: None });
+            }
+        };
+        self.keyword(&term);
+        let arguments = match term.body {
+            Body::Angled(arguments) => arguments,
+            Body::Broken => return None,
+            Body::Bare | Body::Call(_) => Vec::new(),
+        };
+        let [first, mut node] = match <[Argument; 2]>::try_from(arguments) {
+            Ok(pair) => pair,
+            Err(mut arguments) => {
+                self.malformed::<()>(keyword, &term.name);
+                [take_if(&mut arguments, begins_an_arm)?, one_node(arguments)]
+            }
+        };
+        if let (Argument::Term(inner), Some(outer)) = (&mut node, term.label) {
+            if let Some(first) = inner.label.replace(outer) {
+                self.diagnostics.error(first, "a node has one label: remove this one");
+            }
+        }
+        let arm = match arm {
+            kind::Arm::Case => Some(Arm::Pattern(restore_turbofish(first.into_token_stream()))),
+            kind::Arm::Score => self.number(first, Unit::Score).map(Arm::Value),
+            kind::Arm::Weight => self.number(first, Unit::Weight).map(Arm::Value),
+        };
+        Some(Child { node, arm })
+    }
+}
+
+fn take_if(
+    arguments: &mut Vec<Argument>,
+    test: impl FnOnce(&Argument) -> bool,
+) -> Option<Argument> {
+    arguments.first().is_some_and(test).then(|| arguments.remove(0))
+}
+
+fn is_keyword(argument: &Argument, wanted: Keyword) -> bool {
+    matches!(argument, Argument::Term(Term { lookup: Lookup::Exact(keyword), .. }) if *keyword == wanted)
+}
+
+/// The first kind of node that takes the arm.
+fn parent_of(arm: kind::Arm) -> Option<Kind> {
+    Kind::ALL.iter().copied().find(|kind| kind.facts().children == Children::Arms(arm))
+}
+
+fn is_bare_word(argument: &Argument) -> bool {
+    matches!(argument, Argument::Term(Term { body: Body::Bare, lookup, .. }) if !matches!(lookup, Lookup::Exact(_)))
+}
+
+/// Whether it is, or was meant as, a value: a constant without its braces counts.
+fn is_value(argument: &Argument) -> bool {
+    match argument {
+        Argument::Tokens(_) => true,
+        Argument::Term(term) => {
+            term.lookup.keyword() == Some(Keyword::From) || is_bare_word(argument)
+        }
+    }
+}
+
+/// Whether the place of a `custom` node's type holds its first child.
+fn names_a_node(argument: &Argument) -> bool {
+    let first = argument.to_token_stream().into_iter().next();
+    let is_path =
+        argument.to_token_stream().into_iter().nth(1).is_some_and(|token| token.to_string() == ":");
+    !is_path && first.is_some_and(|word| matches!(Lookup::of(&word.to_string()), Lookup::Exact(_)))
+}

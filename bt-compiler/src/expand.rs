@@ -1,0 +1,47 @@
+//! Runs the stages in order.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::check::check;
+use crate::diagnostics::Diagnostics;
+use crate::generate;
+use crate::syntax::{self, Input};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Backend {
+    Machine,
+    Boxed,
+}
+
+/// A tree with errors is still generated, with stand-ins for the broken nodes. So its uses raise
+/// no errors of their own, and rustc checks its other leaves in the same build.
+pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
+    let mut input = input.into_iter();
+    let runtime: TokenStream = input.next().into_iter().collect();
+    match syntax::parse(input.collect()) {
+        Err(error) => error.into_compile_error(),
+        Ok(Input::Inline(mut form)) => {
+            let tree = check(form.root.take(), None, &mut form.diagnostics);
+            match backend {
+                Backend::Machine => generate::inline(&runtime, &form, &tree),
+                Backend::Boxed => generate::boxed(&runtime, &form, &tree),
+            }
+        }
+        Ok(Input::Named { trees: forms, stray }) => {
+            let trees = forms.into_iter().map(|mut form| {
+                if backend == Backend::Boxed {
+                    reject_named(&form.name, &mut form.diagnostics);
+                }
+                let tree = check(form.root.take(), Some(&form.name), &mut form.diagnostics);
+                generate::named(&runtime, &form, &tree)
+            });
+            quote!(#stray #(#trees)*)
+        }
+    }
+}
+
+fn reject_named(name: &syn::Ident, diagnostics: &mut Diagnostics) {
+    let message = "`bt_dyn!` has no named form: write `bt_dyn!(for Context: ..)`, or use `bt!`";
+    diagnostics.error(name, message);
+}

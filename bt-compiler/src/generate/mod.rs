@@ -1,0 +1,75 @@
+//! The intermediate form to tokens. Nothing here knows one kind of node from another.
+//!
+//! Both forms become the same machine. The named form writes the user's expressions into it; the
+//! inline form evaluates them where it stands, and the machine is generic over the result.
+//!
+//! The user's tokens keep their spans, and the scaffolding has the macro's, which hides it from
+//! lints and from rust-analyzer. Its names begin with `__`, since hygiene does not protect them
+//! from the user's items. It calls functions by their paths, since a trait of the user's could
+//! take over a method call.
+
+mod boxed;
+mod bundle;
+mod exits;
+mod forms;
+mod functions;
+mod gates;
+mod groups;
+mod halt;
+mod jumps;
+mod leaves;
+mod members;
+mod ops;
+mod places;
+mod regions;
+mod rust;
+mod saved;
+mod shape;
+mod signature;
+mod slots;
+mod traits;
+
+pub use boxed::boxed;
+pub use forms::{inline, named};
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+use crate::ir::Layout;
+use crate::tree::{Finished, Tree};
+use leaves::Leaves;
+use signature::Signature;
+
+/// What every part of the generator needs to know.
+struct Machine<'t> {
+    tree: &'t Tree,
+    layout: Layout<'t>,
+    signature: Signature,
+    leaves: Leaves<'t>,
+}
+
+impl Machine<'_> {
+    /// All the code and types behind the tree's struct. The ticks come first, for a reader.
+    fn items(&self) -> TokenStream {
+        let (regions, groups) = (0..self.layout.regions.len(), 0..self.layout.groups.len());
+        let region_ticks = regions.clone().map(|id| self.tick(id));
+        let group_ticks = groups.clone().map(|id| self.group_tick(id));
+        let regions = regions.flat_map(|id| [self.region(id), self.halt(id)]);
+        let groups = groups.map(|id| self.group(id));
+        region_ticks.chain(group_ticks).chain(regions).chain(groups).collect()
+    }
+}
+
+/// A number without a suffix.
+fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
+
+impl ToTokens for Finished {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Success => quote!(__bt::Success),
+            Self::Failure => quote!(__bt::Failure),
+        });
+    }
+}

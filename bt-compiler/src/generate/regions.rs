@@ -1,0 +1,128 @@
+//! The types of a region's state and memory, and their traits.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Machine, number};
+use crate::ir::{Content, Halting, Place, RegionId};
+
+impl Machine<'_> {
+    pub(super) fn region(&self, id: RegionId) -> TokenStream {
+        let (region, own) = (&self.layout.regions[id], self.region_type(id));
+        let [implement_idle, implement_state, implement_region] =
+            [quote!(Idle), quote!(State), quote!(Region)]
+                .map(|name| self.signature.implement(&quote!(__bt::#name for #own)));
+        let ((enums, place_methods), (state, idle)) = (self.places(id), self.state_struct(id));
+        let memory = (!region.memory.contents.is_empty())
+            .then(|| self.memory_struct("Memory", id, id == 0, &region.memory));
+        let (slots, memory_type) = (self.slots(id), self.memory_type(Content::Lane(id)));
+        let (first, nodes) =
+            (number(region.nodes.start), region.places.iter().map(|place| number(place.node)));
+        let keeps_result = region.keeps_result.then(|| {
+            quote!(
+                const KEEPS_RESULT: __bt::bool = true;
+            )
+        });
+        let (visit, holds) =
+            (self.visit_inside(id), region.places.iter().filter_map(|place| self.holds(place)));
+        quote! {
+            #state
+            #enums
+            #slots
+            #memory
+            #implement_idle {
+                const IDLE: Self = #idle;
+                #[inline]
+                fn idle() -> Self { #idle }
+            }
+            #implement_state {
+                type Memory = #memory_type;
+                #visit
+            }
+            #implement_region {
+                const FIRST_NODE: __bt::u16 = #first;
+                const NODES: &'static [__bt::u16] = &[#(#nodes),*];
+                #keeps_result
+                #place_methods
+            }
+            #(#holds)*
+        }
+    }
+
+    /// The struct around the region's enum, if it needs one, and the state while it is idle.
+    fn state_struct(&self, id: RegionId) -> (TokenStream, TokenStream) {
+        let (region, signature, no_data) =
+            (&self.layout.regions[id], &self.signature, self.no_data(id));
+        if region.is_bare_enum() {
+            return (TokenStream::new(), no_data);
+        }
+        let (derives, visibility) =
+            (&signature.derives, (id == 0).then_some(&signature.visibility));
+        let declared = signature.declare(&signature.helper_name("State", id));
+        let (at, place) = (signature.helper_type("At", id), signature.helper_name("Place", id));
+        let (place_field, idle_place) =
+            region.banks.map(|_| (quote!(place: #place,), quote!(place: #place::Idle,))).unzip();
+        let (slot_fields, unused) = self.slot_fields(region.stored_slots());
+        (
+            quote!(#derives #visibility struct #declared { at: #at, #place_field #slot_fields }),
+            quote!(Self { at: #no_data, #idle_place #unused }),
+        )
+    }
+
+    /// Tells the runtime the way to the state inside a subtree or a group.
+    fn holds(&self, place: &Place<'_>) -> Option<TokenStream> {
+        let (content, node) = (place.inside()?, place.node);
+        let placement = &self.layout.placements[node];
+        let (data, memory, member) =
+            (self.state_type(content), self.memory_type(content), self.member(content));
+        let (own, place) = (self.region_type(placement.region), number(self.layout.place_id(node)));
+        let header = self.signature.implement(&quote!(__bt::Holds<#place, #data> for #own));
+        let (row, displaces) = (number(node), placement.displaces != Halting::Nothing);
+        let (own, holding) =
+            (self.enum_in(placement.region, &quote!(self)), self.holding(node, &quote!(__inner)));
+        let hold = self.hold(node, &quote!(self), &quote!(__inner));
+        Some(quote!(#header {
+            const NODE: __bt::u16 = #row;
+            const DISPLACES: __bt::bool = #displaces;
+            #[inline(always)]
+            fn inner(&mut self) -> __bt::Option<&mut #data> {
+                if let #holding = &mut #own { __bt::Some(__inner) } else { __bt::None }
+            }
+            #[inline(always)]
+            fn inner_memory(__memory: &mut Self::Memory) -> &mut #memory { &mut __memory.#member }
+            #[inline]
+            fn hold(&mut self, __inner: #data) { #hold }
+        }))
+    }
+
+    fn visit_inside(&self, id: RegionId) -> Option<TokenStream> {
+        let arm = |place: &Place<'_>| {
+            let visit = self.visit(place.inside()?, &quote!(__inner));
+            let holding = self.holding(place.node, &quote!(__inner));
+            Some(quote!(#holding => { #visit }))
+        };
+        let arms: TokenStream = self.layout.regions[id].places.iter().filter_map(arm).collect();
+        let own = self.enum_in(id, &quote!(self));
+        (!arms.is_empty()).then(|| visit_method(&quote!(match &#own { #arms _ => {} })))
+    }
+
+    /// Reports what runs in the `state` of the content.
+    pub(super) fn visit(&self, content: Content, state: &TokenStream) -> TokenStream {
+        match content {
+            Content::Field(_) => TokenStream::new(),
+            Content::Subtree(node) => {
+                let row = number(node);
+                quote!(__bt::visit_running(#state, __bt::Scope::within(__scope, #row), __visit);)
+            }
+            Content::Group(_) => quote!(__bt::State::visit_inside(#state, __scope, __visit);),
+            Content::Lane(_) => quote!(__bt::visit_running(#state, __scope, __visit);),
+        }
+    }
+}
+
+pub fn visit_method(body: &TokenStream) -> TokenStream {
+    quote! {
+        #[inline]
+        fn visit_inside(&self, __scope: __bt::Scope, __visit: &mut dyn __bt::FnMut(__bt::u32)) { #body }
+    }
+}

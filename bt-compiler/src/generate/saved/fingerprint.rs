@@ -1,0 +1,128 @@
+//! The hashes by which a save is matched to a tree. They are format, and must never change.
+
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use crate::generate::Machine;
+use crate::kind::Operand;
+use crate::tree::{Arm, Node, Role, Source, Value};
+
+impl Machine<'_> {
+    pub(super) fn fingerprint(&self) -> TokenStream {
+        let (mut shape, mut in_order) = (FnvHasher::default(), FnvHasher::default());
+        let mut in_any_order = 0_u64;
+        for node in &self.tree.nodes {
+            let children = node.children.len().to_string();
+            write(
+                &mut shape,
+                [node.kind.word().to_owned(), children].into_iter().chain(identity(node)),
+            );
+            let mut own = FnvHasher::default();
+            write(&mut own, wording(node));
+            // FNV alone would let one hash rise and another fall by as much.
+            own.write(&own.finish().to_le_bytes());
+            in_any_order = in_any_order.wrapping_add(own.finish());
+            in_order.write(&own.finish().to_le_bytes());
+        }
+        let (shape, in_order, own) =
+            (shape.finish(), in_order.finish(), self.signature.tree_type());
+        let subtrees = self.tree.subtrees().map(|id| self.leaves.rust_type(id));
+        let header = self.signature.implement(&quote!(__bt::Fingerprinted for #own));
+        quote!(#header {
+            const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint::with(
+                __bt::Fingerprint::new(#shape, #in_any_order, #in_order),
+                &[#(<#subtrees as __bt::Fingerprinted>::FINGERPRINT),*],
+            );
+        })
+    }
+}
+
+fn write(hasher: &mut FnvHasher, words: impl IntoIterator<Item = String>) {
+    for word in words {
+        hasher.write(word.as_bytes());
+        hasher.write(&[0xFF]);
+    }
+    hasher.write(&[0xFE]);
+}
+
+/// What says which work the node does. Conditions and numbers are left out, since they get tuned.
+fn identity(node: &Node) -> Vec<String> {
+    let mut all = node.operands.rust_type.iter().flat_map(words).collect::<Vec<_>>();
+    if node.operand() == Operand::Subtree {
+        // Its nodes say what it is, so it may be renamed.
+        all.drain(..all.iter().position(|word| word == "<").unwrap_or(all.len()));
+    }
+    let does_work = |value: &&Value| match value.role {
+        Role::Action | Role::Task | Role::Control => true,
+        Role::Condition | Role::Case | Role::Number(_) => false,
+    };
+    all.extend(node.value().filter(does_work).into_iter().flat_map(value_words));
+    without_own_modules(all)
+}
+
+/// All that is written in the node, its children aside.
+fn wording(node: &Node) -> Vec<String> {
+    let mut all = vec![node.kind.word().to_owned(), node.label.clone().unwrap_or_default()];
+    all.extend(node.operands.rust_type.iter().flat_map(words));
+    all.extend(node.value().into_iter().flat_map(value_words));
+    match &node.arm {
+        Some(Arm::Pattern(pattern)) => all.extend(words(pattern)),
+        Some(Arm::Value(value)) => all.extend(value_words(value)),
+        None => {}
+    }
+    all
+}
+
+fn value_words(value: &Value) -> Vec<String> {
+    match &value.source {
+        Source::Function(tokens) | Source::Constant { inside: tokens, .. } => words(tokens),
+        Source::Integer(_) | Source::Score(_) | Source::Duration(_) | Source::Default => {
+            vec![value.text.clone()]
+        }
+    }
+}
+
+/// The tokens, without those that rustfmt adds and drops.
+fn words(tokens: &TokenStream) -> Vec<String> {
+    let mut all: Vec<String> = Vec::new();
+    for token in tokens.clone() {
+        match token {
+            TokenTree::Group(group) => match group.delimiter() {
+                Delimiter::Brace | Delimiter::None => all.extend(words(&group.stream())),
+                Delimiter::Parenthesis | Delimiter::Bracket => {
+                    all.extend(
+                        [vec!["(".to_owned()], words(&group.stream()), vec![")".to_owned()]]
+                            .concat(),
+                    );
+                }
+            },
+            TokenTree::Punct(punct) if matches!(punct.as_char(), ',' | ';') => {}
+            TokenTree::Punct(punct) if punct.as_char() == '<' => {
+                while all.last().is_some_and(|word| word == ":") {
+                    all.pop();
+                }
+                all.push("<".to_owned());
+            }
+            word @ (TokenTree::Ident(_) | TokenTree::Punct(_) | TokenTree::Literal(_)) => {
+                all.push(word.into_token_stream().to_string());
+            }
+        }
+    }
+    all
+}
+
+/// Drops the modules from `crate::jobs::Walk`, so that it can move, as `Walk` with a `use` can.
+fn without_own_modules(words: Vec<String>) -> Vec<String> {
+    let (mut kept, mut rest, mut is_in_own_path) = (Vec::new(), &words[..], false);
+    while let [word, later @ ..] = rest {
+        is_in_own_path |= matches!(word.as_str(), "crate" | "$crate" | "self" | "super");
+        is_in_own_path &=
+            later.iter().take(2).eq([":", ":"]) && !word.starts_with(char::is_uppercase);
+        kept.extend((!is_in_own_path).then(|| word.clone()));
+        rest = if is_in_own_path { &later[2..] } else { later };
+    }
+    kept
+}

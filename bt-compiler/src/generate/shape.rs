@@ -1,0 +1,50 @@
+//! The tree as static data, for inspection.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+
+use super::number;
+use crate::kind::Operand;
+use crate::syntax::expression_text;
+use crate::tree::{Arm, Node, NodeId, Tree};
+
+impl Node {
+    /// Its label, name, parameter and arm; those that it lacks are empty.
+    fn text(&self) -> [String; 4] {
+        let arm = match &self.arm {
+            Some(Arm::Pattern(pattern)) => expression_text(pattern),
+            Some(Arm::Value(value)) => value.text.clone(),
+            None => String::new(),
+        };
+        [self.label.clone().unwrap_or_default(), self.name(), self.parameter(), arm]
+    }
+
+    /// An expression for its source line. A span can tell that itself only from Rust 1.88.
+    fn line(&self) -> TokenStream {
+        quote_spanned!(self.span=> ::core::line!())
+    }
+}
+
+/// A constant expression for the tree's `&'static Table`.
+pub(super) fn table(tree: &Tree, type_of_subtree: impl Fn(NodeId) -> TokenStream) -> TokenStream {
+    let rows = tree.nodes.iter().enumerate().map(|(id, node)| {
+        let (kind, parent, end) = (
+            format_ident!("{}", format!("{:?}", node.kind)),
+            number(node.parent),
+            number(node.end),
+        );
+        let (line, text) = (node.line(), node.text());
+        let subtree = (node.operand() == Operand::Subtree).then(|| {
+            let written = type_of_subtree(id);
+            quote!(.above(<#written as __bt::Machine>::TABLE))
+        });
+        quote!(__bt::Row::new(__bt::Kind::#kind, #parent, #end, #line, [#(#text),*]) #subtree)
+    });
+    let file = quote_spanned!(tree[0].span=> ::core::file!());
+    quote!(&__bt::Table { file: #file, rows: &__bt::link([#(#rows),*]) })
+}
+
+/// Inside a function, clippy takes the constant rows of a table for an array on the stack.
+pub fn allow_large_table(tree: &Tree) -> Option<TokenStream> {
+    (tree.nodes.len() > 128).then(|| quote!(#[allow(clippy::large_stack_arrays)]))
+}

@@ -1,0 +1,115 @@
+//! What a node stores: a task, a timer, a counter, a result.
+
+use crate::tree::{NodeId, Value};
+
+pub struct Field<'t> {
+    pub node: NodeId,
+    pub value_type: FieldType,
+    pub storage: Storage,
+    /// The variant of the runtime's `Record` as which it is saved.
+    pub record: &'static str,
+    /// Whether that record also says that the place of its node runs.
+    pub marks_place: bool,
+    /// What holds of it between ticks, which a save must not break.
+    pub check: Option<Check<'t>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FieldType {
+    Timer,
+    Counter(Width),
+    Status,
+    /// The type that the node names.
+    User,
+    /// Absent until it is set.
+    Optional(Box<FieldType>),
+    /// The same, but while it is absent it equals its default.
+    Lazy(Box<FieldType>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    U8,
+    U16,
+    U32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Storage {
+    /// In the region's slot with this index, while the node runs.
+    Slot(usize),
+    /// In a tick's copy of that slot only.
+    Local(usize),
+    /// In the node's place. A tick works on a plain value in its copy of a slot.
+    Place { copy: Option<usize> },
+    /// In the memory of the node's region.
+    Memory,
+    /// In the memory of the group that the node is.
+    GroupMemory,
+}
+
+/// A plain value beside a region's place, which the nodes at one depth share.
+pub struct Slot {
+    pub value_type: FieldType,
+    /// How many slots of its sort are above it.
+    pub depth: usize,
+    /// Whether the state has it too, and not only a tick.
+    pub is_stored: bool,
+}
+
+/// How many slots of one sort are in use where a tick ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SlotUse {
+    pub all: usize,
+    /// The outermost, which the tick has worked on in the state and not in its copy.
+    pub in_state: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Check<'t> {
+    /// The counter is less than this, unless that is read from the context.
+    Below(&'t Value),
+    /// The field is absent while the node runs.
+    AbsentWhileRunning,
+    /// Each lane runs or has a result.
+    AllLanesTicked,
+    /// The results so far decide nothing, if this many or else all must succeed.
+    Undecided(Option<&'t Value>),
+}
+
+impl FieldType {
+    /// Types of one sort can share a slot.
+    pub fn sort(&self) -> &'static str {
+        match self {
+            Self::Timer => "timer",
+            Self::Counter(_) => "counter",
+            Self::Status => "result",
+            Self::User => "value",
+            Self::Optional(inner) | Self::Lazy(inner) => inner.sort(),
+        }
+    }
+
+    /// Whether it holds a value of the user's, which may be large and have a destructor.
+    pub fn is_users(&self) -> bool {
+        match self {
+            Self::Timer | Self::Counter(_) | Self::Status => false,
+            Self::User => true,
+            Self::Optional(inner) | Self::Lazy(inner) => inner.is_users(),
+        }
+    }
+
+    pub fn optional(self) -> Self {
+        Self::Optional(Box::new(self))
+    }
+}
+
+impl Width {
+    /// The narrowest that holds `most`, where that is known.
+    pub fn holding(most: Option<u32>) -> Self {
+        match most {
+            Some(..=0xFF) => Self::U8,
+            Some(..=0xFFFF) => Self::U16,
+            _ => Self::U32,
+        }
+    }
+}

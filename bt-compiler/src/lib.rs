@@ -1,0 +1,24 @@
+//! The compiler behind `bt-runtime`'s macros. Its API may change in any release.
+//!
+//! Data goes one way: [`syntax`] reads tokens, [`check`] makes a [`tree`] of them, [`lower`] lays
+//! that out in the intermediate form, [`ir`], and `generate` prints it as Rust.
+//! `docs/architecture.md` explains the terms.
+
+// A new kind of node must not fall into an arm that was written for others.
+#![deny(clippy::wildcard_enum_match_arm)]
+#![allow(missing_docs, clippy::must_use_candidate, clippy::return_self_not_must_use)]
+
+pub mod check;
+pub mod diagnostics;
+mod expand;
+mod generate;
+pub mod ir;
+pub mod kind;
+pub mod lower;
+mod passes;
+pub mod syntax;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+
+pub use expand::{Backend, expand};

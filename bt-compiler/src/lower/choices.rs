@@ -1,0 +1,107 @@
+//! The nodes that pick one child and give its result.
+
+use super::builder::{Builder, Flow};
+use crate::ir::{Exit, Expr, Op, Target};
+use crate::tree::{Finished, NodeId};
+
+/// Where a choice leads.
+pub struct Choice {
+    branches: Vec<Branch>,
+    /// If it can pick none.
+    none: Option<Target>,
+}
+
+struct Branch {
+    child: NodeId,
+    start: Target,
+}
+
+/// Writes the code that picks.
+type Pick<'t> = fn(&mut Builder<'t>, NodeId) -> Choice;
+
+impl<'t> Builder<'t> {
+    pub(super) fn choose_each_tick(&mut self, id: NodeId, pick: Pick<'t>, flow: Flow) {
+        let flow = self.resume_here(id, flow);
+        let (choice, all) = (pick(self, id), self.tree.branch(id));
+        for Branch { child, start } in choice.branches {
+            self.put(start);
+            self.halt(all.clone(), self.tree.branch(child));
+            self.node(child, flow);
+        }
+        if let Some(none) = choice.none {
+            self.put(none);
+            self.halt(all, 0..0);
+            self.answer(id, Finished::Failure, flow);
+        }
+    }
+
+    pub(super) fn choose_when_idle(&mut self, id: NodeId, pick: Pick<'t>, flow: Flow) {
+        let flow = self.resume_at_child(id, flow);
+        let choice = pick(self, id);
+        for Branch { child, start } in choice.branches {
+            self.put(start);
+            self.node(child, flow);
+        }
+        if let Some(none) = choice.none {
+            self.put(none);
+            self.answer(id, Finished::Failure, flow);
+        }
+    }
+
+    pub(super) fn ask_condition(&mut self, id: NodeId) -> Choice {
+        let children = &self.tree[id].children;
+        let branches = self.branches(id, &children[1..]);
+        self.node(children[0], Flow::to(branches[0].start, branches[1].start));
+        Choice { branches, none: None }
+    }
+
+    pub(super) fn match_cases(&mut self, id: NodeId) -> Choice {
+        self.op(Op::Enter(id));
+        self.switch(id, self.value(id), None)
+    }
+
+    pub(super) fn compare_scores(&mut self, id: NodeId) -> Choice {
+        self.op(Op::Enter(id));
+        self.op(Op::Let("best", Expr::call("Best::new", [])));
+        let best = Expr::Local("best");
+        for (index, &child) in self.tree[id].children.iter().enumerate() {
+            let offer = [
+                best.clone().borrowed(),
+                Expr::Number(index),
+                self.is_running(child),
+                self.arm(child),
+            ];
+            self.op(Op::Do(Expr::call("Best::offer", offer)));
+        }
+        let none = self.label(id);
+        self.switch(id, Expr::call("Best::child", [best]), Some(none))
+    }
+
+    pub(super) fn draw_child(&mut self, id: NodeId) -> Choice {
+        self.op(Op::Enter(id));
+        let weights = self.tree[id].children.iter().map(|&child| self.arm(child)).collect();
+        let none = self.label(id);
+        self.switch(id, Expr::call("draw", [Expr::Array(weights), Expr::Dice]), Some(none))
+    }
+
+    /// The child's score or weight.
+    fn arm(&self, child: NodeId) -> Expr<'t> {
+        self.tree[child].arm_value().map_or(Expr::Number(0), |value| Expr::Value(child, value))
+    }
+
+    /// Goes to the child at `index`. Without `none`, the last child serves for any other index.
+    fn switch(&mut self, id: NodeId, index: Expr<'t>, none: Option<Target>) -> Choice {
+        let branches = self.branches(id, &self.tree[id].children);
+        let mut ways: Vec<_> = branches.iter().map(|branch| branch.start).collect();
+        if let Some(otherwise) = none.or_else(|| ways.pop()) {
+            self.exit(Exit::Switch { index, ways, otherwise });
+        }
+        Choice { branches, none }
+    }
+
+    fn branches(&mut self, id: NodeId, children: &[NodeId]) -> Vec<Branch> {
+        let before = [id].into_iter().chain(children.iter().copied());
+        let branch = |(&child, before)| Branch { child, start: self.label(before) };
+        children.iter().zip(before).map(branch).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! The decorators that need no clock. The child of a node is the node after it.
+
+use super::builder::{Builder, Flow};
+use crate::ir::{Check, Exit, Expr, FieldType, Op, Width};
+use crate::tree::{Finished, NodeId, Value};
+
+impl Builder<'_> {
+    pub(super) fn map(&mut self, id: NodeId, success: Finished, failure: Finished, flow: Flow) {
+        let mapped = |status| if status == Finished::Success { success } else { failure };
+        let flow = flow
+            .with(Finished::Success, flow.on(success))
+            .with(Finished::Failure, flow.on(failure));
+        self.decorate(id, flow, |this, status| {
+            if mapped(status) != status {
+                this.op(Op::Report(id, Some(mapped(status))));
+            }
+        });
+    }
+
+    /// `repeat` and `retry`: another round follows one that ends in `again`.
+    pub(super) fn rounds(&mut self, id: NodeId, again: Finished, flow: Flow) {
+        match self.tree[id].value() {
+            None => self.endless_rounds(id, again, flow),
+            Some(limit) if limit.integer() == Some(1) => self.node(id + 1, flow),
+            Some(_) => self.counted_rounds(id, again, flow),
+        }
+    }
+
+    fn endless_rounds(&mut self, id: NodeId, again: Finished, flow: Flow) {
+        // It waits at its own place between rounds.
+        self.place(id, None);
+        self.add_way(id..id + 1, flow);
+        let round = self.label(id + 1);
+        self.node(id + 1, flow.with(again, round));
+        self.put(round);
+        self.rest(id);
+    }
+
+    fn counted_rounds(&mut self, id: NodeId, again: Finished, flow: Flow) {
+        let limit = self.tree[id].value();
+        let literal = limit.and_then(Value::integer);
+        // The rounds that are over are at most one less than the limit.
+        let width = Width::holding(literal.map(|limit| limit - 1));
+        let rounds = self.run_field(id, FieldType::Counter(width), "Rounds");
+        self.layout.fields[rounds].check = limit.map(Check::Below);
+        self.place(id, None);
+
+        let flow = self.resume_here(id, flow);
+        if literal.is_none() {
+            self.op(Op::Enter(id));
+            let is_zero = Expr::call("is_zero", [self.value(id)]);
+            let has_no_rounds = self.is_running(id).negated().and(is_zero);
+            self.leave_if(id, has_no_rounds, |this| this.answer(id, again, flow));
+        }
+        self.op(Op::Open { field: rounds, fresh: Expr::Number(0) });
+        let (round, between) = (self.label(id + 1), self.label(id));
+        self.node(id + 1, flow.with(again, round));
+        self.put(round);
+        let condition = Expr::call("count_round", [Expr::Field(rounds).borrowed(), self.value(id)]);
+        self.exit(Exit::Branch { condition, yes: flow.on(again), no: between });
+        self.put(between);
+        self.rest(id);
+    }
+
+    pub(super) fn once(&mut self, id: NodeId, flow: Flow) {
+        let result = self.kept_field(id, FieldType::Status.optional(), "Once");
+        self.check(result, Check::AbsentWhileRunning);
+        self.answer_if_finished(id, Expr::call("kept_result", [Expr::Field(result)]), flow);
+        self.decorate(id, flow, |this, status| {
+            this.set(result, Expr::call("Some", [Expr::Status(status)]));
+        });
+    }
+}
+
+impl<'t> Builder<'t> {
+    /// Lowers the only child, and does `after` with its result.
+    pub(super) fn decorate(
+        &mut self,
+        id: NodeId,
+        flow: Flow,
+        after: impl FnMut(&mut Self, Finished),
+    ) {
+        self.with_detours(id + 1, flow, |this, flow| this.node(id + 1, flow), after);
+    }
+
+    /// Ends the node with the status, unless that is Running.
+    fn answer_if_finished(&mut self, id: NodeId, status: Expr<'t>, flow: Flow) {
+        let running = self.label(id);
+        let ask = |this: &mut Self, flow: Flow| {
+            this.exit(Exit::Status {
+                status,
+                success: flow.success,
+                failure: flow.failure,
+                running,
+            });
+        };
+        self.with_detours(id, flow, ask, |this, status| this.op(Op::Report(id, Some(status))));
+        self.put(running);
+    }
+}

@@ -1,0 +1,62 @@
+//! A checked tree to the intermediate form: what each kind of node stores, and what it does.
+//!
+//! Each node is told where Success and Failure lead, so most composites leave no code of their
+//! own: a leaf jumps straight to the next leaf that matters.
+
+mod builder;
+mod chains;
+mod choices;
+mod decorators;
+mod groups;
+mod leaves;
+mod timers;
+
+use crate::ir::Layout;
+use crate::kind::Kind;
+use crate::passes;
+use crate::tree::Finished::{Failure, Success};
+use crate::tree::{NodeId, Tree};
+use builder::{Builder, Flow};
+
+pub fn lower(tree: &Tree) -> Layout<'_> {
+    let mut builder = Builder::new(tree);
+    builder.region(tree.branch(0), |builder, flow| builder.node(0, flow));
+    let mut layout = builder.layout;
+    passes::run(&mut layout);
+    layout
+}
+
+impl Builder<'_> {
+    fn node(&mut self, id: NodeId, flow: Flow) {
+        self.layout.placements[id].region = self.region;
+        match self.tree[id].kind {
+            Kind::Cond => self.cond(id, flow),
+            Kind::Act => self.act(id, flow),
+            Kind::Task => self.task(id, flow),
+            Kind::Subtree => self.subtree(id, flow),
+            Kind::Success => self.answer(id, Success, flow),
+            Kind::Failure => self.answer(id, Failure, flow),
+            Kind::Running => self.running(id, flow),
+            Kind::Wait => self.wait(id, flow),
+            Kind::Sequence => self.reactive_chain(id, Success, flow),
+            Kind::Selector => self.reactive_chain(id, Failure, flow),
+            Kind::MemorySequence => self.memory_chain(id, Success, flow),
+            Kind::MemorySelector => self.memory_chain(id, Failure, flow),
+            Kind::Parallel => self.parallel(id, flow),
+            Kind::Race => self.race(id, flow),
+            Kind::IfElse => self.choose_each_tick(id, Self::ask_condition, flow),
+            Kind::Switch => self.choose_each_tick(id, Self::match_cases, flow),
+            Kind::Utility => self.choose_each_tick(id, Self::compare_scores, flow),
+            Kind::Random => self.choose_when_idle(id, Self::draw_child, flow),
+            Kind::Custom => self.custom(id, flow),
+            Kind::Invert => self.map(id, Failure, Success, flow),
+            Kind::ForceSuccess => self.map(id, Success, Success, flow),
+            Kind::ForceFailure => self.map(id, Failure, Failure, flow),
+            Kind::Repeat => self.rounds(id, Success, flow),
+            Kind::Retry => self.rounds(id, Failure, flow),
+            Kind::Timeout => self.timeout(id, flow),
+            Kind::Cooldown => self.cooldown(id, flow),
+            Kind::Once => self.once(id, flow),
+        }
+    }
+}

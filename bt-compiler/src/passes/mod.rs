@@ -1,0 +1,27 @@
+//! Passes over the intermediate form, which decide what depends on the whole of a region.
+
+mod banks;
+mod displacement;
+mod early_record;
+mod jump_tables;
+mod parts;
+mod prune;
+mod slots;
+
+use crate::ir::Layout;
+
+pub fn run(layout: &mut Layout<'_>) {
+    displacement::run(layout);
+    slots::run(layout);
+    for region in &mut layout.regions {
+        banks::run(region);
+        prune::run(region);
+        jump_tables::run(region);
+        parts::split(&mut region.tick);
+        early_record::run(region, &layout.placements);
+    }
+    for group in &mut layout.groups {
+        prune::skip_empty_blocks(&mut group.tick);
+        parts::keep_whole(&mut group.tick);
+    }
+}

@@ -1,0 +1,131 @@
+//! The little that must be known of the user's Rust, which is otherwise passed on unread.
+
+use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
+use quote::quote;
+
+use super::cursor::Cursor;
+
+/// Splits `Type, rest` at the comma.
+pub fn split_type(tokens: TokenStream) -> (TokenStream, TokenStream) {
+    let mut cursor = Cursor::of_expression(tokens);
+    let first = cursor.take_argument();
+    cursor.eat_punct(',');
+    (first, cursor.take_until(|_| false))
+}
+
+/// Splits `function, rest` at the comma, and restores what rustfmt dropped from the function.
+pub fn split_function(tokens: TokenStream) -> (TokenStream, TokenStream) {
+    let mut cursor = Cursor::of_expression(restore_turbofish(tokens));
+    if is_closure(&cursor) {
+        // Its parameters and types hold commas, so only a last one is known to end it.
+        let closure =
+            cursor.take_until(|cursor| cursor.is_punct(0, ',') && cursor.peek(1).is_none());
+        return (closure, TokenStream::new());
+    }
+    let closing = cursor.closing_angles();
+    let mut length = 0;
+    while length < closing.len() && !cursor.is_punct(length, ',') {
+        length += 1 + closing[length].unwrap_or(0);
+    }
+    let first = cursor.take(length);
+    cursor.eat_punct(',');
+    (first, cursor.take_until(|_| false))
+}
+
+/// The function in `{ function }`, or `None` if the tokens are not in braces.
+pub fn function(tokens: &TokenStream) -> Option<TokenStream> {
+    let mut cursor = Cursor::new(tokens.clone());
+    let inside = cursor.group(Delimiter::Brace).filter(|_| cursor.is_empty())?.stream();
+    let has_statements = inside.clone().into_iter().any(|token| match token {
+        TokenTree::Punct(punct) => punct.as_char() == ';',
+        TokenTree::Ident(word) => word == "fn",
+        TokenTree::Group(_) | TokenTree::Literal(_) => false,
+    });
+    // New braces, since rustc would call the user's own needless.
+    Some(if has_statements { quote!({ #inside }) } else { inside })
+}
+
+/// Finds the mistakes after which rustc would read on, and then blame the code around them.
+///
+/// # Errors
+///
+/// At a `;`, or at an operand that follows another.
+pub fn check_expression(tokens: &TokenStream) -> syn::Result<()> {
+    /// The keywords that can stand beside an operand.
+    const JOINING: &str = "as async break const continue dyn else extern fn for if impl in let \
+        loop match move mut raw ref return safe static unsafe use while";
+    let (mut follows_operand, mut follows_quote) = (false, false);
+    for token in tokens.clone() {
+        let is_operand = match &token {
+            TokenTree::Punct(punct) if punct.as_char() == ';' => {
+                return Err(syn::Error::new(punct.span(), "a function has no `;`: remove it"));
+            }
+            TokenTree::Ident(word) => {
+                !follows_quote && !JOINING.split_whitespace().any(|joining| word == joining)
+            }
+            TokenTree::Literal(_) => true,
+            TokenTree::Punct(_) | TokenTree::Group(_) => false,
+        };
+        if is_operand && follows_operand {
+            return Err(syn::Error::new(
+                token.span(),
+                "a `,` or an operator is missing before this",
+            ));
+        }
+        let is_call = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis);
+        follows_operand = is_operand || is_call;
+        follows_quote = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+    }
+    Ok(())
+}
+
+fn is_closure(cursor: &Cursor) -> bool {
+    cursor.is_punct(0, '|')
+        || cursor.is_punct(0, '#')
+        || ["move", "for", "async"].iter().any(|word| cursor.is_word(0, word))
+}
+
+/// rustfmt reads a tree as a type and drops the `::` of `step::<3>`. This puts it back.
+pub fn restore_turbofish(tokens: TokenStream) -> TokenStream {
+    restore(tokens, true)
+}
+
+fn restore(tokens: TokenStream, is_outermost: bool) -> TokenStream {
+    let mut cursor = Cursor::of_expression(tokens);
+    let closing = cursor.closing_angles();
+    let mut restored = Vec::new();
+    // rustfmt leaves a tree alone if it holds a closure or a guard.
+    while !is_closure(&cursor) && !cursor.is_word(0, "if") {
+        let generics = closing.get(restored.len() + 1).copied().flatten().filter(|&length| {
+            let after = length + 2;
+            cursor.is_ident(0)
+                && (cursor.is_path_separator(after)
+                    || match cursor.peek(after) {
+                        None => true,
+                        Some(TokenTree::Punct(punct)) => matches!(punct.as_char(), ',' | '|'),
+                        // Among arguments, `a < b, c > (d)` compares.
+                        Some(TokenTree::Group(_)) => is_outermost,
+                        Some(_) => false,
+                    })
+        });
+        match (cursor.next(), generics) {
+            (None, _) => break,
+            (Some(name), Some(length)) => {
+                let colons =
+                    [Spacing::Joint, Spacing::Alone].map(|spacing| Punct::new(':', spacing));
+                restored.push(quote!(#name #(#colons)*));
+                restored.extend(cursor.take(length + 1).into_iter().map(TokenStream::from));
+            }
+            (Some(TokenTree::Group(group)), _) if group.delimiter() != Delimiter::Brace => {
+                let is_outermost = is_outermost && group.delimiter() == Delimiter::None;
+                let mut inner =
+                    Group::new(group.delimiter(), restore(group.stream(), is_outermost));
+                inner.set_span(group.span());
+                restored.push(TokenTree::from(inner).into());
+            }
+            (Some(token), _) => restored.push(token.into()),
+        }
+    }
+    restored.push(cursor.take_until(|_| false));
+    restored.into_iter().collect()
+}

@@ -1,0 +1,34 @@
+//! What generated code uses. None of it is API: it changes with the macros, in any release.
+
+pub use core::clone::Clone;
+pub use core::cmp::{Eq, PartialEq};
+pub use core::convert::Infallible;
+pub use core::default::Default;
+pub use core::fmt;
+pub use core::hash::Hash;
+pub use core::marker::{Copy, PhantomData, Sized};
+pub use core::ops::FnMut;
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, f32, u8, u16, u32, u64, usize};
+pub use core::result::Result::{self, Ok};
+pub use core::time::Duration;
+
+pub use bt_macros::{bt, bt_dyn};
+
+pub use crate::Status::{self, Failure, Running, Success};
+pub use crate::Tree;
+pub use crate::machine::{
+    custom::*, gate::*, group::*, home::*, inline::*, leaf::*, nodes::*, region::*, slot::*,
+    state::*, storage::*, subtree::*, timer::*, unit::*, watch::*,
+};
+#[cfg(feature = "serde")]
+pub use crate::saved::*;
+pub use crate::shape::Kind;
+pub use crate::shape::table::{Row, Scope, Table, link};
+
+pub type Same<T> = T;
+
+#[cfg(feature = "alloc")]
+pub mod boxed {
+    pub use crate::dynamic::expansion::*;
+}

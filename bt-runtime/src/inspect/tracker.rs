@@ -1,0 +1,202 @@
+//! Turns the few reports of a flat state machine into the entries, results and halts of a tree.
+//!
+//! Generated code jumps from leaf to leaf and names only the nodes that do something. The nodes
+//! that it jumps out of and into follow from the shape.
+
+use core::cell::{Cell, RefCell};
+
+use super::probe::Probe;
+use super::{Observe, Observer};
+use crate::Status;
+use crate::machine::storage::{Generated, Machine};
+use crate::machine::watch::Watch;
+use crate::shape::table::{Scope, Table};
+use crate::shape::{Node, Shape};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Event {
+    Enter,
+    Result(Status),
+    Halt,
+}
+
+/// An observer that a tick and the hooks above it can share.
+pub(crate) type EventSink<'a> = &'a dyn Fn(Node<'_>, Event);
+
+pub(crate) fn with_sink<R>(observer: &mut dyn Observer, run: impl FnOnce(EventSink<'_>) -> R) -> R {
+    let observer = RefCell::new(observer);
+    run(&|node, event| {
+        // An observer cannot reach the tree, so it is never in use here.
+        let Ok(mut observer) = observer.try_borrow_mut() else {
+            return;
+        };
+        match event {
+            Event::Enter => observer.enter(node),
+            Event::Result(status) => observer.result(node, status),
+            Event::Halt => observer.halt(node),
+        }
+    })
+}
+
+/// Follows one generated tree through a tick or a halt.
+struct Tracker<'a> {
+    root: Node<'a>,
+    sink: EventSink<'a>,
+    /// The innermost node that was entered and has not answered.
+    open: Cell<Option<u32>>,
+    /// The answer of its last child, if the tick is on its way up.
+    answer: Cell<Option<Status>>,
+}
+
+impl<'a> Tracker<'a> {
+    fn open(&self) -> Option<Node<'a>> {
+        Some(self.root.with_id(self.open.get()?))
+    }
+
+    fn parent(&self, node: Node<'a>) -> Option<Node<'a>> {
+        node.parent().filter(|_| node.id() != self.root.id())
+    }
+
+    fn close(&self, node: Node<'a>, status: Status) {
+        (self.sink)(node, Event::Result(status));
+        self.open.set(self.parent(node).map(Node::id));
+        self.answer.set(Some(status));
+    }
+
+    /// Passes the answer up through the open nodes that do not hold `target`.
+    fn leave_for(&self, target: Option<u32>) {
+        while let (Some(node), Some(answer)) = (self.open(), self.answer.get()) {
+            if target.is_some_and(|target| node.contains(target)) {
+                break;
+            }
+            self.close(node, answer);
+        }
+    }
+
+    fn enter_down_to(&self, node: Node<'a>) {
+        if self.open.get() == Some(node.id()) {
+            return;
+        }
+        if let Some(parent) = self.parent(node) {
+            self.enter_down_to(parent);
+        }
+        (self.sink)(node, Event::Enter);
+        self.open.set(Some(node.id()));
+        self.answer.set(None);
+    }
+
+    fn reach(&self, id: u32) -> Node<'a> {
+        let node = self.root.with_id(id);
+        self.leave_for(Some(id));
+        self.enter_down_to(node);
+        node
+    }
+
+    fn result(&self, id: u32, status: Status) {
+        let node = self.reach(id);
+        self.close(node, status);
+    }
+
+    /// The ancestors of a place are halted with it, up to one that the tick is in. The node above
+    /// its region, which begins at `first`, is a place itself and reports its own halt.
+    fn halted(&self, id: u32, first: u32) {
+        let goes_with_it = |node: &Node<'_>| {
+            node.id() >= first && !self.open.get().is_some_and(|open| node.contains(open))
+        };
+        let mut next = Some(self.root.with_id(id));
+        while let Some(node) = next {
+            (self.sink)(node, Event::Halt);
+            next = self.parent(node).filter(goes_with_it);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Watching<'a> {
+    tracker: &'a Tracker<'a>,
+    scope: Scope,
+}
+
+impl Watch for Watching<'_> {
+    const ACTIVE: bool = true;
+
+    fn reach(self, node: u16) {
+        self.tracker.reach(self.scope.id(node));
+    }
+
+    fn result(self, node: u16, status: Status) {
+        self.tracker.result(self.scope.id(node), status);
+    }
+
+    fn halting(self, node: u16) {
+        self.tracker.leave_for(Some(self.scope.id(node)));
+    }
+
+    fn halted(self, node: u16, first: u16) {
+        self.tracker
+            .halted(self.scope.id(node), self.scope.id(first));
+    }
+
+    fn within(self, node: u16) -> Self {
+        Self {
+            scope: self.scope.within(node),
+            ..self
+        }
+    }
+}
+
+/// Runs a tick or a halt of the generated tree that has `table` and stands at `root`.
+pub(crate) fn watching<R>(
+    root: Node<'_>,
+    table: &'static Table,
+    sink: EventSink<'_>,
+    run: impl FnOnce(Watching<'_>) -> R,
+) -> R {
+    let tracker = Tracker {
+        root,
+        sink,
+        open: Cell::new(None),
+        answer: Cell::new(None),
+    };
+    let returned = run(Watching {
+        tracker: &tracker,
+        scope: Scope::new(table, root.id()),
+    });
+    tracker.leave_for(None);
+    returned
+}
+
+fn observing<R>(
+    table: &'static Table,
+    observer: &mut dyn Observer,
+    run: impl FnOnce(Watching<'_>) -> R,
+) -> R {
+    with_sink(observer, |sink| {
+        watching(Node::new(table, 0), table, sink, run)
+    })
+}
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
+    fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
+        observing(T::TABLE, observer, |watch| {
+            self.tick_with(&mut (), watch, ctx)
+        })
+    }
+
+    fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
+        observing(T::TABLE, observer, |watch| self.halt_with(watch, ctx));
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Machine> Probe for T {
+    fn __shape(&self) -> &dyn Shape {
+        T::TABLE
+    }
+
+    fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
+        self.__storage().visit_running(visit);
+    }
+}

@@ -1,0 +1,120 @@
+//! The arithmetic of the nodes that choose and count.
+
+use crate::{Random, Status};
+
+/// The index that no child has.
+const NO_CHILD: usize = usize::MAX;
+
+/// The best of the children offered so far, from left to right.
+pub struct Best {
+    child: usize,
+    score: f32,
+}
+
+impl Best {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self {
+            child: NO_CHILD,
+            score: f32::NEG_INFINITY,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn child(self) -> usize {
+        self.child
+    }
+
+    /// A tie goes to the running child, else to the first. NaN fails both comparisons.
+    #[inline]
+    pub fn offer(&mut self, child: usize, is_running: bool, score: f32) {
+        let wins_ties = is_running || self.child == NO_CHILD;
+        if score > self.score || (wins_ties && score >= self.score) {
+            *self = Self { child, score };
+        }
+    }
+}
+
+#[inline(always)]
+pub fn next_u32<C: Random + ?Sized>(ctx: &mut C) -> u32 {
+    ctx.next_u32()
+}
+
+/// Draws a child by weight, or gives an index past the end without a draw if all weights are 0.
+#[inline]
+pub fn draw<const N: usize>(weights: [u16; N], next_u32: impl FnOnce() -> u32) -> usize {
+    let total = weights
+        .iter()
+        .fold(0, |sum: u32, &weight| sum.wrapping_add(weight.into()));
+    if total == 0 {
+        return NO_CHILD;
+    }
+    #[allow(clippy::cast_possible_truncation)] // The high half of 64 bits.
+    let mut rest = (u64::from(next_u32()).wrapping_mul(total.into()) >> 32) as u32;
+    let holds_the_draw = |&weight: &u16| {
+        let (after, is_within) = rest.overflowing_sub(weight.into());
+        rest = after;
+        is_within
+    };
+    weights.iter().position(holds_the_draw).unwrap_or(NO_CHILD)
+}
+
+/// How far a `parallel<k, ..>` is from each of its results.
+pub struct Tally {
+    successes_left: u32,
+    failures_left: u32,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub const fn new(needed: u32, children: u32) -> Self {
+        Self {
+            successes_left: needed,
+            failures_left: children.wrapping_sub(needed).wrapping_add(1),
+        }
+    }
+
+    /// Counts a child's result, and gives the node's: Running until that is decided.
+    #[inline(always)]
+    pub fn count(&mut self, child: Status) -> Status {
+        let left = match child {
+            Status::Success => &mut self.successes_left,
+            Status::Failure => &mut self.failures_left,
+            Status::Running => return child,
+        };
+        *left = left.wrapping_sub(1);
+        if *left == 0 { child } else { Status::Running }
+    }
+}
+
+#[inline(always)]
+pub const fn is_zero(count: u32) -> bool {
+    count == 0
+}
+
+/// Tells whether the round that has just ended is the last, and counts it if not.
+#[inline(always)]
+pub fn count_round<T: Copy + Into<u32> + TryFrom<u32>>(rounds: &mut T, limit: u32) -> bool {
+    let over = (*rounds).into().wrapping_add(1);
+    match T::try_from(over) {
+        Ok(narrow) if over < limit => {
+            *rounds = narrow;
+            false
+        }
+        _ => true,
+    }
+}
+
+/// A remembered result, or Running if there is none.
+#[inline(always)]
+pub const fn kept_result(result: Option<Status>) -> Status {
+    match result {
+        Some(status) => status,
+        None => Status::Running,
+    }
+}
+
+#[inline(always)]
+pub const fn is_set<T: Copy>(field: Option<T>) -> bool {
+    field.is_some()
+}

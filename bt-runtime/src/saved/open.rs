@@ -1,0 +1,185 @@
+//! Opening a save of any format, whatever the order of its fields.
+//!
+//! The loaded tree must give the same records again: so two leaves that exclude each other, or a
+//! timer without its node, cannot get in.
+
+use core::fmt;
+
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::checksum::Checksum;
+use super::fingerprint::{Fingerprinted, Wording};
+use super::read::{Load, Nodes};
+use super::write::Summary;
+use super::{FORMAT, Number, format_1};
+use crate::machine::storage::{Machine, Storage};
+use crate::shape::Node;
+
+const FIELDS: &[&str] = &["bt_format", "fingerprint", "nodes", "checksum", "wording"];
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "snake_case")]
+enum Field {
+    BtFormat,
+    Fingerprint,
+    Nodes,
+    Checksum,
+    Wording,
+    #[serde(other)]
+    Unknown,
+}
+
+/// What has been read of a save so far.
+struct Opening<M: Machine> {
+    format: Option<u32>,
+    fingerprint: Option<Number>,
+    nodes: Nodes<M>,
+    has_nodes: bool,
+    checksum: Option<Number>,
+    wording: Option<Wording>,
+}
+
+impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
+    /// Checks the format and then the fingerprint, as far as they have been read.
+    fn check_header<E: Error>(&mut self) -> Result<(), E> {
+        let own = match self.format {
+            None => return Ok(()),
+            Some(1) => format_1::fingerprint(Node::new(M::TABLE, 0)),
+            Some(FORMAT) => M::FINGERPRINT.of_root::<M>().0,
+            Some(other) => {
+                return Err(E::custom(format_args!(
+                    "unknown format: the save has format {other}, and this release opens formats 1 to {FORMAT}"
+                )));
+            }
+        };
+        match self.fingerprint {
+            Some(Number(saved)) if saved != own => Err(E::custom(format_args!(
+                "different tree: the save has the fingerprint {saved}, and this tree has {own}"
+            ))),
+            saved => {
+                self.nodes.is_of_this_tree = saved.is_some();
+                Ok(())
+            }
+        }
+    }
+
+    fn finish<E: Error>(self) -> Result<Storage<M>, E> {
+        let present = [
+            self.format.is_some(),
+            self.fingerprint.is_some(),
+            self.has_nodes,
+            self.checksum.is_some(),
+            self.wording.is_some() || self.format == Some(1),
+        ];
+        if let Some((missing, _)) = FIELDS
+            .iter()
+            .zip(present)
+            .find(|(_, is_present)| !is_present)
+        {
+            return Err(E::custom(format_args!(
+                "damaged save: it has no `{missing}`"
+            )));
+        }
+        let Nodes {
+            storage,
+            checksum,
+            misfit,
+            ..
+        } = self.nodes;
+        if let Some(misfit) = misfit {
+            return Err(E::custom(misfit));
+        }
+        if self
+            .wording
+            .is_some_and(|saved| saved.is_rearranged(M::FINGERPRINT.wording))
+        {
+            return Err(E::custom(
+                "different tree: it has the same nodes in another order",
+            ));
+        }
+        if self.checksum != Some(Number(checksum.0)) {
+            return Err(E::custom(
+                "damaged save: its checksum does not match its records",
+            ));
+        }
+        if Summary::of(&storage).map_err(E::custom)?.checksum != checksum {
+            return Err(E::custom(
+                "impossible state: the save's records contradict each other, or one is missing",
+            ));
+        }
+        Ok(storage)
+    }
+}
+
+impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Visitor<'de> for Opening<M> {
+    type Value = Storage<M>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a saved tree")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut fields: A) -> Result<Storage<M>, A::Error> {
+        self.format = fields.next_element()?;
+        self.check_header()?;
+        self.fingerprint = fields.next_element()?;
+        self.check_header()?;
+        self.has_nodes = fields.next_element_seed(&mut self.nodes)?.is_some();
+        self.checksum = fields.next_element()?;
+        if self.format != Some(1) {
+            self.wording = fields.next_element()?;
+        }
+        self.finish()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Storage<M>, A::Error> {
+        while let Some(field) = fields.next_key()? {
+            match field {
+                Field::BtFormat => {
+                    self.format = Some(fields.next_value()?);
+                    self.check_header()?;
+                }
+                Field::Fingerprint => {
+                    self.fingerprint = Some(fields.next_value()?);
+                    self.check_header()?;
+                }
+                Field::Nodes => {
+                    self.has_nodes = true;
+                    match fields.next_value_seed(&mut self.nodes) {
+                        // The reader cannot go on to the fingerprint after an error of its own.
+                        Err(error) if !self.nodes.is_of_this_tree => {
+                            return Err(Error::custom(format_args!(
+                                "different tree or damaged save: {error}"
+                            )));
+                        }
+                        read => read?,
+                    }
+                }
+                Field::Checksum => self.checksum = Some(fields.next_value()?),
+                Field::Wording => self.wording = Some(fields.next_value()?),
+                Field::Unknown => _ = fields.next_value::<IgnoredAny>()?,
+            }
+        }
+        self.finish()
+    }
+}
+
+impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Deserialize<'de> for Storage<M> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let nodes = Nodes {
+            storage: Self::NEW,
+            checksum: Checksum::default(),
+            is_of_this_tree: false,
+            misfit: None,
+        };
+        let opening = Opening {
+            format: None,
+            fingerprint: None,
+            nodes,
+            has_nodes: false,
+            checksum: None,
+            wording: None,
+        };
+        deserializer.deserialize_struct("SavedTree", FIELDS, opening)
+    }
+}
