@@ -25,6 +25,10 @@ mod other_libraries {}
 mod saved_state {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/clocks.md")]
+mod clocks {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/embedded.md")]
 mod embedded {}
 

@@ -9,9 +9,15 @@ use crate::inspect::probe::Probe;
 use crate::inspect::shape::Shape;
 use crate::inspect::{Inspect, Kind, Node, Path, Running};
 use crate::machine::storage::{Machine, Storage};
-use crate::{Clock, CounterClock};
+use crate::{Clock, CounterClock, ResumableClock};
 
-impl<const HZ: u32> Format for CounterClock<HZ> {
+impl<const HZ: u32, const BITS: u32> Format for CounterClock<HZ, BITS> {
+    fn format(&self, f: Formatter<'_>) {
+        write!(f, "{=u64:us}s", self.now_micros());
+    }
+}
+
+impl Format for ResumableClock {
     fn format(&self, f: Formatter<'_>) {
         write!(f, "{=u64:us}s", self.now_micros());
     }

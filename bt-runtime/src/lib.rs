@@ -34,7 +34,7 @@
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
 //! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator. |
-//! | `serde` | serde's derives on a named tree, which save it in mid-action |
+//! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -67,7 +67,7 @@ pub use machine::Subtree;
 pub use random::Random;
 pub use status::{Outcome, Status};
 pub use task::{Task, TreeTask};
-pub use time::{Clock, CounterClock};
+pub use time::{Clock, CounterClock, ResumableClock};
 pub use tree::Tree;
 
 /// What nearly every user of a tree needs: `use bt_runtime::prelude::*`.

@@ -1,18 +1,6 @@
-/// The context's time, which only `wait`, `timeout` and `cooldown` need.
-#[diagnostic::on_unimplemented(
-    message = "the context `{Self}` has no clock",
-    label = "this node reads the time",
-    note = "write `impl bt_runtime::Clock for {Self}`"
-)]
-pub trait Clock {
-    /// Microseconds since any origin.
-    ///
-    /// A timer that sees the time fall below its start begins again from there, so a clock that
-    /// restarts or wraps stretches it once and never disables it.
-    fn now_micros(&self) -> u64;
-}
+use super::Clock;
 
-/// A [`Clock`] fed from a 32-bit counter that counts up `HZ` times a second, and wraps.
+/// A [`Clock`] fed from a counter of `BITS` bits that counts `HZ` times a second, and wraps.
 ///
 /// It never drifts from the counter. At 32,768 Hz and at any whole number of kilohertz below
 /// 4 GHz, it divides in 32 bits only.
@@ -27,18 +15,34 @@ pub trait Clock {
 /// assert_eq!(clock.now_micros() - before, 3);
 /// ```
 ///
-/// A rate of 0 does not compile:
+/// With the feature `serde` it saves its time. A counter starts anew in each run, so the first
+/// [`update`](Self::update) of a loaded clock only notes where the counter stands.
+///
+/// A rate of 0 does not compile, nor does a width outside 1 to 32:
 ///
 /// ```compile_fail,E0080
 /// bt_runtime::CounterClock::<0>::new().update(1);
 /// ```
+///
+/// ```compile_fail,E0080
+/// bt_runtime::CounterClock::<1000, 0>::new().update(1);
+/// ```
+///
+/// ```compile_fail,E0080
+/// bt_runtime::CounterClock::<1000, 33>::new().update(1);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct CounterClock<const HZ: u32> {
+pub struct CounterClock<const HZ: u32, const BITS: u32 = 32> {
     micros: u64,
     counter: u32,
-    /// What is left over of a microsecond, in parts of `CYCLE.counts`.
+    /// What is left over of a microsecond, in parts of `CYCLE.counts`, or `JUST_LOADED`.
     fraction: u32,
 }
+
+/// Says that `counter` is not known yet. No real fraction is this large, and a field of its own
+/// would make the clock half as big again.
+#[cfg(feature = "serde")]
+const JUST_LOADED: u32 = u32::MAX;
 
 /// The shortest time that is a whole number of both counts and microseconds.
 struct Cycle {
@@ -46,7 +50,7 @@ struct Cycle {
     micros: u32,
 }
 
-impl<const HZ: u32> CounterClock<HZ> {
+impl<const HZ: u32, const BITS: u32> CounterClock<HZ, BITS> {
     const CYCLE: Cycle = {
         assert!(HZ > 0, "a `CounterClock` needs a rate above 0 Hz");
         let (mut divisor, mut rest) = (HZ, 1_000_000);
@@ -59,6 +63,14 @@ impl<const HZ: u32> CounterClock<HZ> {
         }
     };
 
+    const MASK: u32 = {
+        assert!(
+            matches!(BITS, 1..=32),
+            "a `CounterClock` needs a width of 1 to 32 bits"
+        );
+        u32::MAX >> (32 - BITS)
+    };
+
     /// A clock at time 0, for a counter at 0.
     #[must_use]
     pub const fn new() -> Self {
@@ -69,14 +81,28 @@ impl<const HZ: u32> CounterClock<HZ> {
         }
     }
 
-    /// Moves the time on to `counter`. For a counter that counts down, pass `!counter`.
+    #[cfg(feature = "serde")]
+    pub(super) const fn loaded(micros: u64) -> Self {
+        Self {
+            micros,
+            counter: 0,
+            fraction: JUST_LOADED,
+        }
+    }
+
+    /// Moves the time on to `counter`, of which only the low `BITS` bits matter. For a counter
+    /// that counts down, pass `!counter`.
     ///
     /// Call it before each tick, and more often than the counter wraps: a whole turn between two
     /// calls is not counted.
     #[inline]
     pub fn update(&mut self, counter: u32) {
+        #[cfg(feature = "serde")]
+        if self.fraction == JUST_LOADED {
+            (self.counter, self.fraction) = (counter, 0);
+        }
         let Cycle { counts, micros } = Self::CYCLE;
-        let elapsed = counter.wrapping_sub(self.counter);
+        let elapsed = counter.wrapping_sub(self.counter) & Self::MASK;
         let whole_cycles = u64::from(elapsed / counts) * u64::from(micros);
         let parts = u64::from(elapsed % counts) * u64::from(micros) + u64::from(self.fraction);
         // The rate is constant, so only one branch is compiled.
@@ -95,7 +121,7 @@ impl<const HZ: u32> CounterClock<HZ> {
     }
 }
 
-impl<const HZ: u32> Clock for CounterClock<HZ> {
+impl<const HZ: u32, const BITS: u32> Clock for CounterClock<HZ, BITS> {
     #[inline]
     fn now_micros(&self) -> u64 {
         self.micros
