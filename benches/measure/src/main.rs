@@ -9,7 +9,6 @@ mod listings;
 mod package;
 mod report;
 mod tables;
-mod targets;
 
 use anyhow::Result;
 use clap::{ArgMatches, Command, arg, value_parser};

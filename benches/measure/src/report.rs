@@ -3,7 +3,7 @@
 use crate::builds::{self, Scratch};
 use crate::figures::{CROWDS, Figures, HAND_WRITTEN, SMALL_WORKLOADS, SOLO_WORKLOADS};
 use crate::package::{Package, root};
-use crate::{chart, listings, tables, targets};
+use crate::{chart, listings, tables};
 use anyhow::{Context, Result};
 use std::time::Instant;
 use std::{fs, thread};
@@ -89,8 +89,6 @@ pub fn run() -> Result<()> {
     announce("building each library from nothing");
     let libraries = builds::libraries(&peers)?;
 
-    let targets = targets::table(&figures, &scratch, &growth)?;
-    println!("{targets}");
     let resumes = &SOLO_WORKLOADS[SMALL_WORKLOADS.len()..];
     let mut sections = vec![
         ("machine", machine(&peers, &figures)?),
@@ -98,7 +96,6 @@ pub fn run() -> Result<()> {
         ("crowd", tables::everything(&figures, &CROWDS)),
         ("growth", tables::growth(&growth)),
         ("libraries", tables::costs("library", &libraries)),
-        ("targets", targets),
     ];
     sections.extend(SMALL_WORKLOADS.map(|name| (name, tables::everything(&figures, &[name]))));
     fill("performance.md", &sections)?;
