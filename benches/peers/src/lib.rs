@@ -36,7 +36,7 @@ pub fn contenders() -> Vec<Contender> {
         })
         .differing(no_hooks),
         Contender::new("squad", BHV, || Bhv::new(squad::build::<Bhv>()))
-            .differing("it has no reactive selector"),
+            .differing("its selector either has memory or, with the feature `events`, is reactive, and this tree needs both"),
         Contender::new("squad", LITE, || Lite::new(squad::build::<Lite>()))
             .differing("it resumes a preempted branch where that left off"),
         Contender::new("squad", BONSAI, || Bonsai::new(squad::build::<Bonsai>()))

@@ -1,4 +1,8 @@
-//! bhv: closures as leaves, and `run_if` as the guard. All of its composites have memory.
+//! bhv: closures as leaves, and `run_if` as the guard. By default its selector and sequence have
+//! memory.
+//!
+//! The feature `events` replaces them with reactive ones. It stays off: the mission needs memory,
+//! those nodes hash the event's name at every tick, and in 0.4.0 no other crate can make one.
 
 use bhv::{BhvExt, Sel, Seq, Status, action, async_action, cond, sel};
 use bt_workloads::builder::{Builder, Kind};
