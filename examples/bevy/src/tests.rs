@@ -47,6 +47,36 @@ fn removing_or_replacing_the_tree_halts_the_task() {
 }
 
 #[test]
+fn assigning_to_the_tree_halts_nothing() {
+    let tools = tools_on_loan_after(|mut farmer| {
+        *farmer.get_mut::<Farmer>().unwrap() = Farmer::new();
+    });
+    assert_eq!(tools, 2);
+}
+
+#[test]
+fn a_tick_marks_a_sleeping_tree_as_changed_but_not_its_body() {
+    let mut app = village();
+    let body = Body {
+        fatigue: 10.0,
+        ..Body::default()
+    };
+    let farmer = app.world_mut().spawn((Farmer::new(), body)).id();
+    let last_changes = |app: &App| {
+        let farmer = app.world().entity(farmer);
+        (
+            farmer.get_ref::<Farmer>().unwrap().last_changed(),
+            farmer.get_ref::<Body>().unwrap().last_changed(),
+        )
+    };
+    app.update();
+    let (tree, body) = last_changes(&app);
+    app.update();
+    assert_ne!(last_changes(&app).0, tree);
+    assert_eq!(last_changes(&app).1, body);
+}
+
+#[test]
 fn removing_the_body_halts_the_task() {
     assert_eq!(
         tools_on_loan_after(|mut farmer| _ = farmer.remove::<Body>()),
