@@ -52,7 +52,9 @@ pub trait Task<C: ?Sized> {
 
 /// Any [`Tree`] as a [`Task`], which makes a dynamic tree a leaf of a generated one.
 ///
-/// Like every task it is made when its node starts, and dropped when the node ends.
+/// Like every task it is made when its node starts, and dropped when the node finishes or is
+/// halted. So the tree forgets between runs what its `cooldown`, `once` and `custom` nodes hold.
+/// To keep that, use `subtree`, or put those nodes around the task.
 ///
 /// ```
 /// use bt_runtime::{TreeTask, prelude::*};
