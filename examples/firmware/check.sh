@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the charger for three microcontrollers and runs it on each in QEMU.
+# Builds the charger for three microcontrollers and runs it and the timer's test on each in QEMU.
 set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source=examples/firmware/tools.sh
@@ -17,7 +17,7 @@ for target in "${BOARDS[@]}"; do
   fi
   image=$(image "$target" charger)
   result=ok
-  log=$(emulate "$target" "$image" 2>&1) || {
+  log=$({ emulate "$target" "$image" && emulate "$target" "$(image "$target" late_ticks)"; } 2>&1) || {
     result="FAILED with status $?"
     failed=1
     echo "$log" >&2

@@ -15,7 +15,7 @@ static TREE: Mutex<RefCell<ChargerTree>> = Mutex::new(RefCell::new(ChargerTree::
 fn play_all(tree: &mut ChargerTree) -> bool {
     // Each board's counter wraps several times before the end.
     let mut timer = Timer::start();
-    let mut clock = CounterClock::<{ Timer::HZ }>::new();
+    let mut clock = CounterClock::<{ board::HZ }>::new();
     let mut next_period = || {
         clock.update(timer.sleep());
         clock.now_micros()
@@ -37,8 +37,8 @@ fn play_all(tree: &mut ChargerTree) -> bool {
 #[board::entry]
 fn main() -> ! {
     // Interrupts stay masked: the timer's only ends the sleep, and needs no handler.
-    board::exit(critical_section::with(|masked| {
+    critical_section::with(|masked| {
         let tree = TREE.borrow(masked).try_borrow_mut();
-        tree.is_ok_and(|mut tree| play_all(&mut tree))
-    }))
+        board::exit(tree.is_ok_and(|mut tree| play_all(&mut tree)))
+    })
 }

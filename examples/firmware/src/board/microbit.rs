@@ -1,6 +1,6 @@
 //! The BBC micro:bit, a Cortex-M0: TIMER0 of its nRF51.
 
-use super::{COUNTS_PER_PERIOD, Register};
+use super::Register;
 
 const START: Register = Register(0x4000_8000);
 const CAPTURE_1: Register = Register(0x4000_8044);
@@ -14,34 +14,26 @@ const NVIC_ENABLE: Register = Register(0xE000_E100);
 const NVIC_UNPEND: Register = Register(0xE000_E280);
 const TIMER0_IRQ: u32 = 1 << 8;
 
-pub struct Timer {
-    alarm: u32,
+pub const HZ: u32 = 1_000_000;
+
+pub fn start_counter() {
+    BIT_MODE.write(3); // 32 bits
+    PRESCALER.write(4); // 16 MHz / 2^4
+    START.write(1);
 }
 
-impl Timer {
-    pub const HZ: u32 = 1_000_000;
+pub fn counter() -> u32 {
+    CAPTURE_1.write(1);
+    CC_1.read()
+}
 
-    pub fn start() -> Self {
-        BIT_MODE.write(3); // 32 bits
-        PRESCALER.write(4); // 16 MHz / 2^4
-        CC_0.write(COUNTS_PER_PERIOD);
-        ENABLE_INTERRUPT.write(1 << 16); // on compare 0
-        NVIC_ENABLE.write(TIMER0_IRQ);
-        START.write(1);
-        Self {
-            alarm: COUNTS_PER_PERIOD,
-        }
-    }
+pub fn enable_alarm() {
+    ENABLE_INTERRUPT.write(1 << 16); // on compare 0
+    NVIC_ENABLE.write(TIMER0_IRQ);
+}
 
-    pub fn sleep(&mut self) -> u32 {
-        while COMPARED_0.read() == 0 {
-            cortex_m::asm::wfi();
-        }
-        self.alarm = self.alarm.wrapping_add(COUNTS_PER_PERIOD);
-        CC_0.write(self.alarm);
-        COMPARED_0.write(0);
-        NVIC_UNPEND.write(TIMER0_IRQ);
-        CAPTURE_1.write(1);
-        CC_1.read()
-    }
+pub fn set_alarm(at: u32) {
+    CC_0.write(at);
+    COMPARED_0.write(0);
+    NVIC_UNPEND.write(TIMER0_IRQ);
 }

@@ -3,7 +3,7 @@
 #![no_main]
 
 use bt_runtime::inspect::{DefmtObserver, Inspect, Observe};
-use bt_runtime::{CounterClock, TreeTask, prelude::*};
+use bt_runtime::{CounterClock, ResumableClock, TreeTask, prelude::*};
 use defmt_semihosting as _;
 use firmware::board;
 
@@ -50,6 +50,7 @@ fn print_the_other_types() {
     let mut clock = CounterClock::<32_768>::new();
     clock.update(49_152);
     defmt::println!("{}", clock);
+    defmt::println!("{}", ResumableClock::starting_at(2_250_000));
 }
 
 #[board::entry]

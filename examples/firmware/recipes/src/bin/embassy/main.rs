@@ -96,7 +96,7 @@ async fn transmit(report: &Report) {
 
 #[embassy_executor::main]
 async fn main(spawner: Spawner) {
-    recipes::start_systick(cortex_m::Peripherals::take().unwrap().SYST);
+    recipes::start_timers(cortex_m::Peripherals::take().unwrap().SYST);
     spawner.spawn(radio().unwrap());
     let station = &mut Station {
         now: Instant::now(),
@@ -106,5 +106,12 @@ async fn main(spawner: Spawner) {
     // Time enough for the last report to go out, had `halt` not cancelled it.
     Timer::after_secs(1).await;
     let transmitted = TRANSMITTED.load(Relaxed);
-    board::exit(results == [Status::Success, Status::Failure] && transmitted == 1 << 2);
+    let reported = results == [Status::Success, Status::Failure] && transmitted == 1 << 2;
+    board::exit(reported && late_interrupts_lose_no_time());
+}
+
+fn late_interrupts_lose_no_time() -> bool {
+    let start = Instant::now();
+    recipes::hold_interrupts(50);
+    start.elapsed().as_millis() == 50
 }

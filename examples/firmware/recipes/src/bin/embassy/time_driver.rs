@@ -1,22 +1,34 @@
-//! Embassy's time, in milliseconds from `SysTick`. On real hardware the HAL supplies this.
+//! Embassy's time, in microseconds from the board's counter. On real hardware the HAL supplies
+//! this.
+//!
+//! `SysTick` only wakes the sleepers, so an interrupt that comes late loses no time.
 
 use core::cell::RefCell;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use core::task::Waker;
 
+use bt_runtime::{Clock, CounterClock};
 use cortex_m_rt::exception;
 use critical_section::Mutex;
 use embassy_time_driver::{Driver, time_driver_impl};
 use embassy_time_queue_utils::Queue;
+use firmware::board;
 
-struct Milliseconds {
-    now: AtomicU32,
+/// 100 ms before 32 bits of milliseconds run out, and 32 of microseconds with them, so that a time
+/// that is cut short anywhere shows in the first run and not after 49 days.
+const TIME_AT_RESET: u64 = ((1 << 32) - 100) * 1000;
+
+struct CounterDriver {
+    clock: Mutex<RefCell<CounterClock<{ board::HZ }>>>,
     sleepers: Mutex<RefCell<Queue>>,
 }
 
-impl Driver for Milliseconds {
+impl Driver for CounterDriver {
     fn now(&self) -> u64 {
-        self.now.load(Relaxed).into()
+        critical_section::with(|cs| {
+            let mut clock = self.clock.borrow_ref_mut(cs);
+            clock.update(board::counter());
+            TIME_AT_RESET + clock.now_micros()
+        })
     }
 
     fn schedule_wake(&self, at: u64, waker: &Waker) {
@@ -24,16 +36,13 @@ impl Driver for Milliseconds {
     }
 }
 
-time_driver_impl!(static DRIVER: Milliseconds = Milliseconds {
-    now: AtomicU32::new(0),
+time_driver_impl!(static DRIVER: CounterDriver = CounterDriver {
+    clock: Mutex::new(RefCell::new(CounterClock::new())),
     sleepers: Mutex::new(RefCell::new(Queue::new())),
 });
 
 #[exception]
 fn SysTick() {
-    DRIVER.now.fetch_add(1, Relaxed);
-    critical_section::with(|cs| {
-        let mut sleepers = DRIVER.sleepers.borrow_ref_mut(cs);
-        sleepers.next_expiration(DRIVER.now());
-    });
+    let now = DRIVER.now();
+    critical_section::with(|cs| DRIVER.sleepers.borrow_ref_mut(cs).next_expiration(now));
 }
