@@ -32,8 +32,8 @@
 //! |---|---|
 //! | `alloc` | `bt_dyn!` and `dynamic`: the same trees from boxed nodes |
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
-//! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`. |
-//! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator. |
+//! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
+//! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
