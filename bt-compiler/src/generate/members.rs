@@ -31,6 +31,7 @@ impl Machine<'_> {
     pub(super) fn field_type(&self, value_type: &FieldType, node: NodeId) -> TokenStream {
         match value_type {
             FieldType::Timer => quote!(__bt::Timer),
+            FieldType::Micros => quote!(__bt::u64),
             FieldType::Counter(Width::U8) => quote!(__bt::u8),
             FieldType::Counter(Width::U16) => quote!(__bt::u16),
             FieldType::Counter(Width::U32) => quote!(__bt::u32),

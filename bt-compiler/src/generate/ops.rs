@@ -44,6 +44,7 @@ impl Machine<'_> {
                 quote!(if #condition { #ops })
             }
             Op::Open { field, fresh } => self.open(*field, &self.expr(fresh)),
+            Op::ReadTimer { timer, elapsed } => self.read_timer(*timer, *elapsed),
             Op::Halt { nodes, except, halting } => self.halt_places(nodes, except, *halting),
             Op::TakeOver(node) => self.take_over(*node),
             Op::RecordEarly(node) => {
@@ -94,10 +95,7 @@ impl Machine<'_> {
                 let next_u32 = self.leaves.next_u32();
                 quote!(|| #next_u32)
             }
-            Expr::IsRunning(nodes) => match self.bounds(nodes) {
-                Some(bounds) => quote!(__bt::runs(__home, #bounds)),
-                None => quote!(false),
-            },
+            Expr::IsRunning(ranges) => self.is_running(ranges),
             Expr::Call(function, arguments) => {
                 let (path, arguments) =
                     (function.split("::").map(|word| format_ident!("{word}")), list(arguments));
@@ -135,6 +133,19 @@ impl Machine<'_> {
         Some(quote!(#first, #last))
     }
 
+    fn is_running(&self, ranges: &[Range<NodeId>]) -> TokenStream {
+        let places = ranges.iter().filter_map(|nodes| {
+            let places = self.layout.region_of(nodes.clone().next()?).places_in(nodes);
+            let (first, last) = (number(places.start), number(places.last()?));
+            Some(quote!(#first..=#last))
+        });
+        let places: Vec<_> = places.collect();
+        if places.is_empty() {
+            return quote!(false);
+        }
+        quote!(::core::matches!(__bt::Home::place(__home), #(#places)|*))
+    }
+
     /// Where a tick works on the field.
     fn field(&self, id: FieldId) -> TokenStream {
         let (field, member) = (&self.layout.fields[id], self.member(Content::Field(id)));
@@ -169,6 +180,18 @@ impl Machine<'_> {
         }
     }
 
+    fn read_timer(&self, id: FieldId, elapsed: FieldId) -> TokenStream {
+        let (field, now) = (&self.layout.fields[id], self.leaves.now());
+        let (timer, elapsed) = (self.field(id), self.field(elapsed));
+        let open = if let Storage::Slot(slot) = field.storage {
+            let name = self.slot_name(field, slot);
+            quote!(if let __bt::Some(__state) = __bt::Home::state(__home) { __slots.#name = __state.#name; })
+        } else {
+            self.open(id, &quote!(__bt::Timer::UNUSED))
+        };
+        quote!(#open #elapsed = __bt::Timer::elapsed(&mut #timer, #now);)
+    }
+
     fn halt_places(
         &self,
         nodes: &Range<NodeId>,
@@ -178,7 +201,10 @@ impl Machine<'_> {
         let bounds = self.bounds(nodes);
         let halt = quote!(__bt::halt_places(__home, #bounds, __watch, __ctx););
         let is_watched = (halting < Halting::Hooks).then(|| quote!(__W::ACTIVE));
-        let is_another = self.bounds(except).map(|except| quote!(!__bt::runs(__home, #except)));
+        let is_another = (!except.is_empty()).then(|| {
+            let is_running = self.is_running(std::slice::from_ref(except));
+            quote!(!#is_running)
+        });
         let conditions: Vec<_> = is_watched.into_iter().chain(is_another).collect();
         if conditions.is_empty() { halt } else { quote!(if #(#conditions)&&* { #halt }) }
     }

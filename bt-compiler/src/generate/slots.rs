@@ -15,7 +15,8 @@ impl Slot {
         match self.value_type {
             FieldType::Timer => quote!(__bt::Timer::UNUSED),
             FieldType::Status => quote!(__bt::Running),
-            FieldType::Counter(_)
+            FieldType::Micros
+            | FieldType::Counter(_)
             | FieldType::User
             | FieldType::Optional(_)
             | FieldType::Lazy(_) => quote!(0),

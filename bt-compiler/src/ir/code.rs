@@ -85,6 +85,11 @@ pub enum Op<'t> {
         field: FieldId,
         fresh: Expr<'t>,
     },
+    /// Sets `elapsed` from the timer of a node that is known to be running, and opens that.
+    ReadTimer {
+        timer: FieldId,
+        elapsed: FieldId,
+    },
     /// Halts the running place if it is that of one of `nodes`, and not of `except`.
     Halt {
         nodes: Range<NodeId>,
@@ -122,7 +127,8 @@ pub enum Expr<'t> {
     Now,
     /// A function that draws a number.
     Dice,
-    IsRunning(Range<NodeId>),
+    /// Whether the place of a node in one of the ranges runs.
+    IsRunning(Vec<Range<NodeId>>),
     /// A function of the runtime's `machine`, by its path.
     Call(&'static str, Vec<Expr<'t>>),
     Array(Vec<Expr<'t>>),

@@ -17,6 +17,7 @@ pub struct Field<'t> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum FieldType {
     Timer,
+    Micros,
     Counter(Width),
     Status,
     /// The type that the node names.
@@ -82,6 +83,7 @@ impl FieldType {
     pub fn sort(&self) -> &'static str {
         match self {
             Self::Timer => "timer",
+            Self::Micros => "micros",
             Self::Counter(_) => "counter",
             Self::Status => "result",
             Self::User => "value",
@@ -92,7 +94,7 @@ impl FieldType {
     /// Whether it holds a value of the user's, which may be large and have a destructor.
     pub fn is_users(&self) -> bool {
         match self {
-            Self::Timer | Self::Counter(_) | Self::Status => false,
+            Self::Timer | Self::Micros | Self::Counter(_) | Self::Status => false,
             Self::User => true,
             Self::Optional(inner) | Self::Lazy(inner) => inner.is_users(),
         }

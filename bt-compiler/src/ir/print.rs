@@ -117,6 +117,7 @@ impl Display for Op<'_> {
             Self::Do(value) => value.fmt(f),
             Self::If(condition, ops) => write!(f, "if {condition} {{ {} }}", list(ops)),
             Self::Open { field, fresh } => write!(f, "open field{field} or {fresh}"),
+            Self::ReadTimer { timer, elapsed } => write!(f, "field{elapsed} = read field{timer}"),
             Self::Halt { nodes, except, halting } => {
                 write!(f, "halt #{nodes:?}")?;
                 if !except.is_empty() {

@@ -24,6 +24,11 @@ impl Flow {
         Self { success, failure, resume: None }
     }
 
+    /// Whether a running node is reached by a jump past the code before it.
+    pub fn resumes_directly(self) -> bool {
+        self.resume.is_some()
+    }
+
     pub fn on(self, status: Finished) -> Target {
         match status {
             Finished::Success => self.success,
@@ -181,7 +186,7 @@ impl<'t> Builder<'t> {
     }
 
     pub fn is_running(&self, id: NodeId) -> Expr<'t> {
-        Expr::IsRunning(self.tree.branch(id))
+        Expr::IsRunning(vec![self.tree.branch(id)])
     }
 }
 

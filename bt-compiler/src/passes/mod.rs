@@ -6,6 +6,7 @@ mod early_record;
 mod jump_tables;
 mod parts;
 mod prune;
+mod shared_timers;
 mod slots;
 
 use crate::ir::Layout;
@@ -15,6 +16,7 @@ pub fn run(layout: &mut Layout<'_>) {
     slots::run(layout);
     for region in &mut layout.regions {
         banks::run(region);
+        shared_timers::run(region, &layout.fields, &layout.placements);
         prune::run(region);
         jump_tables::run(region);
         parts::split(&mut region.tick);

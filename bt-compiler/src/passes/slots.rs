@@ -48,10 +48,11 @@ fn assign(layout: &mut Layout<'_>, slotted: &[Vec<FieldId>], id: FieldId) {
         Storage::Place { .. } | Storage::Memory | Storage::GroupMemory => return,
     };
     let depth = above(layout, slotted, node, value_type.sort()).count();
+    let is_local = matches!(field.storage, Storage::Local(_));
     let (can_run, place) = (!layout.places_below(node).is_empty(), layout.place_id(node));
     let region = &mut layout.regions[layout.placements[node].region];
     let slot = find_or_add(region, value_type, depth);
-    layout.fields[id].storage = if !can_run {
+    layout.fields[id].storage = if is_local || !can_run {
         Storage::Local(slot)
     } else if !can_stay_in_place {
         region.slots[slot].is_stored = true;

@@ -114,12 +114,6 @@ impl<C: ?Sized, F: FnMut(&mut C)> MakeWay<C> for MakeWayFn<F> {
     }
 }
 
-/// Whether one of the places `first..=last` runs.
-#[inline(always)]
-pub fn runs<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H, first: u16, last: u16) -> bool {
-    home.running(first, last).is_some()
-}
-
 /// Halts the running place if it is one of `first..=last`.
 #[inline(always)]
 pub fn halt_places<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(

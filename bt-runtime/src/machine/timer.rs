@@ -55,7 +55,7 @@ impl Timer {
     // On a microcontroller a copy takes twice the flash of a call.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
-    fn elapsed(&mut self, now: u64) -> u64 {
+    pub fn elapsed(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
             self.0 = now;
             0
@@ -64,14 +64,18 @@ impl Timer {
 }
 
 #[inline(always)]
-pub fn is_over(timer: &mut Timer, now: u64, period: Period) -> bool {
-    let elapsed = timer.elapsed(now);
+pub fn is_over(elapsed: u64, period: Period) -> bool {
     matches!(period, Period::Micros(micros) if elapsed >= micros)
 }
 
 /// Whether a cooldown has yet to run out. One that has is forgotten.
 #[inline(always)]
 pub fn is_cooling(cooldown: &mut Option<Timer>, now: u64, period: Period) -> bool {
-    cooldown.take_if(|timer| is_over(timer, now, period));
-    cooldown.is_some()
+    if let Some(timer) = cooldown {
+        if !is_over(timer.elapsed(now), period) {
+            return true;
+        }
+    }
+    *cooldown = None;
+    false
 }

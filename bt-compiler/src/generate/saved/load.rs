@@ -117,6 +117,7 @@ impl Machine<'_> {
 fn loaded(value_type: &FieldType) -> TokenStream {
     match value_type {
         FieldType::Timer => quote!(__bt::Timer::start(__value.0)),
+        FieldType::Micros => quote!(__value.0),
         FieldType::Counter(_) => quote!(__value as _),
         FieldType::Status | FieldType::User => quote!(__value),
         FieldType::Optional(inner) => {

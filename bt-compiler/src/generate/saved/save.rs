@@ -154,6 +154,7 @@ impl Machine<'_> {
         let put = |value: TokenStream| walk.put(field.node, None, &quote!(#record(#value)));
         match value_type {
             FieldType::Timer => put(quote!(__bt::Number(__bt::Timer::micros(*__value)))),
+            FieldType::Micros => put(quote!(__bt::Number(*__value))),
             FieldType::Status => put(quote!(*__value)),
             FieldType::Counter(_) => {
                 let put = put(quote!(*__value as __bt::u32));
