@@ -66,7 +66,7 @@ pub use control::{Children, Control};
 pub use machine::Subtree;
 pub use random::Random;
 pub use status::{Outcome, Status};
-pub use task::{Task, TreeTask};
+pub use task::{Task, TaskWith, TreeTask};
 pub use time::{Clock, CounterClock};
 pub use tree::Tree;
 

@@ -23,12 +23,13 @@ impl fmt::Display for Status {
     }
 }
 
-/// What the function of an `act` may return: a [`Status`], a `bool`, or `()` for Success.
+/// What the function of an `act` may return: a [`Status`], a `bool`, `()` for Success, or an
+/// `Option<Status>`, whose `None` is Failure so that `?` works.
 ///
 /// `Result` is left out on purpose, so that an error cannot vanish unseen. This trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "an `act` cannot return `{Self}`",
-    label = "this must return `Status`, `bool` or `()`",
+    label = "this must return `Status`, `bool`, `()` or `Option<Status>`",
     note = "an error must not vanish unseen: handle a `Result` in the leaf, then return a `Status`"
 )]
 pub trait Outcome: sealed::IntoStatus {}
@@ -72,6 +73,14 @@ impl sealed::IntoStatus for () {
     #[inline]
     fn into_status(self) -> Status {
         Status::Success
+    }
+}
+
+impl Outcome for Option<Status> {}
+impl sealed::IntoStatus for Option<Status> {
+    #[inline]
+    fn into_status(self) -> Status {
+        self.unwrap_or(Status::Failure)
     }
 }
 

@@ -50,6 +50,48 @@ pub trait Task<C: ?Sized> {
     fn halt(&mut self, ctx: &mut C) {}
 }
 
+/// A [`Task`] that gets arguments at every call: the `T` of `task(T, args..)`.
+///
+/// `A` is the one argument, or a tuple of several, with exactly the types that were declared.
+///
+/// ```
+/// use bt_runtime::{Status, TaskWith};
+///
+/// /// Walks to `goal`, and counts its steps.
+/// #[derive(Default)]
+/// struct Walk;
+///
+/// impl TaskWith<i32, (&i32, &mut u32)> for Walk {
+///     fn tick(&mut self, position: &mut i32, (goal, steps): (&i32, &mut u32)) -> Status {
+///         *position += (goal - *position).signum();
+///         *steps += 1;
+///         if position == goal { Status::Success } else { Status::Running }
+///     }
+/// }
+///
+/// // What `task(Walk, &goal, &mut steps)` calls.
+/// let (mut position, mut steps) = (0, 0);
+/// while Walk.tick(&mut position, (&-3, &mut steps)) == Status::Running {}
+/// assert_eq!((position, steps), (-3, 3));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a task that takes `{A}` in the context `{C}`",
+    label = "this needs `impl TaskWith<{C}, {A}> for {Self}`",
+    note = "several arguments are one tuple, and each has exactly its declared type"
+)]
+#[allow(unused_variables)]
+pub trait TaskWith<C: ?Sized, A> {
+    /// Called once, just before the first [`tick`](Self::tick).
+    fn start(&mut self, ctx: &mut C, args: A) {}
+
+    /// Does one step of the work.
+    fn tick(&mut self, ctx: &mut C, args: A) -> Status;
+
+    /// Called if the task is interrupted, but not when it finishes. It gets no arguments, so keep
+    /// what it will need.
+    fn halt(&mut self, ctx: &mut C) {}
+}
+
 /// Any [`Tree`] as a [`Task`], which makes a dynamic tree a leaf of a generated one.
 ///
 /// Like every task it is made when its node starts, and dropped when the node ends.

@@ -18,7 +18,7 @@ impl<C: ?Sized, F: FnMut(&C) -> bool> CondFn<C> for F {}
 
 #[diagnostic::on_unimplemented(
     message = "this is not an action for the context `{C}`",
-    label = "`act` needs a function `fn(&mut {C})` that returns `Status`, `bool` or `()`",
+    label = "`act` needs a function `fn(&mut {C})` that returns `Status`, `bool`, `()` or `Option<Status>`",
     note = "use `cond` for a function that takes `&`, and `task` for a type"
 )]
 pub trait ActFn<C: ?Sized, R>: FnMut(&mut C) -> R {}
