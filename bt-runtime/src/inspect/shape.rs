@@ -4,72 +4,68 @@ use core::{fmt, iter};
 
 use super::Path;
 
-/// Which node of the language a [`Node`] is. It displays as the node's keyword.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[allow(missing_docs)] // Each is its keyword.
-pub enum Kind {
-    Cond,
-    Act,
-    Task,
-    Subtree,
-    Success,
-    Failure,
-    Running,
-    Wait,
-    Sequence,
-    Selector,
-    MemorySequence,
-    MemorySelector,
-    Parallel,
-    Race,
-    IfElse,
-    Switch,
-    Utility,
-    Random,
-    Custom,
-    Invert,
-    ForceSuccess,
-    ForceFailure,
-    Repeat,
-    Retry,
-    Timeout,
-    Cooldown,
-    Once,
+macro_rules! kinds {
+    ($($variant:ident => $keyword:literal,)*) => {
+        /// Which node of the language a [`Node`] is. It displays as the node's keyword.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Kind {
+            $(#[doc = concat!("`", $keyword, "`")] $variant,)*
+        }
+
+        impl Kind {
+            pub(crate) const fn keyword(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $keyword,)*
+                }
+            }
+        }
+    };
 }
 
-impl Kind {
-    pub(crate) const fn keyword(self) -> &'static str {
-        match self {
-            Self::Cond => "cond",
-            Self::Act => "act",
-            Self::Task => "task",
-            Self::Subtree => "subtree",
-            Self::Success => "success",
-            Self::Failure => "failure",
-            Self::Running => "running",
-            Self::Wait => "wait",
-            Self::Sequence => "sequence",
-            Self::Selector => "selector",
-            Self::MemorySequence => "memory_sequence",
-            Self::MemorySelector => "memory_selector",
-            Self::Parallel => "parallel",
-            Self::Race => "race",
-            Self::IfElse => "if_else",
-            Self::Switch => "switch",
-            Self::Utility => "utility",
-            Self::Random => "random",
-            Self::Custom => "custom",
-            Self::Invert => "invert",
-            Self::ForceSuccess => "force_success",
-            Self::ForceFailure => "force_failure",
-            Self::Repeat => "repeat",
-            Self::Retry => "retry",
-            Self::Timeout => "timeout",
-            Self::Cooldown => "cooldown",
-            Self::Once => "once",
-        }
-    }
+// New kinds go last: users can see a variant's number.
+kinds! {
+    Cond => "cond",
+    Act => "act",
+    Task => "task",
+    Subtree => "subtree",
+    Success => "success",
+    Failure => "failure",
+    Running => "running",
+    Wait => "wait",
+    Sequence => "sequence",
+    Selector => "selector",
+    MemorySequence => "memory_sequence",
+    MemorySelector => "memory_selector",
+    Parallel => "parallel",
+    Race => "race",
+    IfElse => "if_else",
+    Switch => "switch",
+    Utility => "utility",
+    Random => "random",
+    Custom => "custom",
+    Invert => "invert",
+    ForceSuccess => "force_success",
+    ForceFailure => "force_failure",
+    Repeat => "repeat",
+    Retry => "retry",
+    Timeout => "timeout",
+    Cooldown => "cooldown",
+    Once => "once",
+    With => "with",
+    WithSome => "with_some",
+    ForEach => "for_each",
+    Finally => "finally",
+    Uninterruptible => "uninterruptible",
+    Interruptible => "interruptible",
+    ResumeSequence => "resume_sequence",
+    MemoryIfElse => "memory_if_else",
+    MemorySwitch => "memory_switch",
+    MemoryUtility => "memory_utility",
+    RandomSelector => "random_selector",
+    RandomSequence => "random_sequence",
+    Limit => "limit",
+    Fresh => "fresh",
 }
 
 impl fmt::Display for Kind {
@@ -151,13 +147,14 @@ impl<'a> Node<'a> {
         present(self.describe().label)
     }
 
-    /// The function of a `cond` or `act`, or the type of a `task`, `subtree` or `custom`.
+    /// The function of a `cond`, `act` or `finally`, or the type of a `task`, `subtree` or `custom`.
     #[must_use]
     pub fn name(self) -> Option<&'a str> {
         present(self.describe().name)
     }
 
-    /// Its count or duration, or the `from(..)` of a `switch`.
+    /// Its count, duration or arguments, the variable that it declares, or the `from(..)` of a
+    /// `switch`.
     #[must_use]
     pub fn parameter(self) -> Option<&'a str> {
         present(self.describe().parameter)
