@@ -55,6 +55,10 @@ pub trait Children<C: ?Sized>: Sealed {
 
     /// Halts the child and makes it as good as new. Does nothing past the end.
     fn reset(&mut self, index: usize, ctx: &mut C);
+
+    /// Halts what a task that started at this node would displace, so that the control can take
+    /// a resource which that branch holds.
+    fn make_way(&mut self, ctx: &mut C);
 }
 
 pub trait Sealed {}

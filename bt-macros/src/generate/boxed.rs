@@ -46,6 +46,15 @@ fn call(tree: &Tree, id: NodeId) -> TokenStream {
     let first = match (&node.kind, first) {
         (Kind::Parallel(_) | Kind::Rounds { .. }, Some(first)) => Some(quote!(__bt::Some(#first))),
         (Kind::Parallel(_) | Kind::Rounds { .. }, None) => Some(quote!(__bt::None)),
+        (Kind::Cond(_) | Kind::Act(_) | Kind::Switch(_), Some(f)) => {
+            Some(quote!({ let mut __f = #f; move |__c, _| __f(__c) }))
+        }
+        (Kind::Task(..), Some(f)) => {
+            Some(quote!({ let mut __f = #f; move |__c, _| __bt::MakesTask::make(&mut __f, __c) }))
+        }
+        (Kind::Custom(_), Some(f)) => {
+            Some(quote!({ let __f = #f; move |_, _| __f.default_value() }))
+        }
         (_, first) => first,
     };
     let children = node.children.iter().map(|&child| arm(tree, child));
@@ -108,5 +117,5 @@ fn value(value: &Value) -> TokenStream {
         _ => return quote!(__bt::boxed::fixed(#fixed)),
     };
     let read = checked_value(&value.unit.rust_type(), &read);
-    quote!(__bt::boxed::from(#read))
+    quote!(__bt::boxed::from({ let mut __f = #read; move |__c, _| __f(__c) }))
 }

@@ -1,10 +1,10 @@
 //! The builders of nodes with one child.
 
-use core::fmt;
-use core::time::Duration;
-
 use super::boxed::{self, Branch};
-use super::{BuildErrorKind, Node, Value};
+use super::operands::Operands;
+use super::outline::function_name;
+use super::supplier::CloneSupplier;
+use super::{BuildErrorKind, CleanUpArguments, Node, TimerDuration, Value};
 use crate::Clock;
 use crate::inspect::Kind;
 
@@ -66,22 +66,86 @@ pub fn once<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
     Node::decorator(Kind::Once, child, boxed::once)
 }
 
+/// Fails without ticking the child once that has finished `count` times, until the tree is reset.
+#[track_caller]
+pub fn limit<'a, C: ?Sized + 'a>(
+    count: impl Into<Value<'a, C, u32>>,
+    child: Node<'a, C>,
+) -> Node<'a, C> {
+    with_count(Kind::Limit, count.into(), child, boxed::limit)
+}
+
+/// Resets the child whenever it finishes or is halted.
+#[track_caller]
+pub fn fresh<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
+    Node::decorator(Kind::Fresh, child, boxed::fresh)
+}
+
+/// While the child runs, the nodes above ask no guard, choice or timeout. A `parallel`, `race` or
+/// `custom` above can still halt it.
+///
+/// If the child finishes in a later tick than it started, its result comes one tick later, so that
+/// every guard is asked before anything else starts.
+#[track_caller]
+pub fn uninterruptible<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
+    Node::decorator(Kind::Uninterruptible, child, boxed::uninterruptible)
+}
+
+/// Keeps an [`uninterruptible`] inside it from holding the nodes above it.
+#[track_caller]
+pub fn interruptible<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
+    Node::decorator(Kind::Interruptible, child, boxed::interruptible)
+}
+
+/// Calls `clean_up` exactly once for each run, after the child has finished or has been halted.
+///
+/// When it starts it displaces the running branch, as a task does, and clones the variables in
+/// `args`, which may be `()`. The child must not pass those as mutable.
+#[track_caller]
+pub fn finally<'a, C: ?Sized + 'a, A, F>(
+    child: Node<'a, C>,
+    mut clean_up: F,
+    args: A,
+) -> Node<'a, C>
+where
+    A: CleanUpArguments<'a, C>,
+    F: FnMut(&mut C, A::Passed<'_>) + Send + Sync + 'a,
+{
+    let (args, operands) = args.__prepare();
+    let node = Node::decorator(Kind::Finally, child, |child| {
+        boxed::finally(
+            move |_, variables| args.clone_values(variables),
+            move |ctx, clones| clean_up(ctx, A::Supplier::pass_clones(clones)),
+            child,
+        )
+    });
+    node.named(function_name::<F>()).with_operands(operands)
+}
+
 /// Halts the child and fails once `duration` has elapsed since its first tick.
 #[track_caller]
 pub fn timeout<'a, C: Clock + ?Sized + 'a>(
-    duration: impl Into<Value<'a, C, Duration>>,
+    duration: impl TimerDuration<'a, C>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_value(Kind::Timeout, duration.into(), child, boxed::timeout)
+    let (duration, operands) = duration.__prepare();
+    Node::decorator(Kind::Timeout, child, |child| {
+        boxed::timeout(duration, child)
+    })
+    .with_operands(operands)
 }
 
 /// After the child succeeds, fails without ticking it until `duration` has elapsed.
 #[track_caller]
 pub fn cooldown<'a, C: Clock + ?Sized + 'a>(
-    duration: impl Into<Value<'a, C, Duration>>,
+    duration: impl TimerDuration<'a, C>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_value(Kind::Cooldown, duration.into(), child, boxed::cooldown)
+    let (duration, operands) = duration.__prepare();
+    Node::decorator(Kind::Cooldown, child, |child| {
+        boxed::cooldown(duration, child)
+    })
+    .with_operands(operands)
 }
 
 #[track_caller]
@@ -94,16 +158,7 @@ fn with_count<'a, C: ?Sized>(
     if matches!(count.source, boxed::Value::Fixed(0)) {
         return Node::invalid(BuildErrorKind::ZeroCount, kind);
     }
-    with_value(kind, count, child, make)
-}
-
-#[track_caller]
-fn with_value<'a, C: ?Sized, V: fmt::Debug>(
-    kind: Kind,
-    value: Value<'a, C, V>,
-    child: Node<'a, C>,
-    make: fn(boxed::Value<'a, C, V>, Branch<'a, C>) -> Branch<'a, C>,
-) -> Node<'a, C> {
-    let parameter = value.text();
-    Node::decorator(kind, child, |child| make(value.source, child)).with_parameter(parameter)
+    let mut operands = Operands::default();
+    let count = count.add_to(&mut operands);
+    Node::decorator(kind, child, |child| make(count, child)).with_operands(operands)
 }

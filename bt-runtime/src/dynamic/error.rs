@@ -1,10 +1,13 @@
 //! Why nodes do not make a tree.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
+use core::{fmt, iter};
 
-use crate::inspect::Kind;
+use super::boxed::MAX_RANDOM_ORDER;
+use super::outline::Text;
+use crate::inspect::{self, Kind};
 
 pub(super) const MAX_NODES: usize = 4096;
 pub(super) const MAX_LEVELS: usize = 128;
@@ -17,11 +20,11 @@ pub(super) const MAX_CONCURRENT_LEVELS: usize = 24;
 pub enum BuildErrorKind {
     /// A composite has no children.
     NoChildren,
-    /// A `repeat` or `retry` has a fixed count of 0.
+    /// A `repeat`, `retry` or `limit` has a fixed count of 0.
     ZeroCount,
     /// The `k` of a `parallel` is 0, or more than it has children.
     ThresholdOutOfRange,
-    /// The first child of an `if_else` is not a `cond`.
+    /// The first child of an `if_else` or `memory_if_else` is not a `cond`.
     NotACondition,
     /// A tree was running when it was given to `subtree`, or had not been halted since a panic.
     RunningSubtree,
@@ -31,6 +34,16 @@ pub enum BuildErrorKind {
     TooDeep,
     /// More than 24 `parallel`, `race` or `custom` nodes are nested.
     TooManyConcurrentLevels,
+    /// A `random_selector` or `random_sequence` has more than 64 children.
+    TooManyRandomChildren,
+    /// A node uses a variable that no node above it declares.
+    UnknownVariable,
+    /// A node uses a variable as another type than it was declared with.
+    WrongVariableType,
+    /// One call gets the same variable twice, and at least once as mutable.
+    VariableBorrowedTwice,
+    /// A variable is passed as mutable inside a `finally` that has it as an argument.
+    CleanUpArgumentMutated,
 }
 
 /// The first fault that [`DynTree::new`](super::DynTree::new) met, and where it is.
@@ -54,6 +67,18 @@ pub struct BuildError {
     path: Vec<usize>,
     /// The label of that node, or of the nearest one above it that has any.
     label: Option<String>,
+    variable: Option<Box<VariableFault>>,
+}
+
+/// The variable that a [`BuildError`] is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct VariableFault {
+    pub name: Text,
+    pub used_as: &'static str,
+    /// Empty unless the types differ.
+    pub declared_as: &'static str,
+    /// A name in scope that is spelled almost alike, if this one is unknown.
+    pub nearest: Option<Text>,
 }
 
 impl BuildError {
@@ -76,6 +101,7 @@ impl BuildError {
             node: None,
             path: Vec::new(),
             label: None,
+            variable: None,
         }
     }
 
@@ -83,6 +109,29 @@ impl BuildError {
         Self {
             node: Some(node),
             ..Self::of_tree(kind)
+        }
+    }
+
+    /// A fault at `node` of a whole tree.
+    pub(super) fn of_variable(
+        kind: BuildErrorKind,
+        node: inspect::Node<'_>,
+        variable: VariableFault,
+    ) -> Self {
+        let upwards = || iter::successors(Some(node), |node| node.parent());
+        let index_in_parent = |node: inspect::Node<'_>| {
+            node.parent()?
+                .children()
+                .position(|child| child.id() == node.id())
+        };
+        let mut path: Vec<_> = upwards().filter_map(index_in_parent).collect();
+        path.reverse();
+        Self {
+            kind,
+            node: Some(node.kind()),
+            path,
+            label: upwards().find_map(inspect::Node::label).map(String::from),
+            variable: Some(Box::new(variable)),
         }
     }
 
@@ -117,6 +166,13 @@ impl fmt::Display for BuildError {
         if let Some(label) = &self.label {
             write!(f, " in `{label}`")?;
         }
+        let none = VariableFault::default();
+        let VariableFault {
+            name,
+            used_as,
+            declared_as,
+            nearest,
+        } = self.variable.as_deref().unwrap_or(&none);
         match self.kind {
             BuildErrorKind::NoChildren => f.write_str(" has no children: give it at least one"),
             BuildErrorKind::ZeroCount => f.write_str(" has a count of 0: make it at least 1"),
@@ -130,6 +186,30 @@ impl fmt::Display for BuildError {
             BuildErrorKind::TooManyConcurrentLevels => write!(
                 f,
                 " nests more than {MAX_CONCURRENT_LEVELS} `parallel`, `race` or `custom` nodes"
+            ),
+            BuildErrorKind::TooManyRandomChildren => write!(
+                f,
+                " has more than {MAX_RANDOM_ORDER} children: put some in groups"
+            ),
+            BuildErrorKind::UnknownVariable => {
+                write!(f, " uses `{name}`, which is not in scope: ")?;
+                match nearest {
+                    Some(nearest) => write!(f, "did you mean `{nearest}`?"),
+                    None => f.write_str("declare it in a `with` above"),
+                }
+            }
+            BuildErrorKind::WrongVariableType => write!(
+                f,
+                " uses `{name}` as `{used_as}`, but it is declared as `{declared_as}`"
+            ),
+            BuildErrorKind::VariableBorrowedTwice => write!(
+                f,
+                " passes `{name}` twice, once as mutable: pass it only once"
+            ),
+            BuildErrorKind::CleanUpArgumentMutated => write!(
+                f,
+                " passes `{name}` as mutable, but the `finally` above has already cloned it: \
+                 fill it before the `finally`"
             ),
         }
     }

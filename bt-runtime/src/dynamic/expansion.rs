@@ -7,27 +7,13 @@ pub use super::boxed::*;
 
 use super::{DynTree, boxed};
 use crate::inspect::table::Table;
-use crate::machine::inline::{Context, MakesTask, NamesControl, NamesSubtree};
-
-pub fn task<'a, C: ?Sized, M>(mut make: M) -> Branch<'a, C>
-where
-    M: MakesTask<C, Task: Send + Sync + 'a> + Send + Sync + 'a,
-{
-    boxed::task(move |ctx| make.make(ctx))
-}
+use crate::machine::inline::{Context, NamesSubtree};
 
 pub fn subtree<'a, C: ?Sized, N>(_: N) -> Branch<'a, C>
 where
     N: NamesSubtree<C, Tree: Send + Sync + 'a>,
 {
     boxed::subtree(N::Tree::default())
-}
-
-pub fn custom<'a, C: ?Sized + 'a, N>(_: N, children: Vec<Branch<'a, C>>) -> Branch<'a, C>
-where
-    N: NamesControl<C, Control: Send + Sync + 'a>,
-{
-    boxed::custom(N::Control::default, children)
 }
 
 pub fn list<T, const N: usize>(items: [T; N]) -> Vec<T> {

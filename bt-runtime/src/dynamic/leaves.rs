@@ -1,19 +1,35 @@
 //! The builders of nodes without children.
 
-use core::time::Duration;
-
+use super::boxed::{self, TaskCall};
 use super::outline::{function_name, short_name};
-use super::{Node, Value, boxed};
+use super::supplier::Supplier;
+use super::{Arguments, Node, SharedArguments, TimerDuration};
 use crate::inspect::Kind;
-use crate::{Clock, Outcome, Task};
+use crate::{Clock, Outcome, Status, Task, TaskWith};
 
 /// Succeeds if `holds` gives true, and fails otherwise.
 #[track_caller]
-pub fn cond<'a, C: ?Sized, F>(holds: F) -> Node<'a, C>
+pub fn cond<'a, C: ?Sized, F>(mut holds: F) -> Node<'a, C>
 where
     F: FnMut(&C) -> bool + Send + Sync + 'a,
 {
-    Node::leaf(Kind::Cond, function_name::<F>(), boxed::cond(holds))
+    Node::leaf(
+        Kind::Cond,
+        function_name::<F>(),
+        boxed::cond(move |ctx, _| holds(ctx)),
+    )
+}
+
+/// A [`cond`] whose function takes [arguments](Arguments).
+#[track_caller]
+pub fn cond_with<'a, C: ?Sized, A, F>(mut holds: F, args: A) -> Node<'a, C>
+where
+    A: SharedArguments<'a, C>,
+    F: FnMut(&C, A::Passed<'_>) -> bool + Send + Sync + 'a,
+{
+    let (mut args, operands) = args.__prepare();
+    let branch = boxed::cond(move |ctx, variables| args.call(ctx, variables, &mut holds));
+    Node::leaf(Kind::Cond, function_name::<F>(), branch).with_operands(operands)
 }
 
 /// Calls `step` at each tick, and answers with its [`Outcome`].
@@ -21,20 +37,82 @@ where
 /// It has no hooks, and what it displaces is halted only after it has answered. So command an
 /// output that some `halt` writes from a [`task`].
 #[track_caller]
-pub fn act<'a, C: ?Sized, R: Outcome, F>(step: F) -> Node<'a, C>
+pub fn act<'a, C: ?Sized, R: Outcome, F>(mut step: F) -> Node<'a, C>
 where
     F: FnMut(&mut C) -> R + Send + Sync + 'a,
 {
-    Node::leaf(Kind::Act, function_name::<F>(), boxed::act(step))
+    Node::leaf(
+        Kind::Act,
+        function_name::<F>(),
+        boxed::act(move |ctx, _| step(ctx).into_status()),
+    )
+}
+
+/// An [`act`] whose function takes [arguments](Arguments).
+#[track_caller]
+pub fn act_with<'a, C: ?Sized, R: Outcome, A, F>(mut step: F, args: A) -> Node<'a, C>
+where
+    A: Arguments<'a, C>,
+    F: FnMut(&mut C, A::Passed<'_>) -> R + Send + Sync + 'a,
+{
+    let (mut args, operands) = args.__prepare();
+    let branch =
+        boxed::act(move |ctx, variables| args.call(ctx, variables, &mut step).into_status());
+    Node::leaf(Kind::Act, function_name::<F>(), branch).with_operands(operands)
 }
 
 /// Runs a [`Task`], which `make` gives each time that the node starts.
 #[track_caller]
-pub fn task<'a, C: ?Sized, T>(make: impl FnMut(&C) -> T + Send + Sync + 'a) -> Node<'a, C>
+pub fn task<'a, C: ?Sized, T>(mut make: impl FnMut(&C) -> T + Send + Sync + 'a) -> Node<'a, C>
 where
     T: Task<C> + Send + Sync + 'a,
 {
-    Node::leaf(Kind::Task, short_name::<T>(), boxed::task(make))
+    Node::leaf(
+        Kind::Task,
+        short_name::<T>(),
+        boxed::task(move |ctx, _| make(ctx)),
+    )
+}
+
+/// A [`task`] that is made from [arguments](Arguments). Only `make` gets them.
+#[track_caller]
+pub fn task_from<'a, C: ?Sized, T, A: Arguments<'a, C>>(
+    mut make: impl FnMut(&C, A::Passed<'_>) -> T + Send + Sync + 'a,
+    args: A,
+) -> Node<'a, C>
+where
+    T: Task<C> + Send + Sync + 'a,
+{
+    let (mut args, operands) = args.__prepare();
+    let branch = boxed::task(move |ctx, variables| args.call(ctx, variables, &mut make));
+    Node::leaf(Kind::Task, short_name::<T>(), branch).with_operands(operands)
+}
+
+/// Runs a [`TaskWith`], which `make` gives each time that the node starts. The task gets the
+/// [arguments](Arguments) at every call.
+#[track_caller]
+pub fn task_with<'a, C: ?Sized, T, A: Arguments<'a, C>>(
+    mut make: impl FnMut() -> T + Send + Sync + 'a,
+    args: A,
+) -> Node<'a, C>
+where
+    T: for<'p> TaskWith<C, A::Passed<'p>> + Send + Sync + 'a,
+{
+    let (mut args, operands) = args.__prepare();
+    let call = move |task: &mut T, ctx: &mut C, call: TaskCall<'_>| {
+        match call {
+            TaskCall::Start(variables) => {
+                args.call(ctx, variables, |ctx, args| task.start(ctx, args));
+            }
+            TaskCall::Tick(variables) => {
+                return args.call(ctx, variables, |ctx, args| task.tick(ctx, args));
+            }
+            TaskCall::Halt => task.halt(ctx),
+        }
+        Status::Running
+    };
+    let branch = boxed::task_leaf(move |_, _| make(), call);
+    Node::leaf(Kind::Task, short_name::<T>(), branch).with_operands(operands)
 }
 
 /// Always succeeds.
@@ -57,10 +135,7 @@ pub fn running<'a, C: ?Sized>() -> Node<'a, C> {
 
 /// Runs until `duration` has elapsed since its first tick, and then succeeds.
 #[track_caller]
-pub fn wait<'a, C: Clock + ?Sized + 'a>(
-    duration: impl Into<Value<'a, C, Duration>>,
-) -> Node<'a, C> {
-    let duration = duration.into();
-    let parameter = duration.text();
-    Node::leaf(Kind::Wait, "", boxed::wait(duration.source)).with_parameter(parameter)
+pub fn wait<'a, C: Clock + ?Sized + 'a>(duration: impl TimerDuration<'a, C>) -> Node<'a, C> {
+    let (duration, operands) = duration.__prepare();
+    Node::leaf(Kind::Wait, "", boxed::wait(duration)).with_operands(operands)
 }

@@ -8,6 +8,8 @@ use core::fmt;
 use super::boxed::Branch;
 use super::depth::Depth;
 use super::error::{BuildError, BuildErrorKind, MAX_NODES};
+use super::mentions::Mention;
+use super::operands::Operands;
 use super::outline::{Outline, Row, Text};
 use crate::inspect::{self, Kind};
 
@@ -39,7 +41,7 @@ impl<C: ?Sized> Node<'_, C> {
         self
     }
 
-    /// Sets the [name](inspect::Node::name) of a leaf or a `custom` node.
+    /// Sets the [name](inspect::Node::name) of a leaf, a `custom` or a `finally`.
     ///
     /// The default is the name of its function or type. A closure has none.
     pub fn name(self, name: impl Into<String>) -> Self {
@@ -59,6 +61,19 @@ impl<C: ?Sized> Node<'_, C> {
 
     pub(super) fn with_parameter(self, parameter: impl Into<Text>) -> Self {
         self.edit(|row| row.parameter = parameter.into())
+    }
+
+    /// Shows `operands` as its parameter, and records the variables in them.
+    pub(super) fn with_operands(self, operands: Operands) -> Self {
+        self.with_parameter(operands.text)
+            .mentioning(operands.mentions)
+    }
+
+    pub(super) fn mentioning(mut self, mentions: Vec<Mention>) -> Self {
+        if let Ok(valid) = &mut *self.0 {
+            valid.outline.mention(mentions);
+        }
+        self
     }
 
     pub(super) fn with_default_arm(self, arm: impl Into<Text>) -> Self {

@@ -1,13 +1,17 @@
 //! The shape of a tree that was built at run time.
 
 use alloc::borrow::Cow;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::type_name;
+use core::mem;
 use core::panic::Location;
 
-use crate::inspect::Kind;
+use super::BuildError;
+use super::mentions::{Mention, Mentions};
 use crate::inspect::shape::{Description, Shape};
 use crate::inspect::table::Table;
+use crate::inspect::{self, Kind};
 
 pub(super) type Text = Cow<'static, str>;
 
@@ -30,6 +34,8 @@ pub(super) struct Outline {
     /// In pre-order. The nodes of a subtree from a macro are in its own table instead.
     rows: Vec<Row>,
     own_nodes: usize,
+    /// Empty once the tree has been checked.
+    mentions: Mentions,
 }
 
 impl Outline {
@@ -50,6 +56,7 @@ impl Outline {
         Self {
             rows: alloc::vec![root],
             own_nodes: 1,
+            mentions: Mentions::default(),
         }
     }
 
@@ -79,6 +86,7 @@ impl Outline {
             self.own_nodes += child.own_nodes;
         }
         let offset = self.root().size;
+        self.mentions.append(mem::take(&mut child.mentions), offset);
         self.root().size = offset.saturating_add(child.root().size);
         self.rows.extend(child.rows.into_iter().map(|row| Row {
             id: row.id.saturating_add(offset),
@@ -87,8 +95,15 @@ impl Outline {
         }));
     }
 
-    pub fn shrink_to_fit(&mut self) {
+    /// Records what the root does with variables.
+    pub fn mention(&mut self, mentions: Vec<Mention>) {
+        self.mentions.add_to_root(mentions);
+    }
+
+    /// Checks the variables of a whole tree, and frees what only building needs.
+    pub fn finish(&mut self) -> Result<(), BuildError> {
         self.rows.shrink_to_fit();
+        mem::take(&mut self.mentions).check(inspect::Node::new(self, 0))
     }
 }
 
@@ -120,6 +135,15 @@ impl Shape for Outline {
 /// The name of a type or function without its path and its parameters. A closure has none.
 pub(super) fn short_name<T>() -> &'static str {
     shorten(type_name::<T>())
+}
+
+/// The name of a type with its parameters, but without any path.
+pub(super) fn type_text<T>() -> String {
+    let is_in_path = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
+    let pieces = type_name::<T>().split_inclusive(|letter| !is_in_path(letter));
+    pieces
+        .filter_map(|piece| piece.rsplit("::").next())
+        .collect()
 }
 
 fn shorten(full: &str) -> &str {

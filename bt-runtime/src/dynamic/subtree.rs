@@ -2,10 +2,12 @@
 
 use alloc::boxed::Box;
 
+use super::boxed::{self, Branch, SubtreeWith};
 use super::depth::Depth;
 use super::node::ValidNode;
 use super::outline::{Outline, short_name};
-use super::{BuildErrorKind, DynTree, Node, boxed};
+use super::supplier::Supplier;
+use super::{Arguments, BuildErrorKind, DynTree, Node};
 use crate::inspect::Kind;
 use crate::machine::storage::{Generated, Machine};
 
@@ -32,6 +34,22 @@ pub fn subtree<'a, C: ?Sized, T: IntoSubtree<'a, C>>(tree: T) -> Node<'a, C> {
     tree.__into_node()
 }
 
+/// A [`subtree`] from [`bt!`](crate::bt) that has parameters. `args` holds `&variable` for each
+/// `&T` and [`variable.mutable()`](super::Variable::mutable) for each `&mut T`.
+#[track_caller]
+pub fn subtree_with<'a, C: ?Sized, T, A: Arguments<'a, C>>(tree: T, args: A) -> Node<'a, C>
+where
+    T: for<'p> SubtreeWith<C, <A::Tuple as Arguments<'a, C>>::Passed<'p>> + Send + Sync + 'a,
+{
+    let (mut args, operands) = args.__into_tuple().__prepare();
+    let node = generated(tree, |tree| {
+        boxed::subtree_with(tree, move |tree, ctx, env, variables| {
+            args.call(ctx, variables, |ctx, args| env.tick(tree, ctx, args))
+        })
+    });
+    node.with_operands(operands)
+}
+
 /// What [`subtree`] takes: a [`DynTree`], or a tree from [`bt!`](crate::bt), named or inline,
 /// that is `Send + Sync`. This trait is sealed.
 #[diagnostic::on_unimplemented(
@@ -54,19 +72,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Sealed<C> for T {}
 #[diagnostic::do_not_recommend]
 impl<'a, C: ?Sized, T: Machine + Generated<C> + Send + Sync + 'a> IntoSubtree<'a, C> for T {
     fn __into_node(self) -> Node<'a, C> {
-        let mut is_running = false;
-        self.__visit_running(&mut |_| is_running = true);
-        if is_running {
-            return Node::invalid(BuildErrorKind::RunningSubtree, Kind::Subtree);
-        }
-        let mut outline = Outline::new(Kind::Subtree);
-        outline.set_table(T::TABLE);
-        let valid = ValidNode {
-            branch: boxed::subtree(self),
-            outline,
-            depth: Depth::default().with_parent(Kind::Subtree),
-        };
-        Node(Box::new(Ok(valid))).named(short_name::<T>())
+        generated(self, boxed::subtree)
     }
 }
 
@@ -80,4 +86,24 @@ impl<'a, 'tree: 'a, C: ?Sized + 'a> IntoSubtree<'a, C> for DynTree<'tree, C> {
             Outline::new(Kind::Subtree),
         )))
     }
+}
+
+#[track_caller]
+fn generated<'a, C: ?Sized, T: Generated<C>>(
+    tree: T,
+    make: impl FnOnce(T) -> Branch<'a, C>,
+) -> Node<'a, C> {
+    let mut is_running = false;
+    tree.__visit_running(&mut |_| is_running = true);
+    if is_running {
+        return Node::invalid(BuildErrorKind::RunningSubtree, Kind::Subtree);
+    }
+    let mut outline = Outline::new(Kind::Subtree);
+    outline.set_table(T::TABLE);
+    let valid = ValidNode {
+        branch: make(tree),
+        outline,
+        depth: Depth::default().with_parent(Kind::Subtree),
+    };
+    Node(Box::new(Ok(valid))).named(short_name::<T>())
 }

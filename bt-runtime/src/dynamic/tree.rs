@@ -84,7 +84,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     /// [`BuildErrorKind`](super::BuildErrorKind).
     pub fn new(root: Node<'a, C>) -> Result<Self, BuildError> {
         let mut root = (*root.0)?;
-        root.outline.shrink_to_fit();
+        root.outline.finish()?;
         let shape = BuiltShape {
             outline: root.outline,
             depth: root.depth,
@@ -177,7 +177,7 @@ impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
         self.last_status = set_on_panic(&mut self.panicked, || {
             self.shape.with_reporter(observer, |reporter| {
-                FullEnv::tick_reported(&|_| {}, reporter, &mut *self.root.behavior, ctx)
+                FullEnv::tick_root(reporter, &mut *self.root.behavior, ctx)
             })
         });
         self.last_status

@@ -106,6 +106,9 @@ where
     fn reset(&mut self, index: usize, ctx: &mut C) {
         (self.obey)(self.lanes, index, Order::Reset, ctx);
     }
+
+    // CONNECT(make_way): apply the hook of the `custom` node.
+    fn make_way(&mut self, _: &mut C) {}
 }
 
 #[inline(always)]

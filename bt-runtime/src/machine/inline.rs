@@ -216,6 +216,12 @@ pub fn held_act<C: ?Sized>(f: &mut impl FnMut(&mut C) -> Status) -> impl FnMut(&
 /// A leaf that is only a type.
 pub struct Named<T>(PhantomData<fn() -> T>);
 
+impl<T: Default> Named<T> {
+    pub fn default_value(&self) -> T {
+        T::default()
+    }
+}
+
 pub trait MakesTask<C: ?Sized> {
     type Task: Task<C>;
     fn make(&mut self, ctx: &C) -> Self::Task;

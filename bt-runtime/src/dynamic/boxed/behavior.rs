@@ -23,6 +23,16 @@ pub trait Behavior<C: ?Sized>: Send + Sync {
     /// Drops what this idle node keeps between runs. The caller sees to its children.
     fn clear_memory(&mut self, _ctx: &mut C) {}
 
+    /// Whether the child of an `uninterruptible` is running at or below this node, with no
+    /// `interruptible` in between. It is asked only if [`Contents::uninterruptible`] is set.
+    fn is_protected(&self) -> bool {
+        false
+    }
+
+    /// Sends this idle node back to its first child if it is a `resume_sequence`. The caller sees
+    /// to its children. It is called only if [`Contents::resume_sequence`] is set.
+    fn forget_resume_positions(&mut self) {}
+
     /// Reports the running nodes below this one, which is running and has the number `id`.
     fn visit_running(&self, _id: u32, _visit: &mut dyn FnMut(u32)) {}
 
@@ -52,8 +62,27 @@ pub struct Child<'a, C: ?Sized> {
     pub behavior: BoxedBehavior<'a, C>,
     /// Its number in the shape, less its parent's.
     pub offset: u32,
-    /// Whether a task may start at or below it.
-    pub holds_task: bool,
+    pub contents: Contents,
+}
+
+/// What is at or below a node. The nodes above it skip the work for what is not.
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    /// A node that displaces others before it starts: a task, a `finally` or a `custom`.
+    pub makes_way: bool,
+    /// An `uninterruptible` that no `interruptible` encloses.
+    pub uninterruptible: bool,
+    pub resume_sequence: bool,
+}
+
+impl Contents {
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            makes_way: self.makes_way || other.makes_way,
+            uninterruptible: self.uninterruptible || other.uninterruptible,
+            resume_sequence: self.resume_sequence || other.resume_sequence,
+        }
+    }
 }
 
 impl<C: ?Sized> Child<'_, C> {
@@ -85,6 +114,20 @@ impl<C: ?Sized> Child<'_, C> {
         self.behavior
             .visit_children(&mut |child| child.clear_memory(ctx));
         self.behavior.clear_memory(ctx);
+    }
+
+    /// See [`Behavior::is_protected`].
+    pub fn is_protected(&self) -> bool {
+        self.contents.uninterruptible && self.behavior.is_protected()
+    }
+
+    /// Sends every `resume_sequence` in the child, which is idle, back to its first child.
+    pub fn forget_resume_positions(&mut self) {
+        if self.contents.resume_sequence {
+            self.behavior
+                .visit_children(&mut |child| child.forget_resume_positions());
+            self.behavior.forget_resume_positions();
+        }
     }
 
     /// Reports the child, which is running, after the running nodes below it.

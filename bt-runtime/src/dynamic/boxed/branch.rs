@@ -3,15 +3,14 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::behavior::{Behavior, BoxedBehavior, Child};
+use super::behavior::{Behavior, BoxedBehavior, Child, Contents};
 
 /// A node with all its children.
 pub struct Branch<'a, C: ?Sized> {
     behavior: BoxedBehavior<'a, C>,
     /// How many nodes it has in the shape.
     pub(super) size: u32,
-    /// Whether a task may start in it.
-    pub(super) holds_task: bool,
+    pub(super) contents: Contents,
 }
 
 impl<'a, C: ?Sized> Branch<'a, C> {
@@ -19,7 +18,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         Self {
             behavior: Box::new(behavior),
             size: 1,
-            holds_task: false,
+            contents: Contents::default(),
         }
     }
 
@@ -29,7 +28,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
     ) -> Self {
         Self {
             size: child.size.saturating_add(1),
-            holds_task: child.holds_task,
+            contents: child.contents,
             behavior: make(child.into_child(1)),
         }
     }
@@ -41,7 +40,9 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         let (children, size) = Self::number(children);
         Self {
             size,
-            holds_task: children.iter().any(|child| child.holds_task),
+            contents: children
+                .iter()
+                .fold(Contents::default(), |all, child| all.union(child.contents)),
             behavior: make(children),
         }
     }
@@ -62,7 +63,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         Self {
             behavior: child.behavior,
             size,
-            holds_task: child.holds_task,
+            contents: child.contents,
         }
     }
 
@@ -70,7 +71,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         Child {
             behavior: self.behavior,
             offset,
-            holds_task: self.holds_task,
+            contents: self.contents,
         }
     }
 }

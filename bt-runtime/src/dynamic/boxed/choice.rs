@@ -1,60 +1,51 @@
-//! `if_else`, `switch`, `utility` and `random`, which pick one child and give its result.
+//! `if_else`, `switch`, `utility`, their `memory_` forms and `random`, which pick one child and
+//! give its result.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use super::arm::WeightedDraw;
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
-use super::{Branch, Value};
+use super::{Arm, Branch, Value, Variables};
 use crate::{Random, Status};
-
-/// A child with its score or weight.
-pub struct Arm<'a, C: ?Sized, V> {
-    value: Value<'a, C, V>,
-    child: Branch<'a, C>,
-}
-
-impl<'a, C: ?Sized, V> Arm<'a, C, V> {
-    fn unzip(arms: Vec<Self>) -> (Vec<Value<'a, C, V>>, Vec<Branch<'a, C>>) {
-        arms.into_iter().map(|arm| (arm.value, arm.child)).unzip()
-    }
-}
 
 /// The children are the condition and the two branches.
 pub fn if_else<'a, C: ?Sized + 'a>(children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
-    choice(IfElse, children)
+    reactive(IfElse, children)
+}
+
+pub fn memory_if_else<'a, C: ?Sized + 'a>(children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
+    choice::<C, WHEN_IDLE>(IfElse, children)
 }
 
 pub fn switch<'a, C: ?Sized + 'a>(
-    pick: impl FnMut(&C) -> usize + Send + Sync + 'a,
+    pick: impl FnMut(&C, &Variables<'_>) -> usize + Send + Sync + 'a,
     cases: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
-    choice(Switch(pick), cases)
+    reactive(Switch(pick), cases)
+}
+
+pub fn memory_switch<'a, C: ?Sized + 'a>(
+    pick: impl FnMut(&C, &Variables<'_>) -> usize + Send + Sync + 'a,
+    cases: Vec<Branch<'a, C>>,
+) -> Branch<'a, C> {
+    choice::<C, WHEN_IDLE>(Switch(pick), cases)
 }
 
 pub fn utility<'a, C: ?Sized + 'a>(arms: Vec<Arm<'a, C, f32>>) -> Branch<'a, C> {
     let (scores, children) = Arm::unzip(arms);
-    choice(Utility { scores }, children)
+    reactive(Utility { scores }, children)
+}
+
+pub fn memory_utility<'a, C: ?Sized + 'a>(arms: Vec<Arm<'a, C, f32>>) -> Branch<'a, C> {
+    let (scores, children) = Arm::unzip(arms);
+    choice::<C, WHEN_IDLE>(Utility { scores }, children)
 }
 
 pub fn random<'a, C: Random + ?Sized + 'a>(arms: Vec<Arm<'a, C, u16>>) -> Branch<'a, C> {
-    let sums = arms.iter().map(|_| 0).collect();
     let (weights, children) = Arm::unzip(arms);
-    choice(WeightedDraw { weights, sums }, children)
-}
-
-pub fn score<'a, C: ?Sized>(score: Value<'a, C, f32>, child: Branch<'a, C>) -> Arm<'a, C, f32> {
-    Arm {
-        value: score,
-        child,
-    }
-}
-
-pub fn weight<'a, C: ?Sized>(weight: Value<'a, C, u16>, child: Branch<'a, C>) -> Arm<'a, C, u16> {
-    Arm {
-        value: weight,
-        child,
-    }
+    choice::<C, WHEN_IDLE>(WeightedDraw::new(weights), children)
 }
 
 /// How a [`Choice`] picks.
@@ -85,15 +76,15 @@ impl<C: ?Sized> ChoiceRule<C> for IfElse {
 
 struct Switch<F>(F);
 
-impl<C: ?Sized, F: FnMut(&C) -> usize + Send + Sync> ChoiceRule<C> for Switch<F> {
+impl<C: ?Sized, F: FnMut(&C, &Variables<'_>) -> usize + Send + Sync> ChoiceRule<C> for Switch<F> {
     fn pick(
         &mut self,
         children: &mut [Child<'_, C>],
         _: Option<usize>,
-        _: impl Env<C>,
+        env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
-        Some((self.0)(ctx)).filter(|&index| index < children.len())
+        Some((self.0)(ctx, env.variables())).filter(|&index| index < children.len())
     }
 }
 
@@ -106,13 +97,13 @@ impl<C: ?Sized> ChoiceRule<C> for Utility<'_, C> {
         &mut self,
         _: &mut [Child<'_, C>],
         running: Option<usize>,
-        _: impl Env<C>,
+        env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
         let scores = self
             .scores
             .iter_mut()
-            .map(|score| score.get(ctx))
+            .map(|score| score.get(ctx, env.variables()))
             .enumerate();
         let rank = |&(index, score): &(usize, f32)| (score, Some(index) == running);
         let (best, _) = scores
@@ -128,39 +119,40 @@ impl<C: ?Sized> ChoiceRule<C> for Utility<'_, C> {
     }
 }
 
-struct WeightedDraw<'a, C: ?Sized> {
-    weights: Vec<Value<'a, C, u16>>,
-    /// Room for the cumulative weights, so that each is read once and a draw does not allocate.
-    sums: Box<[u64]>,
-}
-
 impl<C: Random + ?Sized> ChoiceRule<C> for WeightedDraw<'_, C> {
     fn pick(
         &mut self,
         _: &mut [Child<'_, C>],
-        running: Option<usize>,
-        _: impl Env<C>,
+        _: Option<usize>,
+        env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
-        if running.is_some() {
-            return running;
-        }
-        let mut total = 0;
-        for (weight, sum) in self.weights.iter_mut().zip(&mut self.sums) {
-            total += u64::from(weight.get(ctx));
-            *sum = total;
-        }
-        let drawn = (total > 0).then(|| (u64::from(ctx.next_u32()) * total) >> 32)?;
-        Some(self.sums.partition_point(|&sum| sum <= drawn))
+        self.draw(|_| true, env.variables(), ctx)
     }
 }
 
-fn choice<'a, C: ?Sized + 'a>(
+// When a `Choice` picks.
+const EVERY_TICK: u8 = 0;
+const UNLESS_PROTECTED: u8 = 1;
+const WHEN_IDLE: u8 = 2;
+
+fn reactive<'a, C: ?Sized + 'a>(
+    rule: impl ChoiceRule<C> + 'a,
+    children: Vec<Branch<'a, C>>,
+) -> Branch<'a, C> {
+    if children.iter().any(|child| child.contents.uninterruptible) {
+        choice::<C, UNLESS_PROTECTED>(rule, children)
+    } else {
+        choice::<C, EVERY_TICK>(rule, children)
+    }
+}
+
+fn choice<'a, C: ?Sized + 'a, const PICKS: u8>(
     rule: impl ChoiceRule<C> + 'a,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
     Branch::composite(children, |children| {
-        Box::new(Choice {
+        Box::new(Choice::<_, _, PICKS> {
             rule,
             children: children.into(),
             running: None,
@@ -168,15 +160,21 @@ fn choice<'a, C: ?Sized + 'a>(
     })
 }
 
-struct Choice<'a, C: ?Sized, R> {
+struct Choice<'a, C: ?Sized, R, const PICKS: u8> {
     rule: R,
     children: Box<[Child<'a, C>]>,
     running: Option<usize>,
 }
 
-impl<C: ?Sized, R: ChoiceRule<C>> Choice<'_, C, R> {
+impl<C: ?Sized, R: ChoiceRule<C>, const PICKS: u8> Choice<'_, C, R, PICKS> {
     fn run(&mut self, env: impl Env<C>, ctx: &mut C) -> Status {
-        let picked = self.rule.pick(&mut self.children, self.running, env, ctx);
+        let stays = (PICKS == WHEN_IDLE && self.running.is_some())
+            || (PICKS == UNLESS_PROTECTED && self.is_protected());
+        let picked = if stays {
+            self.running
+        } else {
+            self.rule.pick(&mut self.children, self.running, env, ctx)
+        };
         if picked != self.running {
             self.halt(env.reporter(), ctx);
         }
@@ -189,13 +187,18 @@ impl<C: ?Sized, R: ChoiceRule<C>> Choice<'_, C, R> {
     }
 }
 
-impl<C: ?Sized, R: ChoiceRule<C>> Behavior<C> for Choice<'_, C, R> {
+impl<C: ?Sized, R: ChoiceRule<C>, const PICKS: u8> Behavior<C> for Choice<'_, C, R, PICKS> {
     tick_methods_from_run!();
 
     fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
         if let Some(index) = self.running.take() {
             self.children[index].halt(reporter, ctx);
         }
+    }
+
+    fn is_protected(&self) -> bool {
+        self.running
+            .is_some_and(|index| self.children[index].is_protected())
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {

@@ -4,9 +4,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::Branch;
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
+use super::{Branch, Variables};
 use crate::control::Sealed;
 use crate::{Children, Control, Status};
 
@@ -24,17 +24,19 @@ pub fn race<'a, C: ?Sized + 'a>(children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
 }
 
 pub fn custom<'a, C: ?Sized + 'a, T: Control<C> + Send + Sync + 'a>(
-    make: impl FnMut() -> T + Send + Sync + 'a,
+    make: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
-    Branch::composite(children, |all| {
+    let mut branch = Branch::composite(children, |all| {
         Box::new(Custom {
             make,
             control: None,
             is_running: false,
             children: ConcurrentChildren::new(all),
         })
-    })
+    });
+    branch.contents.makes_way = true;
+    branch
 }
 
 /// Children, each with its last status in this run.
@@ -136,6 +138,10 @@ impl<C: ?Sized> Behavior<C> for Parallel<'_, C> {
         self.children.halt_all(reporter, ctx);
     }
 
+    fn is_protected(&self) -> bool {
+        self.children.nodes.iter().any(Child::is_protected)
+    }
+
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
         self.children.visit_running(id, visit);
     }
@@ -152,9 +158,11 @@ struct Custom<'a, C: ?Sized, F, T> {
     children: ConcurrentChildren<'a, C>,
 }
 
-impl<C: ?Sized, F: FnMut() -> T, T: Control<C>> Custom<'_, C, F, T> {
+impl<C: ?Sized, F: FnMut(&C, &Variables<'_>) -> T, T: Control<C>> Custom<'_, C, F, T> {
     fn run(&mut self, env: impl Env<C>, ctx: &mut C) -> Status {
-        let control = self.control.get_or_insert_with(&mut self.make);
+        let control = self
+            .control
+            .get_or_insert_with(|| (self.make)(ctx, env.variables()));
         let children = &mut self.children;
         self.is_running = true;
         let status = control.tick(&mut ControlledChildren { children, env }, ctx);
@@ -168,7 +176,7 @@ impl<C: ?Sized, F: FnMut() -> T, T: Control<C>> Custom<'_, C, F, T> {
 
 impl<C: ?Sized, F, T> Behavior<C> for Custom<'_, C, F, T>
 where
-    F: FnMut() -> T + Send + Sync,
+    F: FnMut(&C, &Variables<'_>) -> T + Send + Sync,
     T: Control<C> + Send + Sync,
 {
     tick_methods_from_run!();
@@ -182,6 +190,10 @@ where
 
     fn clear_memory(&mut self, _: &mut C) {
         self.control = None;
+    }
+
+    fn is_protected(&self) -> bool {
+        self.children.nodes.iter().any(Child::is_protected)
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
@@ -220,6 +232,10 @@ impl<C: ?Sized, P: Env<C>> Children<C> for ControlledChildren<'_, '_, C, P> {
 
     fn halt(&mut self, index: usize, ctx: &mut C) {
         self.children.halt(index, self.env.reporter(), ctx);
+    }
+
+    fn make_way(&mut self, ctx: &mut C) {
+        self.env.make_way(ctx);
     }
 
     fn reset(&mut self, index: usize, ctx: &mut C) {

@@ -1,5 +1,6 @@
 //! What a tick carries down the tree besides the context.
 
+use super::Variables;
 use super::behavior::{Behavior, Child};
 use crate::Status;
 use crate::inspect::Node;
@@ -15,9 +16,11 @@ pub trait Env<C: ?Sized>: Copy {
 
     /// The node's reporter, if the tick is observed.
     fn reporter(&self) -> Option<&Reporter<'_>>;
+
+    fn variables(&self) -> &Variables<'_>;
 }
 
-/// The usual tick: nothing observes it, and there is nothing above to displace.
+/// The usual tick: no observer, no variable, and nothing above to displace.
 #[derive(Clone, Copy)]
 pub struct EmptyEnv;
 
@@ -34,27 +37,43 @@ impl<C: ?Sized> Env<C> for EmptyEnv {
     fn reporter(&self) -> Option<&Reporter<'_>> {
         None
     }
+
+    #[inline]
+    fn variables(&self) -> &Variables<'_> {
+        Variables::NONE
+    }
 }
 
 /// Any other tick.
 pub struct FullEnv<'s, C: ?Sized> {
     pub make_way: &'s dyn Fn(&mut C),
     pub reporter: Option<&'s Reporter<'s>>,
+    pub variables: &'s Variables<'s>,
 }
 
 impl<C: ?Sized> FullEnv<'_, C> {
+    /// Ticks the root of an observed tree.
+    pub fn tick_root(reporter: &Reporter<'_>, root: &mut dyn Behavior<C>, ctx: &mut C) -> Status {
+        let env = FullEnv {
+            make_way: &|_| {},
+            reporter: None,
+            variables: Variables::NONE,
+        };
+        env.tick_reported(reporter, root, ctx)
+    }
+
     /// Ticks the node that `reporter` is for, and reports its entry and its result.
     #[inline(never)]
-    pub fn tick_reported(
-        make_way: &dyn Fn(&mut C),
+    fn tick_reported(
+        &self,
         reporter: &Reporter<'_>,
         behavior: &mut dyn Behavior<C>,
         ctx: &mut C,
     ) -> Status {
         reporter.report(Event::Enter);
         let env = FullEnv {
-            make_way,
             reporter: Some(reporter),
+            ..*self
         };
         let status = behavior.tick_with_env(&env, ctx);
         reporter.report(Event::Result(status));
@@ -69,7 +88,7 @@ impl<C: ?Sized> Env<C> for &FullEnv<'_, C> {
             None => child.behavior.tick_with_env(self, ctx),
             Some(parent) => {
                 let reporter = parent.for_child(child.offset);
-                FullEnv::tick_reported(self.make_way, &reporter, &mut *child.behavior, ctx)
+                self.tick_reported(&reporter, &mut *child.behavior, ctx)
             }
         }
     }
@@ -80,6 +99,10 @@ impl<C: ?Sized> Env<C> for &FullEnv<'_, C> {
 
     fn reporter(&self) -> Option<&Reporter<'_>> {
         self.reporter
+    }
+
+    fn variables(&self) -> &Variables<'_> {
+        self.variables
     }
 }
 

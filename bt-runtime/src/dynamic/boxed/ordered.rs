@@ -35,11 +35,24 @@ const AT_RUNNING: u8 = 0;
 const AT_FIRST: u8 = 1;
 /// The same, where a task may start before the running child.
 const AT_FIRST_WITH_TASKS: u8 = 2;
+/// The same again, but at the running child while an `uninterruptible` protects it.
+const AT_FIRST_UNLESS_PROTECTED: u8 = 3;
 
 fn reactive<'a, C: ?Sized + 'a, const NEEDS_ALL: bool>(
     children: Vec<Child<'a, C>>,
 ) -> BoxedBehavior<'a, C> {
-    if children.iter().rev().skip(1).any(|child| child.holds_task) {
+    if children
+        .iter()
+        .skip(1)
+        .any(|child| child.contents.uninterruptible)
+    {
+        ordered::<C, NEEDS_ALL, AT_FIRST_UNLESS_PROTECTED>(children)
+    } else if children
+        .iter()
+        .rev()
+        .skip(1)
+        .any(|child| child.contents.makes_way)
+    {
         ordered::<C, NEEDS_ALL, AT_FIRST_WITH_TASKS>(children)
     } else {
         ordered::<C, NEEDS_ALL, AT_FIRST>(children)
@@ -81,7 +94,10 @@ impl<S, const NEEDS_ALL: bool, const BEGINS: u8> Ordered<S, NEEDS_ALL, BEGINS> {
         S: AsMut<[Child<'a, C>]>,
     {
         let mut index = if BEGINS == AT_FIRST { 0 } else { self.running };
-        if BEGINS == AT_FIRST_WITH_TASKS && index > 0 {
+        let asks_earlier = BEGINS == AT_FIRST_WITH_TASKS
+            || (BEGINS == AT_FIRST_UNLESS_PROTECTED
+                && !self.children.as_mut()[index].is_protected());
+        if asks_earlier && index > 0 {
             if let Some(status) = self.tick_earlier_children(env, ctx) {
                 return status;
             }
@@ -125,6 +141,7 @@ impl<S, const NEEDS_ALL: bool, const BEGINS: u8> Ordered<S, NEEDS_ALL, BEGINS> {
                 halt_running_child(ctx);
             },
             reporter: env.reporter(),
+            variables: env.variables(),
         };
         for (index, child) in earlier.iter_mut().enumerate() {
             let status = (&env).tick(child, ctx);
@@ -152,6 +169,10 @@ where
 
     fn halt(&mut self, reporter: Option<&Reporter<'_>>, ctx: &mut C) {
         self.children.as_mut()[mem::take(&mut self.running)].halt(reporter, ctx);
+    }
+
+    fn is_protected(&self) -> bool {
+        self.children.as_ref()[self.running].is_protected()
     }
 
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {

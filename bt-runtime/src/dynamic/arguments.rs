@@ -1,0 +1,153 @@
+//! What the builders take as arguments for the user's functions.
+
+use core::fmt;
+
+use super::mentions::{Access, Mention};
+use super::operands::Operands;
+use super::supplier::{CloneSupplier, Supplier, for_each_tuple};
+use super::{Mutable, Value, Variable, boxed};
+
+/// The arguments of a function: one, or a tuple of up to six. `()` is none. This trait is sealed.
+///
+/// | Argument | The function gets |
+/// |---|---|
+/// | `&variable` | `&T` |
+/// | [`variable.mutable()`](Variable::mutable) | `&mut T` |
+/// | a [`Value`], such as `Value::from(3)` or [`from(f)`](super::from) | `V`, read for each call |
+///
+/// The function gets them after the context, in the same form: one, or a tuple.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the arguments of a node",
+    label = "this needs `&variable`, `variable.mutable()`, a `Value`, or a tuple of those",
+    note = "a plain value is passed as `Value::from(value)`"
+)]
+pub trait Arguments<'a, C: ?Sized>: Sealed + Sized {
+    /// What the function gets.
+    type Passed<'p>;
+
+    /// The same arguments as a tuple, even if there is only one.
+    type Tuple: Arguments<'a, C>;
+
+    #[doc(hidden)]
+    type Supplier: for<'p> Supplier<C, Passed<'p> = Self::Passed<'p>> + 'a;
+
+    #[doc(hidden)]
+    fn __into_tuple(self) -> Self::Tuple;
+
+    #[doc(hidden)]
+    fn __add_to(self, operands: &mut Operands) -> Self::Supplier;
+
+    #[doc(hidden)]
+    fn __prepare(self) -> (Self::Supplier, Operands) {
+        let mut operands = Operands::default();
+        (self.__add_to(&mut operands), operands)
+    }
+}
+
+/// [`Arguments`] of which none is mutable. This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an argument of a function that only reads",
+    label = "this needs `&variable`, a `Value`, or a tuple of those",
+    note = "only an `act` or a task can take `variable.mutable()`"
+)]
+pub trait SharedArguments<'a, C: ?Sized>: Arguments<'a, C> {}
+
+/// The [`Arguments`] of a [`finally`](super::finally): only `&variable`, of types that are `Clone`.
+/// This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an argument of a clean-up",
+    label = "this needs `&variable` of a type that is `Clone`, or a tuple of those"
+)]
+pub trait CleanUpArguments<'a, C: ?Sized>: Arguments<'a, C, Supplier: CloneSupplier<C>> {}
+
+pub trait Sealed {}
+
+impl<T> Sealed for &Variable<T> {}
+impl<C: ?Sized, T: 'static> SharedArguments<'_, C> for &Variable<T> {}
+impl<C: ?Sized, T: Clone + Send + Sync + 'static> CleanUpArguments<'_, C> for &Variable<T> {}
+
+impl<C: ?Sized, T: 'static> Arguments<'_, C> for &Variable<T> {
+    type Passed<'p> = &'p T;
+    type Tuple = (Self,);
+    type Supplier = Variable<T>;
+
+    fn __into_tuple(self) -> (Self,) {
+        (self,)
+    }
+
+    fn __add_to(self, operands: &mut Operands) -> Variable<T> {
+        operands.push(
+            format_args!("&{}", self.name),
+            [Mention::new(self, Access::Borrow)],
+        );
+        self.clone()
+    }
+}
+
+impl<T> Sealed for Mutable<T> {}
+
+impl<C: ?Sized, T: 'static> Arguments<'_, C> for Mutable<T> {
+    type Passed<'p> = &'p mut T;
+    type Tuple = (Self,);
+    type Supplier = Self;
+
+    fn __into_tuple(self) -> (Self,) {
+        (self,)
+    }
+
+    fn __add_to(self, operands: &mut Operands) -> Self {
+        operands.push(
+            format_args!("{self:?}"),
+            [Mention::new(&self.0, Access::BorrowMut)],
+        );
+        self
+    }
+}
+
+impl<C: ?Sized, V> Sealed for Value<'_, C, V> {}
+impl<'a, C: ?Sized + 'a, V: Clone + fmt::Debug + Send + Sync + 'a> SharedArguments<'a, C>
+    for Value<'a, C, V>
+{
+}
+
+impl<'a, C: ?Sized + 'a, V: Clone + fmt::Debug + Send + Sync + 'a> Arguments<'a, C>
+    for Value<'a, C, V>
+{
+    type Passed<'p> = V;
+    type Tuple = (Self,);
+    type Supplier = boxed::Value<'a, C, V>;
+
+    fn __into_tuple(self) -> (Self,) {
+        (self,)
+    }
+
+    fn __add_to(self, operands: &mut Operands) -> Self::Supplier {
+        self.add_to(operands)
+    }
+}
+
+macro_rules! tuple_arguments {
+    ($($A:ident $index:tt)*) => {
+        impl<$($A),*> Sealed for ($($A,)*) {}
+        impl<'a, C: ?Sized, $($A: SharedArguments<'a, C>),*> SharedArguments<'a, C> for ($($A,)*) {}
+        impl<'a, C: ?Sized, $($A: CleanUpArguments<'a, C>),*> CleanUpArguments<'a, C>
+            for ($($A,)*) {}
+
+        #[allow(unused_variables, clippy::unused_unit)] // In the empty tuple.
+        impl<'a, C: ?Sized, $($A: Arguments<'a, C>),*> Arguments<'a, C> for ($($A,)*) {
+            type Passed<'p> = ($($A::Passed<'p>,)*);
+            type Tuple = Self;
+            type Supplier = ($($A::Supplier,)*);
+
+            fn __into_tuple(self) -> Self {
+                self
+            }
+
+            fn __add_to(self, operands: &mut Operands) -> Self::Supplier {
+                ($(self.$index.__add_to(operands),)*)
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple_arguments);
