@@ -2,10 +2,12 @@
 
 use core::fmt;
 
+use super::boxed::{self, SubtreeEnv, SubtreeWith, TaskCall, Variables};
 use super::mentions::{Access, Mention};
 use super::operands::Operands;
 use super::supplier::{CloneSupplier, Supplier, for_each_tuple};
-use super::{Mutable, Value, Variable, boxed};
+use super::{Mutable, Value, Variable};
+use crate::{Status, TaskWith};
 
 /// The arguments of a function: one, or a tuple of up to six. `()` is none. This trait is sealed.
 ///
@@ -26,6 +28,7 @@ pub trait Arguments<'a, C: ?Sized>: Sealed + Sized {
     type Passed<'p>;
 
     /// The same arguments as a tuple, even if there is only one.
+    #[doc(hidden)]
     type Tuple: Arguments<'a, C>;
 
     #[doc(hidden)]
@@ -59,6 +62,70 @@ pub trait SharedArguments<'a, C: ?Sized>: Arguments<'a, C> {}
     label = "this needs `&variable` of a type that is `Clone`, or a tuple of those"
 )]
 pub trait CleanUpArguments<'a, C: ?Sized>: Arguments<'a, C, Supplier: CloneSupplier<C>> {}
+
+// The next two are bounds on the arguments, so that rustc waits until it knows them. It rejects
+// the same bound on `T`, which it learns first.
+
+/// The [`Arguments`] that the [`TaskWith`] `T` takes. This trait is sealed.
+pub trait TaskArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
+    #[doc(hidden)]
+    fn __call_task(
+        args: &mut Self::Supplier,
+        task: &mut T,
+        ctx: &mut C,
+        call: TaskCall<'_>,
+    ) -> Status;
+}
+
+impl<'a, C: ?Sized, T, A: Arguments<'a, C>> TaskArguments<'a, C, T> for A
+where
+    T: for<'p> TaskWith<C, A::Passed<'p>>,
+{
+    fn __call_task(
+        args: &mut A::Supplier,
+        task: &mut T,
+        ctx: &mut C,
+        call: TaskCall<'_>,
+    ) -> Status {
+        match call {
+            TaskCall::Start(variables) => {
+                args.call(ctx, variables, |ctx, args| task.start(ctx, args));
+            }
+            TaskCall::Tick(variables) => {
+                return args.call(ctx, variables, |ctx, args| task.tick(ctx, args));
+            }
+            TaskCall::Halt => task.halt(ctx),
+        }
+        Status::Running
+    }
+}
+
+/// The [`Arguments`] that match the parameters of the tree `T`. This trait is sealed.
+pub trait SubtreeArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
+    #[doc(hidden)]
+    fn __tick_subtree(
+        args: &mut <Self::Tuple as Arguments<'a, C>>::Supplier,
+        tree: &mut T,
+        ctx: &mut C,
+        env: SubtreeEnv<'_, C>,
+        variables: &Variables<'_>,
+    ) -> Status;
+}
+
+impl<'a, C: ?Sized, T, A: Arguments<'a, C>> SubtreeArguments<'a, C, T> for A
+where
+    T: for<'p> SubtreeWith<C, <A::Tuple as Arguments<'a, C>>::Passed<'p>>,
+{
+    fn __tick_subtree(
+        args: &mut <A::Tuple as Arguments<'a, C>>::Supplier,
+        tree: &mut T,
+        ctx: &mut C,
+        env: SubtreeEnv<'_, C>,
+        variables: &Variables<'_>,
+    ) -> Status {
+        args.call(ctx, variables, |ctx, args| env.tick(tree, ctx, args))
+    }
+}
 
 pub trait Sealed {}
 

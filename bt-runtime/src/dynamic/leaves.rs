@@ -1,11 +1,11 @@
 //! The builders of nodes without children.
 
-use super::boxed::{self, TaskCall};
+use super::boxed;
 use super::outline::{function_name, short_name};
 use super::supplier::Supplier;
-use super::{Arguments, Node, SharedArguments, TimerDuration};
+use super::{Arguments, Node, SharedArguments, TaskArguments, TimerDuration};
 use crate::inspect::Kind;
-use crate::{Clock, Outcome, Status, Task, TaskWith};
+use crate::{Clock, Outcome, Task};
 
 /// Succeeds if `holds` gives true, and fails otherwise.
 #[track_caller]
@@ -88,30 +88,18 @@ where
     Node::leaf(Kind::Task, short_name::<T>(), branch).with_operands(operands)
 }
 
-/// Runs a [`TaskWith`], which `make` gives each time that the node starts. The task gets the
+/// Runs a [`TaskWith`](crate::TaskWith), which `make` gives each time that the node starts. The task gets the
 /// [arguments](Arguments) at every call.
 #[track_caller]
-pub fn task_with<'a, C: ?Sized, T, A: Arguments<'a, C>>(
+pub fn task_with<'a, C: ?Sized, T: Send + Sync + 'a, A: TaskArguments<'a, C, T>>(
     mut make: impl FnMut() -> T + Send + Sync + 'a,
     args: A,
-) -> Node<'a, C>
-where
-    T: for<'p> TaskWith<C, A::Passed<'p>> + Send + Sync + 'a,
-{
+) -> Node<'a, C> {
     let (mut args, operands) = args.__prepare();
-    let call = move |task: &mut T, ctx: &mut C, call: TaskCall<'_>| {
-        match call {
-            TaskCall::Start(variables) => {
-                args.call(ctx, variables, |ctx, args| task.start(ctx, args));
-            }
-            TaskCall::Tick(variables) => {
-                return args.call(ctx, variables, |ctx, args| task.tick(ctx, args));
-            }
-            TaskCall::Halt => task.halt(ctx),
-        }
-        Status::Running
-    };
-    let branch = boxed::task_leaf(move |_, _| make(), call);
+    let branch = boxed::task_leaf(
+        move |_, _| make(),
+        move |task, ctx, call| A::__call_task(&mut args, task, ctx, call),
+    );
     Node::leaf(Kind::Task, short_name::<T>(), branch).with_operands(operands)
 }
 

@@ -71,7 +71,9 @@ mod tree;
 mod value;
 mod variable;
 
-pub use arguments::{Arguments, CleanUpArguments, SharedArguments};
+pub use arguments::{
+    Arguments, CleanUpArguments, SharedArguments, SubtreeArguments, TaskArguments,
+};
 pub use arm::{Arm, score, weight};
 pub use choices::{
     if_else, memory_if_else, memory_switch, memory_switch_with, memory_utility, random,

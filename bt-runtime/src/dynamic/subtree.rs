@@ -2,12 +2,11 @@
 
 use alloc::boxed::Box;
 
-use super::boxed::{self, Branch, SubtreeWith};
+use super::boxed::{self, Branch};
 use super::depth::Depth;
 use super::node::ValidNode;
 use super::outline::{Outline, short_name};
-use super::supplier::Supplier;
-use super::{Arguments, BuildErrorKind, DynTree, Node};
+use super::{Arguments, BuildErrorKind, DynTree, Node, SubtreeArguments};
 use crate::inspect::Kind;
 use crate::machine::storage::{Generated, Machine};
 
@@ -37,14 +36,15 @@ pub fn subtree<'a, C: ?Sized, T: IntoSubtree<'a, C>>(tree: T) -> Node<'a, C> {
 /// A [`subtree`] from [`bt!`](crate::bt) that has parameters. `args` holds `&variable` for each
 /// `&T` and [`variable.mutable()`](super::Variable::mutable) for each `&mut T`.
 #[track_caller]
-pub fn subtree_with<'a, C: ?Sized, T, A: Arguments<'a, C>>(tree: T, args: A) -> Node<'a, C>
+pub fn subtree_with<'a, C: ?Sized, T, A>(tree: T, args: A) -> Node<'a, C>
 where
-    T: for<'p> SubtreeWith<C, <A::Tuple as Arguments<'a, C>>::Passed<'p>> + Send + Sync + 'a,
+    T: Generated<C> + Send + Sync + 'a,
+    A: SubtreeArguments<'a, C, T>,
 {
     let (mut args, operands) = args.__into_tuple().__prepare();
     let node = generated(tree, |tree| {
         boxed::subtree_with(tree, move |tree, ctx, env, variables| {
-            args.call(ctx, variables, |ctx, args| env.tick(tree, ctx, args))
+            A::__tick_subtree(&mut args, tree, ctx, env, variables)
         })
     });
     node.with_operands(operands)
