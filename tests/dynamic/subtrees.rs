@@ -1,4 +1,4 @@
-//! A dynamic tree as a subtree.
+//! Whole trees as subtrees of a dynamic one.
 
 use std::iter;
 
@@ -36,6 +36,18 @@ fn its_task_starts_after_the_branch_that_it_displaces_is_halted() {
         world.alarm = false;
         world.expect(tree, Running, "-flee +walk walk");
     }
+}
+
+#[test]
+fn subtree_with_displaces_and_is_observed_as_subtree_is() {
+    let escape = subtree_with(bt!(for World: sequence<cond(alarm), task(Job, flee)>), ());
+    let tree = &mut build(selector([escape, job("walk", 9)]));
+    let (world, mut events) = (&mut World::default(), Events::default());
+    world.expect(tree, Running, "+walk walk");
+    world.alarm = true;
+    tree.tick_observed(world, &mut events);
+    assert_eq!(world.take_log(), "-walk +flee flee");
+    assert_eq!(events.0, "(0(1(2(3S)(4!5R)R)R)R)");
 }
 
 #[test]

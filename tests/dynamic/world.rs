@@ -2,10 +2,11 @@
 
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use bt_runtime::dynamic::{self, BuildErrorKind, DynTree};
 use bt_runtime::inspect::{self, Observer};
-use bt_runtime::{Status, Task, Tree};
+use bt_runtime::{Clock, Random, Status, Task, Tree};
 
 pub type Node = dynamic::Node<'static, World>;
 
@@ -15,6 +16,28 @@ pub struct World {
     /// The job whose tick panics.
     pub panics: &'static str,
     pub log: Vec<String>,
+    pub now: Duration,
+    /// The next random numbers. After them they come from `seed`.
+    pub draws: Vec<u32>,
+    pub seed: u64,
+}
+
+impl Clock for World {
+    fn now_micros(&self) -> u64 {
+        self.now.as_micros().try_into().unwrap()
+    }
+}
+
+impl Random for World {
+    fn next_u32(&mut self) -> u32 {
+        if !self.draws.is_empty() {
+            return self.draws.remove(0);
+        }
+        let mut generator = fastrand::Rng::with_seed(self.seed);
+        let drawn = generator.u32(..);
+        self.seed = generator.get_seed();
+        drawn
+    }
 }
 
 impl World {
@@ -69,6 +92,24 @@ impl Task<World> for Job {
 
 pub fn job(name: &'static str, ticks: u32) -> Node {
     dynamic::task(move |_| Job { name, ticks }).name(name)
+}
+
+/// An `act` that logs its name and gives `status`.
+pub fn step(name: &'static str, status: Status) -> Node {
+    dynamic::act(move |world: &mut World| {
+        world.note(name);
+        status
+    })
+}
+
+/// Runs the job `flee` in place of `usual` while the alarm is on.
+pub fn unless_alarmed(usual: Node) -> Node {
+    let flee = dynamic::sequence([dynamic::cond(alarm), job("flee", 9)]);
+    dynamic::selector([flee, usual])
+}
+
+pub const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
 }
 
 pub fn alarm(world: &World) -> bool {
