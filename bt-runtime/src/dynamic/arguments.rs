@@ -51,7 +51,7 @@ pub trait Arguments<'a, C: ?Sized>: Sealed + Sized {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an argument of a function that only reads",
     label = "this needs `&variable`, a `Value`, or a tuple of those",
-    note = "only an `act` or a task can take `variable.mutable()`"
+    note = "only an `act`, a task or a subtree can take `variable.mutable()`"
 )]
 pub trait SharedArguments<'a, C: ?Sized>: Arguments<'a, C> {}
 

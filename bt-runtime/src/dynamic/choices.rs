@@ -4,8 +4,7 @@ use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use super::arm::{Arm, with_arms};
-use super::boxed::{self, Branch, MAX_RANDOM_ORDER};
-use super::operands::Operands;
+use super::boxed::{self, Branch, MAX_RANDOM_ORDER, Variables};
 use super::outline::function_name;
 use super::supplier::Supplier;
 use super::{BuildErrorKind, Node, SharedArguments};
@@ -47,16 +46,13 @@ pub fn switch<'a, C: ?Sized + 'a, F>(
 where
     F: FnMut(&C) -> usize + Send + Sync + 'a,
 {
-    let operands = Operands::default().read_by(function_name::<F>());
-    with_cases(Kind::Switch, operands, cases, |all| {
-        boxed::switch(move |ctx, _| pick(ctx), all)
-    })
+    with_cases::<C, _, EVERY_TICK>(function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
 }
 
 /// A [`switch`] whose function takes [arguments](super::Arguments).
 #[track_caller]
 pub fn switch_with<'a, C: ?Sized + 'a, A, F>(
-    mut pick: F,
+    pick: F,
     args: A,
     cases: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C>
@@ -64,14 +60,7 @@ where
     A: SharedArguments<'a, C>,
     F: FnMut(&C, A::Passed<'_>) -> usize + Send + Sync + 'a,
 {
-    let (mut args, operands) = args.__prepare();
-    let operands = operands.read_by(function_name::<F>());
-    with_cases(Kind::Switch, operands, cases, |all| {
-        boxed::switch(
-            move |ctx, variables| args.call(ctx, variables, &mut pick),
-            all,
-        )
-    })
+    with_cases::<C, _, EVERY_TICK>(function_name::<F>(), pick, args, cases)
 }
 
 /// A [`switch`] that picks only when it starts.
@@ -83,16 +72,13 @@ pub fn memory_switch<'a, C: ?Sized + 'a, F>(
 where
     F: FnMut(&C) -> usize + Send + Sync + 'a,
 {
-    let operands = Operands::default().read_by(function_name::<F>());
-    with_cases(Kind::MemorySwitch, operands, cases, |all| {
-        boxed::memory_switch(move |ctx, _| pick(ctx), all)
-    })
+    with_cases::<C, _, WHEN_IDLE>(function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
 }
 
 /// A [`memory_switch`] whose function takes [arguments](super::Arguments).
 #[track_caller]
 pub fn memory_switch_with<'a, C: ?Sized + 'a, A, F>(
-    mut pick: F,
+    pick: F,
     args: A,
     cases: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C>
@@ -100,14 +86,7 @@ where
     A: SharedArguments<'a, C>,
     F: FnMut(&C, A::Passed<'_>) -> usize + Send + Sync + 'a,
 {
-    let (mut args, operands) = args.__prepare();
-    let operands = operands.read_by(function_name::<F>());
-    with_cases(Kind::MemorySwitch, operands, cases, |all| {
-        boxed::memory_switch(
-            move |ctx, variables| args.call(ctx, variables, &mut pick),
-            all,
-        )
-    })
+    with_cases::<C, _, WHEN_IDLE>(function_name::<F>(), pick, args, cases)
 }
 
 /// Ticks the child with the highest [`score`](super::score) at each tick, after halting any other
@@ -172,16 +151,29 @@ fn with_condition<'a, C: ?Sized>(
     })
 }
 
+// When a switch picks.
+const EVERY_TICK: bool = false;
+const WHEN_IDLE: bool = true;
+
 #[track_caller]
-fn with_cases<'a, C: ?Sized>(
-    kind: Kind,
-    operands: Operands,
+fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>, const PICKS: bool>(
+    name: &str,
+    mut pick: impl FnMut(&C, A::Passed<'_>) -> usize + Send + Sync + 'a,
+    args: A,
     cases: impl IntoIterator<Item = Node<'a, C>>,
-    make: impl FnOnce(Vec<Branch<'a, C>>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
+    let (mut args, operands) = args.__prepare();
+    let pick = move |ctx: &C, variables: &Variables<'_>| args.call(ctx, variables, &mut pick);
     let numbered = cases.into_iter().enumerate();
     let cases = numbered.map(|(index, case)| case.with_default_arm(index.to_string()));
-    Node::composite(kind, cases, make).with_operands(operands)
+    let node = if PICKS == WHEN_IDLE {
+        Node::composite(Kind::MemorySwitch, cases, |all| {
+            boxed::memory_switch(pick, all)
+        })
+    } else {
+        Node::composite(Kind::Switch, cases, |all| boxed::switch(pick, all))
+    };
+    node.with_operands(operands.read_by(name))
 }
 
 #[track_caller]
