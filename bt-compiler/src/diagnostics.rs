@@ -8,7 +8,8 @@ use quote::{ToTokens, quote};
 #[derive(Default)]
 pub struct Diagnostics {
     errors: Vec<syn::Error>,
-    warnings: Vec<TokenStream>,
+    /// Warnings, and code for editors.
+    items: Vec<TokenStream>,
     /// The angle brackets do not match, so children may have been given to the wrong parents.
     pub is_unbalanced: bool,
 }
@@ -34,10 +35,18 @@ impl Diagnostics {
         !self.errors.is_empty()
     }
 
+    /// Statements that only rust-analyzer sees.
+    pub fn for_editors(&mut self, statements: &TokenStream) {
+        self.items.push(quote! {
+            #[allow(unexpected_cfgs)]
+            const _: () = { #[cfg(rust_analyzer)] { #statements } };
+        });
+    }
+
     /// Stable Rust gives a macro one way to warn: the use of a deprecated item, here `name`.
     pub fn warn(&mut self, span: Span, name: &str, message: &str) {
         let (defined, used) = (Ident::new(name, Span::call_site()), Ident::new(name, span));
-        self.warnings.push(quote! {
+        self.items.push(quote! {
             const _: () = {
                 #[deprecated = #message]
                 const #defined: () = ();
@@ -51,6 +60,6 @@ impl Diagnostics {
 impl ToTokens for Diagnostics {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         tokens.extend(self.errors.iter().map(syn::Error::to_compile_error));
-        tokens.extend(self.warnings.iter().cloned());
+        tokens.extend(self.items.iter().cloned());
     }
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::check::check;
+use crate::check::{Header, check, warn};
 use crate::diagnostics::Diagnostics;
 use crate::generate;
 use crate::syntax::{self, Input};
@@ -22,20 +22,30 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
     match syntax::parse(input.collect()) {
         Err(error) => error.into_compile_error(),
         Ok(Input::Inline(mut form)) => {
-            let tree = check(form.root.take(), None, &mut form.diagnostics);
+            let tree = check(form.root.take(), Header::default(), &mut form.diagnostics);
+            warn([(None, &tree, &mut form.diagnostics)]);
             match backend {
                 Backend::Machine => generate::inline(&runtime, &form, &tree),
                 Backend::Boxed => generate::boxed(&runtime, &form, &tree),
             }
         }
-        Ok(Input::Named { trees: forms, stray }) => {
-            let trees = forms.into_iter().map(|mut form| {
+        Ok(Input::Named { trees: mut forms, stray }) => {
+            let checked = forms.iter_mut().map(|form| {
                 if backend == Backend::Boxed {
                     reject_named(&form.name, &mut form.diagnostics);
                 }
-                let tree = check(form.root.take(), Some(&form.name), &mut form.diagnostics);
-                generate::named(&runtime, &form, &tree)
+                let header = Header { name: Some(&form.name), parameters: &form.parameters };
+                check(form.root.take(), header, &mut form.diagnostics)
             });
+            let trees: Vec<_> = checked.collect();
+            warn(
+                forms
+                    .iter_mut()
+                    .zip(&trees)
+                    .map(|(form, tree)| (Some(&form.name), tree, &mut form.diagnostics)),
+            );
+            let trees =
+                forms.iter().zip(&trees).map(|(form, tree)| generate::named(&runtime, form, tree));
             quote!(#stray #(#trees)*)
         }
     }

@@ -65,6 +65,25 @@ kinds! {
     Cooldown "cooldown" "cooldown<500ms, a>"
         decorator(Operand::Duration, Results::OfChildrenOr(Failure)).starting(Start::Guarded);
     Once "once" "once<a>" decorator(Operand::None, Results::OfChildren).starting(Start::Guarded);
+    With "with" "with<name: Type, value, a>" scope(Operand::Variable(Filling::Value), Results::OfChildren);
+    WithSome "with_some" "with_some<name: Type, from(function), a>"
+        scope(Operand::Variable(Filling::Optional), Results::OfChildrenOr(Failure)).starting(Start::Guarded);
+    ForEach "for_each" "for_each<name: Type, from(function), a>"
+        scope(Operand::Variable(Filling::Items), Results::Any);
+    Finally "finally" "finally<a, act(function)>" scope(Operand::CleanUp, Results::OfChildren);
+    Uninterruptible "uninterruptible" "uninterruptible<a>" protecting(Protection::Gives);
+    Interruptible "interruptible" "interruptible<a>" protecting(Protection::Stops);
+    ResumeSequence "resume_sequence" "resume_sequence<a, b>" chain(Success);
+    MemoryIfElse "memory_if_else" "memory_if_else<cond(function), a, b>" if_else();
+    MemorySwitch "memory_switch" "memory_switch<from(function), case<PATTERN, a>, case<_, b>>"
+        choice(Operand::Matched, Arm::Case, Results::OfChildren);
+    MemoryUtility "memory_utility" "memory_utility<score<0.5, a>, score<from(function), b>>"
+        choice(Operand::None, Arm::Score, Results::OfChildrenOr(Failure));
+    RandomSelector "random_selector" "random_selector<weight<3, a>, b>" random_order(Failure);
+    RandomSequence "random_sequence" "random_sequence<weight<3, a>, b>" random_order(Success);
+    Limit "limit" "limit<3, a>"
+        decorator(Operand::Count, Results::OfChildrenOr(Failure)).starting(Start::Guarded);
+    Fresh "fresh" "fresh<a>" scope(Operand::None, Results::OfChildren);
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +93,8 @@ pub struct Facts {
     pub results: Results,
     pub start: Start,
     pub nesting: Nesting,
+    pub protection: Protection,
+    pub most_children: usize,
 }
 
 /// What is written before the children.
@@ -86,12 +107,36 @@ pub enum Operand {
     Subtree,
     /// It needs a context with a clock.
     Duration,
+    Count,
     OptionalCount,
     /// How many children must succeed, if not all.
     Quorum,
     /// The `from(f)` whose value the cases match.
     Matched,
     Control,
+    /// `name: Type`, and what fills the variable.
+    Variable(Filling),
+    /// An `act`, written after the child.
+    CleanUp,
+}
+
+/// What a variable is filled from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Filling {
+    /// Any value, or else the type's default.
+    Value,
+    /// A function that returns an `Option`.
+    Optional,
+    /// The same, given an index.
+    Items,
+}
+
+/// Whether the nodes above it must leave it running.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protection {
+    AsItsChildren,
+    Gives,
+    Stops,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -154,6 +199,8 @@ pub enum Start {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Nesting {
     Flat,
+    /// Its children are one lane.
+    Scope,
     Concurrent,
 }
 
@@ -164,8 +211,29 @@ impl Facts {
 }
 
 fn decorator(operand: Operand, results: Results) -> Facts {
-    let (children, start, nesting) = (Children::One, Start::FirstChild, Nesting::Flat);
-    Facts { operand, children, results, start, nesting }
+    Facts {
+        operand,
+        children: Children::One,
+        results,
+        start: Start::FirstChild,
+        nesting: Nesting::Flat,
+        protection: Protection::AsItsChildren,
+        most_children: usize::MAX,
+    }
+}
+
+fn scope(operand: Operand, results: Results) -> Facts {
+    Facts { nesting: Nesting::Scope, ..decorator(operand, results) }
+}
+
+fn protecting(protection: Protection) -> Facts {
+    Facts { protection, ..decorator(Operand::None, Results::OfChildren) }
+}
+
+/// It has a bit for each child that it has tried.
+fn random_order(goes_on: Finished) -> Facts {
+    let drawn = choice(Operand::None, Arm::Weight, Results::OfChildrenOr(goes_on));
+    Facts { nesting: Nesting::Scope, most_children: 64, ..drawn }
 }
 
 fn leaf(operand: Operand, results: Results) -> Facts {
@@ -195,15 +263,7 @@ fn choice(operand: Operand, arm: Arm, results: Results) -> Facts {
 impl Operand {
     /// Whether it is Rust in parentheses, in which case no nodes follow.
     pub fn is_rust(self) -> bool {
-        match self {
-            Self::Condition | Self::Action | Self::Task | Self::Subtree => true,
-            Self::None
-            | Self::Duration
-            | Self::OptionalCount
-            | Self::Quorum
-            | Self::Matched
-            | Self::Control => false,
-        }
+        matches!(self, Self::Condition | Self::Action | Self::Task | Self::Subtree)
     }
 
     pub fn is_optional(self) -> bool {

@@ -10,21 +10,22 @@ pub use core::marker::{Copy, PhantomData, Sized};
 pub use core::ops::FnMut;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f32, u8, u16, u32, u64, usize};
-pub use core::result::Result::{self, Ok};
+pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
 pub use bt_macros::{bt, bt_dyn};
 
 pub use crate::Status::{self, Failure, Running, Success};
-pub use crate::Tree;
 pub use crate::machine::{
-    custom::*, gate::*, group::*, home::*, inline::*, leaf::*, nodes::*, region::*, slot::*,
-    state::*, storage::*, subtree::*, timer::*, unit::*, watch::*,
+    arguments::*, custom::*, gate::*, group::*, home::*, inline::*, inline_arguments::*, leaf::*,
+    nodes::*, parameters::*, region::*, slot::*, state::*, storage::*, subtree::*, timer::*,
+    unit::*, watch::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;
 pub use crate::shape::Kind;
 pub use crate::shape::table::{Row, Scope, Table, link};
+pub use crate::{Control, Task, Tree};
 
 pub type Same<T> = T;
 

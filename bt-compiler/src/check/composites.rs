@@ -7,7 +7,7 @@ use super::unfinished::{begins_an_arm, one_node};
 use super::{Checked, Checker, Child};
 use crate::kind::{self, Children, Kind, Operand};
 use crate::syntax::{Argument, Body, Keyword, Lookup, Term, restore_turbofish};
-use crate::tree::{Arm, Operands, Role, Source, Unit, Value};
+use crate::tree::{Arm, Operands, Role, Unit, Value};
 
 /// An error has been reported; these are the arguments that may hold more.
 type Rejected = Vec<Argument>;
@@ -26,7 +26,14 @@ impl Checker<'_> {
                 self.misplaced(name, format!("`{keyword}` belongs directly in `{parent}`"));
                 return Err(arguments);
             }
-            Keyword::From => return Err(arguments),
+            Keyword::From | Keyword::Between => {
+                let message = format!(
+                    "`{keyword}` is a value, not a node: write `wait<{}>`",
+                    keyword.example()
+                );
+                self.misplaced(name, message);
+                return Err(arguments);
+            }
         };
         let Some(operands) = self.operands(kind, name, &mut arguments) else {
             return Err(arguments);
@@ -34,6 +41,14 @@ impl Checker<'_> {
         let children = kind.facts().children;
         if !self.check_child_count(keyword, name, children.count(), &arguments) {
             return Ok(self.miscounted(kind, operands, arguments));
+        }
+        if let Some(surplus) = arguments.get(kind.facts().most_children) {
+            let most = kind.facts().most_children;
+            self.misplaced(
+                surplus,
+                format!("`{kind}` takes at most {most} children: group some of them"),
+            );
+            return Err(arguments);
         }
         match children {
             Children::Arms(arm) => Ok(self.arms(kind, operands, arm, arguments)),
@@ -57,10 +72,27 @@ impl Checker<'_> {
         name: &Ident,
         arguments: &mut Vec<Argument>,
     ) -> Option<Operands> {
-        let (keyword, mut rust_type) = (Keyword::Node(kind), None);
+        let keyword = Keyword::Node(kind);
         let value = match kind.facts().operand {
             Operand::None => None,
             Operand::Duration => Some(self.duration(keyword, name, arguments)?),
+            Operand::Count => {
+                let Some(count) = take_if(arguments, is_value) else {
+                    return self.malformed(keyword, name);
+                };
+                Some(self.number(count, Unit::Count)?)
+            }
+            Operand::Variable(filling) => return self.declaration(kind, filling, name, arguments),
+            Operand::CleanUp => {
+                let is_last = arguments.len() > 1
+                    && arguments
+                        .last()
+                        .is_some_and(|last| is_keyword(last, Keyword::Node(Kind::Act)));
+                let Some(Argument::Term(act)) = is_last.then(|| arguments.pop()).flatten() else {
+                    return self.malformed(keyword, name);
+                };
+                Some(self.clean_up(keyword, act)?)
+            }
             Operand::OptionalCount => self.optional_value(arguments, Unit::Count),
             Operand::Quorum => {
                 let children = arguments.len().saturating_sub(1);
@@ -77,13 +109,11 @@ impl Checker<'_> {
                 let Some(control) = take_if(arguments, |first| !names_a_node(first)) else {
                     return self.malformed(keyword, name);
                 };
-                let advice = "`custom` begins with a type that implements `Control`";
-                rust_type = Some(self.rust_type(control.into_token_stream(), name, advice)?);
-                Some(self.new_value(Role::Control, Source::Default, String::new()))
+                return self.control(control.into_token_stream(), name);
             }
             Operand::Condition | Operand::Action | Operand::Task | Operand::Subtree => return None,
         };
-        Some(Operands { rust_type, value })
+        Some(Operands { value, ..Operands::default() })
     }
 
     fn check_child_count(
@@ -131,7 +161,7 @@ impl Checker<'_> {
             );
             return None;
         };
-        self.number(first, Unit::Duration)
+        self.any_duration(first)
     }
 
     /// A wrong value is reported and left out.
@@ -223,11 +253,13 @@ fn is_bare_word(argument: &Argument) -> bool {
 }
 
 /// Whether it is, or was meant as, a value: a constant without its braces counts.
-fn is_value(argument: &Argument) -> bool {
+pub(super) fn is_value(argument: &Argument) -> bool {
     match argument {
         Argument::Tokens(_) => true,
         Argument::Term(term) => {
-            term.lookup.keyword() == Some(Keyword::From) || is_bare_word(argument)
+            term.lookup.keyword().is_some_and(Keyword::is_value)
+                || term.name == "const"
+                || is_bare_word(argument)
         }
     }
 }

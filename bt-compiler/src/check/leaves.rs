@@ -1,12 +1,71 @@
-//! The nodes that hold Rust: `cond`, `act`, `task` and `subtree`.
+//! The nodes that hold Rust: `cond`, `act`, `task` and `subtree`, and the type of `custom`.
 
-use proc_macro2::{Delimiter, Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
+use super::arguments::Access;
 use super::{Checked, Checker};
 use crate::kind::{Kind, Operand};
-use crate::syntax::{self, Argument, Body, Keyword, expression_text, split_function, split_type};
-use crate::tree::{Operands, Role, Source, Value};
+use crate::syntax::{
+    self, Body, Keyword, Passed, Term, expression_text, restore_turbofish, split_arguments,
+    split_function, split_type,
+};
+use crate::tree::{Argument, Operands, Role, Source, Value};
+
+/// What stands in a node's brackets, from which a type, a function and arguments are taken in turn.
+enum Items {
+    Parenthesized(TokenStream),
+    /// There a function is in braces, or is a path that arguments follow.
+    Angled(Vec<TokenStream>),
+}
+
+impl Items {
+    fn of(body: Body) -> Option<Self> {
+        match body {
+            Body::Call(group) if group.delimiter() == Delimiter::Parenthesis => {
+                Some(Self::Parenthesized(group.stream()))
+            }
+            Body::Angled(items) => {
+                Some(Self::Angled(items.into_iter().map(ToTokens::into_token_stream).collect()))
+            }
+            Body::Call(_) | Body::Bare | Body::Broken => None,
+        }
+    }
+
+    fn take_type(&mut self) -> TokenStream {
+        match self {
+            Self::Parenthesized(tokens) => {
+                let first;
+                (first, *tokens) = split_type(tokens.clone());
+                first
+            }
+            Self::Angled(items) => items.drain(..items.len().min(1)).collect(),
+        }
+    }
+
+    fn take_function(&mut self) -> Option<TokenStream> {
+        let function = match self {
+            Self::Parenthesized(tokens) => {
+                let first;
+                (first, *tokens) = split_function(tokens.clone());
+                first
+            }
+            Self::Angled(items) => {
+                let first = items.drain(..items.len().min(1)).collect();
+                syntax::function(&first)
+                    .or_else(|| (!items.is_empty()).then(|| restore_turbofish(first)))?
+            }
+        };
+        (!function.is_empty()).then_some(function)
+    }
+
+    fn arguments(&self) -> Vec<TokenStream> {
+        match self {
+            Self::Parenthesized(tokens) => split_arguments(tokens.clone()),
+            Self::Angled(items) => items.clone(),
+        }
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn leaf(&mut self, keyword: Keyword, name: &Ident, body: Body) -> Option<Checked> {
@@ -17,24 +76,28 @@ impl Checker<'_> {
         };
         let operands = match kind.facts().operand {
             Operand::Task => self.task(name, body)?,
-            Operand::Subtree => {
-                Operands { rust_type: Some(self.subtree(name, body)?), value: None }
-            }
+            Operand::Subtree => self.subtree(name, body)?,
             operand @ (Operand::Condition | Operand::Action) => {
                 let role = if operand == Operand::Action { Role::Action } else { Role::Condition };
-                Operands { rust_type: None, value: Some(self.function(keyword, name, body, role)?) }
+                Operands {
+                    value: Some(self.function(keyword, name, body, role)?),
+                    ..Operands::default()
+                }
             }
             Operand::None
             | Operand::Duration
+            | Operand::Count
             | Operand::OptionalCount
             | Operand::Quorum
             | Operand::Matched
-            | Operand::Control => return None,
+            | Operand::Control
+            | Operand::Variable(_)
+            | Operand::CleanUp => return None,
         };
         Some(Checked::new(kind, operands, Vec::new()))
     }
 
-    /// The function of `name(f)` or `name<{ f }>`.
+    /// The function and arguments of `name(f, args..)` or `name<{ f }, args..>`.
     pub(super) fn function(
         &mut self,
         keyword: Keyword,
@@ -42,78 +105,83 @@ impl Checker<'_> {
         body: Body,
         role: Role,
     ) -> Option<Value> {
-        let function = match body {
-            Body::Call(group) if group.delimiter() == Delimiter::Parenthesis => {
-                Some(self.only_function(keyword, group.stream()))
-            }
-            Body::Angled(arguments) => match arguments.as_slice() {
-                [Argument::Tokens(braced)] => syntax::function(braced),
-                _ => None,
-            },
-            Body::Broken => return None,
-            Body::Call(_) | Body::Bare => None,
-        };
-        match function.filter(|function| !function.is_empty()) {
-            Some(function) => self.function_value(function, role),
-            None => self.malformed(keyword, name),
+        if matches!(body, Body::Broken) {
+            return None;
         }
+        let Some(items) = Items::of(body) else {
+            return self.malformed(keyword, name);
+        };
+        let access = if matches!(role, Role::Action | Role::CleanUp) {
+            Access::Write
+        } else {
+            Access::Read(keyword)
+        };
+        self.call(keyword, name, items, role, access)
     }
 
-    fn function_value(&mut self, function: TokenStream, role: Role) -> Option<Value> {
+    fn call(
+        &mut self,
+        keyword: Keyword,
+        name: &Ident,
+        mut items: Items,
+        role: Role,
+        access: Access,
+    ) -> Option<Value> {
+        let Some(function) = items.take_function() else {
+            return self.malformed(keyword, name);
+        };
         syntax::check_expression(&function).map_err(|error| self.diagnostics.push(error)).ok()?;
         let text = expression_text(&function);
-        Some(self.new_value(role, Source::Function(function), text))
+        let value = self.new_value(role, Source::Function(function), text);
+        self.with_arguments(value, items.arguments(), access)
     }
 
-    fn only_function(&mut self, keyword: Keyword, tokens: TokenStream) -> TokenStream {
-        let (function, surplus) = split_function(tokens);
-        if !surplus.is_empty() {
-            let message = format!("`{keyword}` takes one function: to pass it more, use a closure");
-            self.diagnostics.error(surplus, message);
-        }
-        function
+    fn with_arguments(
+        &mut self,
+        value: Value,
+        items: Vec<TokenStream>,
+        access: Access,
+    ) -> Option<Value> {
+        let arguments_text = items.iter().map(expression_text).collect::<Vec<_>>().join(", ");
+        Some(Value { arguments: self.arguments(items, access)?, arguments_text, ..value })
+    }
+
+    /// The value of a type that `Default` makes.
+    fn default_with(&mut self, role: Role, arguments: Vec<TokenStream>) -> Option<Value> {
+        let value = self.new_value(role, Source::Default, String::new());
+        self.with_arguments(value, arguments, Access::Write)
     }
 
     fn task(&mut self, name: &Ident, body: Body) -> Option<Operands> {
         let keyword = Keyword::Node(Kind::Task);
-        let (task, make) = match body {
-            Body::Call(group) if group.delimiter() == Delimiter::Parenthesis => {
-                let (task, rest) = split_type(group.stream());
-                (task, (!rest.is_empty()).then(|| self.only_function(keyword, rest)))
-            }
-            Body::Angled(arguments) => match arguments.as_slice() {
-                [task] => (task.to_token_stream(), None),
-                [task, make] => match syntax::function(&make.to_token_stream()) {
-                    Some(make) => (task.to_token_stream(), Some(make)),
-                    None => return self.malformed(keyword, name),
-                },
-                _ => return self.malformed(keyword, name),
-            },
-            Body::Call(_) | Body::Bare | Body::Broken => return self.malformed(keyword, name),
+        let Some(mut items) = Items::of(body) else {
+            return self.malformed(keyword, name);
         };
-        let value = match make {
-            Some(make) if make.is_empty() => return self.malformed(keyword, name),
-            Some(make) => self.function_value(make, Role::Task)?,
-            None => self.new_value(Role::Task, Source::Default, String::new()),
+        let (task, arguments) = (items.take_type(), items.arguments());
+        let has_function = arguments.first().is_some_and(|second| match Passed::of(second) {
+            None | Some(Passed::Braces(_)) => true,
+            Some(Passed::Variable { is_mutable, .. }) => !is_mutable && !self.has_variables,
+            Some(Passed::Literal | Passed::Constant(_) | Passed::From) => false,
+        });
+        let value = if has_function {
+            self.call(keyword, name, items, Role::Task, Access::Write)
+        } else {
+            self.default_with(Role::Task, arguments)
         };
         let advice = "`task` takes a type: write `task(Type)`, or `task(Type, |ctx| ..)` to make it yourself";
-        Some(Operands { rust_type: Some(self.rust_type(task, name, advice)?), value: Some(value) })
+        Some(Operands {
+            value: Some(value?),
+            rust_type: Some(self.rust_type(task, name, advice)?),
+            variable: None,
+        })
     }
 
-    fn subtree(&mut self, name: &Ident, body: Body) -> Option<TokenStream> {
-        let (tree, rest) = match body {
-            Body::Call(group) if group.delimiter() == Delimiter::Parenthesis => {
-                split_type(group.stream())
-            }
-            Body::Call(_) | Body::Angled(_) | Body::Bare | Body::Broken => {
-                return self.malformed(Keyword::Node(Kind::Subtree), name);
-            }
+    fn subtree(&mut self, name: &Ident, body: Body) -> Option<Operands> {
+        let is_whole = |items: &Items| !matches!(items, Items::Angled(items) if items.len() < 2);
+        let Some(mut items) = Items::of(body).filter(is_whole) else {
+            return self.malformed(Keyword::Node(Kind::Subtree), name);
         };
-        let advice = "`subtree` takes the name of one tree: write `subtree(Name)`";
-        if !rest.is_empty() {
-            self.diagnostics.error(rest, advice);
-            return None;
-        }
+        let (tree, arguments) = (items.take_type(), items.arguments());
         let text = syntax::type_text(&tree);
         let first_word = text.split('<').next().unwrap_or_default().trim_end_matches(':');
         if self.name.is_some_and(|own| own == first_word) {
@@ -121,7 +189,75 @@ impl Checker<'_> {
                 .error(tree, "a tree cannot contain itself: use `repeat<..>` to go round again");
             return None;
         }
-        self.rust_type(tree, name, advice)
+        let value = if arguments.is_empty() {
+            None
+        } else {
+            Some(self.default_with(Role::Subtree, arguments)?)
+        };
+        let advice = "`subtree` takes the name of one tree: write `subtree(Name)`";
+        Some(Operands {
+            rust_type: Some(self.rust_type(tree, name, advice)?),
+            value,
+            variable: None,
+        })
+    }
+
+    /// The `Type` or the `control(Type, f, args..)` of a `custom`.
+    pub(super) fn control(&mut self, tokens: TokenStream, name: &Ident) -> Option<Operands> {
+        let advice = "`custom` begins with a type that implements `Control`, or with `control(Type, function)`";
+        let all: Vec<_> = tokens.clone().into_iter().collect();
+        let items = match &all[..] {
+            [TokenTree::Ident(word), TokenTree::Group(group)] if word == "control" => {
+                Items::of(Body::Call(group.clone()))
+            }
+            [TokenTree::Ident(word), _, inside @ .., _]
+                if word == "control" && all[1].to_string() == "<" =>
+            {
+                Some(Items::Angled(split_arguments(inside.iter().cloned().collect())))
+            }
+            _ => None,
+        };
+        let (control, value) = match items {
+            Some(mut items) => {
+                let (control, keyword) = (items.take_type(), Keyword::Node(Kind::Custom));
+                if items.arguments().is_empty() {
+                    self.diagnostics.error(tokens, advice);
+                    return None;
+                }
+                (control, self.call(keyword, name, items, Role::Control, Access::Write)?)
+            }
+            None => (tokens, self.default_with(Role::Control, Vec::new())?),
+        };
+        if let Some(used) = value.uses().first() {
+            let message = "a control lasts until `reset`, longer than any variable: make it from the context alone";
+            self.diagnostics.error(&used.name, message);
+            return None;
+        }
+        Some(Operands {
+            rust_type: Some(self.rust_type(control, name, advice)?),
+            value: Some(value),
+            variable: None,
+        })
+    }
+
+    /// The `act(f, args..)` of a `finally`.
+    pub(super) fn clean_up(&mut self, keyword: Keyword, act: Term) -> Option<Value> {
+        if let Some(label) = act.label {
+            self.diagnostics
+                .error(label, format!("the clean-up is no node of its own: label the `{keyword}`"));
+        }
+        let value = self.function(Keyword::Node(Kind::Act), &act.name, act.body, Role::CleanUp)?;
+        let wrong = value.arguments.iter().find_map(|argument| match argument {
+            Argument::Variable(used) => used.is_mutable.then(|| used.name.span()),
+            Argument::Value(value) => value.function().map(|_| value.span),
+        });
+        if let Some(span) = wrong {
+            let message = "a clean-up also runs when the tree is halted, so it takes only literals, constants and \
+                `&name`, which is cloned when the node starts";
+            self.diagnostics.error_at(span, message);
+            return None;
+        }
+        Some(value)
     }
 
     /// A type goes into declarations, where a syntax error would take the whole tree with it.

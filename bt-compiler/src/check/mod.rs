@@ -1,36 +1,61 @@
 //! Trees as written to checked trees, with every error and warning that tokens alone can show.
 
+mod arguments;
 mod composites;
 mod leaves;
+mod restarts;
 mod unfinished;
 mod values;
+mod variables;
 mod warnings;
+
+pub use warnings::warn;
 
 use proc_macro2::{Ident, Span};
 use syn::ext::IdentExt;
 
 use crate::diagnostics::Diagnostics;
 use crate::kind::{Kind, Nesting};
-use crate::syntax::{Argument, Body, Keyword, Lookup, Term, expression_text};
+use crate::syntax::{
+    Argument, Body, Keyword, Lookup, Parameter, Term, expression_text, first_span,
+};
 use crate::tree::{
-    Arm, MAX_CONCURRENT_LEVELS, MAX_NODES, Node, NodeId, Operands, Role, Source, Tree, Value,
+    Arm, MAX_CONCURRENT_LEVELS, MAX_NESTED_LEVELS, MAX_NODES, Node, NodeId, Operands, Role, Source,
+    Tree, Value, Variable, VariableId,
 };
 
-/// Always gives a tree that can be generated. `name` is that of a named tree.
-pub fn check(root: Option<Argument>, name: Option<&Ident>, diagnostics: &mut Diagnostics) -> Tree {
-    let mut checker =
-        Checker { nodes: Vec::new(), values: 0, name, diagnostics, is_past_a_limit: false };
+/// What stands before a named tree.
+#[derive(Clone, Copy, Default)]
+pub struct Header<'a> {
+    pub name: Option<&'a Ident>,
+    pub parameters: &'a [Parameter],
+}
+
+/// Always gives a tree that can be generated. [`warn`] adds its warnings.
+pub fn check(root: Option<Argument>, header: Header<'_>, diagnostics: &mut Diagnostics) -> Tree {
+    let mut checker = Checker {
+        nodes: Vec::new(),
+        values: 0,
+        variables: Vec::new(),
+        scope: Vec::new(),
+        has_variables: !header.parameters.is_empty()
+            || root.as_ref().is_some_and(variables::declares_variables),
+        has_lost_variables: false,
+        name: header.name,
+        diagnostics,
+        is_past_a_limit: false,
+    };
+    checker.declare_parameters(header.parameters);
     if let Some(root) = root {
-        checker.add(Child { node: root, arm: None }, 0, 0);
+        checker.add(Child { node: root, arm: None }, 0, Levels::default());
     }
-    let Checker { mut nodes, is_past_a_limit, .. } = checker;
+    let Checker { mut nodes, mut variables, is_past_a_limit, .. } = checker;
     if nodes.is_empty() || is_past_a_limit {
         nodes = vec![node(Kind::Success, Operands::default(), Span::call_site())];
+        variables.truncate(header.parameters.len());
     }
-    let tree = Tree { nodes };
-    if !diagnostics.has_errors() {
-        warnings::check(&tree, diagnostics);
-    }
+    let tree = Tree { nodes, variables };
+    variables::check_clean_ups(&tree, diagnostics);
     tree
 }
 
@@ -70,7 +95,7 @@ fn surely_a_node(argument: Argument) -> Option<Argument> {
     };
     match (term.lookup, term.body) {
         (Lookup::Exact(Keyword::Arm(_)), Body::Angled(mut inside)) => surely_a_node(inside.pop()?),
-        (Lookup::Exact(Keyword::Arm(_) | Keyword::From), _)
+        (Lookup::Exact(Keyword::Arm(_) | Keyword::From | Keyword::Between), _)
         | (Lookup::Likely(_) | Lookup::Unknown { .. }, Body::Bare) => None,
         (_, body) => Some(Argument::Term(Term { body, ..term })),
     }
@@ -80,16 +105,30 @@ struct Checker<'a> {
     nodes: Vec<Node>,
     /// How many values have been numbered.
     values: usize,
+    variables: Vec<Variable>,
+    /// The variables around the node that is being checked, outermost first.
+    scope: Vec<VariableId>,
+    /// Whether the tree declares any.
+    has_variables: bool,
+    /// A declaration could not be read, so an unknown name may be no further mistake.
+    has_lost_variables: bool,
     name: Option<&'a Ident>,
     diagnostics: &'a mut Diagnostics,
     is_past_a_limit: bool,
 }
 
+/// How many nodes that nest their state are above a node.
+#[derive(Clone, Copy, Default)]
+struct Levels {
+    concurrent: usize,
+    all: usize,
+}
+
 impl Checker<'_> {
-    fn add(&mut self, child: Child, parent: NodeId, concurrent_above: usize) -> NodeId {
-        let id = self.nodes.len();
+    fn add(&mut self, child: Child, parent: NodeId, mut levels: Levels) -> NodeId {
+        let first = self.nodes.len();
         let span = syn::spanned::Spanned::span(&child.node);
-        let (label, checked) = match child.node {
+        let (label, mut checked) = match child.node {
             Argument::Term(mut term) => (term.label.take(), self.term(term)),
             Argument::Tokens(tokens) => {
                 let text = expression_text(&tokens);
@@ -102,38 +141,45 @@ impl Checker<'_> {
                 (None, Checked::stand_in(Vec::new()))
             }
         };
-        let concurrent =
-            concurrent_above + usize::from(checked.kind.facts().nesting == Nesting::Concurrent);
-        self.check_limits(id, concurrent, span);
-        self.nodes.push(Node {
-            label: label.map(|label| label.unraw().to_string()),
-            arm: child.arm,
-            parent,
-            ..node(checked.kind, checked.operands, span)
-        });
-        let children =
-            checked.children.into_iter().map(|child| self.add(child, id, concurrent)).collect();
-        self.nodes[id].children = children;
-        self.nodes[id].end = self.nodes.len();
-        id
+        let outer_scope = self.scope.len();
+        let holders = self.hold_values(&mut checked);
+        let children = std::mem::take(&mut checked.children);
+        for Checked { kind, operands, .. } in holders.into_iter().chain([checked]) {
+            let (id, nesting) = (self.nodes.len(), kind.facts().nesting);
+            levels.concurrent += usize::from(nesting == Nesting::Concurrent);
+            levels.all += usize::from(nesting != Nesting::Flat);
+            self.check_limits(id, levels, span);
+            self.scope.extend(operands.variable);
+            let parent = if id == first { parent } else { id - 1 };
+            self.nodes.push(Node { parent, children: vec![id + 1], ..node(kind, operands, span) });
+        }
+        let id = self.nodes.len() - 1;
+        self.nodes[first].arm = child.arm;
+        self.nodes[id].label = label.map(|label| label.unraw().to_string());
+        self.nodes[id].children =
+            children.into_iter().map(|child| self.add(child, id, levels)).collect();
+        let end = self.nodes.len();
+        self.nodes[first..=id].iter_mut().for_each(|node| node.end = end);
+        self.scope.truncate(outer_scope);
+        first
     }
 
-    fn check_limits(&mut self, id: NodeId, concurrent: usize, span: Span) {
-        let limit = if id >= MAX_NODES {
-            format!("a tree has at most {MAX_NODES} nodes")
-        } else if concurrent > MAX_CONCURRENT_LEVELS {
-            format!(
-                "at most {MAX_CONCURRENT_LEVELS} `parallel`, `race` or `custom` nodes can be nested"
+    fn check_limits(&mut self, id: NodeId, levels: Levels, span: Span) {
+        let (limit, advice) = if id >= MAX_NODES {
+            (format!("a tree has at most {MAX_NODES} nodes"), "move branches into a `subtree`")
+        } else if levels.concurrent > MAX_CONCURRENT_LEVELS {
+            let nodes = "`parallel`, `race` or `custom` nodes";
+            (format!("at most {MAX_CONCURRENT_LEVELS} {nodes} can be nested"), "merge some of them")
+        } else if levels.all > MAX_NESTED_LEVELS {
+            let nodes = "nodes with a variable, a clean-up or lanes of their own";
+            (
+                format!("at most {MAX_NESTED_LEVELS} {nodes} can be nested"),
+                "keep several values in one struct",
             )
         } else {
             return;
         };
         if !std::mem::replace(&mut self.is_past_a_limit, true) {
-            let advice = if id >= MAX_NODES {
-                "move branches into a `subtree`"
-            } else {
-                "merge some of them"
-            };
             self.diagnostics.error_at(span, format!("{limit}, and this is one more: {advice}"));
         }
     }
@@ -152,14 +198,36 @@ impl Checker<'_> {
                 let composite = self.composite(keyword, &name, body.into_arguments());
                 return composite.unwrap_or_else(Checked::stand_in);
             }
-            (_, body) => body.into_arguments(),
+            (_, body) => {
+                self.has_lost_variables |= keyword.is_none_or(Keyword::declares);
+                body.into_arguments()
+            }
         };
         Checked::stand_in(arguments)
     }
 
     fn new_value(&mut self, role: Role, source: Source, text: String) -> Value {
         self.values += 1;
-        Value { id: self.values, role, source, text }
+        let span = match &source {
+            Source::Literal(tokens) | Source::Function(tokens) => first_span(tokens),
+            Source::Constant { braces, .. } => braces.open(),
+            Source::Variable(copied) => copied.name.span(),
+            Source::Integer(_)
+            | Source::Score(_)
+            | Source::Duration(_)
+            | Source::Between(_)
+            | Source::Default
+            | Source::Missing => Span::call_site(),
+        };
+        Value {
+            id: self.values,
+            role,
+            source,
+            arguments: Vec::new(),
+            span,
+            text,
+            arguments_text: String::new(),
+        }
     }
 
     /// What to read the term as. Reports it if that is not what it says.

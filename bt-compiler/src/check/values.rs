@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::Lit;
 
 use super::Checker;
-use crate::syntax::{Argument, Body, Keyword, Term, expression_text};
+use crate::syntax::{Argument, Body, Keyword, Passed, Term, expression_text};
 use crate::tree::{Role, Source, Unit, Value};
 
 const NANOS_PER_UNIT: [(&str, u128); 4] =
@@ -28,9 +29,26 @@ impl Checker<'_> {
                 }
                 return self.read_from(term, Role::Number(unit));
             }
+            Argument::Term(term)
+                if term.lookup.keyword() == Some(Keyword::Between)
+                    && !matches!(term.body, Body::Bare) =>
+            {
+                let message =
+                    "`between` is only for the duration of a `wait`, `timeout` or `cooldown`";
+                self.diagnostics.error(term.name, message);
+                return None;
+            }
+            Argument::Term(Term { name, body: Body::Call(braces), .. }) if name == "const" => {
+                braces.into_token_stream()
+            }
             Argument::Term(term) => TokenTree::from(term.name).into(),
             Argument::Tokens(tokens) => tokens,
         };
+        if let (Some(Passed::Variable { name, is_mutable }), false) =
+            (Passed::of(&tokens), matches!(unit, Unit::Quorum(_)))
+        {
+            return self.copy_of(&tokens, &name, is_mutable, Role::Number(unit));
+        }
         match source(&tokens, unit) {
             Ok(source) => {
                 Some(self.new_value(Role::Number(unit), source, expression_text(&tokens)))
@@ -42,11 +60,57 @@ impl Checker<'_> {
         }
     }
 
-    /// The value of `from(f)`.
+    /// A duration, or `between` two.
+    pub(super) fn any_duration(&mut self, argument: Argument) -> Option<Value> {
+        let term = match argument {
+            Argument::Term(term)
+                if term.lookup.keyword() == Some(Keyword::Between)
+                    && !matches!(term.body, Body::Bare) =>
+            {
+                term
+            }
+            other @ (Argument::Term(_) | Argument::Tokens(_)) => {
+                return self.number(other, Unit::Duration);
+            }
+        };
+        self.keyword(&term);
+        let Ok(bounds) = <[Argument; 2]>::try_from(term.body.into_arguments()) else {
+            return self.malformed(Keyword::Between, &term.name);
+        };
+        let [low, high] = bounds.map(|bound| self.number(bound, Unit::Duration));
+        let bounds = [low?, high?];
+        let text = format!("between<{}, {}>", bounds[0].text, bounds[1].text);
+        Some(self.new_value(Role::Number(Unit::Duration), Source::Between(Box::new(bounds)), text))
+    }
+
+    /// The value of `from(f, args..)`.
     pub(super) fn read_from(&mut self, from: Term, role: Role) -> Option<Value> {
         let value = self.function(Keyword::From, &from.name, from.body, role)?;
-        Some(Value { text: format!("from({})", value.text), ..value })
+        let separator = if value.arguments.is_empty() { "" } else { ", " };
+        Some(Value {
+            text: format!("from({}{separator}{})", value.text, value.arguments_text),
+            ..value
+        })
     }
+}
+
+/// The digits and the suffix of a number.
+fn number_literal(tokens: &TokenStream) -> Option<(String, String)> {
+    match syn::parse2(tokens.clone()) {
+        Ok(Lit::Int(number)) => {
+            Some((number.base10_digits().to_owned(), number.suffix().to_owned()))
+        }
+        Ok(Lit::Float(number)) => {
+            Some((number.base10_digits().to_owned(), number.suffix().to_owned()))
+        }
+        _ => None,
+    }
+}
+
+/// `None` for a literal without a unit of time.
+pub(super) fn duration_literal(tokens: &TokenStream) -> Option<Result<Duration, String>> {
+    let (digits, suffix) = number_literal(tokens)?;
+    NANOS_PER_UNIT.iter().any(|&(unit, _)| unit == suffix).then(|| duration(&digits, &suffix))
 }
 
 fn source(tokens: &TokenStream, unit: Unit) -> Result<Source, String> {
@@ -55,19 +119,15 @@ fn source(tokens: &TokenStream, unit: Unit) -> Result<Source, String> {
             return Ok(Source::Constant { inside: braces.stream(), braces: braces.delim_span() });
         }
     }
-    let (digits, suffix) = match syn::parse2(tokens.clone()) {
-        Ok(Lit::Int(number)) => (number.base10_digits().to_owned(), number.suffix().to_owned()),
-        Ok(Lit::Float(number)) => (number.base10_digits().to_owned(), number.suffix().to_owned()),
-        _ => {
-            let example = match unit {
-                Unit::Count | Unit::Quorum(_) | Unit::Weight => "3",
-                Unit::Score => "0.5",
-                Unit::Duration => "500ms",
-            };
-            return Err(format!(
-                "expected a literal such as `{example}`, a constant in braces such as `{{ LIMIT }}`, or `from(function)`"
-            ));
-        }
+    let Some((digits, suffix)) = number_literal(tokens) else {
+        let example = match unit {
+            Unit::Count | Unit::Quorum(_) | Unit::Weight => "3",
+            Unit::Score => "0.5",
+            Unit::Duration => "500ms",
+        };
+        return Err(format!(
+            "expected a literal such as `{example}`, a constant in braces such as `{{ LIMIT }}`, or `from(function)`"
+        ));
     };
     let integer = |least: usize, most: usize, own_suffix: &str| {
         let number =

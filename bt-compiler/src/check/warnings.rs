@@ -1,8 +1,12 @@
 //! Trees that are legal but hardly what was meant.
 
+use proc_macro2::Ident;
+
+use super::restarts::KnownTrees;
+use super::variables::{warn_of_unfilled, warn_of_unused};
 use crate::diagnostics::Diagnostics;
 use crate::kind::{Results, Start};
-use crate::tree::{Finished, Node, NodeId, Tree, Value};
+use crate::tree::{Finished, Node, Tree, Value};
 
 /// The answers that a node can give.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +40,24 @@ impl Answers {
     }
 }
 
-pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
+/// Adds the warnings of the trees of one call, each with its name if it has one.
+pub fn warn<'a>(
+    trees: impl IntoIterator<Item = (Option<&'a Ident>, &'a Tree, &'a mut Diagnostics)>,
+) {
+    let trees: Vec<_> = trees.into_iter().collect();
+    let named: Vec<_> =
+        trees.iter().filter_map(|&(name, tree, _)| Some((name?.to_string(), tree))).collect();
+    let known = KnownTrees::new(&named);
+    for (_, tree, diagnostics) in trees {
+        if !diagnostics.has_errors() {
+            warn_of_children(tree, &known, diagnostics);
+            warn_of_unused(tree, diagnostics);
+            warn_of_unfilled(tree, diagnostics);
+        }
+    }
+}
+
+fn warn_of_children(tree: &Tree, known: &KnownTrees, diagnostics: &mut Diagnostics) {
     let mut answers = vec![Answers::ANY; tree.nodes.len()];
     for (id, node) in tree.nodes.iter().enumerate().rev() {
         let children: Vec<_> = node.children.iter().map(|&child| answers[child]).collect();
@@ -49,7 +70,7 @@ pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
             warn_unreachable(node, &tree[last], &tree[first], diagnostics);
         }
         if node.kind.facts().start == Start::FirstChildEachTick {
-            warn_of_restarts(tree, node, reached, diagnostics);
+            known.warn_of_restarts(tree, node, reached, diagnostics);
         }
     }
 }
@@ -119,37 +140,4 @@ fn warn_unreachable(parent: &Node, last: &Node, first: &Node, diagnostics: &mut 
          remove or move one of them"
     );
     diagnostics.warn(first.span, "UNREACHABLE_CHILD", &message);
-}
-
-fn warn_of_restarts(
-    tree: &Tree,
-    parent: &Node,
-    children: &[NodeId],
-    diagnostics: &mut Diagnostics,
-) {
-    let lasts = |id: NodeId| tree[id].kind.facts().start == Start::Work;
-    let last_that_lasts = children.iter().rposition(|&child| tree.branch(child).any(lasts));
-    let earlier = &children[..last_that_lasts.unwrap_or(0)];
-    // One mend cures them all, so one warning will do.
-    if let Some(leaf) = earlier.iter().find_map(|&child| unguarded_start(tree, child)) {
-        let (leaf_word, parent_word) = (leaf.kind, parent.kind);
-        let message = format!(
-            "the `{parent_word}` starts this `{leaf_word}` again at every tick, so a later one never \
-             lasts more than a tick: use `memory_{parent_word}`, or guard this one with a `cond`"
-        );
-        diagnostics.warn(leaf.span, "RESTART_TRAP", &message);
-    }
-}
-
-/// The `task` or `wait` that a fresh tick of the node starts without asking anything first.
-fn unguarded_start(tree: &Tree, id: NodeId) -> Option<&Node> {
-    let node = &tree[id];
-    let mut starts = node.children.iter().map(|&child| unguarded_start(tree, child));
-    match node.kind.facts().start {
-        Start::Work => Some(node),
-        Start::Guarded => None,
-        // Choosing is a guard, unless every choice starts one.
-        Start::AnyChild => starts.reduce(|first, next| next.and(first))?,
-        Start::FirstChild | Start::FirstChildEachTick => starts.next()?,
-    }
 }

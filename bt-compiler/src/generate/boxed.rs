@@ -6,12 +6,14 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::calls::{cloner, closure, pattern, subtree_arguments, tuple_of, written_type};
+use super::checked::{checked_subtree, checked_value};
 use super::forms::expression;
-use super::rust::{checked_subtree, checked_value, fixed_value, located_at};
+use super::rust::{fixed_value, located_at};
 use super::shape::{allow_large_table, table};
-use crate::kind::{Children, Operand};
+use crate::kind::{Children, Filling, Operand};
 use crate::syntax::{Inline, Keyword};
-use crate::tree::{Need, NodeId, Role, Tree, Unit, Value};
+use crate::tree::{Borrow, Need, NodeId, Role, Tree, Unit, Value};
 
 pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
     let parameter = |id: NodeId| format_ident!("__Subtree{id}");
@@ -19,12 +21,12 @@ pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
         tree.subtrees().map(|id| (parameter(id), checked_subtree(tree, id))).unzip();
     let table = table(tree, |id| {
         let parameter = parameter(id);
-        quote!(#parameter::Tree)
+        quote!(#parameter::Type)
     });
     let allow = allow_large_table(tree);
     let items = quote! {
         #allow
-        fn __table<__C: ?__bt::Sized, #(#parameters: __bt::NamesSubtree<__C>),*>(
+        fn __table<__C: ?__bt::Sized, #(#parameters: __bt::Names<Type: __bt::Machine>),*>(
             _: __bt::Context<__C>, _: (#(#parameters,)*),
         ) -> &'static __bt::Table {
             const { #table }
@@ -38,7 +40,11 @@ pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
 /// The expression for a node, which evaluates its leaves from left to right.
 fn call(tree: &Tree, id: NodeId) -> TokenStream {
     let (node, span) = (&tree[id], blame(tree, id));
-    let (facts, builder) = (node.kind.facts(), format_ident!("{}", node.kind.word(), span = span));
+    let has_arguments =
+        node.value().is_some_and(|value| value.is_task_with() || value.role == Role::Subtree);
+    let suffix = if has_arguments { "_with" } else { "" };
+    let (facts, builder) =
+        (node.kind.facts(), format_ident!("{}{suffix}", node.kind.word(), span = span));
     let operand = match node.value().map(|own| value(tree, id, own)) {
         Some(operand) if facts.operand.is_optional() => Some(quote!(__bt::Some(#operand))),
         None if facts.operand.is_optional() => Some(quote!(__bt::None)),
@@ -83,14 +89,92 @@ fn arm(tree: &Tree, id: NodeId) -> TokenStream {
     quote!(__bt::boxed::#builder(#own, #child))
 }
 
+/// The arguments of a builder for a value of the node.
 fn value(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
-    let (checked, fixed) = (checked_value(tree, id, value), fixed_value(value));
+    let span = blame(tree, id);
+    if let Some(bounds) = value.bounds() {
+        let [low, high] = bounds.each_ref().map(|bound| self::value(tree, id, bound));
+        let span = tree.first_to_need(Need::Random).map_or(span, |node| located_at(node.span));
+        return quote_spanned!(span=> __bt::boxed::between(#low, #high));
+    }
+    let function = if value.needs_closure() {
+        with_variables(tree, id, value)
+    } else {
+        without_variables(tree, id, value)
+    };
+    match (value.role, fixed_value(value)) {
+        (Role::Number(Unit::Quorum(_)), fixed) => quote!(#fixed as __bt::usize),
+        (_, Some(fixed)) => quote_spanned!(span=> __bt::boxed::fixed(#fixed)),
+        (Role::Number(_), None) => quote_spanned!(span=> __bt::boxed::from(#function)),
+        (Role::Variable(_), None) => {
+            let name = tree[id].operands.variable.unwrap_or_default().to_string();
+            quote!(#name, #function)
+        }
+        (_, None) => function,
+    }
+}
+
+/// The variables of a boxed tree, which go by their numbers, as a tuple of references.
+fn borrowed(tree: &Tree, borrows: &[Borrow]) -> TokenStream {
+    let items = borrows.iter().map(|&Borrow { variable, is_mutable }| {
+        let (name, rust_type) = (variable.to_string(), written_type(tree, variable));
+        if is_mutable {
+            quote!(&mut *__bt::boxed::Variables::get_mut::<#rust_type>(__variables, #name))
+        } else {
+            quote!(&*__bt::boxed::Variables::get::<#rust_type>(__variables, #name))
+        }
+    });
+    quote!((#(#items,)*))
+}
+
+fn without_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
+    let leaf = checked_value(tree, id, value);
     match value.role {
-        Role::Number(Unit::Quorum(_)) => quote!(#fixed as __bt::usize),
-        Role::Number(_) if fixed.is_some() => quote!(__bt::boxed::fixed(#fixed)),
-        Role::Number(_) => quote!(__bt::boxed::from(#checked)),
-        Role::Condition | Role::Action | Role::Case | Role::Task | Role::Control => {
-            quote!(#checked)
+        Role::Action => quote!(__bt::boxed::acting(#leaf)),
+        Role::Task => quote!(__bt::boxed::task_of(#leaf)),
+        Role::Control => quote!(__bt::boxed::control_of(#leaf)),
+        Role::Subtree => {
+            let (pattern, variables, arguments) =
+                (pattern(tree, value), borrowed(tree, &value.borrows()), subtree_arguments(value));
+            quote!(#leaf, |__tree, __ctx, __env, __variables| {
+                let #pattern = #variables;
+                __bt::boxed::SubtreeEnv::tick(__env, __tree, __ctx, #arguments)
+            })
+        }
+        Role::Condition
+        | Role::Case
+        | Role::Number(_)
+        | Role::CleanUp
+        | Role::Variable(_)
+        | Role::Argument => {
+            quote!(__bt::boxed::reading(#leaf))
         }
     }
+}
+
+fn with_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
+    let (borrows, closure) = (value.borrows(), closure(tree, id, value));
+    let variables = borrowed(tree, &borrows);
+    let calling =
+        |function: TokenStream| quote!({ let (mut __call, __type) = #closure; #function });
+    if value.is_task_with() {
+        let task = &tree[id].operands.rust_type;
+        return calling(quote!(move |__task: &mut #task, __ctx, __method| match __method {
+            __bt::boxed::TaskCall::Start(__variables) => __call(__ctx, __task, true, #variables),
+            __bt::boxed::TaskCall::Tick(__variables) => __call(__ctx, __task, false, #variables),
+            __bt::boxed::TaskCall::Halt => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::Halt(__type)),
+        }));
+    }
+    if value.role == Role::CleanUp {
+        let names: Vec<_> =
+            borrows.iter().map(|each| format_ident!("__v{}", each.variable)).collect();
+        let clean_up = calling(quote!(move |__ctx, (#(#names,)*)| __call(__ctx, (#(#names,)*))));
+        let clones = tuple_of(&borrows, |variable, _| {
+            let (clone, name) = (cloner(tree, id, variable), format_ident!("__v{variable}"));
+            quote!(#clone(#name))
+        });
+        return quote!(|_, __variables| { let (#(#names,)*) = #variables; #clones }, #clean_up);
+    }
+    let index = (value.role == Role::Variable(Filling::Items)).then(|| quote!(__index,));
+    calling(quote!(move |__ctx, #index __variables| __call(__ctx, #index #variables)))
 }

@@ -7,10 +7,13 @@ use std::collections::HashMap;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
+use super::calls::{cloner, subtree_borrows, written_type};
+use super::checked::{checked_read, checked_subtree, checked_value};
+use super::env::borrow;
 use super::number;
-use super::rust::{checked_read, checked_subtree, checked_value, fixed_in_machine, located_at};
-use crate::kind::Operand;
-use crate::tree::{Need, NodeId, Role, Source, Tree, Unit, Value};
+use super::rust::{fixed_in_machine, located_at};
+use crate::kind::{Filling, Operand};
+use crate::tree::{Borrow, Need, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 const TUPLE_SIZE: usize = 24;
 
@@ -19,6 +22,15 @@ pub struct Bundle {
     /// The expression that makes the tuples.
     pub value: TokenStream,
     pub paths: HashMap<Key, Path>,
+    pub generics: Generics,
+}
+
+/// Of the traits: the context, and `__V` for the types of the variables if there are any.
+pub struct Generics {
+    pub parameters: TokenStream,
+    pub arguments: TokenStream,
+    /// What they are where the tree stands.
+    pub given: TokenStream,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,6 +38,8 @@ pub enum Key {
     /// By its `id`.
     Value(usize),
     Subtree(NodeId),
+    /// What clones a variable for the clean-up of a node.
+    Clone(NodeId, VariableId),
     Need(Need),
 }
 
@@ -42,31 +56,77 @@ struct Member {
     value: TokenStream,
 }
 
+/// The type of a variable in the inline form's machine.
+pub fn bundled_type(variable: VariableId) -> TokenStream {
+    let name = format_ident!("V{variable}");
+    quote!(<__V as __Variables>::#name)
+}
+
+/// With the trait through which the machine sees the types of the variables.
+fn generics(tree: &Tree) -> (Generics, TokenStream) {
+    let context = quote!(__C: ?__bt::Sized);
+    if tree.variables.is_empty() {
+        return (
+            Generics { parameters: context, arguments: quote!(__C), given: quote!(_) },
+            TokenStream::new(),
+        );
+    }
+    let names: Vec<_> =
+        (0..tree.variables.len()).map(|variable| format_ident!("V{variable}")).collect();
+    let types = (0..tree.variables.len()).map(|variable| written_type(tree, variable));
+    let generics = Generics {
+        parameters: quote!(#context, __V: __Variables),
+        arguments: quote!(__C, __V),
+        given: quote!(_, (#(#types,)*)),
+    };
+    let items = quote! {
+        trait __Variables { #(type #names;)* }
+        impl<#(#names),*> __Variables for (#(#names,)*) { #(type #names = #names;)* }
+    };
+    (generics, items)
+}
+
 impl Bundle {
     pub fn new(tree: &Tree) -> Self {
         let mut members = Vec::new();
         for (id, node) in tree.nodes.iter().enumerate() {
-            let values = node.arm_value().into_iter().chain(node.value());
-            members.extend(values.filter_map(|value| value_member(tree, id, value)));
-            members.extend((node.operand() == Operand::Subtree).then(|| Member {
-                key: Some(Key::Subtree(id)),
-                bound: quote!(__bt::NamesSubtree<__C>),
-                value: checked_subtree(tree, id),
-            }));
+            members.extend(node.values().filter_map(|value| value_member(tree, id, value)));
+            members.extend((node.operand() == Operand::Subtree && node.value().is_none()).then(
+                || Member {
+                    key: Some(Key::Subtree(id)),
+                    bound: quote!(__bt::NamesSubtree<__C>),
+                    value: checked_subtree(tree, id),
+                },
+            ));
+        }
+        for id in (0..tree.nodes.len()).filter(|&id| tree[id].operand() == Operand::CleanUp) {
+            members.extend(Borrow::all(tree[id].uses()).iter().map(
+                |&Borrow { variable, .. }| {
+                    let rust_type = bundled_type(variable);
+                    let bound = quote!(__bt::FnMut(&#rust_type) -> #rust_type);
+                    Member {
+                        key: Some(Key::Clone(id, variable)),
+                        bound,
+                        value: cloner(tree, id, variable),
+                    }
+                },
+            ));
         }
         // Last, so that the leaves have told the context by then.
         members.extend(
             [Need::Clock, Need::Random].into_iter().filter_map(|need| need_member(tree, need)),
         );
         let root = Path { value: quote!(__leaves), rust_type: quote!(__L) };
-        let mut tuples = Tuples::default();
+        let (generics, variables) = generics(tree);
+        let mut tuples = Tuples { generics, traits: Vec::new(), paths: HashMap::new() };
         let value = tuples.tuple(members, &root).value;
-        Self { traits: tuples.traits.into_iter().collect(), value, paths: tuples.paths }
+        let Tuples { generics, traits, paths } = tuples;
+        Self { traits: quote!(#variables #(#traits)*), value, paths, generics }
     }
 }
 
-#[derive(Default)]
 struct Tuples {
+    generics: Generics,
     traits: Vec<TokenStream>,
     paths: HashMap<Key, Path>,
 }
@@ -74,6 +134,8 @@ struct Tuples {
 impl Tuples {
     fn tuple(&mut self, mut members: Vec<Member>, path: &Path) -> Member {
         let index = self.traits.len();
+        let (parameters, arguments) =
+            (self.generics.parameters.clone(), self.generics.arguments.clone());
         let name = format_ident!("__Leaves{index}");
         self.traits.push(TokenStream::new());
         let types: Vec<_> =
@@ -84,7 +146,7 @@ impl Tuples {
             let (Path { value, rust_type }, getter, member) = (path, &getters[at], &types[at]);
             Path {
                 value: quote!(#value.#getter()),
-                rust_type: quote!(<#rust_type as #name<__C>>::#member),
+                rust_type: quote!(<#rust_type as #name<#arguments>>::#member),
             }
         };
         if members.len() > TUPLE_SIZE {
@@ -103,21 +165,27 @@ impl Tuples {
         let (values, fields) =
             (members.iter().map(|member| &member.value), (0..members.len()).map(number));
         self.traits[index] = quote! {
-            trait #name<__C: ?__bt::Sized> {
+            trait #name<#parameters> {
                 #(type #types: #bounds; fn #getters(&mut self) -> &mut Self::#types;)*
             }
-            impl<__C: ?__bt::Sized, #(#types: #bounds),*> #name<__C> for (#(#types,)*) {
+            impl<#parameters, #(#types: #bounds),*> #name<#arguments> for (#(#types,)*) {
                 #(type #types = #types; #[inline(always)] fn #getters(&mut self) -> &mut #types { &mut self.#fields })*
             }
         };
-        Member { key: None, bound: quote!(#name<__C>), value: quote!((#(#values,)*)) }
+        Member { key: None, bound: quote!(#name<#arguments>), value: quote!((#(#values,)*)) }
     }
 }
 
 /// A literal is written into the machine. A constant is not: it may name the caller's generics.
 fn value_member(tree: &Tree, id: NodeId, value: &Value) -> Option<Member> {
     let key = Some(Key::Value(value.id));
+    if value.needs_closure() || value.role == Role::Subtree {
+        let leaf = checked_value(tree, id, value)?;
+        let leaf = if value.role == Role::CleanUp { quote!(__bt::Some(#leaf)) } else { leaf };
+        return Some(Member { key, bound: closure_bound(tree, id, value), value: leaf });
+    }
     let bound = match value.role {
+        Role::CleanUp | Role::Subtree | Role::Variable(_) | Role::Argument => return None,
         Role::Condition => quote!(__bt::FnMut(&__C) -> __bt::bool),
         Role::Action => quote!(__bt::FnMut(&mut __C) -> __bt::Status),
         Role::Task => quote!(__bt::MakesTask<__C>),
@@ -136,6 +204,41 @@ fn value_member(tree: &Tree, id: NodeId, value: &Value) -> Option<Member> {
         }
     };
     Some(Member { key, bound, value: checked_value(tree, id, value)? })
+}
+
+/// Of the leaf for a value that has variables.
+fn closure_bound(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
+    let borrows: Vec<Borrow> =
+        if value.role == Role::Subtree { subtree_borrows(value) } else { value.borrows() };
+    let types = borrows.iter().map(|each| {
+        let (mutability, target) =
+            (each.is_mutable.then(|| quote!(mut)), bundled_type(each.variable));
+        quote!(&'__a #mutability #target)
+    });
+    let variables = quote!((#(#types,)*));
+    let own = tree[id].operands.variable.map(bundled_type).unwrap_or_default();
+    let (context, result) = (borrow(value.changes_context()), value.result_type(&own));
+    let index = (value.role == Role::Variable(Filling::Items)).then(|| quote!(__bt::usize,));
+    let function = quote!(for<'__a> __bt::FnMut(#context __C, #index #variables) -> #result);
+    match value.role {
+        Role::Task if value.is_task_with() => {
+            quote!(__bt::HaltsTask<__C> + for<'__a> __bt::CallsTask<__C, #variables>)
+        }
+        Role::Task => {
+            quote!(__bt::Names<Type: __bt::Task<__C>> + for<'__a> __bt::Makes<__C, #variables>)
+        }
+        Role::Control => quote!(__bt::Names<Type: __bt::Control<__C>> + __bt::Makes<__C, ()>),
+        Role::Subtree => {
+            quote!(__bt::Names<Type: __bt::HasParameters<__C>> + for<'__a> __bt::TicksSubtree<__C, #variables>)
+        }
+        Role::CleanUp => quote!(__bt::Optional<Value: #function>),
+        Role::Condition
+        | Role::Action
+        | Role::Case
+        | Role::Variable(_)
+        | Role::Argument
+        | Role::Number(_) => function,
+    }
 }
 
 fn need_member(tree: &Tree, need: Need) -> Option<Member> {

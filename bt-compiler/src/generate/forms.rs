@@ -1,14 +1,12 @@
 //! The tree's struct and its traits, as an item or as an expression.
 
-use std::collections::HashMap;
-
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Machine;
 use super::bundle::Bundle;
 use super::gates::Gates;
-use super::leaves::Leaves;
+use super::leaves::{Form, Leaves};
 use super::signature::Signature;
 use crate::lower::lower;
 use crate::syntax::{Inline, Named};
@@ -18,7 +16,7 @@ pub fn named(runtime: &TokenStream, form: &Named, tree: &Tree) -> TokenStream {
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);
     let Gates { aliases, items: gates } = Gates::new(tree, form, signature.has_concrete_context());
-    let leaves = Leaves::new(tree, aliases, HashMap::new());
+    let leaves = Leaves::new(tree, Form::Named { context: signature.context.clone(), aliases });
     let machine = Machine { tree, layout: lower(tree), signature, leaves };
     let (on_struct, on_code, bounds) =
         (&attributes.on_struct, &attributes.on_code, &generics.where_clause);
@@ -27,8 +25,12 @@ pub fn named(runtime: &TokenStream, form: &Named, tree: &Tree) -> TokenStream {
         machine.signature.implement(&own),
         machine.signature.implement(&quote!(::core::default::Default for #own)),
     );
-    let (items, traits) = (machine.items(), machine.traits(&TokenStream::new()));
-    let subtree = machine.subtree_trait();
+    let (items, machine_trait) = (machine.items(), machine.machine_trait());
+    let traits = if form.parameters.is_empty() {
+        [machine.tree_traits(&TokenStream::new()), machine.subtree_trait()].into_iter().collect()
+    } else {
+        machine.parameter_traits(&form.parameters)
+    };
     let (transparent, saved) = machine.saved(runtime, attributes);
     quote! {
         #on_struct
@@ -54,31 +56,42 @@ pub fn named(runtime: &TokenStream, form: &Named, tree: &Tree) -> TokenStream {
                 fn default() -> Self { Self::new() }
             }
             #traits
-            #subtree
+            #machine_trait
             #saved
         };
     }
 }
 
 pub fn inline(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
-    let Bundle { traits: leaf_traits, value: values, paths } = Bundle::new(tree);
-    let leaves = Leaves::new(tree, HashMap::new(), paths);
-    let machine = Machine { tree, layout: lower(tree), signature: Signature::inline(), leaves };
+    let Bundle { traits: leaf_traits, value: values, paths, generics } = Bundle::new(tree);
+    let (leaves, signature) = (
+        Leaves::new(tree, Form::Inline(paths)),
+        Signature::inline(&generics.parameters, &generics.arguments),
+    );
+    let machine = Machine { tree, layout: lower(tree), signature, leaves };
     let (own, declared) =
         (machine.signature.tree_type(), machine.signature.declare(&machine.signature.name));
     let inherent = machine.signature.implement(&own);
-    let (items, traits) = (machine.items(), machine.traits(&quote!(, &mut self.leaves)));
+    let (items, machine_trait) = (machine.items(), machine.machine_trait());
+    let (traits, clean_ups) =
+        (machine.tree_traits(&quote!(, &mut self.leaves)), machine.move_clean_ups());
     let items = quote! {
         #items
         struct #declared { state: __bt::Storage<Self>, leaves: __L }
         #inherent {
             #[inline]
-            fn __new(_: __bt::Context<__C>, __leaves: __L) -> Self { Self { state: __bt::Storage::NEW, leaves: __leaves } }
+            fn __new(_: __bt::Context<__C>, mut __leaves: __L) -> Self {
+                let mut __state = __bt::Storage::<Self>::NEW;
+                #clean_ups
+                Self { state: __state, leaves: __leaves }
+            }
         }
         #leaf_traits
         #traits
+        #machine_trait
     };
-    expression(runtime, form, &items, &quote!(__Tree::__new(__context, #values)))
+    let given = generics.given;
+    expression(runtime, form, &items, &quote!(__Tree::<#given, _>::__new(__context, #values)))
 }
 
 /// The block of an inline form, in which `value` has `__bt` and `__context` to work with.

@@ -66,10 +66,11 @@ impl Writer<'_> {
         let generics = signature.tick_generics(part == 0 || self.needs_hook());
         let (region, Body { statements, allow }) =
             (self.machine.region_type(self.id()), self.body(part));
+        let env = self.machine.region_env(self.id()).parameters();
         quote! {
             #allow
             fn tick<#own_generics __H: __bt::Home<#context, Region = #region> + ?__bt::Sized, #generics>(
-                __home: &mut __H, #parameters
+                __home: &mut __H, #parameters #env
             ) -> __bt::Status {
                 #prologue
                 #statements
@@ -99,11 +100,14 @@ impl Writer<'_> {
     /// A jump to a block of a later part.
     pub fn call(&mut self, part: usize, block: usize) -> TokenStream {
         self.entries[part].insert(block);
-        let arguments = self.machine.signature.tick_arguments(self.needs_hook());
+        let (hook, env) = (
+            self.needs_hook().then(|| quote!(, __hook)),
+            self.machine.region_env(self.id()).arguments(),
+        );
         let (entry, variant) = (self.helper("Entry", part), entry_variant(block));
         let part = self.machine.signature.apart_path(&self.helper("Part", part), part);
         let slots = self.machine.slots_type(self.id()).map(|_| quote!(, __slots));
-        quote!(return #part::tick(__home, #arguments, #entry::#variant #slots);)
+        quote!(return #part::tick(__home, __ctx, __watch #hook, #entry::#variant #slots #env);)
     }
 }
 

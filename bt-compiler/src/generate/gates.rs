@@ -12,7 +12,7 @@ use syn::GenericParam;
 use super::rust::{fixed_value, located_at};
 use crate::kind::Operand;
 use crate::syntax::{Named, mentions};
-use crate::tree::{NodeId, Role, Source, Tree, Unit};
+use crate::tree::{Node, NodeId, Role, Source, Tree, Unit};
 
 #[derive(Default)]
 pub struct Gates {
@@ -56,9 +56,11 @@ impl Gates {
                 continue;
             };
             let check = if node.operand() == Operand::Subtree {
-                subtree_check(written, context, form)
+                subtree_check(node, written, context, form)
             } else if let (Operand::Control, Some(context)) = (node.operand(), context) {
-                quote!(__bt::is_control::<#written, #context>())
+                let is_made = node.value().is_some_and(|value| value.function().is_some());
+                let check = if is_made { quote!(is_made_control) } else { quote!(is_control) };
+                quote!(__bt::#check::<#written, #context>())
             } else {
                 continue;
             };
@@ -70,13 +72,21 @@ impl Gates {
     }
 }
 
-fn subtree_check(written: &TokenStream, context: Option<&syn::Type>, form: &Named) -> TokenStream {
+fn subtree_check(
+    node: &Node,
+    written: &TokenStream,
+    context: Option<&syn::Type>,
+    form: &Named,
+) -> TokenStream {
     let derives = form.attributes.derives.iter().map(|derive| {
         let (check, condition) =
             (format_ident!("derives_{}", derive.name.to_lowercase()), &derive.condition);
         quote!(#[cfg(#condition)] __bt::#check::<#written>();)
     });
     match context {
+        Some(context) if node.value().is_some() => {
+            quote!(#(#derives)* __bt::has_parameters::<#written, #context>())
+        }
         Some(context) => quote!(#(#derives)* __bt::is_subtree::<#written, #context>()),
         None => quote!(#(#derives)* __bt::is_tree::<#written>()),
     }

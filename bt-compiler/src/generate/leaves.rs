@@ -5,10 +5,14 @@ use std::collections::HashMap;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::bundle::{Key, Path};
+use super::bundle::{Key, Path, bundled_type};
+use super::calls::{
+    cloner, closure, pattern, subtree_arguments, subtree_borrows, tuple_of, written_type,
+};
+use super::env::variable_name;
 use super::number;
 use super::rust::{case_index, fixed_in_machine, located_at};
-use crate::tree::{Need, NodeId, Role, Source, Tree, Unit, Value};
+use crate::tree::{Borrow, Need, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 pub struct Leaves<'t> {
     tree: &'t Tree,
@@ -16,46 +20,76 @@ pub struct Leaves<'t> {
     /// missing trait once.
     clock: Span,
     random: Span,
-    /// For the named form: the aliases by which some types go.
-    aliases: HashMap<NodeId, Ident>,
-    /// For the inline form.
-    paths: HashMap<Key, Path>,
+    form: Form,
+}
+
+pub enum Form {
+    Named {
+        context: TokenStream,
+        /// By which some types go.
+        aliases: HashMap<NodeId, Ident>,
+    },
+    Inline(HashMap<Key, Path>),
+}
+
+/// The machine's locals for some variables, as a tuple.
+fn lent(borrows: &[Borrow]) -> TokenStream {
+    tuple_of(borrows, |variable, borrow| {
+        let name = variable_name(variable);
+        quote!(#borrow *#name)
+    })
 }
 
 impl<'t> Leaves<'t> {
-    pub fn new(tree: &'t Tree, aliases: HashMap<NodeId, Ident>, paths: HashMap<Key, Path>) -> Self {
+    pub fn new(tree: &'t Tree, form: Form) -> Self {
         let [clock, random] = [Need::Clock, Need::Random].map(|need| {
             tree.first_to_need(need).map_or_else(Span::call_site, |node| located_at(node.span))
         });
-        Self { tree, clock, random, aliases, paths }
+        Self { tree, clock, random, form }
+    }
+
+    pub fn path(&self, key: Key) -> Option<&Path> {
+        match &self.form {
+            Form::Named { .. } => None,
+            Form::Inline(paths) => paths.get(&key),
+        }
     }
 
     fn held(&self, key: Key) -> Option<&TokenStream> {
-        self.paths.get(&key).map(|path| &path.value)
+        self.path(key).map(|path| &path.value)
+    }
+
+    pub fn variable_type(&self, variable: VariableId) -> TokenStream {
+        match self.form {
+            Form::Named { .. } => written_type(self.tree, variable),
+            Form::Inline(_) => bundled_type(variable),
+        }
     }
 
     /// The type that the node names, if any.
     pub fn rust_type(&self, id: NodeId) -> TokenStream {
-        if let Some(alias) = self.aliases.get(&id) {
-            return alias.to_token_stream();
-        }
         let node = &self.tree[id];
         let key = node.value().map_or(Key::Subtree(id), |value| Key::Value(value.id));
-        let Some(held) = self.paths.get(&key).map(|path| &path.rust_type) else {
-            return node.operands.rust_type.clone().unwrap_or_default();
+        let held = match (&self.form, &node.operands.rust_type) {
+            (_, None) => return TokenStream::new(),
+            (Form::Named { aliases, .. }, Some(written)) => {
+                return aliases.get(&id).map_or_else(|| written.clone(), ToTokens::to_token_stream);
+            }
+            (Form::Inline(paths), Some(_)) => paths.get(&key).map(|path| &path.rust_type),
         };
-        match node.value().map(|value| value.role) {
-            None => quote!(<#held as __bt::NamesSubtree<__C>>::Tree),
+        match node.value().filter(|value| !value.needs_closure()).map(|value| value.role) {
             Some(Role::Task) => quote!(<#held as __bt::MakesTask<__C>>::Task),
             Some(Role::Control) => quote!(<#held as __bt::NamesControl<__C>>::Control),
-            Some(Role::Condition | Role::Action | Role::Case | Role::Number(_)) => {
-                TokenStream::new()
-            }
+            None if node.value().is_none() => quote!(<#held as __bt::NamesSubtree<__C>>::Tree),
+            _ => quote!(<#held as __bt::Names>::Type),
         }
     }
 
     /// Evaluates a value of the node. A duration comes as a `Period`.
     pub fn value(&self, id: NodeId, value: &Value) -> TokenStream {
+        if value.needs_closure() {
+            return self.through_closure(id, value, &TokenStream::new());
+        }
         let (row, keyword) = (number(id), located_at(self.tree[id].span));
         let (held, written) = (self.held(Key::Value(value.id)), value.function());
         match value.role {
@@ -82,7 +116,112 @@ impl<'t> Leaves<'t> {
                 quote!(<#control as __bt::Default>::default())
             }
             Role::Number(unit) => number_value(value, unit, held),
+            Role::CleanUp | Role::Subtree | Role::Variable(_) | Role::Argument => {
+                TokenStream::new()
+            }
         }
+    }
+
+    /// The value's closure and the `Type` that goes with it, for the named form.
+    fn written_closure(&self, id: NodeId, value: &Value) -> Option<TokenStream> {
+        let Form::Named { context, .. } = &self.form else {
+            return None;
+        };
+        let closure = closure(self.tree, id, value);
+        Some(quote!({ let __context = __bt::Context::<#context>::NEW; #closure }))
+    }
+
+    /// The same for a value that needs a closure. `index` is an argument before its variables.
+    pub fn through_closure(&self, id: NodeId, value: &Value, index: &TokenStream) -> TokenStream {
+        let (row, variables) = (number(id), lent(&value.borrows()));
+        if value.is_task_with() {
+            let task = self.rust_type(id);
+            return quote!(<#task as __bt::DefaultTask>::make());
+        }
+        let held = self.held(Key::Value(value.id));
+        let call = match self.written_closure(id, value) {
+            Some(closure) => quote!((#closure.0)(__ctx, #index #variables)),
+            None if matches!(value.role, Role::Task | Role::Control) => {
+                quote!(__bt::Makes::make(#held, &*__ctx, #variables))
+            }
+            None if value.role == Role::CleanUp => {
+                quote!(if let __bt::Some(__clean_up) = &mut __memory.clean_up { __clean_up(__ctx, #variables) })
+            }
+            None => quote!((#held)(__ctx, #index #variables)),
+        };
+        match value.role {
+            Role::Condition => {
+                quote!(__bt::cond(#row, __watch, __ctx, #[inline(always)] |__ctx| #call))
+            }
+            Role::Action => {
+                quote!(__bt::act(#row, __watch, __ctx, #[inline(always)] |__ctx| #call))
+            }
+            Role::Number(Unit::Duration) => quote!(__bt::Period::new(#call)),
+            Role::CleanUp
+            | Role::Case
+            | Role::Task
+            | Role::Control
+            | Role::Subtree
+            | Role::Variable(_)
+            | Role::Argument
+            | Role::Number(_) => call,
+        }
+    }
+
+    /// Ticks the node's task, `__task`, and first starts it if `__starts`.
+    pub fn tick_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
+        let task = self.rust_type(id);
+        let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
+            return quote!(__bt::task::<false, #task, #context>(__task, __starts, __ctx));
+        };
+        let (variables, held) = (lent(&value.borrows()), self.held(Key::Value(value.id)));
+        let call = match self.written_closure(id, value) {
+            Some(closure) => quote!((#closure.0)(__ctx, __task, __is_start, #variables)),
+            None => quote!(__bt::CallsTask::call(#held, __ctx, __task, __is_start, #variables)),
+        };
+        quote!(__bt::start_and_tick(__starts, |__is_start| #call))
+    }
+
+    /// Halts the node's task, `__inner`.
+    pub fn halt_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
+        let task = self.rust_type(id);
+        let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
+            return quote!(__bt::task::<true, #task, #context>(__inner, false, __ctx));
+        };
+        let held = self.path(Key::Value(value.id)).map(|path| &path.rust_type);
+        match self.written_closure(id, value) {
+            Some(closure) => {
+                quote!(__bt::task_with::<#task, _, _>(__inner, __ctx, __bt::Call::halt_of(|| #closure)))
+            }
+            None => quote!(<#held as __bt::HaltsTask<__C>>::halt(__inner, __ctx)),
+        }
+    }
+
+    pub fn tick_subtree(&self, id: NodeId, place: usize) -> TokenStream {
+        let (subtree, place) = (self.rust_type(id), number(place));
+        let Some(value) = self.tree[id].value() else {
+            return quote!(__bt::subtree::<#place, #subtree, _, _, _, _>(__home, __ctx, __watch, __hook));
+        };
+        if let Some(Path { rust_type, .. }) = self.path(Key::Value(value.id)) {
+            let variables = lent(&subtree_borrows(value));
+            return quote!(<#rust_type as __bt::TicksSubtree<__C, _>>::tick::<#place, _, _, _>(__home, __ctx, __watch, __hook, #variables));
+        }
+        let (pattern, variables, arguments) =
+            (pattern(self.tree, value), lent(&value.borrows()), subtree_arguments(value));
+        quote!({
+            let #pattern = #variables;
+            __bt::subtree_with::<#place, #subtree, _, _, _, _, _>(__home, __ctx, __watch, __hook, #arguments)
+        })
+    }
+
+    /// A tuple of clones of the variables that the node uses.
+    pub fn clones(&self, id: NodeId) -> TokenStream {
+        tuple_of(&Borrow::all(self.tree[id].uses()), |variable, _| {
+            let clone = self.held(Key::Clone(id, variable)).cloned();
+            let (clone, name) =
+                (clone.unwrap_or_else(|| cloner(self.tree, id, variable)), variable_name(variable));
+            quote!((#clone)(&*#name))
+        })
     }
 
     pub fn now(&self) -> TokenStream {

@@ -8,15 +8,6 @@ use super::rust::start_of;
 use crate::ir::{Content, FieldType, Memory, Width};
 use crate::tree::NodeId;
 
-/// A generated struct.
-pub struct Members {
-    /// With `index`, it names the struct.
-    pub role: &'static str,
-    pub index: usize,
-    pub is_public: bool,
-    pub members: Vec<(Ident, TokenStream)>,
-}
-
 impl Machine<'_> {
     pub(super) fn member(&self, content: Content) -> Ident {
         let word = match content {
@@ -31,7 +22,15 @@ impl Machine<'_> {
     pub(super) fn field_type(&self, value_type: &FieldType, node: NodeId) -> TokenStream {
         match value_type {
             FieldType::Timer => quote!(__bt::Timer),
-            FieldType::Micros => quote!(__bt::u64),
+            FieldType::DrawnTimer => quote!(__bt::DrawnTimer),
+            FieldType::Flag => quote!(__bt::bool),
+            FieldType::Counter(Width::Usize) => quote!(__bt::usize),
+            FieldType::Variable(variable) => self.leaves.variable_type(*variable),
+            FieldType::Clones(variables) => {
+                let types = variables.iter().map(|&variable| self.leaves.variable_type(variable));
+                quote!((#(#types,)*))
+            }
+            FieldType::Micros | FieldType::Counter(Width::U64) => quote!(__bt::u64),
             FieldType::Counter(Width::U8) => quote!(__bt::u8),
             FieldType::Counter(Width::U16) => quote!(__bt::u16),
             FieldType::Counter(Width::U32) => quote!(__bt::u32),
@@ -80,39 +79,50 @@ impl Machine<'_> {
         }
     }
 
+    /// `extra` is a member that is never reset.
     pub(super) fn memory_struct(
         &self,
-        role: &'static str,
+        role: &str,
         index: usize,
-        is_public: bool,
         memory: &Memory<'_>,
+        extra: Option<(Ident, TokenStream)>,
     ) -> TokenStream {
         let member = |&content: &Content| (self.member(content), self.memory_type(content));
-        let members = memory.contents.iter().map(member).collect();
-        let reset = self.ops(&memory.reset);
-        let reset = quote!(#[inline] fn reset(&mut self) { let __memory = self; #reset });
-        self.idle_struct(Members { role, index, is_public, members }, &reset)
-    }
-
-    /// A struct that is `Idle` when each of its members is. `methods` are for that trait.
-    pub(super) fn idle_struct(&self, of: Members, methods: &TokenStream) -> TokenStream {
-        let signature = &self.signature;
-        let marker = signature.marker().map(|marker| (format_ident!("marker"), marker));
-        let (names, types): (Vec<_>, Vec<_>) = of.members.into_iter().chain(marker).unzip();
-        let declared = signature.declare(&signature.helper_name(of.role, of.index));
-        let own = signature.helper_type(of.role, of.index);
-        let (derives, visibility) =
-            (&signature.derives, of.is_public.then_some(&signature.visibility));
-        let idle = signature.implement(&quote!(__bt::Idle for #own));
+        let (declaration, names) =
+            self.declare_struct(role, index, memory.contents.iter().map(member).chain(extra));
+        let own = self.signature.helper_type(role, index);
+        let [implement_idle, implement_memory] = [quote!(Idle), quote!(Memory)]
+            .map(|name| self.signature.implement(&quote!(__bt::#name for #own)));
+        let (derives, reset, end_scope) =
+            (&self.signature.derives, self.ops(&memory.reset), self.ops(&memory.end_scope));
+        let end_scope = (!end_scope.is_empty())
+            .then(|| quote!(#[inline] fn end_scope(&mut self) { let __memory = self; #end_scope }));
+        // The root's is in the traits of the tree.
+        let visibility = (role == "Memory" && index == 0).then_some(&self.signature.visibility);
         quote! {
             #derives
-            #visibility struct #declared { #(#names: #types,)* }
-            #idle {
+            #visibility #declaration
+            #implement_idle {
                 const IDLE: Self = Self { #(#names: __bt::Idle::IDLE,)* };
                 #[inline]
                 fn idle() -> Self { Self { #(#names: __bt::Idle::idle(),)* } }
-                #methods
+                #[inline]
+                fn reset(&mut self) { let __memory = self; #reset }
             }
+            #implement_memory { #end_scope }
         }
+    }
+
+    /// With the names of its members, which may include a marker.
+    pub(super) fn declare_struct(
+        &self,
+        role: &str,
+        index: usize,
+        members: impl Iterator<Item = (Ident, TokenStream)>,
+    ) -> (TokenStream, Vec<Ident>) {
+        let marker = self.signature.marker().map(|marker| (format_ident!("marker"), marker));
+        let (names, types): (Vec<_>, Vec<_>) = members.chain(marker).unzip();
+        let declared = self.signature.declare(&self.signature.helper_name(role, index));
+        (quote!(struct #declared { #(#names: #types,)* }), names)
     }
 }

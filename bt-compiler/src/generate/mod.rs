@@ -10,6 +10,9 @@
 
 mod boxed;
 mod bundle;
+mod calls;
+mod checked;
+mod env;
 mod exits;
 mod forms;
 mod functions;
@@ -20,6 +23,7 @@ mod jumps;
 mod leaves;
 mod members;
 mod ops;
+mod parameters;
 mod places;
 mod regions;
 mod rust;
@@ -27,6 +31,7 @@ mod saved;
 mod shape;
 mod signature;
 mod slots;
+mod ticks;
 mod traits;
 
 pub use boxed::boxed;

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::{Machine, number};
-use crate::ir::{Content, Expr, FieldId, GroupId, Halting, Op, Storage};
+use crate::ir::{Content, Expr, FieldId, FieldType, Halting, Op, Protected, Storage};
 use crate::tree::NodeId;
 
 impl Machine<'_> {
@@ -44,7 +44,16 @@ impl Machine<'_> {
                 quote!(if #condition { #ops })
             }
             Op::Open { field, fresh } => self.open(*field, &self.expr(fresh)),
-            Op::ReadTimer { timer, elapsed } => self.read_timer(*timer, *elapsed),
+            Op::Reopen(field) => self.reopen(*field),
+            Op::ReadTimer { timer, elapsed } => {
+                let (reopen, now) = (self.reopen(*timer), self.leaves.now());
+                let (timer, elapsed) = (self.field(*timer), self.field(*elapsed));
+                quote!(#reopen #elapsed = __bt::elapsed(&mut #timer, #now);)
+            }
+            Op::EndScope(content) => {
+                let member = self.member(*content);
+                quote!(__bt::Memory::end_scope(&mut __memory.#member);)
+            }
             Op::Halt { nodes, except, halting } => self.halt_places(nodes, except, *halting),
             Op::TakeOver(node) => self.take_over(*node),
             Op::RecordEarly(node) => {
@@ -57,12 +66,12 @@ impl Machine<'_> {
             }
             Op::HaltInside(content) => self.halt_inside(*content),
             Op::HaltTask(field) => {
-                let (task, context) =
-                    (self.state_type(Content::Field(*field)), &self.signature.context);
-                quote!(__bt::task::<true, #task, #context>(__inner, false, __ctx);)
+                let halt =
+                    self.leaves.halt_task(self.layout.fields[*field].node, &self.signature.context);
+                quote!(#halt;)
             }
             Op::HaltControl(field) => {
-                let control = self.field(*field);
+                let control = self.optional_field(*field);
                 quote!(__bt::halt_custom(&mut #control, __ctx);)
             }
             Op::End(group) => {
@@ -91,9 +100,31 @@ impl Machine<'_> {
             }
             Expr::Value(node, value) => self.leaves.value(*node, value),
             Expr::Now => self.leaves.now(),
-            Expr::Dice => {
-                let next_u32 = self.leaves.next_u32();
-                quote!(|| #next_u32)
+            Expr::Running => quote!(__bt::Running),
+            Expr::Item { read, index } => {
+                let (Expr::Value(node, value), index) = (&**read, self.expr(index)) else {
+                    return self.expr(read);
+                };
+                self.leaves.through_closure(*node, value, &quote!(#index,))
+            }
+            Expr::Clones(node) => self.leaves.clones(*node),
+            Expr::Draw => self.leaves.next_u32(),
+            Expr::Later(inner) => {
+                let inner = self.expr(inner);
+                quote!(|| #inner)
+            }
+            Expr::Loop { value, goes_on } => {
+                let (value, goes_on) = (self.expr(value), self.expr(goes_on));
+                quote!(loop { let __status = #value; if !#goes_on { break __status; } })
+            }
+            Expr::IsProtected(protected) => {
+                let own = self.signature.tree_type();
+                let test = self.is_protected(
+                    protected,
+                    &quote!(__bt::Home::place(__home)),
+                    &quote!(__bt::is_protected_inside(__home)),
+                );
+                quote!((<#own as __bt::Machine>::CAN_PROTECT && #test))
             }
             Expr::IsRunning(ranges) => self.is_running(ranges),
             Expr::Call(function, arguments) => {
@@ -134,6 +165,11 @@ impl Machine<'_> {
     }
 
     fn is_running(&self, ranges: &[Range<NodeId>]) -> TokenStream {
+        self.is_among(&quote!(__bt::Home::place(__home)), ranges)
+    }
+
+    /// Whether `place` is that of a node in one of the ranges.
+    fn is_among(&self, place: &TokenStream, ranges: &[Range<NodeId>]) -> TokenStream {
         let places = ranges.iter().filter_map(|nodes| {
             let places = self.layout.region_of(nodes.clone().next()?).places_in(nodes);
             let (first, last) = (number(places.start), number(places.last()?));
@@ -141,9 +177,32 @@ impl Machine<'_> {
         });
         let places: Vec<_> = places.collect();
         if places.is_empty() {
-            return quote!(false);
+            quote!(false)
+        } else {
+            quote!(::core::matches!(#place, #(#places)|*))
         }
-        quote!(::core::matches!(__bt::Home::place(__home), #(#places)|*))
+    }
+
+    /// `inside` asks the subtree or group at `place`.
+    pub(super) fn is_protected(
+        &self,
+        protected: &Protected,
+        place: &TokenStream,
+        inside: &TokenStream,
+    ) -> TokenStream {
+        let [always, asked] =
+            [&protected.always, &protected.if_inside].map(|ranges| self.is_among(place, ranges));
+        quote!((#always || (#asked && #inside)))
+    }
+
+    /// A field that is absent until it is set, as an `Option`.
+    pub(super) fn optional_field(&self, id: FieldId) -> TokenStream {
+        let field = self.field(id);
+        if matches!(self.layout.fields[id].value_type, FieldType::Lazy(_)) {
+            quote!(#field.0)
+        } else {
+            field
+        }
     }
 
     /// Where a tick works on the field.
@@ -156,6 +215,10 @@ impl Machine<'_> {
                 quote!(__slots.#name)
             }
             Storage::Place { copy: None } => quote!(*__inner),
+            Storage::Group => {
+                let name = self.local_name(id);
+                quote!(*#name)
+            }
             Storage::Memory => quote!(__bt::Home::parts(__home).1.#member),
             Storage::GroupMemory => quote!(__memory.#member),
         }
@@ -176,20 +239,23 @@ impl Machine<'_> {
                 let held = self.state_pattern(field.node, &quote!(__held));
                 quote!(#own = match __bt::Home::state(__home) { #held => *__held, _ => #fresh };)
             }
-            Storage::Local(_) | Storage::Memory | Storage::GroupMemory => quote!(#own = #fresh;),
+            Storage::Local(_) | Storage::Group | Storage::Memory | Storage::GroupMemory => {
+                quote!(#own = #fresh;)
+            }
         }
     }
 
-    fn read_timer(&self, id: FieldId, elapsed: FieldId) -> TokenStream {
-        let (field, now) = (&self.layout.fields[id], self.leaves.now());
-        let (timer, elapsed) = (self.field(id), self.field(elapsed));
-        let open = if let Storage::Slot(slot) = field.storage {
+    fn reopen(&self, id: FieldId) -> TokenStream {
+        let field = &self.layout.fields[id];
+        if let Storage::Slot(slot) = field.storage {
             let name = self.slot_name(field, slot);
             quote!(if let __bt::Some(__state) = __bt::Home::state(__home) { __slots.#name = __state.#name; })
+        } else if let Storage::Place { .. } = field.storage {
+            let (own, held) = (self.field(id), self.state_pattern(field.node, &quote!(__held)));
+            quote!(if let #held = __bt::Home::state(__home) { #own = *__held; })
         } else {
-            self.open(id, &quote!(__bt::Timer::UNUSED))
-        };
-        quote!(#open #elapsed = __bt::Timer::elapsed(&mut #timer, #now);)
+            TokenStream::new()
+        }
     }
 
     fn halt_places(
@@ -210,7 +276,7 @@ impl Machine<'_> {
     }
 
     /// Whether a tick must look for a place that the node displaces.
-    fn displaces(&self, node: NodeId) -> TokenStream {
+    pub(super) fn displaces(&self, node: NodeId) -> TokenStream {
         match self.layout.placements[node].displaces {
             Halting::Nothing => quote!(false),
             Halting::Report => quote!(__W::ACTIVE),
@@ -229,7 +295,7 @@ impl Machine<'_> {
     }
 
     /// The data is made in a closure, since a debug build would give it room in the tick's frame.
-    fn record_with(&self, node: NodeId, data: &TokenStream) -> TokenStream {
+    pub(super) fn record_with(&self, node: NodeId, data: &TokenStream) -> TokenStream {
         let hold = self.hold(node, &quote!(__state), data);
         quote!(__bt::record_with(__home, |__state| { #hold });)
     }
@@ -241,71 +307,5 @@ impl Machine<'_> {
         }
         let (subtree, row) = (self.leaves.rust_type(node), number(node));
         quote!(__bt::halt_subtree::<#subtree, _, _>(__inner, &mut __memory.#member, #row, __watch, __ctx);)
-    }
-
-    fn tick_task(&self, field: FieldId, make: &TokenStream) -> TokenStream {
-        let (node, task) = (self.layout.fields[field].node, self.state_type(Content::Field(field)));
-        let (row, place, displaces) =
-            (number(node), number(self.layout.place_id(node)), self.displaces(node));
-        let (record, held) =
-            (self.record_with(node, make), self.state_pattern(node, &quote!(__task)));
-        let context = &self.signature.context;
-        quote!({
-            let __starts = __bt::make_way(#row, #place, #displaces, __home, __hook, __watch, __ctx);
-            if __starts { #record }
-            let __status = match __bt::Home::state(__home) {
-                #held => __bt::task::<false, #task, #context>(__task, __starts, __ctx),
-                _ => __bt::Failure,
-            };
-            __bt::after_task(#row, __status, __home, __watch)
-        })
-    }
-
-    fn tick_inside(&self, content: Content) -> TokenStream {
-        let (node, state) = (self.layout.node_of(content), self.state_type(content));
-        let place = number(self.layout.place_id(node));
-        match content {
-            Content::Lane(_) => {
-                let (lane, group) = (self.member(content), number(self.tree[node].parent));
-                let arguments = self.signature.tick_arguments(true);
-                quote!(__bt::after_lane(
-                    #group,
-                    #state::tick(&mut __bt::Lane(&mut __group.#lane, &mut __memory.#lane), #arguments),
-                    __watch,
-                ))
-            }
-            Content::Group(_) => {
-                let env = self.signature.env_argument();
-                quote!(__bt::group::<#place, #state, _, _, _, _, _>(__home, __ctx, __watch, __hook, #env))
-            }
-            Content::Subtree(_) | Content::Field(_) => {
-                let subtree = self.leaves.rust_type(node);
-                quote!(__bt::subtree::<#place, #subtree, _, _, _, _>(__home, __ctx, __watch, __hook))
-            }
-        }
-    }
-
-    fn tick_control(&self, group: GroupId, field: FieldId, make: &TokenStream) -> TokenStream {
-        let lanes: Vec<_> = self.layout.groups[group].lanes().map(Content::Lane).collect();
-        let members: Vec<_> = lanes.iter().map(|&lane| self.member(lane)).collect();
-        let (count, indices): (_, Vec<_>) =
-            (number(lanes.len()), (0..lanes.len()).map(number).collect());
-        let (control, ticks) =
-            (self.field(field), lanes.iter().map(|&lane| self.tick_inside(lane)));
-        let control_type = self.leaves.rust_type(self.layout.fields[field].node);
-        quote!(__bt::custom::<#control_type, _, _>(
-            __bt::Lazy::get(&mut #control, || #make), __group, #count, __ctx,
-            |__group, __index| match __index {
-                #(#indices => __bt::Region::place(&__group.#members) != 0,)*
-                _ => false,
-            },
-            |__group, __index, __order, __ctx| match (__index, __order) {
-                #(
-                    (#indices, __bt::Order::Tick) => #ticks,
-                    (#indices, _) => __bt::stop_lane(&mut __group.#members, &mut __memory.#members, __order, __watch, __ctx),
-                )*
-                _ => __bt::Failure,
-            },
-        ))
     }
 }

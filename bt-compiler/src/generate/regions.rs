@@ -14,7 +14,7 @@ impl Machine<'_> {
                 .map(|name| self.signature.implement(&quote!(__bt::#name for #own)));
         let ((enums, place_methods), (state, idle)) = (self.places(id), self.state_struct(id));
         let memory = (!region.memory.contents.is_empty())
-            .then(|| self.memory_struct("Memory", id, id == 0, &region.memory));
+            .then(|| self.memory_struct("Memory", id, &region.memory, None));
         let (slots, memory_type) = (self.slots(id), self.memory_type(Content::Lane(id)));
         let (first, nodes) =
             (number(region.nodes.start), region.places.iter().map(|place| number(place.node)));
@@ -25,6 +25,7 @@ impl Machine<'_> {
         });
         let (visit, holds) =
             (self.visit_inside(id), region.places.iter().filter_map(|place| self.holds(place)));
+        let protection = self.protection_methods(id);
         quote! {
             #state
             #enums
@@ -38,6 +39,7 @@ impl Machine<'_> {
             #implement_state {
                 type Memory = #memory_type;
                 #visit
+                #protection
             }
             #implement_region {
                 const FIRST_NODE: __bt::u16 = #first;
@@ -93,6 +95,35 @@ impl Machine<'_> {
             #[inline]
             fn hold(&mut self, __inner: #data) { #hold }
         }))
+    }
+
+    fn protection_methods(&self, id: RegionId) -> TokenStream {
+        let region = &self.layout.regions[id];
+        let own = region.protected.as_ref().map(|protected| {
+            let place = quote!(__bt::Region::place(self));
+            let test = self.is_protected(
+                protected,
+                &place,
+                &quote!(__bt::State::is_protected_inside(self)),
+            );
+            quote!(#[inline] fn is_protected(&self) -> __bt::bool { #test })
+        });
+        let holders = region
+            .places
+            .iter()
+            .filter(|place| place.inside().is_some_and(|inside| self.layout.may_protect(inside)));
+        let holders: Vec<_> =
+            holders.map(|place| self.holding(place.node, &quote!(__inner))).collect();
+        let state = self.enum_in(id, &quote!(self));
+        let inside = (!holders.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn is_protected_inside(&self) -> __bt::bool {
+                    match &#state { #(#holders => __bt::State::is_protected(__inner),)* _ => false }
+                }
+            }
+        });
+        quote!(#own #inside)
     }
 
     fn visit_inside(&self, id: RegionId) -> Option<TokenStream> {

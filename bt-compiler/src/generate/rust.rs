@@ -1,9 +1,12 @@
 //! The user's values and patterns as Rust expressions.
 
+use std::time::Duration;
+
 use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::number;
+use crate::syntax::first_span;
 use crate::tree::{Arm, NodeId, Role, Source, Tree, Unit, Value};
 
 /// For scaffolding at which rustc may report the user's mistake: it stands where `span` does, but
@@ -14,7 +17,7 @@ pub fn located_at(span: Span) -> Span {
 
 /// Where the first of the tokens is.
 pub fn start_of(tokens: &TokenStream) -> Span {
-    located_at(tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span()))
+    located_at(first_span(tokens))
 }
 
 impl Unit {
@@ -37,10 +40,7 @@ pub fn fixed_value(value: &Value) -> Option<TokenStream> {
     Some(match &value.source {
         Source::Integer(integer) => Literal::u32_unsuffixed(*integer).into_token_stream(),
         Source::Score(score) => Literal::f32_suffixed(*score).into_token_stream(),
-        Source::Duration(duration) => {
-            let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
-            quote!(__bt::Duration::new(#seconds, #nanos))
-        }
+        Source::Duration(duration) => duration_value(*duration),
         Source::Constant { inside, braces } => {
             let (rust_type, span) = (unit.rust_type(), located_at(braces.join()));
             let mut block = Group::new(Delimiter::Brace, inside.clone());
@@ -61,11 +61,36 @@ pub fn fixed_value(value: &Value) -> Option<TokenStream> {
             let check = quote_spanned!(close=> { #check });
             quote_spanned!(open=> const #check)
         }
-        Source::Function(_) | Source::Default => return None,
+        Source::Literal(_)
+        | Source::Function(_)
+        | Source::Variable(_)
+        | Source::Between(_)
+        | Source::Default
+        | Source::Missing => return None,
     })
 }
 
-/// The same, but a duration is a `Period`: made at compile time, so that firmware needs no division.
+fn duration_value(duration: Duration) -> TokenStream {
+    let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
+    quote!(__bt::Duration::new(#seconds, #nanos))
+}
+
+/// A literal or a constant whose type is inferred.
+pub fn any_fixed_value(value: &Value) -> TokenStream {
+    let span = located_at(value.span);
+    if let Source::Literal(literal) = &value.source {
+        literal.clone()
+    } else if let Source::Duration(duration) = value.source {
+        let duration = duration_value(duration);
+        quote_spanned!(span=> (#duration))
+    } else if let Source::Constant { inside, .. } = &value.source {
+        quote_spanned!(span=> const { #inside })
+    } else {
+        quote!(__bt::value_of(__bt::PhantomData))
+    }
+}
+
+/// As [`fixed_value`], but a duration is a `Period`: made at compile time, so that firmware needs no division.
 pub fn fixed_in_machine(value: &Value) -> TokenStream {
     let fixed = fixed_value(value).unwrap_or_default();
     let is_duration = value.role == Role::Number(Unit::Duration);
@@ -82,34 +107,4 @@ pub fn case_index(tree: &Tree, id: NodeId) -> TokenStream {
     });
     let value = quote_spanned!(located_at(tree[id].span)=> __value);
     quote!(match #value { #(#cases)* })
-}
-
-/// A value of the node as a leaf, passed through the `expansion::Context` in `__context`. Literals
-/// and constants are none.
-pub fn checked_value(tree: &Tree, id: NodeId, value: &Value) -> Option<TokenStream> {
-    let (keyword, rust_type) = (located_at(tree[id].span), &tree[id].operands.rust_type);
-    let checked = match (value.role, value.function()) {
-        (Role::Condition, function) => quote_spanned!(keyword=> __context.cond(#function)),
-        (Role::Action, function) => quote_spanned!(keyword=> __context.act(#function)),
-        (Role::Task, Some(make)) => quote!(__context.task::<#rust_type>().made_by(#make)),
-        (Role::Task, None) => quote!(__context.task::<#rust_type>().by_default::<#rust_type>()),
-        (Role::Control, _) => quote!(__context.custom::<#rust_type>()),
-        (Role::Case, read) => {
-            let index = case_index(tree, id);
-            quote!(__context.switch(#read, |__value| #index))
-        }
-        (Role::Number(unit), read) => return Some(checked_read(&unit.rust_type(), read?)),
-    };
-    Some(quote!(#checked.leaf()))
-}
-
-/// The same for a function that reads a `rust_type` from the context.
-pub fn checked_read(rust_type: &TokenStream, function: &TokenStream) -> TokenStream {
-    quote!(__context.from(__bt::PhantomData::<#rust_type>, #function).leaf())
-}
-
-/// The same for a subtree.
-pub fn checked_subtree(tree: &Tree, id: NodeId) -> TokenStream {
-    let subtree = &tree[id].operands.rust_type;
-    quote!(__context.subtree::<#subtree>().leaf())
 }

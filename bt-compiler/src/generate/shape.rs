@@ -10,13 +10,13 @@ use crate::tree::{Arm, Node, NodeId, Tree};
 
 impl Node {
     /// Its label, name, parameter and arm; those that it lacks are empty.
-    fn text(&self) -> [String; 4] {
+    fn text(&self, parameter: String) -> [String; 4] {
         let arm = match &self.arm {
             Some(Arm::Pattern(pattern)) => expression_text(pattern),
             Some(Arm::Value(value)) => value.text.clone(),
             None => String::new(),
         };
-        [self.label.clone().unwrap_or_default(), self.name(), self.parameter(), arm]
+        [self.label.clone().unwrap_or_default(), self.name(), parameter, arm]
     }
 
     /// An expression for its source line. A span can tell that itself only from Rust 1.88.
@@ -33,7 +33,7 @@ pub(super) fn table(tree: &Tree, type_of_subtree: impl Fn(NodeId) -> TokenStream
             number(node.parent),
             number(node.end),
         );
-        let (line, text) = (node.line(), node.text());
+        let (line, text) = (node.line(), node.text(tree.parameter(id)));
         let subtree = (node.operand() == Operand::Subtree).then(|| {
             let written = type_of_subtree(id);
             quote!(.above(<#written as __bt::Machine>::TABLE))

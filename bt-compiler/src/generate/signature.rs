@@ -12,12 +12,12 @@ pub struct Signature {
     generics: Generics,
     pub context: TokenStream,
     /// What stands for each `'_` and `impl Trait` of the context.
-    context_parameters: Vec<GenericParam>,
+    pub context_parameters: Vec<GenericParam>,
     pub derives: TokenStream,
     /// Of the helper types that a named tree's traits mention.
     pub visibility: TokenStream,
     /// The inline form passes its leaves around.
-    is_inline: bool,
+    pub is_inline: bool,
 }
 
 impl Signature {
@@ -40,10 +40,11 @@ impl Signature {
         }
     }
 
-    pub fn inline() -> Self {
+    /// `parameters` are those of the traits of the leaves, and `arguments` their names.
+    pub fn inline(parameters: &TokenStream, arguments: &TokenStream) -> Self {
         Self {
             name: format_ident!("__Tree"),
-            generics: parse_quote!(<__C: ?__bt::Sized, __L: __Leaves0<__C>>),
+            generics: parse_quote!(<#parameters, __L: __Leaves0<#arguments>>),
             context: quote!(__C),
             context_parameters: Vec::new(),
             derives: TokenStream::new(),
@@ -101,8 +102,12 @@ impl Signature {
 
     /// The same for a header that mentions the context.
     pub fn implement_in_context(&self, header: &TokenStream) -> TokenStream {
+        self.implement_with(&self.context_parameters, header)
+    }
+
+    pub fn implement_with(&self, more: &[GenericParam], header: &TokenStream) -> TokenStream {
         let mut generics = self.generics.clone();
-        generics.params.extend(self.context_parameters.iter().cloned());
+        generics.params.extend(more.iter().cloned());
         implement(&generics, header)
     }
 
@@ -151,23 +156,7 @@ impl Signature {
     /// where calls are not inlined, since passing it would take an instruction.
     pub fn tick_parameters(&self, has_hook: bool) -> TokenStream {
         let (context, hook) = (&self.context, has_hook.then(|| quote!(, __hook: &mut __K)));
-        let leaves = self.is_inline.then(|| quote!(, __leaves: &mut __L));
-        quote!(__ctx: &mut #context, __watch: __W #hook #leaves)
-    }
-
-    pub fn tick_arguments(&self, has_hook: bool) -> TokenStream {
-        let (hook, leaves) =
-            (has_hook.then(|| quote!(, __hook)), self.is_inline.then(|| quote!(, __leaves)));
-        quote!(__ctx, __watch #hook #leaves)
-    }
-
-    /// The pattern and the type of what a group's tick gets from the code around it.
-    pub fn env(&self) -> (TokenStream, TokenStream) {
-        if self.is_inline { (quote!(__leaves), quote!(&mut __L)) } else { (quote!(()), quote!(())) }
-    }
-
-    pub fn env_argument(&self) -> TokenStream {
-        if self.is_inline { quote!(&mut *__leaves) } else { quote!(()) }
+        quote!(__ctx: &mut #context, __watch: __W #hook)
     }
 
     /// The type parameters of [`tick_parameters`](Self::tick_parameters).

@@ -14,10 +14,14 @@ impl Slot {
     fn unused(&self) -> TokenStream {
         match self.value_type {
             FieldType::Timer => quote!(__bt::Timer::UNUSED),
+            FieldType::DrawnTimer => quote!(__bt::DrawnTimer::UNUSED),
             FieldType::Status => quote!(__bt::Running),
+            FieldType::Flag => quote!(false),
             FieldType::Micros
             | FieldType::Counter(_)
             | FieldType::User
+            | FieldType::Variable(_)
+            | FieldType::Clones(_)
             | FieldType::Optional(_)
             | FieldType::Lazy(_) => quote!(0),
         }

@@ -5,22 +5,43 @@ use quote::quote;
 
 use super::Machine;
 use super::shape::{allow_large_table, table};
+use crate::kind::Protection;
 
 impl Machine<'_> {
-    /// `leaves` are the last arguments of the root's tick.
-    pub(super) fn traits(&self, leaves: &TokenStream) -> TokenStream {
-        let signature = &self.signature;
-        let (own, context, root) = (signature.tree_type(), &signature.context, self.region_type(0));
-        let machine = signature.implement(&quote!(__bt::Machine for #own));
-        let [tree, generated] = [quote!(Tree), quote!(Generated)]
-            .map(|name| signature.implement_in_context(&quote!(__bt::#name<#context> for #own)));
+    pub(super) fn machine_trait(&self) -> TokenStream {
+        let (own, root) = (self.signature.tree_type(), self.region_type(0));
+        let header = self.signature.implement(&quote!(__bt::Machine for #own));
         let (table, allow) =
             (table(self.tree, |id| self.leaves.rust_type(id)), allow_large_table(self.tree));
-        let generics = signature.tick_generics(true);
         let subtrees: Vec<_> = self.tree.subtrees().map(|id| self.leaves.rust_type(id)).collect();
         let height = (!subtrees.is_empty()).then(|| {
             quote!(const HEIGHT: __bt::usize = __bt::height_above(&[#(<#subtrees as __bt::Machine>::HEIGHT),*]);)
         });
+        let protects =
+            self.tree.nodes.iter().any(|node| node.kind.facts().protection == Protection::Gives);
+        let can_protect = (protects || !subtrees.is_empty()).then(|| {
+            quote!(const CAN_PROTECT: __bt::bool = __bt::is_any(&[#protects #(, <#subtrees as __bt::Machine>::CAN_PROTECT)*]);)
+        });
+        quote!(#header {
+            type Root = #root;
+            #height
+            #can_protect
+            #allow
+            const TABLE: &'static __bt::Table = #table;
+            #[inline]
+            fn __storage(&self) -> &__bt::Storage<Self> { &self.state }
+            #[inline]
+            fn __storage_mut(&mut self) -> &mut __bt::Storage<Self> { &mut self.state }
+        })
+    }
+
+    /// Of a tree without parameters. `leaves` are the last arguments of the root's tick.
+    pub(super) fn tree_traits(&self, leaves: &TokenStream) -> TokenStream {
+        let signature = &self.signature;
+        let (own, context, root) = (signature.tree_type(), &signature.context, self.region_type(0));
+        let [tree, generated] = [quote!(Tree), quote!(Generated)]
+            .map(|name| signature.implement_in_context(&quote!(__bt::#name<#context> for #own)));
+        let generics = signature.tick_generics(true);
         quote! {
             #tree {
                 #[inline]
@@ -37,18 +58,6 @@ impl Machine<'_> {
                 fn tick_with<#generics>(&mut self, __hook: &mut __K, __watch: __W, __ctx: &mut #context) -> __bt::Status {
                     #root::tick(&mut self.state, __ctx, __watch, __hook #leaves)
                 }
-                #[inline]
-                fn halt_with<__W: __bt::Watch>(&mut self, __watch: __W, __ctx: &mut #context) {
-                    __bt::Storage::halt(&mut self.state, __watch, __ctx)
-                }
-            }
-            #machine {
-                type Root = #root;
-                #height
-                #allow
-                const TABLE: &'static __bt::Table = #table;
-                #[inline]
-                fn __storage(&self) -> &__bt::Storage<Self> { &self.state }
             }
         }
     }
@@ -60,31 +69,44 @@ impl Machine<'_> {
     }
 
     pub(super) fn subtree_trait(&self) -> TokenStream {
-        let signature = &self.signature;
-        let (own, context, root) = (signature.tree_type(), &signature.context, self.region_type(0));
-        let header = signature.implement_in_context(&quote!(__bt::Subtree<#context> for #own));
-        let generics = signature.tick_generics(true);
-        let for_each_host = (!self.is_compiled_once()).then(|| {
+        let (own, context) = (self.signature.tree_type(), &self.signature.context);
+        let header = self.signature.implement_in_context(&quote!(__bt::Subtree<#context> for #own));
+        let methods = self.guest_methods(
+            &[quote!(__tick_as_any_guest), quote!(__tick_as_guest)],
+            &quote!(),
+            &quote!(),
+        );
+        quote!(#header { #methods })
+    }
+
+    /// The methods, with these names, that tick the tree for any host and for a known one.
+    pub(super) fn guest_methods(
+        &self,
+        [for_any, for_one]: &[TokenStream; 2],
+        receiver: &TokenStream,
+        arguments: &TokenStream,
+    ) -> TokenStream {
+        let (context, root) = (&self.signature.context, self.region_type(0));
+        let generics = self.signature.tick_generics(true);
+        let tick = quote!(#root::tick(__home, __ctx, __watch, __hook #arguments));
+        let for_one = (!self.is_compiled_once()).then(|| {
             quote! {
                 #[inline(always)]
-                fn __tick_as_guest<__H: __bt::Home<#context, Region = Self::Root>, #generics>(
-                    __home: &mut __H, __hook: &mut __K, __watch: __W, __ctx: &mut #context,
-                ) -> __bt::Status {
-                    #root::tick(__home, __ctx, __watch, __hook)
-                }
+                fn #for_one<__H: __bt::Home<#context, Region = #root>, #generics>(
+                    #receiver __home: &mut __H, __hook: &mut __K, __watch: __W, __ctx: &mut #context,
+                ) -> __bt::Status { #tick }
             }
         });
-        quote!(#header {
+        quote! {
             #[inline]
-            fn __tick_as_any_guest<__W: __bt::Watch>(
-                __home: &mut dyn __bt::Home<#context, Region = Self::Root>,
+            fn #for_any<__W: __bt::Watch>(
+                #receiver
+                __home: &mut dyn __bt::Home<#context, Region = #root>,
                 __hook: &mut dyn __bt::MakeWay<#context>,
                 __watch: __W,
                 __ctx: &mut #context,
-            ) -> __bt::Status {
-                #root::tick(__home, __ctx, __watch, __hook)
-            }
-            #for_each_host
-        })
+            ) -> __bt::Status { #tick }
+            #for_one
+        }
     }
 }

@@ -67,6 +67,15 @@ pub struct Way {
     pub target: Target,
 }
 
+/// The places of a region at which it must be left running.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Protected {
+    pub always: Vec<Range<NodeId>>,
+    /// Subtrees and groups, which are asked.
+    pub if_inside: Vec<Range<NodeId>>,
+}
+
+#[derive(Clone)]
 pub enum Op<'t> {
     /// Tells an observer that the tick is at the node.
     Enter(NodeId),
@@ -85,7 +94,9 @@ pub enum Op<'t> {
         field: FieldId,
         fresh: Expr<'t>,
     },
-    /// Sets `elapsed` from the timer of a node that is known to be running, and opens that.
+    /// The same for a node that is known to be running.
+    Reopen(FieldId),
+    /// Reopens the timer, and sets `elapsed` from it.
     ReadTimer {
         timer: FieldId,
         elapsed: FieldId,
@@ -111,6 +122,8 @@ pub enum Op<'t> {
     End(GroupId),
     /// Makes a member of the memory as good as new.
     Reset(Content),
+    /// Has a member of the memory forget what lasts only as long as the variables around it.
+    EndScope(Content),
 }
 
 #[derive(Clone)]
@@ -118,15 +131,31 @@ pub enum Expr<'t> {
     Number(usize),
     Bool(bool),
     Status(Finished),
+    Running,
     Local(&'static str),
     Field(FieldId),
     /// A reference to the state of a lane.
     Lane(RegionId),
     /// Evaluates the user's code. A duration comes as a `Period`.
     Value(NodeId, &'t Value),
+    /// The same for a value that takes an index.
+    Item {
+        read: Box<Expr<'t>>,
+        index: Box<Expr<'t>>,
+    },
+    /// A tuple of clones of the variables that the node uses.
+    Clones(NodeId),
     Now,
-    /// A function that draws a number.
-    Dice,
+    /// Draws a number.
+    Draw,
+    /// A closure that evaluates this.
+    Later(Box<Expr<'t>>),
+    /// Evaluates `value`, as the local `status`, again and again while `goes_on` holds.
+    Loop {
+        value: Box<Expr<'t>>,
+        goes_on: Box<Expr<'t>>,
+    },
+    IsProtected(Protected),
     /// Whether the place of a node in one of the ranges runs.
     IsRunning(Vec<Range<NodeId>>),
     /// A function of the runtime's `machine`, by its path.
@@ -162,6 +191,10 @@ impl Expr<'_> {
 
     pub fn and(self, other: Self) -> Self {
         Self::And(Box::new([self, other]))
+    }
+
+    pub fn later(self) -> Self {
+        Self::Later(Box::new(self))
     }
 
     pub fn negated(self) -> Self {

@@ -1,6 +1,6 @@
 //! What a node stores: a task, a timer, a counter, a result.
 
-use crate::tree::{NodeId, Value};
+use crate::tree::{NodeId, Value, VariableId};
 
 pub struct Field<'t> {
     pub node: NodeId,
@@ -17,11 +17,17 @@ pub struct Field<'t> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum FieldType {
     Timer,
+    /// A timer with the duration that was drawn for it.
+    DrawnTimer,
     Micros,
+    Flag,
     Counter(Width),
     Status,
     /// The type that the node names.
     User,
+    Variable(VariableId),
+    /// A tuple of the values that these had.
+    Clones(Vec<VariableId>),
     /// Absent until it is set.
     Optional(Box<FieldType>),
     /// The same, but while it is absent it equals its default.
@@ -33,6 +39,8 @@ pub enum Width {
     U8,
     U16,
     U32,
+    U64,
+    Usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +51,8 @@ pub enum Storage {
     Local(usize),
     /// In the node's place. A tick works on a plain value in its copy of a slot.
     Place { copy: Option<usize> },
+    /// In the state of the group that the node is.
+    Group,
     /// In the memory of the node's region.
     Memory,
     /// In the memory of the group that the node is.
@@ -70,6 +80,8 @@ pub struct SlotUse {
 pub enum Check<'t> {
     /// The counter is less than this, unless that is read from the context.
     Below(&'t Value),
+    /// The counter is an index among this many.
+    Index(usize),
     /// The field is absent while the node runs.
     AbsentWhileRunning,
     /// Each lane runs or has a result.
@@ -83,10 +95,12 @@ impl FieldType {
     pub fn sort(&self) -> &'static str {
         match self {
             Self::Timer => "timer",
+            Self::DrawnTimer => "drawn",
             Self::Micros => "micros",
+            Self::Flag => "flag",
             Self::Counter(_) => "counter",
             Self::Status => "result",
-            Self::User => "value",
+            Self::User | Self::Variable(_) | Self::Clones(_) => "value",
             Self::Optional(inner) | Self::Lazy(inner) => inner.sort(),
         }
     }
@@ -94,10 +108,20 @@ impl FieldType {
     /// Whether it holds a value of the user's, which may be large and have a destructor.
     pub fn is_users(&self) -> bool {
         match self {
-            Self::Timer | Self::Micros | Self::Counter(_) | Self::Status => false,
-            Self::User => true,
+            Self::Timer
+            | Self::DrawnTimer
+            | Self::Micros
+            | Self::Flag
+            | Self::Counter(_)
+            | Self::Status => false,
+            Self::User | Self::Variable(_) | Self::Clones(_) => true,
             Self::Optional(inner) | Self::Lazy(inner) => inner.is_users(),
         }
+    }
+
+    /// What it holds when it is not absent.
+    pub fn innermost(&self) -> &Self {
+        if let Self::Optional(inner) | Self::Lazy(inner) = self { inner } else { self }
     }
 
     pub fn optional(self) -> Self {
@@ -106,6 +130,16 @@ impl FieldType {
 }
 
 impl Width {
+    /// The narrowest that has this many bits.
+    pub fn with_bits(bits: usize) -> Self {
+        match bits {
+            ..=8 => Self::U8,
+            9..=16 => Self::U16,
+            17..=32 => Self::U32,
+            _ => Self::U64,
+        }
+    }
+
     /// The narrowest that holds `most`, where that is known.
     pub fn holding(most: Option<u32>) -> Self {
         match most {

@@ -11,10 +11,10 @@ mod print;
 
 use std::ops::Range;
 
-pub use code::{Block, Code, Exit, Expr, Op, Target, Way};
+pub use code::{Block, Code, Exit, Expr, Op, Protected, Target, Way};
 pub use field::{Check, Field, FieldType, Slot, SlotUse, Storage, Width};
 
-use crate::tree::{NodeId, Tree};
+use crate::tree::{Borrow, Finished, NodeId, Tree};
 
 /// From 1, since 0 stands for an idle region.
 pub type PlaceId = usize;
@@ -67,6 +67,8 @@ pub enum Content {
 pub struct Memory<'t> {
     pub contents: Vec<Content>,
     pub reset: Vec<Op<'t>>,
+    /// Runs when a variable around it ends.
+    pub end_scope: Vec<Op<'t>>,
 }
 
 #[derive(Default)]
@@ -79,6 +81,11 @@ pub struct Region<'t> {
     /// Once it has finished, two more places after the last tell how.
     pub keeps_result: bool,
     pub tick: Code<'t>,
+    /// The variables from outside that its tick needs.
+    pub borrows: Vec<Borrow>,
+    /// A field of its group that its tick works on.
+    pub shared: Option<FieldId>,
+    pub protected: Option<Protected>,
     /// In a large region, how many enums the data of the places is spread over.
     pub banks: Option<usize>,
 }
@@ -100,6 +107,11 @@ pub struct Group<'t> {
     /// What it holds while it runs.
     pub data: Vec<Content>,
     pub memory: Memory<'t>,
+    pub start: Option<Start<'t>>,
+    /// Whether it halts what it displaces before it starts, as a task does.
+    pub makes_way: bool,
+    /// The variables from outside that its start and its tick need.
+    pub borrows: Vec<Borrow>,
     /// Declares the locals of `tick`.
     pub prologue: Vec<Op<'t>>,
     pub tick: Code<'t>,
@@ -107,6 +119,14 @@ pub struct Group<'t> {
     pub end: Vec<Op<'t>>,
     /// What holds of its lanes between ticks, which a save must not break.
     pub checks: Vec<Check<'t>>,
+}
+
+/// The field that a group is given when it starts. Its other members begin idle.
+pub struct Start<'t> {
+    pub field: FieldId,
+    pub value: Expr<'t>,
+    /// If this is given, the value is an `Option`, and `None` ends the node with this result.
+    pub when_empty: Option<Finished>,
 }
 
 impl<'t> Layout<'t> {
@@ -126,6 +146,18 @@ impl<'t> Layout<'t> {
     /// The node's own place and those of its descendants in the same region.
     pub fn places_below(&self, node: NodeId) -> Range<PlaceId> {
         self.region_of(node).places_in(&self.tree.branch(node))
+    }
+
+    /// Whether it may hold the nodes above it.
+    pub fn may_protect(&self, content: Content) -> bool {
+        match content {
+            Content::Field(_) => false,
+            Content::Subtree(_) => true,
+            Content::Group(group) => {
+                self.groups[group].data.iter().any(|&inner| self.may_protect(inner))
+            }
+            Content::Lane(region) => self.regions[region].protected.is_some(),
+        }
     }
 
     pub fn node_of(&self, content: Content) -> NodeId {

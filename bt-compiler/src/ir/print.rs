@@ -34,6 +34,9 @@ impl Display for Layout<'_> {
         }
         for (id, group) in self.groups.iter().enumerate() {
             writeln!(f, "group{id} at #{} holds {}", group.node, list(&group.data))?;
+            group.start.iter().try_for_each(|start| {
+                writeln!(f, "  starts with field{} = {}", start.field, start.value)
+            })?;
             group.prologue.iter().try_for_each(|op| writeln!(f, "  {op}"))?;
             write!(f, "{}{}", group.memory, group.tick)?;
             group.end.iter().try_for_each(|op| writeln!(f, "  at its end: {op}"))?;
@@ -117,6 +120,8 @@ impl Display for Op<'_> {
             Self::Do(value) => value.fmt(f),
             Self::If(condition, ops) => write!(f, "if {condition} {{ {} }}", list(ops)),
             Self::Open { field, fresh } => write!(f, "open field{field} or {fresh}"),
+            Self::Reopen(field) => write!(f, "reopen field{field}"),
+            Self::EndScope(content) => write!(f, "end the scope of {content}"),
             Self::ReadTimer { timer, elapsed } => write!(f, "field{elapsed} = read field{timer}"),
             Self::Halt { nodes, except, halting } => {
                 write!(f, "halt #{nodes:?}")?;
@@ -147,7 +152,13 @@ impl Display for Expr<'_> {
             Self::Lane(region) => Content::Lane(*region).fmt(f),
             Self::Value(_, value) => write!(f, "`{}`", value.text),
             Self::Now => f.write_str("now()"),
-            Self::Dice => f.write_str("dice"),
+            Self::Running => f.write_str("Running"),
+            Self::Item { read, index } => write!(f, "{read}[{index}]"),
+            Self::Clones(node) => write!(f, "clones for #{node}"),
+            Self::Draw => f.write_str("draw()"),
+            Self::Later(inner) => write!(f, "|| {inner}"),
+            Self::Loop { value, goes_on } => write!(f, "{value} while {goes_on}"),
+            Self::IsProtected(protected) => write!(f, "{protected:?}"),
             Self::IsRunning(nodes) => write!(f, "runs(#{nodes:?})"),
             Self::Call(function, arguments) => write!(f, "{function}({})", list(arguments)),
             Self::Array(items) => write!(f, "[{}]", list(items)),

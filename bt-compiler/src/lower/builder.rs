@@ -1,8 +1,9 @@
 //! What the families of nodes write the intermediate form with.
 
-use std::mem;
 use std::ops::Range;
+use std::{iter, mem};
 
+use super::protection::may_protect;
 use crate::ir::{
     Block, Check, Code, Content, Exit, Expr, Field, FieldId, FieldType, Halting, Layout, Memory,
     Op, Place, Placement, Region, RegionId, Storage, Target, Way,
@@ -48,6 +49,8 @@ pub struct Builder<'t> {
     pub tree: &'t Tree,
     pub layout: Layout<'t>,
     pub region: RegionId,
+    /// For each node.
+    pub may_protect: Vec<bool>,
     draft: Draft<'t>,
 }
 
@@ -77,7 +80,7 @@ impl<'t> Builder<'t> {
             fields: Vec::new(),
             placements,
         };
-        Self { tree, layout, region: 0, draft: Draft::default() }
+        Self { tree, layout, region: 0, may_protect: may_protect(tree), draft: Draft::default() }
     }
 
     /// The code that `write` writes, given a flow that ends the tick.
@@ -232,7 +235,10 @@ impl<'t> Builder<'t> {
         write: impl FnOnce(&mut Self, Flow),
     ) -> RegionId {
         let outer = mem::replace(&mut self.region, self.layout.regions.len());
-        self.layout.regions.push(Region { nodes, ..Region::default() });
+        let next = |&top: &NodeId| Some(self.tree[top].end).filter(|&next| next < nodes.end);
+        let protected = self.protection(iter::successors(Some(nodes.start), next));
+        let borrows = self.tree.borrows(nodes.clone());
+        self.layout.regions.push(Region { nodes, borrows, protected, ..Region::default() });
         self.layout.regions[self.region].tick = self.code(write);
         mem::replace(&mut self.region, outer)
     }

@@ -1,7 +1,7 @@
 //! The nodes that pick one child and give its result.
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Exit, Expr, Op, Target};
+use crate::ir::{Content, Exit, Expr, FieldType, Op, Target, Width};
 use crate::tree::{Finished, NodeId};
 
 /// Where a choice leads.
@@ -22,10 +22,12 @@ type Pick<'t> = fn(&mut Builder<'t>, NodeId) -> Choice;
 impl<'t> Builder<'t> {
     pub(super) fn choose_each_tick(&mut self, id: NodeId, pick: Pick<'t>, flow: Flow) {
         let flow = self.resume_here(id, flow);
+        let skipping = self.resume_if_protected(id, flow);
         let (choice, all) = (pick(self, id), self.tree.branch(id));
         for Branch { child, start } in choice.branches {
             self.put(start);
             self.halt(all.clone(), self.tree.branch(child));
+            self.add_protected_way(child, skipping);
             self.node(child, flow);
         }
         if let Some(none) = choice.none {
@@ -46,6 +48,39 @@ impl<'t> Builder<'t> {
             self.put(none);
             self.answer(id, Finished::Failure, flow);
         }
+    }
+
+    /// A group whose lane draws among the children not yet tried, and is ticked again after each
+    /// that answers `goes_on`.
+    pub(super) fn random_order(&mut self, id: NodeId, goes_on: Finished, flow: Flow) {
+        let (group, children) = (self.group(id), &self.tree[id].children);
+        let tried =
+            self.group_field(group, FieldType::Counter(Width::with_bits(children.len())), "Tried");
+        let lane = self.lane(group, id + 1..self.tree[id].end, |this, flow| {
+            let flow = this.resume_at_child(id, flow);
+            let weights = children.iter().enumerate().map(|(index, &child)| {
+                Expr::call(
+                    "if_untried",
+                    [Expr::Field(tried), Expr::Number(index), this.arm(child).later()],
+                )
+            });
+            let drawn = Expr::call("draw", [Expr::Array(weights.collect()), Expr::Draw.later()]);
+            let index = Expr::call("mark_tried", [drawn, Expr::Field(tried).borrowed()]);
+            for Branch { child, start } in this.switch(id, index, Some(flow.on(goes_on))).branches {
+                this.put(start);
+                this.node(child, flow);
+            }
+        });
+        self.layout.regions[lane].shared = Some(tried);
+        let again = Expr::call(
+            "draws_again",
+            [Expr::Local("status"), Expr::Status(goes_on), Expr::Field(tried)],
+        );
+        let tick = Expr::Loop {
+            value: Box::new(Expr::Tick(Content::Lane(lane))),
+            goes_on: Box::new(again),
+        };
+        self.give_result_of(group, tick, flow);
     }
 
     pub(super) fn ask_condition(&mut self, id: NodeId) -> Choice {
@@ -81,7 +116,7 @@ impl<'t> Builder<'t> {
         self.op(Op::Enter(id));
         let weights = self.tree[id].children.iter().map(|&child| self.arm(child)).collect();
         let none = self.label(id);
-        self.switch(id, Expr::call("draw", [Expr::Array(weights), Expr::Dice]), Some(none))
+        self.switch(id, Expr::call("draw", [Expr::Array(weights), Expr::Draw.later()]), Some(none))
     }
 
     /// The child's score or weight.

@@ -62,6 +62,18 @@ impl Builder<'_> {
         self.rest(id);
     }
 
+    pub(super) fn limit(&mut self, id: NodeId, flow: Flow) {
+        let width = Width::holding(self.tree[id].value().and_then(Value::integer));
+        let runs = self.kept_field(id, FieldType::Counter(width), "Runs");
+        let flow = self.resume_at_child(id, flow);
+        self.op(Op::Enter(id));
+        let is_used_up = Expr::call("has_reached", [Expr::Field(runs), self.value(id)]);
+        self.leave_if(id, is_used_up, |this| this.answer(id, Finished::Failure, flow));
+        self.decorate(id, flow, |this, _| {
+            this.op(Op::Do(Expr::call("count_run", [Expr::Field(runs).borrowed()])))
+        });
+    }
+
     pub(super) fn once(&mut self, id: NodeId, flow: Flow) {
         let result = self.kept_field(id, FieldType::Status.optional(), "Once");
         self.check(result, Check::AbsentWhileRunning);
@@ -84,7 +96,7 @@ impl<'t> Builder<'t> {
     }
 
     /// Ends the node with the status, unless that is Running.
-    fn answer_if_finished(&mut self, id: NodeId, status: Expr<'t>, flow: Flow) {
+    pub(super) fn answer_if_finished(&mut self, id: NodeId, status: Expr<'t>, flow: Flow) {
         let running = self.label(id);
         let ask = |this: &mut Self, flow: Flow| {
             this.exit(Exit::Status {

@@ -1,5 +1,7 @@
 //! `parallel`, `race` and `custom`, each of whose children is a lane.
 
+use std::ops::Range;
+
 use super::builder::{Builder, Flow, remember};
 use crate::ir::{
     Check, Content, Exit, Expr, FieldType, Group, GroupId, Halting, Op, RegionId, Storage, Target,
@@ -82,7 +84,12 @@ impl<'t> Builder<'t> {
 
     pub(super) fn custom(&mut self, id: NodeId, flow: Flow) {
         let (group, _) = self.concurrent(id);
-        let value_type = FieldType::Lazy(Box::new(FieldType::User));
+        let is_made = self.tree[id].value().is_some_and(|value| value.function().is_some());
+        let value_type = if is_made {
+            FieldType::User.optional()
+        } else {
+            FieldType::Lazy(Box::new(FieldType::User))
+        };
         let field = self.field(id, value_type, Storage::GroupMemory, "Control");
         let own = &mut self.layout.groups[group];
         remember(&mut own.memory, Content::Field(field));
@@ -97,7 +104,9 @@ impl<'t> Builder<'t> {
     /// A group with a lane for each child.
     fn concurrent(&mut self, id: NodeId) -> (GroupId, Vec<RegionId>) {
         let (group, children) = (self.group(id), &self.tree[id].children);
-        let lane = |&child: &NodeId| self.lane(group, child, |this, flow| this.node(child, flow));
+        let lane = |&child: &NodeId| {
+            self.lane(group, self.tree.branch(child), |this, flow| this.node(child, flow))
+        };
         (group, children.iter().map(lane).collect())
     }
 }
@@ -105,20 +114,29 @@ impl<'t> Builder<'t> {
 /// What all groups have in common.
 impl Builder<'_> {
     pub(super) fn group(&mut self, node: NodeId) -> GroupId {
-        self.layout.groups.push(Group { node, ..Group::default() });
+        self.layout.groups.push(Group {
+            node,
+            borrows: self.tree.borrows(self.tree.branch(node)),
+            ..Group::default()
+        });
         self.layout.groups.len() - 1
     }
 
     pub(super) fn lane(
         &mut self,
         group: GroupId,
-        child: NodeId,
+        nodes: Range<NodeId>,
         write: impl FnOnce(&mut Self, Flow),
     ) -> RegionId {
-        let lane = self.region(self.tree.branch(child), write);
+        let lane = self.region(nodes, write);
+        let has_scoped_memory = !self.layout.regions[lane].memory.end_scope.is_empty();
         let group = &mut self.layout.groups[group];
         group.data.push(Content::Lane(lane));
         remember(&mut group.memory, Content::Lane(lane));
+        group
+            .memory
+            .end_scope
+            .extend(has_scoped_memory.then_some(Op::EndScope(Content::Lane(lane))));
         lane
     }
 
@@ -137,7 +155,9 @@ impl Builder<'_> {
             Content::Field(field) if !layout.fields[field].value_type.is_users() => Halting::Report,
             Content::Field(_) | Content::Subtree(_) | Content::Group(_) => Halting::Hooks,
         };
-        let halt = (!group.end.is_empty()).then_some(Op::End(id));
+        // A variable is dropped at its end, at once.
+        let halt = (!group.end.is_empty() || group.start.is_some()).then_some(Op::End(id));
+        let has_scoped_memory = !group.memory.end_scope.is_empty();
         let own = if halt.is_some() { Halting::Hooks } else { Halting::Report };
         let (node, halting) = (group.node, group.data.iter().map(halting).fold(own, Halting::max));
 
@@ -145,6 +165,7 @@ impl Builder<'_> {
         (place.halt_inside, place.halt, place.halting) =
             (Some(Op::HaltInside(content)), halt, halting);
         remember(self.memory(), content);
+        self.memory().end_scope.extend(has_scoped_memory.then_some(Op::EndScope(content)));
         self.resume_here(node, flow);
         self.leave_if_finished(node, Expr::Tick(content), flow);
         self.pause(node);

@@ -37,6 +37,7 @@ impl Builder<'_> {
         let place = self.place(id, Some(content));
         (place.halt_inside, place.halting) = (Some(Op::HaltInside(content)), Halting::Hooks);
         remember(self.memory(), content);
+        self.memory().end_scope.push(Op::EndScope(content));
         self.resume_here(id, flow);
         self.leave_if_finished(id, Expr::Tick(content), flow);
         self.pause(id);

@@ -9,6 +9,8 @@ mod choices;
 mod decorators;
 mod groups;
 mod leaves;
+mod protection;
+mod scopes;
 mod timers;
 
 use crate::ir::Layout;
@@ -57,6 +59,20 @@ impl Builder<'_> {
             Kind::Timeout => self.timeout(id, flow),
             Kind::Cooldown => self.cooldown(id, flow),
             Kind::Once => self.once(id, flow),
+            Kind::With => self.with(id, None, flow),
+            Kind::WithSome => self.with(id, Some(Failure), flow),
+            Kind::ForEach => self.for_each(id, flow),
+            Kind::Finally => self.finally(id, flow),
+            Kind::Uninterruptible => self.uninterruptible(id, flow),
+            Kind::Interruptible => self.node(id + 1, flow),
+            Kind::ResumeSequence => self.resume_sequence(id, flow),
+            Kind::MemoryIfElse => self.choose_when_idle(id, Self::ask_condition, flow),
+            Kind::MemorySwitch => self.choose_when_idle(id, Self::match_cases, flow),
+            Kind::MemoryUtility => self.choose_when_idle(id, Self::compare_scores, flow),
+            Kind::RandomSelector => self.random_order(id, Failure, flow),
+            Kind::RandomSequence => self.random_order(id, Success, flow),
+            Kind::Limit => self.limit(id, flow),
+            Kind::Fresh => self.fresh(id, flow),
         }
     }
 }

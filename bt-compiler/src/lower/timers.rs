@@ -2,66 +2,115 @@
 
 use super::builder::{Builder, Flow};
 use crate::ir::{Check, Exit, Expr, FieldId, FieldType, Op, Storage};
-use crate::tree::{Finished, NodeId};
+use crate::tree::{Finished, NodeId, Value};
 
 impl<'t> Builder<'t> {
     pub(super) fn wait(&mut self, id: NodeId, flow: Flow) {
-        let timer = self.place_field(id, FieldType::Timer, "Since");
+        let (value_type, record) = self.timer_type(id, "Since", "Drawn");
+        let timer = self.place_field(id, value_type, record);
         self.run_timer(id, timer, flow, |this| this.answer(id, Finished::Success, flow));
         self.rest(id);
     }
 
     pub(super) fn timeout(&mut self, id: NodeId, flow: Flow) {
-        let timer = self.run_field(id, FieldType::Timer, "Since");
-        let below = self.run_timer(id, timer, flow, |this| {
+        let (value_type, record) = self.timer_type(id, "Since", "Drawn");
+        let timer = self.run_field(id, value_type, record);
+        self.run_timer(id, timer, flow, |this| {
             this.halt(this.tree.branch(id), 0..0);
             this.answer(id, Finished::Failure, flow);
         });
-        self.node(id + 1, below);
+        self.node(id + 1, Flow::to(flow.success, flow.failure));
     }
 
     pub(super) fn cooldown(&mut self, id: NodeId, flow: Flow) {
-        let timer = self.kept_field(id, FieldType::Timer.optional(), "Cooling");
+        let (value_type, record) = self.timer_type(id, "Cooling", "CoolingDrawn");
+        let timer = self.kept_field(id, value_type.optional(), record);
         self.check(timer, Check::AbsentWhileRunning);
         self.op(Op::Enter(id));
-        let is_cooling =
-            Expr::call("is_cooling", [Expr::Field(timer).borrowed(), Expr::Now, self.value(id)]);
+        let is_cooling = match self.bounds(id) {
+            None => {
+                Expr::call("is_cooling", [Expr::Field(timer).borrowed(), Expr::Now, self.value(id)])
+            }
+            Some(_) => {
+                Expr::call("is_cooling_as_drawn", [Expr::Field(timer).borrowed(), Expr::Now])
+            }
+        };
         let is_set = Expr::call("is_set", [Expr::Field(timer)]);
         self.leave_if(id, is_set.and(is_cooling), |this| this.answer(id, Finished::Failure, flow));
         self.decorate(id, flow, |this, status| {
             if status == Finished::Success {
-                this.set(timer, Expr::call("Some", [Expr::call("Timer::start", [Expr::Now])]));
+                this.set(timer, Expr::call("Some", [this.start_timer(id, Expr::Now)]));
             }
         });
     }
 
-    /// Starts the timer if the node is idle. Does `when_over`, which must leave, if its time is
-    /// over. Gives the flow for what follows.
+    /// Starts the timer if the node is idle. Does `when_over`, which must leave, if its time is over.
     fn run_timer(
         &mut self,
         id: NodeId,
         timer: FieldId,
         flow: Flow,
         when_over: impl FnOnce(&mut Self),
-    ) -> Flow {
+    ) {
         let elapsed = self.field(id, FieldType::Micros, Storage::Local(0), "Elapsed");
-        let (decide, start) = (self.label(id), |now| Expr::call("Timer::start", [now]));
+        let (decide, goes_on) = (self.label(id), self.label(id));
         if flow.resumes_directly() {
             // A running node is not reached from here.
-            self.set(timer, start(Expr::Now));
+            self.set(timer, self.start_timer(id, Expr::Now));
             self.set(elapsed, Expr::Number(0));
             self.exit(Exit::Jump(decide));
             self.resume_here(id, flow);
+        }
+        if let Some(protected) = self.protection([id]) {
+            self.leave_if(id, Expr::IsProtected(protected), |this| {
+                this.op(Op::Reopen(timer));
+                this.exit(Exit::Jump(goes_on));
+            });
+        }
+        if flow.resumes_directly() {
             self.op(Op::ReadTimer { timer, elapsed });
         } else {
             let now = Expr::Local("now");
             self.op(Op::Let("now", Expr::Now));
-            self.op(Op::Open { field: timer, fresh: start(now.clone()) });
-            self.set(elapsed, Expr::call("Timer::elapsed", [Expr::Field(timer).borrowed(), now]));
+            self.op(Op::Open { field: timer, fresh: self.start_timer(id, now.clone()) });
+            self.set(elapsed, Expr::call("elapsed", [Expr::Field(timer).borrowed(), now]));
         }
         self.put(decide);
         self.op(Op::Enter(id));
-        self.leave_if(id, Expr::call("is_over", [Expr::Field(elapsed), self.value(id)]), when_over);
-        Flow::to(flow.success, flow.failure)
+        let period = match self.bounds(id) {
+            None => self.value(id),
+            Some(_) => Expr::call("DrawnTimer::period", [Expr::Field(timer)]),
+        };
+        self.leave_if(id, Expr::call("is_over", [Expr::Field(elapsed), period]), when_over);
+        self.put(goes_on);
+    }
+
+    /// Of the node's `between`, if it has one.
+    fn bounds(&self, id: NodeId) -> Option<[Expr<'t>; 2]> {
+        let [low, high] = self.tree[id].value().and_then(Value::bounds)?;
+        Some([Expr::Value(id, low), Expr::Value(id, high)])
+    }
+
+    /// With the record for it: `plain`, or else `drawn`.
+    fn timer_type(
+        &self,
+        id: NodeId,
+        plain: &'static str,
+        drawn: &'static str,
+    ) -> (FieldType, &'static str) {
+        if self.bounds(id).is_some() {
+            (FieldType::DrawnTimer, drawn)
+        } else {
+            (FieldType::Timer, plain)
+        }
+    }
+
+    fn start_timer(&self, id: NodeId, now: Expr<'t>) -> Expr<'t> {
+        match self.bounds(id) {
+            None => Expr::call("Timer::start", [now]),
+            Some([low, high]) => {
+                Expr::call("DrawnTimer::start", [now, low, high, Expr::Draw.later()])
+            }
+        }
     }
 }

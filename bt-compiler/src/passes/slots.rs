@@ -45,7 +45,7 @@ fn assign(layout: &mut Layout<'_>, slotted: &[Vec<FieldId>], id: FieldId) {
     let can_stay_in_place = match field.storage {
         Storage::Slot(_) | Storage::Local(_) => false,
         Storage::Place { .. } if !value_type.is_users() => true,
-        Storage::Place { .. } | Storage::Memory | Storage::GroupMemory => return,
+        Storage::Place { .. } | Storage::Group | Storage::Memory | Storage::GroupMemory => return,
     };
     let depth = above(layout, slotted, node, value_type.sort()).count();
     let is_local = matches!(field.storage, Storage::Local(_));

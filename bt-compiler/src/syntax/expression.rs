@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
 
 use super::cursor::Cursor;
+use super::passed::{Passed, split_arguments};
 
 /// Splits `Type, rest` at the comma.
 pub fn split_type(tokens: TokenStream) -> (TokenStream, TokenStream) {
@@ -16,20 +17,42 @@ pub fn split_type(tokens: TokenStream) -> (TokenStream, TokenStream) {
 /// Splits `function, rest` at the comma, and restores what rustfmt dropped from the function.
 pub fn split_function(tokens: TokenStream) -> (TokenStream, TokenStream) {
     let mut cursor = Cursor::of_expression(restore_turbofish(tokens));
-    if is_closure(&cursor) {
-        // Its parameters and types hold commas, so only a last one is known to end it.
-        let closure =
-            cursor.take_until(|cursor| cursor.is_punct(0, ',') && cursor.peek(1).is_none());
-        return (closure, TokenStream::new());
-    }
-    let closing = cursor.closing_angles();
-    let mut length = 0;
-    while length < closing.len() && !cursor.is_punct(length, ',') {
-        length += 1 + closing[length].unwrap_or(0);
-    }
+    let length = if is_closure(&cursor) { closure_length(&cursor) } else { path_length(&cursor) };
     let first = cursor.take(length);
     cursor.eat_punct(',');
     (first, cursor.take_until(|_| false))
+}
+
+fn path_length(cursor: &Cursor) -> usize {
+    let (closing, mut length) = (cursor.closing_angles(), 0);
+    while length < closing.len() && !cursor.is_punct(length, ',') {
+        length += 1 + closing[length].unwrap_or(0);
+    }
+    length
+}
+
+/// Its parameters and types hold commas. It ends at the first that cannot be in either, or that
+/// only arguments follow.
+fn closure_length(cursor: &Cursor) -> usize {
+    let tokens: Vec<_> = (0..).map_while(|ahead| cursor.peek(ahead)).collect();
+    let (mut bars, mut may_be_nested) = (0, false);
+    for ahead in 0..tokens.len() {
+        if bars >= 2 && cursor.is_punct(ahead, ',') {
+            let rest = tokens[ahead + 1..].iter().copied().cloned().collect();
+            if !may_be_nested || split_arguments(rest).iter().all(|item| Passed::of(item).is_some())
+            {
+                return ahead;
+            }
+        }
+        may_be_nested |= bars >= 2 && (cursor.is_punct(ahead, '<') || cursor.is_punct(ahead, '|'));
+        bars += usize::from(cursor.is_punct(ahead, '|'));
+    }
+    tokens.len()
+}
+
+/// Whether the function is a closure that is written in place.
+pub fn is_written_closure(function: &TokenStream) -> bool {
+    is_closure(&Cursor::new(function.clone()))
 }
 
 /// The function in `{ function }`, or `None` if the tokens are not in braces.

@@ -1,14 +1,16 @@
 //! What stands around a tree: the inline form's `for Context:`, and the named form's `type ..`.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Generics, Type, WhereClause, parse_quote};
 
 use super::attributes::Attributes;
 use super::cursor::Cursor;
 use super::own_type::replace_self;
+use super::passed::Declaration;
 use super::rust::{check_bracket_depth, parse_rust};
 use super::term::{self, Argument};
+use super::text::type_text;
 use crate::diagnostics::Diagnostics;
 
 const NAMED_EXAMPLE: &str = "`type Name: Tree<Context> = node;`";
@@ -35,8 +37,16 @@ pub struct Named {
     pub name: Ident,
     pub generics: Generics,
     pub context: Type,
+    pub parameters: Vec<Parameter>,
     pub root: Option<Argument>,
     pub diagnostics: Diagnostics,
+}
+
+pub struct Parameter {
+    pub name: Ident,
+    /// What the reference is to.
+    pub rust_type: TokenStream,
+    pub is_mutable: bool,
 }
 
 /// # Errors
@@ -127,7 +137,8 @@ fn named(cursor: &mut Cursor) -> syn::Result<Named> {
     if cursor.is_punct(0, '<') {
         generics = parse_rust(cursor.take_angled(), &mut diagnostics).unwrap_or_default();
     }
-    let context = context(&name, cursor, &mut diagnostics);
+    let mut parameters = Vec::new();
+    let context = context(&name, cursor, &mut parameters, &mut diagnostics);
     where_clause(cursor, &mut generics, &mut diagnostics);
     let mut root = None;
     if context.is_some() {
@@ -149,7 +160,16 @@ fn named(cursor: &mut Cursor) -> syn::Result<Named> {
     }
     // A tree whose context is unknown takes any, so that its uses compile.
     let context = context.unwrap_or_else(|| parse_quote!(impl ::core::marker::Sized));
-    Ok(Named { attributes: sorted, visibility, name, generics, context, root, diagnostics })
+    Ok(Named {
+        attributes: sorted,
+        visibility,
+        name,
+        generics,
+        context,
+        parameters,
+        root,
+        diagnostics,
+    })
 }
 
 /// The insides of `#[..]`.
@@ -162,15 +182,22 @@ fn attributes(cursor: &mut Cursor) -> Vec<TokenStream> {
     attributes
 }
 
-/// Parses `: Tree<Context>`, with any path before `Tree`.
-fn context(name: &Ident, cursor: &mut Cursor, diagnostics: &mut Diagnostics) -> Option<Type> {
+/// Parses `: Tree<Context, parameters..>`, with any path before `Tree`.
+fn context(
+    name: &Ident,
+    cursor: &mut Cursor,
+    parameters: &mut Vec<Parameter>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Type> {
     if cursor.eat_punct(':') {
         cursor.take_until(|cursor| {
             cursor.is_word(0, "Tree") || !(cursor.is_ident(0) || cursor.is_punct(0, ':'))
         });
         if cursor.eat_word("Tree") && cursor.eat_punct('<') {
             let context = cursor.take_argument();
-            cursor.eat_punct(',');
+            while cursor.eat_punct(',') && !cursor.is_punct(0, '>') {
+                parameters.extend(parameter(cursor, diagnostics));
+            }
             if !context.is_empty() && cursor.eat_punct('>') {
                 return parse_rust(context, diagnostics);
             }
@@ -178,6 +205,25 @@ fn context(name: &Ident, cursor: &mut Cursor, diagnostics: &mut Diagnostics) -> 
     }
     diagnostics.error(name, format!("state the tree's context: `type {name}: Tree<Context> = ..`"));
     None
+}
+
+fn parameter(cursor: &mut Cursor, diagnostics: &mut Diagnostics) -> Option<Parameter> {
+    let span = cursor.span();
+    let Some(Declaration { name, rust_type }) = Declaration::of(cursor.take_argument()) else {
+        diagnostics.error_at(span, "a parameter is written `name = &Type` or `name = &mut Type`");
+        return None;
+    };
+    let written =
+        parse_rust::<Type>(rust_type.clone(), diagnostics).unwrap_or_else(|| parse_quote!(&mut ()));
+    if let Type::Reference(reference) = written {
+        let (rust_type, is_mutable) =
+            (reference.elem.into_token_stream(), reference.mutability.is_some());
+        return Some(Parameter { name, rust_type, is_mutable });
+    }
+    let message =
+        format!("a parameter is a reference: write `{name} = &{}`", type_text(&rust_type));
+    diagnostics.error(&rust_type, message);
+    Some(Parameter { name, rust_type, is_mutable: true })
 }
 
 fn where_clause(cursor: &mut Cursor, generics: &mut Generics, diagnostics: &mut Diagnostics) {

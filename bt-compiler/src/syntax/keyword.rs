@@ -9,6 +9,7 @@ pub enum Keyword {
     Node(Kind),
     Arm(Arm),
     From,
+    Between,
 }
 
 /// Names from other behavior-tree libraries, in lower case and without underscores.
@@ -27,7 +28,6 @@ const FOREIGN: &[(Kind, &[&str])] = &[
     (Kind::Parallel, &["parallelall", "whenall", "whenany"]),
     (Kind::IfElse, &["if", "ifthenelse", "whiledoelse"]),
     (Kind::Switch, &["match"]),
-    (Kind::Random, &["randomselector"]),
     (Kind::Invert, &["inverter", "not"]),
     (Kind::ForceSuccess, &["alwayssucceed", "succeeder", "failureissuccess"]),
     (Kind::ForceFailure, &["alwaysfail", "failer", "successisfailure"]),
@@ -81,13 +81,13 @@ impl Lookup {
 impl Keyword {
     fn all() -> impl Iterator<Item = Self> {
         let arms = [Arm::Case, Arm::Score, Arm::Weight].map(Self::Arm);
-        Kind::ALL.iter().copied().map(Self::Node).chain(arms).chain([Self::From])
+        Kind::ALL.iter().copied().map(Self::Node).chain(arms).chain([Self::From, Self::Between])
     }
 
     pub fn word(self) -> &'static str {
         match self {
             Self::Node(kind) => kind.word(),
-            Self::Arm(_) | Self::From => {
+            Self::Arm(_) | Self::From | Self::Between => {
                 self.example().split(['<', '(']).next().unwrap_or_default()
             }
         }
@@ -101,6 +101,7 @@ impl Keyword {
             Self::Arm(Arm::Score) => "score<0.5, a>",
             Self::Arm(Arm::Weight) => "weight<3, a>",
             Self::From => "from(function)",
+            Self::Between => "between<100ms, 1s>",
         }
     }
 
@@ -108,16 +109,25 @@ impl Keyword {
     pub fn takes_rust(self) -> bool {
         match self {
             Self::Node(kind) => kind.facts().operand.is_rust(),
-            Self::Arm(_) => false,
+            Self::Arm(_) | Self::Between => false,
             Self::From => true,
         }
     }
 
     /// Whether its argument at `index` is Rust, which must not be read as a node.
     pub fn has_rust_at(self, index: usize) -> bool {
-        let begins_with_rust =
-            matches!(self, Self::Node(kind) if kind.facts().operand == Operand::Control);
+        let begins_with_rust = matches!(self, Self::Node(kind) if kind.facts().operand == Operand::Control)
+            || self.declares();
         self.takes_rust() || begins_with_rust && index == 0
+    }
+
+    pub fn declares(self) -> bool {
+        matches!(self, Self::Node(kind) if matches!(kind.facts().operand, Operand::Variable(_)))
+    }
+
+    /// Whether it stands for a value, and not for a node.
+    pub fn is_value(self) -> bool {
+        matches!(self, Self::From | Self::Between)
     }
 
     /// How many arguments it can take, if there is a limit.
@@ -125,9 +135,12 @@ impl Keyword {
         match self {
             Self::Node(kind) if !self.takes_rust() => {
                 let facts = kind.facts();
-                Some(facts.children.count()? + usize::from(facts.operand != Operand::None))
+                let operands =
+                    usize::from(facts.operand != Operand::None) + usize::from(self.declares());
+                Some(facts.children.count()? + operands)
             }
-            Self::Node(_) | Self::From | Self::Arm(_) => Some(2),
+            Self::Node(_) | Self::From => None,
+            Self::Arm(_) | Self::Between => Some(2),
         }
     }
 }

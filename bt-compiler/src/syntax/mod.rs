@@ -6,14 +6,18 @@ mod expression;
 mod form;
 mod keyword;
 mod own_type;
+mod passed;
 mod rust;
 mod term;
 mod text;
 
 pub use attributes::{Attributes, Derive};
-pub use expression::{check_expression, function, restore_turbofish, split_function, split_type};
-pub use form::{Inline, Input, Named, parse};
+pub use expression::{
+    check_expression, function, is_written_closure, restore_turbofish, split_function, split_type,
+};
+pub use form::{Inline, Input, Named, Parameter, parse};
 pub use keyword::{Keyword, Lookup};
-pub use rust::{is_type, mentions};
-pub use term::{Argument, Body, Term};
+pub use passed::{Declaration, Passed, split_arguments};
+pub use rust::{first_span, is_type, mentions};
+pub use term::{Argument, Body, Term, parse_term};
 pub use text::{expression_text, type_text};

@@ -1,6 +1,6 @@
 //! Hands Rust types to syn, after making sure that they cannot overflow its stack.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::parse::Parse;
 
 use super::cursor::Cursor;
@@ -11,6 +11,10 @@ const MAX_BRACKET_DEPTH: usize = 200;
 
 /// syn may recurse once for each token of a type, up to the next comma.
 const MAX_TYPE_LENGTH: usize = 200;
+
+pub fn first_span(tokens: &TokenStream) -> Span {
+    tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span())
+}
 
 pub fn is_type(tokens: &TokenStream) -> bool {
     parse_rust::<syn::Type>(tokens.clone(), &mut Diagnostics::default()).is_some()

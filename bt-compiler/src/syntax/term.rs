@@ -64,6 +64,14 @@ pub fn parse(cursor: &mut Cursor, diagnostics: &mut Diagnostics) -> Option<Argum
     parser.argument(cursor, Depth::default())
 }
 
+/// Parses a `from` that stood among Rust.
+pub fn parse_term(tokens: TokenStream, diagnostics: &mut Diagnostics) -> Option<Term> {
+    match parse(&mut Cursor::new(tokens), diagnostics)? {
+        Argument::Term(term) => Some(term),
+        Argument::Tokens(_) => None,
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Depth {
     levels: usize,
@@ -114,7 +122,8 @@ impl Parser<'_> {
         cursor: &mut Cursor,
         depth: Depth,
     ) -> Body {
-        let is_arm = matches!(keyword, Some(Keyword::Arm(_)));
+        // An arm or a `between` is no level of the tree, unless it is wrongly inside another.
+        let is_arm = matches!(keyword, Some(Keyword::Arm(_) | Keyword::Between));
         let is_level = keyword != Some(Keyword::From) && (!is_arm || depth.is_in_arm);
         let depth = Depth { levels: depth.levels + usize::from(is_level), is_in_arm: is_arm };
         let group = [Delimiter::Parenthesis, Delimiter::Bracket, Delimiter::Brace]

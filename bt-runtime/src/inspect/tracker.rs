@@ -186,7 +186,9 @@ impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        observing(T::TABLE, observer, |watch| self.halt_with(watch, ctx));
+        observing(T::TABLE, observer, |watch| {
+            self.__storage_mut().halt(watch, ctx)
+        });
     }
 }
 

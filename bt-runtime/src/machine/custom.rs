@@ -22,13 +22,6 @@ impl<T> Idle for Lazy<T> {
     }
 }
 
-impl<T> Lazy<T> {
-    #[inline]
-    pub fn get(&mut self, make: impl FnOnce() -> T) -> &mut T {
-        self.0.get_or_insert_with(make)
-    }
-}
-
 impl<T: Default> Lazy<T> {
     fn with<R>(&self, read: impl FnOnce(&T) -> R) -> R {
         match &self.0 {
@@ -52,15 +45,16 @@ impl<T: Default + Hash> Hash for Lazy<T> {
     }
 }
 
-/// What a [`Control`] asks of one child.
+/// What a [`Control`] asks of its children.
 #[derive(Clone, Copy)]
 pub enum Order {
     Tick,
     Halt,
     Reset,
+    MakeWay,
 }
 
-/// Obeys an order other than Tick. Nobody reads the status.
+/// Obeys Halt or Reset. Nobody reads the status.
 #[inline]
 pub fn stop_lane<C: ?Sized, R: Halt<C>>(
     lane: &mut R,
@@ -114,6 +108,11 @@ where
     fn reset(&mut self, index: usize, ctx: &mut C) {
         (self.obey)(self.lanes, index, Order::Reset, ctx);
     }
+
+    #[inline]
+    fn make_way(&mut self, ctx: &mut C) {
+        (self.obey)(self.lanes, 0, Order::MakeWay, ctx);
+    }
 }
 
 #[inline(always)]
@@ -135,8 +134,8 @@ pub fn custom<T: Control<C>, C: ?Sized, S>(
 }
 
 #[inline(always)]
-pub fn halt_custom<T: Control<C>, C: ?Sized>(control: &mut Lazy<T>, ctx: &mut C) {
-    if let Some(control) = &mut control.0 {
+pub fn halt_custom<T: Control<C>, C: ?Sized>(control: &mut Option<T>, ctx: &mut C) {
+    if let Some(control) = control {
         control.halt(ctx);
     }
 }

@@ -1,32 +1,11 @@
 //! Groups: places that hold regions of their own, the lanes.
 
-use core::mem;
-
-use super::home::{Home, MakeWay, MakeWayFn, displace, would_displace};
-use super::region::Halt;
-use super::state::{Holds, Idle, State, hold_idle};
+use super::home::{Home, MakeWay, displace, would_displace};
+use super::region::{ClearOnDrop, Halt};
+use super::state::{Holds, State, TickGroup};
+use super::trial::try_group;
 use super::watch::Watch;
 use crate::Status;
-
-pub trait HaltGroup<C: ?Sized>: State {
-    fn halt_lanes<W: Watch>(&mut self, memory: &mut Self::Memory, watch: W, ctx: &mut C);
-
-    /// Follows `halt_lanes`, whether the group has finished or is being halted.
-    #[inline(always)]
-    fn end(&mut self, _memory: &mut Self::Memory, _is_halted: bool, _ctx: &mut C) {}
-}
-
-/// `E` is what the tick needs from the code around it.
-pub trait TickGroup<C: ?Sized, E>: HaltGroup<C> + Idle {
-    fn tick<K: MakeWay<C> + ?Sized, W: Watch>(
-        &mut self,
-        memory: &mut Self::Memory,
-        ctx: &mut C,
-        watch: W,
-        hook: &mut K,
-        env: E,
-    ) -> Status;
-}
 
 /// The home of a lane.
 pub struct Lane<'a, R: State>(pub &'a mut R, pub &'a mut R::Memory);
@@ -47,7 +26,7 @@ pub fn group<const PLACE: u16, G, C, E, H, K, W>(
     ctx: &mut C,
     watch: W,
     hook: &mut K,
-    env: E,
+    mut env: E,
 ) -> Status
 where
     G: TickGroup<C, E>,
@@ -58,88 +37,47 @@ where
 {
     watch.reach(H::Region::NODE);
     if home.place() != PLACE {
-        if would_displace(home, PLACE, H::Region::DISPLACES) {
+        if G::MAKES_WAY {
+            hook.make_way(ctx);
+            displace(home, PLACE, H::Region::DISPLACES, watch, ctx);
+        } else if would_displace(home, PLACE, H::Region::DISPLACES) {
             return try_group::<PLACE, G, C, E, H, K, W>(home, ctx, watch, hook, env);
         }
-        if let Some(state) = home.claim() {
-            hold_idle::<PLACE, G>(state);
+        if let Err(status) = start::<PLACE, G, C, E, H>(home, ctx, &mut env) {
+            watch.result(H::Region::NODE, status);
+            return status;
         }
     }
-    let (state, memory) = home.parts();
-    let Some(group) = state.and_then(Holds::inner) else {
+    let (Some(state), memory) = home.parts() else {
         return Status::Failure;
     };
-    let status = tick(
-        group,
-        H::Region::inner_memory(memory),
-        ctx,
-        watch,
-        hook,
-        env,
-    );
-    watch.result(H::Region::NODE, status);
-    if !matches!(status, Status::Running) {
-        home.clear();
-    }
-    status
-}
-
-#[inline(always)]
-fn tick<G: TickGroup<C, E>, C: ?Sized, E, K: MakeWay<C> + ?Sized, W: Watch>(
-    group: &mut G,
-    memory: &mut G::Memory,
-    ctx: &mut C,
-    watch: W,
-    hook: &mut K,
-    env: E,
-) -> Status {
+    let (Some(group), memory) = (state.inner(), H::Region::inner_memory(memory)) else {
+        return Status::Failure;
+    };
     let status = group.tick(memory, ctx, watch, hook, env);
     if !matches!(status, Status::Running) {
         group.halt_lanes(memory, watch, ctx);
-        group.end(memory, false, ctx);
+        let guard = ClearOnDrop(state);
+        if let Some(group) = guard.0.inner() {
+            group.end(memory, false, ctx);
+        }
     }
+    watch.result(H::Region::NODE, status);
     status
 }
 
-/// The first tick of a group while a later leaf still has the state. The group is ticked on the
-/// stack, and moves in only if it lasts.
 #[inline]
-fn try_group<const PLACE: u16, G, C, E, H, K, W>(
-    home: &mut H,
-    ctx: &mut C,
-    watch: W,
-    outer: &mut K,
-    env: E,
-) -> Status
+fn start<const PLACE: u16, G, C, E, H>(home: &mut H, ctx: &mut C, env: &mut E) -> Result<(), Status>
 where
     G: TickGroup<C, E>,
     C: ?Sized,
     H: Home<C, Region: Holds<PLACE, G>> + ?Sized,
-    K: MakeWay<C> + ?Sized,
-    W: Watch,
 {
-    let (mut group, mut memory) = (G::idle(), G::Memory::idle());
-    // Halting the old leaf needs the region's memory, so the group's part cannot stay in it.
-    mem::swap(&mut memory, H::Region::inner_memory(home.parts().1));
-    let displace = |home: &mut H, ctx: &mut C| {
-        displace(home, PLACE, H::Region::DISPLACES, watch, ctx);
-    };
-    let mut hook = MakeWayFn(|ctx: &mut C| {
-        outer.make_way(ctx);
-        displace(home, ctx);
-    });
-    // One type for all such hooks, so that nested groups are compiled twice and not more often.
-    let hook: &mut dyn MakeWay<C> = &mut hook;
-    let status = tick(&mut group, &mut memory, ctx, watch, hook, env);
-    watch.result(H::Region::NODE, status);
-    mem::swap(&mut memory, H::Region::inner_memory(home.parts().1));
-    if matches!(status, Status::Running) {
-        displace(home, ctx);
-        if let Some(state) = home.claim() {
-            state.hold(group);
-        }
+    let start = G::start(ctx, env)?;
+    if let Some(state) = home.claim() {
+        state.hold(G::new(start));
     }
-    status
+    Ok(())
 }
 
 /// Brings the watch back up to the group `node`, whose lane has answered `status`.

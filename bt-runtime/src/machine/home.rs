@@ -105,15 +105,6 @@ impl<C: ?Sized, K: MakeWay<C> + ?Sized> MakeWay<C> for &mut K {
     }
 }
 
-pub struct MakeWayFn<F>(pub F);
-
-impl<C: ?Sized, F: FnMut(&mut C)> MakeWay<C> for MakeWayFn<F> {
-    #[inline(always)]
-    fn make_way(&mut self, ctx: &mut C) {
-        (self.0)(ctx);
-    }
-}
-
 /// Halts the running place if it is one of `first..=last`.
 #[inline(always)]
 pub fn halt_places<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
@@ -195,6 +186,11 @@ pub fn record_early<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H, place: u16) ->
         record(home, place);
     }
     is_free
+}
+
+#[inline(always)]
+pub fn is_protected_inside<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H) -> bool {
+    matches!(home.state(), Some(state) if state.is_protected_inside())
 }
 
 /// Tells the optimizer that the way here is seldom taken.

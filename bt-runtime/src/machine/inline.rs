@@ -25,12 +25,12 @@ impl<C: ?Sized> Context<C> {
 
     #[inline(always)]
     pub fn cond<F: CondFn<C>>(self, f: F) -> Checked<role::Reads<bool>, C, F> {
-        Checked(f, PhantomData)
+        Checked::new(f)
     }
 
     #[inline(always)]
     pub fn act<R, F: ActFn<C, R> + Returns<R>>(self, f: F) -> Checked<role::Acts<R>, C, F> {
-        Checked(f, PhantomData)
+        Checked::new(f)
     }
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl<C: ?Sized> Context<C> {
         _: PhantomData<V>,
         f: F,
     ) -> Checked<role::Reads<V>, C, F> {
-        Checked(f, PhantomData)
+        Checked::new(f)
     }
 
     #[inline(always)]
@@ -48,7 +48,7 @@ impl<C: ?Sized> Context<C> {
         f: F,
         case_of: G,
     ) -> Checked<role::Switches<V>, C, (F, G)> {
-        Checked((f, case_of), PhantomData)
+        Checked::new((f, case_of))
     }
 
     #[inline(always)]
@@ -58,12 +58,12 @@ impl<C: ?Sized> Context<C> {
 
     #[inline(always)]
     pub fn subtree<N: Subtree<C>>(self) -> Checked<role::Subtree<N>, C, ()> {
-        Checked((), PhantomData)
+        Checked::new(())
     }
 
     #[inline(always)]
     pub fn custom<T: Control<C> + Default>(self) -> Checked<role::Control<T>, C, ()> {
-        Checked((), PhantomData)
+        Checked::new(())
     }
 
     #[inline(always)]
@@ -71,7 +71,7 @@ impl<C: ?Sized> Context<C> {
     where
         C: Clock,
     {
-        Checked((), PhantomData)
+        Checked::new(())
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl<C: ?Sized> Context<C> {
     where
         C: Random,
     {
-        Checked((), PhantomData)
+        Checked::new(())
     }
 }
 
@@ -88,12 +88,12 @@ pub struct TaskType<T, C: ?Sized>(PhantomData<fn(T, &mut C)>);
 impl<T, C: ?Sized> TaskType<T, C> {
     #[inline(always)]
     pub fn made_by<F: FromFn<C, T>>(self, make: F) -> Checked<role::Makes<T>, C, F> {
-        Checked(make, PhantomData)
+        Checked::new(make)
     }
 
     #[inline(always)]
     pub fn by_default<Same: DefaultTask>(self) -> Checked<role::DefaultTask<T>, C, ()> {
-        Checked((), PhantomData)
+        Checked::new(())
     }
 }
 
@@ -113,13 +113,21 @@ pub mod role {
 ///
 /// If the check failed, none of those methods applies and rustc finds [`Rejected::leaf`]. Its
 /// result has no known type, so the slip causes no second error.
-pub struct Checked<Role, C: ?Sized, F>(F, PhantomData<fn(Role, &mut C)>);
+pub struct Checked<Role, C: ?Sized, F>(pub(super) F, PhantomData<fn(Role, &mut C)>);
+
+impl<Role, C: ?Sized, F> Checked<Role, C, F> {
+    #[inline(always)]
+    pub(super) fn new(leaf: F) -> Self {
+        Self(leaf, PhantomData)
+    }
+}
 
 pub struct Rejected;
 
 impl Rejected {
     pub fn leaf<Unknown>(&self) -> Unknown {
-        unreachable!("a program with a rejected leaf does not compile")
+        // If no error led here, the build must still fail.
+        const { panic!("a leaf of this tree does not fit it") }
     }
 }
 
@@ -214,7 +222,7 @@ pub fn held_act<C: ?Sized>(f: &mut impl FnMut(&mut C) -> Status) -> impl FnMut(&
 }
 
 /// A leaf that is only a type.
-pub struct Named<T>(PhantomData<fn() -> T>);
+pub struct Named<T>(pub(super) PhantomData<fn() -> T>);
 
 pub trait MakesTask<C: ?Sized> {
     type Task: Task<C>;

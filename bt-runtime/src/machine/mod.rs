@@ -14,19 +14,23 @@
     missing_docs
 )]
 
+pub mod arguments;
 pub mod custom;
 pub mod gate;
 pub mod group;
 pub mod home;
 pub mod inline;
+pub mod inline_arguments;
 pub mod leaf;
 pub mod nodes;
+pub mod parameters;
 pub mod region;
 pub mod slot;
 pub mod state;
 pub mod storage;
 pub mod subtree;
 pub mod timer;
+mod trial;
 pub mod unit;
 pub mod watch;
 

@@ -1,5 +1,7 @@
 //! The arithmetic of the nodes that choose and count.
 
+use core::ops::{BitOr, Shl};
+
 use crate::{Random, Status};
 
 /// The index that no child has.
@@ -59,6 +61,36 @@ pub fn draw<const N: usize>(weights: [u16; N], next_u32: impl FnOnce() -> u32) -
     weights.iter().position(holds_the_draw).unwrap_or(NO_CHILD)
 }
 
+/// The weight of a child, or 0 if it is among those `tried`.
+#[inline(always)]
+pub fn if_untried(tried: impl Into<u64>, child: u32, weight: impl FnOnce() -> u16) -> u16 {
+    if tried.into().wrapping_shr(child) & 1 == 0 {
+        weight()
+    } else {
+        0
+    }
+}
+
+/// Adds the drawn child to those `tried`, and gives it. If none was drawn, empties them.
+#[inline(always)]
+pub fn mark_tried<T: Copy + From<u8> + BitOr<Output = T> + Shl<usize, Output = T>>(
+    child: usize,
+    tried: &mut T,
+) -> usize {
+    *tried = if child < size_of::<T>() * 8 {
+        *tried | T::from(1) << child
+    } else {
+        T::from(0)
+    };
+    child
+}
+
+/// Whether another child is to be drawn after one that answered `status`.
+#[inline(always)]
+pub fn draws_again(status: Status, goes_on: Status, tried: impl Into<u64>) -> bool {
+    status == goes_on && tried.into() != 0
+}
+
 /// How far a `parallel<k, ..>` is from each of its results.
 pub struct Tally {
     successes_left: u32,
@@ -103,6 +135,24 @@ pub fn count_round<T: Copy + Into<u32> + TryFrom<u32>>(rounds: &mut T, limit: u3
         }
         _ => true,
     }
+}
+
+#[inline(always)]
+pub fn has_reached(count: impl Into<u32>, limit: u32) -> bool {
+    count.into() >= limit
+}
+
+/// Adds one, unless that does not fit.
+#[inline(always)]
+pub fn count_run<T: Copy + Into<u32> + TryFrom<u32>>(runs: &mut T) {
+    if let Ok(more) = T::try_from((*runs).into().saturating_add(1)) {
+        *runs = more;
+    }
+}
+
+#[inline(always)]
+pub const fn next_index(index: usize) -> usize {
+    index.wrapping_add(1)
 }
 
 /// A remembered result, or Running if there is none.

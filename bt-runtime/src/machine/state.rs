@@ -2,6 +2,9 @@
 
 use core::marker::PhantomData;
 
+use super::home::MakeWay;
+use super::watch::Watch;
+use crate::Status;
 use crate::shape::table::Scope;
 
 /// State that has a starting value.
@@ -38,10 +41,40 @@ impl<T> Idle for Option<T> {
     }
 }
 
+macro_rules! idle_at_zero {
+    ($($integer:ty),*) => {$(
+        impl Idle for $integer {
+            const IDLE: Self = 0;
+        }
+    )*};
+}
+
+idle_at_zero!(u8, u16, u32, u64, usize);
+
+/// What outlasts a run.
+pub trait Memory: Idle {
+    /// Forgets what lasts only as long as the variables around it: see `resume_sequence`.
+    #[inline(always)]
+    fn end_scope(&mut self) {}
+}
+
+impl Memory for () {}
+
 /// What a region or a group holds while it runs.
 pub trait State: Sized {
-    /// What outlasts a run.
-    type Memory: Idle;
+    type Memory: Memory;
+
+    /// Whether an `uninterruptible` in it holds the nodes above it.
+    #[inline(always)]
+    fn is_protected(&self) -> bool {
+        false
+    }
+
+    /// The same for the subtree or group that the running place holds.
+    #[inline(always)]
+    fn is_protected_inside(&self) -> bool {
+        false
+    }
 
     /// Reports the running places of the regions inside this one, innermost first.
     fn visit_inside(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
@@ -64,4 +97,38 @@ pub trait Holds<const PLACE: u16, S: State>: State {
 #[inline]
 pub fn hold_idle<const PLACE: u16, S: State + Idle>(region: &mut impl Holds<PLACE, S>) {
     region.hold(S::idle());
+}
+
+/// The state of a place that holds regions of its own.
+pub trait Group: State {
+    /// What it is given when it starts, such as its variable.
+    type Start;
+
+    fn new(start: Self::Start) -> Self;
+}
+
+pub trait HaltGroup<C: ?Sized>: Group {
+    fn halt_lanes<W: Watch>(&mut self, memory: &mut Self::Memory, watch: W, ctx: &mut C);
+
+    /// Follows `halt_lanes`, whether the group has finished or is being halted.
+    #[inline(always)]
+    fn end(&mut self, _memory: &mut Self::Memory, _is_halted: bool, _ctx: &mut C) {}
+}
+
+/// `E` is what the tick needs from the code around it.
+pub trait TickGroup<C: ?Sized, E>: HaltGroup<C> {
+    /// Whether it halts what it displaces before it starts, as a task does.
+    const MAKES_WAY: bool = false;
+
+    /// An error is the node's result, and then it does not start.
+    fn start(ctx: &mut C, env: &mut E) -> Result<Self::Start, Status>;
+
+    fn tick<K: MakeWay<C> + ?Sized, W: Watch>(
+        &mut self,
+        memory: &mut Self::Memory,
+        ctx: &mut C,
+        watch: W,
+        hook: &mut K,
+        env: E,
+    ) -> Status;
 }

@@ -19,8 +19,11 @@ pub trait Machine: Sized {
     const TABLE: &'static Table;
     /// How many levels of subtrees it holds.
     const HEIGHT: usize = 0;
+    /// Whether it, or a subtree, may hold the nodes above it with an `uninterruptible`.
+    const CAN_PROTECT: bool = false;
 
     fn __storage(&self) -> &Storage<Self>;
+    fn __storage_mut(&mut self) -> &mut Storage<Self>;
 }
 
 pub type RootOf<M> = <M as Machine>::Root;
@@ -45,9 +48,10 @@ pub type RootMemoryOf<M> = <RootOf<M> as State>::Memory;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a subtree for the context `{C}`",
-    label = "this needs `bt!(type {Self}: Tree<{C}> = ..;)`"
+    label = "this needs `bt!(type {Self}: Tree<{C}> = ..;)`",
+    note = "a tree with parameters needs its arguments: `subtree({Self}, &name, ..)`"
 )]
-pub trait Subtree<C: ?Sized>: Machine<Root: Halt<C>> + Generated<C> + Default {
+pub trait Subtree<C: ?Sized>: Generated<C> + Default {
     /// One copy of the code for all hosts.
     #[doc(hidden)]
     fn __tick_as_any_guest<W: Watch>(
@@ -71,15 +75,13 @@ pub trait Subtree<C: ?Sized>: Machine<Root: Halt<C>> + Generated<C> + Default {
 }
 
 /// A generated tree, named or inline, that can be watched or be part of a dynamic tree.
-pub trait Generated<C: ?Sized>: Machine + Tree<C> {
+pub trait Generated<C: ?Sized>: Machine<Root: Halt<C>> + Tree<C> {
     fn tick_with<K: MakeWay<C> + ?Sized, W: Watch>(
         &mut self,
         hook: &mut K,
         watch: W,
         ctx: &mut C,
     ) -> Status;
-
-    fn halt_with<W: Watch>(&mut self, watch: W, ctx: &mut C);
 }
 
 /// The field of a generated struct. It has each derivable trait that its contents have.

@@ -3,9 +3,10 @@
 use core::marker::PhantomData;
 
 use super::home::{Home, MakeWay, displace, would_displace};
-use super::region::interrupt;
+use super::parameters::ArgumentsOf;
+use super::region::{Halt, interrupt};
 use super::state::{Holds, hold_idle};
-use super::storage::{RootMemoryOf, Subtree};
+use super::storage::{Machine, RootMemoryOf, Subtree};
 use super::watch::Watch;
 use crate::Status;
 
@@ -20,7 +21,7 @@ struct Guest<'a, const PLACE: u16, N, R, H: ?Sized, W> {
 impl<const PLACE: u16, C, N, R, H, W> Home<C> for Guest<'_, PLACE, N, R, H, W>
 where
     C: ?Sized,
-    N: Subtree<C>,
+    N: Machine<Root: Halt<C>>,
     R: Holds<PLACE, N::Root>,
     H: Home<C, Region = R> + ?Sized,
     W: Watch,
@@ -85,6 +86,25 @@ where
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
+    subtree_with::<PLACE, N, C, (), H, K, W>(host, ctx, watch, hook, ())
+}
+
+#[inline(always)]
+pub fn subtree_with<const PLACE: u16, N, C, A, H, K, W>(
+    host: &mut H,
+    ctx: &mut C,
+    watch: W,
+    hook: &mut K,
+    arguments: A,
+) -> Status
+where
+    N: Machine<Root: Halt<C>>,
+    C: ?Sized,
+    A: ArgumentsOf<N, C>,
+    H: Home<C, Region: Holds<PLACE, N::Root>> + ?Sized,
+    K: MakeWay<C> + ?Sized,
+    W: Watch,
+{
     let mut guest = Guest::<PLACE, N, H::Region, H, W> {
         host,
         host_watch: watch,
@@ -92,9 +112,9 @@ where
     };
     let watch = watch.within(H::Region::NODE);
     if const { N::HEIGHT <= TALLEST_INLINED } {
-        N::__tick_as_guest(&mut guest, hook, watch, ctx)
+        arguments.tick_as_guest(&mut guest, hook, watch, ctx)
     } else {
-        tick_apart::<N, C, W>(&mut guest, &mut { hook }, watch, ctx)
+        tick_apart::<N, C, W>(&mut guest, &mut { hook }, watch, ctx, arguments)
     }
 }
 
@@ -103,16 +123,17 @@ where
 const TALLEST_INLINED: usize = 2;
 
 #[inline(never)]
-fn tick_apart<N: Subtree<C>, C: ?Sized, W: Watch>(
+fn tick_apart<N: Machine, C: ?Sized, W: Watch>(
     home: &mut dyn Home<C, Region = N::Root>,
     hook: &mut dyn MakeWay<C>,
     watch: W,
     ctx: &mut C,
+    arguments: impl ArgumentsOf<N, C>,
 ) -> Status {
-    N::__tick_as_any_guest(home, hook, watch, ctx)
+    arguments.tick_as_any_guest(home, hook, watch, ctx)
 }
 
-/// The [`Machine::HEIGHT`](super::storage::Machine::HEIGHT) of a tree with these subtrees.
+/// The [`Machine::HEIGHT`] of a tree with these subtrees.
 pub const fn height_above(mut subtrees: &[usize]) -> usize {
     let mut height = 0;
     while let [first, rest @ ..] = subtrees {
@@ -124,8 +145,15 @@ pub const fn height_above(mut subtrees: &[usize]) -> usize {
     height
 }
 
+pub const fn is_any(mut flags: &[bool]) -> bool {
+    while let [false, rest @ ..] = flags {
+        flags = rest;
+    }
+    !flags.is_empty()
+}
+
 #[inline(always)]
-pub fn halt_subtree<N: Subtree<C>, C: ?Sized, W: Watch>(
+pub fn halt_subtree<N: Machine<Root: Halt<C>>, C: ?Sized, W: Watch>(
     state: &mut N::Root,
     memory: &mut RootMemoryOf<N>,
     node: u16,

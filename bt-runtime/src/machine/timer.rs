@@ -55,7 +55,7 @@ impl Timer {
     // On a microcontroller a copy takes twice the flash of a call.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
-    pub fn elapsed(&mut self, now: u64) -> u64 {
+    fn elapsed(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
             self.0 = now;
             0
@@ -68,14 +68,82 @@ pub fn is_over(elapsed: u64, period: Period) -> bool {
     matches!(period, Period::Micros(micros) if elapsed >= micros)
 }
 
+/// A timer whose duration was drawn when it started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, packed(4))]
+pub struct DrawnTimer {
+    pub(crate) timer: Timer,
+    pub(crate) micros: u64,
+}
+
+impl DrawnTimer {
+    pub const UNUSED: Self = Self {
+        timer: Timer::UNUSED,
+        micros: 0,
+    };
+
+    /// The duration is `low + (draw * (high - low + 1) >> 32)`, in halves that fit in 64 bits.
+    #[inline]
+    pub fn start(now: u64, low: Period, high: Period, draw: impl FnOnce() -> u32) -> Self {
+        let [low, high] = [low, high].map(|period| match period {
+            Period::Micros(micros) => micros,
+            Period::Forever => u64::MAX,
+        });
+        let (range, draw) = (high.saturating_sub(low), u64::from(draw()));
+        let lower = draw.wrapping_mul((range & 0xFFFF_FFFF).wrapping_add(1)) >> 32;
+        let offset = draw.wrapping_mul(range >> 32).wrapping_add(lower);
+        Self {
+            timer: Timer::start(now),
+            micros: low.wrapping_add(offset),
+        }
+    }
+
+    #[inline(always)]
+    pub fn period(self) -> Period {
+        Period::Micros(self.micros)
+    }
+}
+
+pub trait HasTimer: Copy {
+    fn timer(&mut self) -> &mut Timer;
+}
+
+impl HasTimer for Timer {
+    #[inline(always)]
+    fn timer(&mut self) -> &mut Timer {
+        self
+    }
+}
+
+impl HasTimer for DrawnTimer {
+    #[inline(always)]
+    fn timer(&mut self) -> &mut Timer {
+        &mut self.timer
+    }
+}
+
+#[inline(always)]
+pub fn elapsed(timer: &mut impl HasTimer, now: u64) -> u64 {
+    timer.timer().elapsed(now)
+}
+
 /// Whether a cooldown has yet to run out. One that has is forgotten.
 #[inline(always)]
-pub fn is_cooling(cooldown: &mut Option<Timer>, now: u64, period: Period) -> bool {
+pub fn is_cooling(cooldown: &mut Option<impl HasTimer>, now: u64, period: Period) -> bool {
     if let Some(timer) = cooldown {
-        if !is_over(timer.elapsed(now), period) {
+        if !is_over(elapsed(timer, now), period) {
             return true;
         }
     }
     *cooldown = None;
     false
+}
+
+#[inline(always)]
+pub fn is_cooling_as_drawn(cooldown: &mut Option<DrawnTimer>, now: u64) -> bool {
+    is_cooling(
+        cooldown,
+        now,
+        cooldown.unwrap_or(DrawnTimer::UNUSED).period(),
+    )
 }

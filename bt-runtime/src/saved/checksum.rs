@@ -28,6 +28,14 @@ impl Checksum {
             Record::Cooling(start) => (5, start.0),
             Record::Once(result) => (6, status(result)),
             Record::Control(_) => (7, 0),
+            Record::Variable(_) => (8, 0),
+            Record::Item(index) => (9, index.0),
+            Record::Tried(children) => (10, children.0),
+            Record::Held(result) => (11, status(result)),
+            Record::Drawn(start, duration) => (12, start.0 ^ duration.0.rotate_left(32)),
+            Record::CoolingDrawn(start, duration) => (13, start.0 ^ duration.0.rotate_left(32)),
+            Record::Position(child) => (14, u64::from(*child)),
+            Record::Runs(runs) => (15, u64::from(*runs)),
         };
         let mut hasher = FnvHasher::default();
         hasher.write(&node.to_le_bytes());

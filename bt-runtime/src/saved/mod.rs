@@ -17,8 +17,8 @@ pub use serde::ser::SerializeSeq;
 pub use serde::{Deserialize, Serialize};
 
 pub use fingerprint::{Fingerprint, Fingerprinted};
-pub use number::Number;
-pub use read::{Load, Source, load_inside};
+pub use number::{Count, Number};
+pub use read::{Load, LoadGroup, Source, load_group, load_lane, load_subtree};
 pub use write::{Save, Sink, Summarize, Summary, running};
 
 use crate::Status;
@@ -37,14 +37,27 @@ pub enum Record<T> {
     Cooling(Number),
     Once(Status),
     Control(T),
+    Variable(T),
+    Item(Number),
+    Tried(Number),
+    Held(Status),
+    Drawn(Number, Number),
+    CoolingDrawn(Number, Number),
+    Position(u32),
+    Runs(u32),
 }
-
-/// A record that holds nothing of the user's.
-pub type Plain = Record<&'static ()>;
 
 impl<T> Record<T> {
     /// Whether only a running node has it.
     fn is_about_a_run(&self) -> bool {
-        !matches!(self, Self::Cooling(_) | Self::Once(_) | Self::Control(_))
+        !matches!(
+            self,
+            Self::Cooling(_)
+                | Self::Once(_)
+                | Self::Control(_)
+                | Self::CoolingDrawn(..)
+                | Self::Position(_)
+                | Self::Runs(_)
+        )
     }
 }

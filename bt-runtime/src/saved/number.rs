@@ -1,9 +1,12 @@
-//! A `u64` that survives JavaScript and TOML, whose integers end at 53 and 63 bits.
+//! The numbers in records. They must survive JavaScript and TOML, whose integers end at 53 and 63
+//! bits.
 
 use core::fmt;
 
 use serde::de::{Error, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::machine::timer::{DrawnTimer, Timer};
 
 const LARGEST_EXACT: u64 = (1 << 53) - 1;
 
@@ -52,5 +55,44 @@ impl Visitor<'_> for Digits {
     fn visit_str<E: Error>(self, digits: &str) -> Result<Number, E> {
         let number = digits.parse().map(Number);
         number.map_err(|_| E::invalid_value(Unexpected::Str(digits), &self))
+    }
+}
+
+/// What a record holds a counter as.
+pub trait Count {
+    fn from_u64(count: u64) -> Self;
+    fn to_u64(self) -> u64;
+}
+
+impl Count for Number {
+    fn from_u64(count: u64) -> Self {
+        Self(count)
+    }
+
+    fn to_u64(self) -> u64 {
+        self.0
+    }
+}
+
+impl Count for u32 {
+    fn from_u64(count: u64) -> Self {
+        count.try_into().unwrap_or(Self::MAX)
+    }
+
+    fn to_u64(self) -> u64 {
+        self.into()
+    }
+}
+
+impl DrawnTimer {
+    pub fn to_numbers(self) -> (Number, Number) {
+        (Number(self.timer.micros()), Number(self.micros))
+    }
+
+    pub fn from_numbers(start: Number, duration: Number) -> Self {
+        Self {
+            timer: Timer::start(start.0),
+            micros: duration.0,
+        }
     }
 }

@@ -27,6 +27,19 @@ pub trait Load<'de>: Summarize {
     ) -> Result<(), A::Error>;
 }
 
+pub trait LoadGroup<'de>: Summarize {
+    /// A new group, if it needs no record to be made from.
+    fn blank() -> Option<Self>;
+
+    /// As [`Load::load`]. A record from which the group is made gives the new group.
+    fn load<A: SeqAccess<'de>>(
+        state: Option<&mut Self>,
+        memory: &mut Self::Memory,
+        scope: Scope,
+        source: &mut Source<A>,
+    ) -> Result<Option<Self>, A::Error>;
+}
+
 /// One `(node, record)` pair, of which the node has been read.
 pub struct Source<A> {
     pair: A,
@@ -66,7 +79,7 @@ fn half_a_pair<E: Error>() -> E {
 }
 
 /// Applies a record below the place `PLACE`, which runs from then on if the record says so.
-pub fn load_inside<
+pub fn load_subtree<
     'de,
     const PLACE: u16,
     S: Load<'de> + Idle,
@@ -86,6 +99,46 @@ pub fn load_inside<
         state.hold(inner);
     }
     Ok(())
+}
+
+/// The same for a group.
+pub fn load_group<
+    'de,
+    const PLACE: u16,
+    G: LoadGroup<'de>,
+    R: Holds<PLACE, G>,
+    A: SeqAccess<'de>,
+>(
+    state: &mut R,
+    memory: &mut <R as State>::Memory,
+    scope: Scope,
+    source: &mut Source<A>,
+) -> Result<(), A::Error> {
+    let mut blank = if state.inner().is_some() {
+        None
+    } else {
+        G::blank()
+    };
+    let made = G::load(
+        state.inner().or(blank.as_mut()),
+        R::inner_memory(memory),
+        scope,
+        source,
+    )?;
+    if let Some(group) = made.or(blank.filter(|_| source.is_about_a_run)) {
+        state.hold(group);
+    }
+    Ok(())
+}
+
+/// Without its group a lane keeps only what it remembers.
+pub fn load_lane<'de, R: Load<'de> + Idle, A: SeqAccess<'de>>(
+    lane: Option<&mut R>,
+    memory: &mut R::Memory,
+    scope: Scope,
+    source: &mut Source<A>,
+) -> Result<(), A::Error> {
+    lane.unwrap_or(&mut R::idle()).load(memory, scope, source)
 }
 
 /// A record that does not fit the tree.

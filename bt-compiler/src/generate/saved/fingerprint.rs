@@ -8,7 +8,7 @@ use quote::{ToTokens, quote};
 
 use crate::generate::Machine;
 use crate::kind::Operand;
-use crate::tree::{Arm, Node, Role, Source, Value};
+use crate::tree::{Argument, Arm, Node, Role, Source, Tree, Value, VariableType};
 
 impl Machine<'_> {
     pub(super) fn fingerprint(&self) -> TokenStream {
@@ -18,10 +18,12 @@ impl Machine<'_> {
             let children = node.children.len().to_string();
             write(
                 &mut shape,
-                [node.kind.word().to_owned(), children].into_iter().chain(identity(node)),
+                [node.kind.word().to_owned(), children]
+                    .into_iter()
+                    .chain(identity(self.tree, node)),
             );
             let mut own = FnvHasher::default();
-            write(&mut own, wording(node));
+            write(&mut own, wording(self.tree, node));
             // FNV alone would let one hash rise and another fall by as much.
             own.write(&own.finish().to_le_bytes());
             in_any_order = in_any_order.wrapping_add(own.finish());
@@ -49,25 +51,29 @@ fn write(hasher: &mut FnvHasher, words: impl IntoIterator<Item = String>) {
 }
 
 /// What says which work the node does. Conditions and numbers are left out, since they get tuned.
-fn identity(node: &Node) -> Vec<String> {
+fn identity(tree: &Tree, node: &Node) -> Vec<String> {
     let mut all = node.operands.rust_type.iter().flat_map(words).collect::<Vec<_>>();
     if node.operand() == Operand::Subtree {
         // Its nodes say what it is, so it may be renamed.
         all.drain(..all.iter().position(|word| word == "<").unwrap_or(all.len()));
     }
     let does_work = |value: &&Value| match value.role {
-        Role::Action | Role::Task | Role::Control => true,
-        Role::Condition | Role::Case | Role::Number(_) => false,
+        Role::Action | Role::CleanUp | Role::Task | Role::Control | Role::Subtree => true,
+        Role::Condition | Role::Case | Role::Variable(_) | Role::Argument | Role::Number(_) => {
+            false
+        }
     };
     all.extend(node.value().filter(does_work).into_iter().flat_map(value_words));
+    all.extend(variable_words(tree, node));
     without_own_modules(all)
 }
 
 /// All that is written in the node, its children aside.
-fn wording(node: &Node) -> Vec<String> {
+fn wording(tree: &Tree, node: &Node) -> Vec<String> {
     let mut all = vec![node.kind.word().to_owned(), node.label.clone().unwrap_or_default()];
     all.extend(node.operands.rust_type.iter().flat_map(words));
     all.extend(node.value().into_iter().flat_map(value_words));
+    all.extend(variable_words(tree, node));
     match &node.arm {
         Some(Arm::Pattern(pattern)) => all.extend(words(pattern)),
         Some(Arm::Value(value)) => all.extend(value_words(value)),
@@ -76,13 +82,34 @@ fn wording(node: &Node) -> Vec<String> {
     all
 }
 
+/// The type of the variable that the node declares.
+fn variable_words(tree: &Tree, node: &Node) -> Vec<String> {
+    match node.operands.variable.map(|variable| &tree.variables[variable].rust_type) {
+        Some(VariableType::Written(written)) => words(written),
+        Some(VariableType::OfParameter { .. }) | None => Vec::new(),
+    }
+}
+
+/// A variable goes by its number, so that it can be renamed.
 fn value_words(value: &Value) -> Vec<String> {
-    match &value.source {
+    let mut all = match &value.source {
         Source::Function(tokens) | Source::Constant { inside: tokens, .. } => words(tokens),
-        Source::Integer(_) | Source::Score(_) | Source::Duration(_) | Source::Default => {
-            vec![value.text.clone()]
+        Source::Variable(copied) => vec![format!("&{}", copied.variable)],
+        Source::Between(bounds) => bounds.iter().flat_map(value_words).collect(),
+        Source::Integer(_)
+        | Source::Score(_)
+        | Source::Duration(_)
+        | Source::Literal(_)
+        | Source::Default
+        | Source::Missing => vec![value.text.clone()],
+    };
+    for argument in &value.arguments {
+        match argument {
+            Argument::Variable(used) => all.push(format!("&{}", used.variable)),
+            Argument::Value(value) => all.extend(value_words(value)),
         }
     }
+    all
 }
 
 /// The tokens, without those that rustfmt adds and drops.

@@ -14,25 +14,52 @@ use crate::tree::NodeId;
 impl Machine<'_> {
     pub(super) fn load(&self, state: Content, entries: &BTreeMap<NodeId, Entry>) -> TokenStream {
         let own = self.state_type(state);
-        let header = self.signature.implement_bounded(
-            &quote!(__bt::Load<'__de> for #own),
-            Some(&syn::parse_quote!('__de)),
-            &quote!(__bt::Deserialize<'__de>),
-        );
-        let arms = entries.iter().map(|(&node, entry)| match state {
-            Content::Group(group) => self.load_group(group, entry),
-            Content::Field(_) | Content::Subtree(_) | Content::Lane(_) => {
-                self.load_node(node, entry)
+        let implement = |name: TokenStream| {
+            let lifetime = syn::parse_quote!('__de);
+            self.signature.implement_bounded(
+                &quote!(__bt::#name<'__de> for #own),
+                Some(&lifetime),
+                &quote!(__bt::Deserialize<'__de>),
+            )
+        };
+        let function = |receiver: TokenStream,
+                        returned: TokenStream,
+                        arms: TokenStream,
+                        done: TokenStream| {
+            quote! {
+                #[inline]
+                fn load<__A: __bt::SeqAccess<'__de>>(
+                    #receiver, __memory: &mut Self::Memory, __scope: __bt::Scope, __source: &mut __bt::Source<__A>,
+                ) -> __bt::Result<#returned, __A::Error> {
+                    match __bt::Source::row(__source, __scope) { #arms _ => __bt::Source::refuse(__source) }
+                    __bt::Ok(#done)
+                }
             }
-        });
+        };
+        let Content::Group(group) = state else {
+            let arms = entries.iter().map(|(&node, entry)| self.load_node(node, entry)).collect();
+            let (header, load) = (
+                implement(quote!(Load)),
+                function(quote!(&mut self), quote!(()), arms, quote!(())),
+            );
+            return quote!(#header { #load });
+        };
+        let arms = entries.values().map(|entry| self.load_group(group, entry)).collect();
+        let load = function(
+            quote!(__state: __bt::Option<&mut Self>),
+            quote!(__bt::Option<Self>),
+            arms,
+            quote!(__bt::None),
+        );
+        let blank = match self.layout.groups[group].start {
+            Some(_) => quote!(__bt::None),
+            None => quote!(__bt::Some(__bt::Group::new(()))),
+        };
+        let header = implement(quote!(LoadGroup));
         quote!(#header {
             #[inline]
-            fn load<__A: __bt::SeqAccess<'__de>>(
-                &mut self, __memory: &mut Self::Memory, __scope: __bt::Scope, __source: &mut __bt::Source<__A>,
-            ) -> __bt::Result<(), __A::Error> {
-                match __bt::Source::row(__source, __scope) { #(#arms)* _ => __bt::Source::refuse(__source) }
-                __bt::Ok(())
-            }
+            fn blank() -> __bt::Option<Self> { #blank }
+            #load
         })
     }
 
@@ -47,37 +74,39 @@ impl Machine<'_> {
         };
         let (state, scope, last) =
             (self.state_type(content), self.scope_of(content), number(self.tree[node].end - 1));
-        let has_no_record = (content == Content::Subtree(node))
-            .then(|| quote!(#row if __bt::Source::is_at(__source, __scope, #row) => __bt::Source::refuse(__source),));
+        if content != Content::Subtree(node) {
+            return quote!(#row..=#last => __bt::load_group::<#place, #state, _, _>(self, __memory, #scope, __source)?,);
+        }
         quote! {
-            #has_no_record
-            #row..=#last => __bt::load_inside::<#place, #state, _, _>(self, __memory, #scope, __source)?,
+            #row if __bt::Source::is_at(__source, __scope, #row) => __bt::Source::refuse(__source),
+            #row => __bt::load_subtree::<#place, #state, _, _>(self, __memory, #scope, __source)?,
         }
     }
 
     fn load_group(&self, id: GroupId, entry: &Entry) -> TokenStream {
         let group = &self.layout.groups[id];
         let results = self.lanes_with_results(id).map(|(index, lane)| {
-            quote!(__bt::Record::Child(#index, __result) => __bt::finish_region(&mut self.#lane, __result),)
+            let keep = in_group(&quote!(__bt::finish_region(&mut __group.#lane, __result);));
+            quote!(__bt::Record::Child(#index, __result) => { #keep })
         });
-        let own =
-            self.read_record(group.node, entry, &quote!(__bt::Record::Running => {} #(#results)*));
+        let running = group.start.is_none().then(|| quote!(__bt::Record::Running => {}));
+        let own = self.read_record(group.node, entry, &quote!(#running #(#results)*));
         let lanes = group.lanes().map(|lane| {
             let (nodes, member) = (&self.layout.regions[lane].nodes, self.member(Content::Lane(lane)));
             let (first, last) = (number(nodes.start), number(nodes.end - 1));
-            quote!(#first..=#last => __bt::Load::load(&mut self.#member, &mut __memory.#member, __scope, __source)?,)
+            let state = quote!(__bt::Option::map(__state, |__group| &mut __group.#member));
+            quote!(#first..=#last => __bt::load_lane(#state, &mut __memory.#member, __scope, __source)?,)
         });
         quote!(#own #(#lanes)*)
     }
 
     /// The arm for the node's own row. `arms` are for the records that are of no field.
     fn read_record(&self, node: NodeId, entry: &Entry, arms: &TokenStream) -> TokenStream {
-        let is_users = |&field: &FieldId| self.layout.fields[field].value_type.is_users();
-        let data = if entry.fields.iter().any(is_users) {
-            self.leaves.rust_type(node)
-        } else {
-            quote!(__bt::IgnoredAny)
-        };
+        let mut types =
+            entry.fields.iter().map(|&field| self.layout.fields[field].value_type.innermost());
+        let data = types.find(|value_type| value_type.is_users());
+        let data =
+            data.map_or(quote!(__bt::IgnoredAny), |value_type| self.field_type(value_type, node));
         let (row, fields) =
             (number(node), entry.fields.iter().map(|&field| self.load_field(field)));
         quote!(#row => match __bt::Source::read::<#data>(__source)? {
@@ -98,28 +127,46 @@ impl Machine<'_> {
                 quote!(self.#name = #value; #move_to)
             }
             Storage::Place { .. } => self.hold(field.node, &quote!(self), &value),
+            Storage::Group if field.value_type.is_users() => {
+                quote!(return __bt::Ok(__bt::Some(__bt::Group::new(#value)));)
+            }
+            Storage::Group => in_group(&quote!(__group.#member = #value;)),
             Storage::Memory | Storage::GroupMemory => quote!(__memory.#member = #value;),
             Storage::Local(_) => TokenStream::new(),
         };
-        let guard = if let Some(Check::Below(limit)) = field.check {
+        let limit = match field.check {
             // A limit from the context may have been anything when the rounds were counted.
-            let limit = fixed_value(limit).unwrap_or_else(|| quote!(__bt::u32::MAX));
-            Some(quote!(if __value < #limit))
-        } else {
-            (field.value_type.sort() == FieldType::Status.sort())
-                .then(|| quote!(if __value != __bt::Running))
+            Some(Check::Below(limit)) => fixed_value(limit).or(Some(quote!(__bt::u32::MAX))),
+            Some(Check::Index(count)) => Some(number(count)).map(|count| quote!(#count)),
+            Some(Check::AbsentWhileRunning | Check::AllLanesTicked | Check::Undecided(_))
+            | None => None,
         };
-        quote!(__bt::Record::#record(__value) #guard => { #store })
+        let innermost = field.value_type.innermost();
+        let is_result =
+            (*innermost == FieldType::Status).then(|| quote!(if __value != __bt::Running));
+        let guard = limit.map(|limit| quote!(if __value < #limit)).or(is_result);
+        let duration = (*innermost == FieldType::DrawnTimer).then(|| quote!(, __duration));
+        quote!(__bt::Record::#record(__value #duration) #guard => { #store })
     }
+}
+
+/// Without its group, which a variable's record makes, the record is lost, and the save refused.
+fn in_group(statement: &TokenStream) -> TokenStream {
+    quote!(if let __bt::Some(__group) = __state { #statement })
 }
 
 /// The field's value, from the record's `__value`.
 fn loaded(value_type: &FieldType) -> TokenStream {
     match value_type {
         FieldType::Timer => quote!(__bt::Timer::start(__value.0)),
-        FieldType::Micros => quote!(__value.0),
-        FieldType::Counter(_) => quote!(__value as _),
-        FieldType::Status | FieldType::User => quote!(__value),
+        FieldType::DrawnTimer => quote!(__bt::DrawnTimer::from_numbers(__value, __duration)),
+        FieldType::Counter(_) => quote!(__bt::Count::to_u64(__value) as _),
+        FieldType::Micros
+        | FieldType::Flag
+        | FieldType::Status
+        | FieldType::User
+        | FieldType::Variable(_)
+        | FieldType::Clones(_) => quote!(__value),
         FieldType::Optional(inner) => {
             let inner = loaded(inner);
             quote!(__bt::Some(#inner))

@@ -64,7 +64,7 @@ impl Machine<'_> {
             }
         }
         for (id, field) in layout.fields.iter().enumerate() {
-            if !matches!(field.storage, Storage::Local(_) | Storage::GroupMemory) {
+            if !matches!(field.storage, Storage::Local(_) | Storage::Group | Storage::GroupMemory) {
                 let entry =
                     regions[layout.placements[field.node].region].entry(field.node).or_default();
                 entry.is_plain_place &= !field.marks_place;

@@ -143,6 +143,9 @@ impl Machine<'_> {
                 });
                 quote!(let __value = &__memory.#member; #check #put)
             }
+            Storage::Group => {
+                quote!(if let __bt::Some(__group) = __state { let __value = &__group.#member; #put })
+            }
             Storage::Local(_) => TokenStream::new(),
         }
     }
@@ -154,15 +157,19 @@ impl Machine<'_> {
         let put = |value: TokenStream| walk.put(field.node, None, &quote!(#record(#value)));
         match value_type {
             FieldType::Timer => put(quote!(__bt::Number(__bt::Timer::micros(*__value)))),
-            FieldType::Micros => put(quote!(__bt::Number(*__value))),
+            FieldType::DrawnTimer => {
+                let put = put(quote!(__start, __duration));
+                quote!(let (__start, __duration) = __bt::DrawnTimer::to_numbers(*__value); #put)
+            }
+            FieldType::Micros | FieldType::Flag => TokenStream::new(),
             FieldType::Status => put(quote!(*__value)),
             FieldType::Counter(_) => {
-                let put = put(quote!(*__value as __bt::u32));
+                let put = put(quote!(__bt::Count::from_u64(*__value as __bt::u64)));
                 quote!(if *__value > 0 { #put })
             }
-            FieldType::User => walk.put(
+            FieldType::User | FieldType::Variable(_) | FieldType::Clones(_) => walk.put(
                 field.node,
-                Some(&self.leaves.rust_type(field.node)),
+                Some(&self.field_type(value_type, field.node)),
                 &quote!(#record(__value)),
             ),
             FieldType::Optional(inner) => {
@@ -179,7 +186,7 @@ impl Machine<'_> {
     /// All the records of a group, given those of its fields.
     fn group_records(&self, id: GroupId, fields: &TokenStream, walk: Walk) -> TokenStream {
         let group = &self.layout.groups[id];
-        let running = walk.put(group.node, None, &quote!(Running));
+        let running = group.start.is_none().then(|| walk.put(group.node, None, &quote!(Running)));
         let results = self.lanes_with_results(id).map(|(index, lane)| {
             let put = walk.put(group.node, None, &quote!(Child(#index, __result)));
             quote!(if let __result @ (__bt::Success | __bt::Failure) = __bt::lane_result(&__group.#lane) { #put })
@@ -222,7 +229,7 @@ impl Machine<'_> {
                     #(__bt::Tally::count(&mut __tally, __bt::lane_result(&__group.#lanes)) == __bt::Running)&&*
                 }))
             }
-            Check::Below(_) | Check::AbsentWhileRunning => None,
+            Check::Below(_) | Check::Index(_) | Check::AbsentWhileRunning => None,
         }
     }
 }

@@ -1,10 +1,15 @@
 //! A checked tree: what `check` makes, and `lower` and `generate` read.
 
-use std::ops::{Index, Range};
-use std::time::Duration;
+mod value;
+mod variable;
 
-use proc_macro2::extra::DelimSpan;
+use std::iter;
+use std::ops::{Index, Range};
+
 use proc_macro2::{Span, TokenStream};
+
+pub use value::{Argument, Role, Source, Unit, Value};
+pub use variable::{Borrow, Owner, Use, Variable, VariableId, VariableType};
 
 use crate::kind::{self, Children, Kind, Operand};
 use crate::syntax::type_text;
@@ -15,9 +20,13 @@ pub type NodeId = usize;
 pub const MAX_NODES: usize = 4096;
 pub const MAX_LEVELS: usize = 128;
 pub const MAX_CONCURRENT_LEVELS: usize = 24;
+/// Of all nodes that are not `Nesting::Flat`.
+pub const MAX_NESTED_LEVELS: usize = 32;
 
 pub struct Tree {
     pub nodes: Vec<Node>,
+    /// The parameters come first.
+    pub variables: Vec<Variable>,
 }
 
 impl Index<NodeId> for Tree {
@@ -32,6 +41,29 @@ impl Tree {
     /// The node `id` and all below it.
     pub fn branch(&self, id: NodeId) -> Range<NodeId> {
         id..self[id].end
+    }
+
+    /// From its parent up to the root.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(id), |&node| (node > 0).then(|| self[node].parent)).skip(1)
+    }
+
+    /// The variables that the nodes use, and that are declared outside them.
+    pub fn borrows(&self, nodes: Range<NodeId>) -> Vec<Borrow> {
+        let is_outside = |used: &&Use| !matches!(self.variables[used.variable].owner, Owner::Node(owner) if nodes.contains(&owner));
+        Borrow::all(self.nodes[nodes.clone()].iter().flat_map(Node::uses).filter(is_outside))
+    }
+
+    /// The node's count, duration or arguments, or what it matches or declares, as written.
+    pub fn parameter(&self, id: NodeId) -> String {
+        let Some(value) = self[id].value() else {
+            return String::new();
+        };
+        match (value.role, self[id].operands.variable) {
+            (_, Some(variable)) => self.variables[variable].text(),
+            (Role::Number(_) | Role::Case, None) => value.text.clone(),
+            (_, None) => value.arguments_text.clone(),
+        }
     }
 
     pub fn subtrees(&self) -> impl Iterator<Item = NodeId> {
@@ -64,6 +96,8 @@ pub struct Operands {
     /// Of a task, a subtree or a control.
     pub rust_type: Option<TokenStream>,
     pub value: Option<Value>,
+    /// The one that it declares.
+    pub variable: Option<VariableId>,
 }
 
 /// A trait that a node asks of the context.
@@ -92,22 +126,33 @@ impl Node {
 
     /// The type or the function that it is known by, as written. Empty if it has none.
     pub fn name(&self) -> String {
-        let function =
-            self.value().filter(|value| matches!(value.role, Role::Condition | Role::Action));
+        let function = self
+            .value()
+            .filter(|value| matches!(value.role, Role::Condition | Role::Action | Role::CleanUp));
         let rust_type = self.operands.rust_type.as_ref().map(type_text);
         rust_type.or(function.map(|function| function.text.clone())).unwrap_or_default()
     }
 
-    /// Its count or duration, or what it matches, as written. Empty if it has none.
-    pub fn parameter(&self) -> String {
-        let value = self.value().filter(|value| matches!(value.role, Role::Number(_) | Role::Case));
-        value.map(|value| value.text.clone()).unwrap_or_default()
+    /// The values that it evaluates, its arm's first. Their arguments hold more.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        let own = self
+            .value()
+            .into_iter()
+            .flat_map(|value| value.bounds().map_or(std::slice::from_ref(value), |bounds| bounds));
+        self.arm_value().into_iter().chain(own)
+    }
+
+    pub fn uses(&self) -> impl Iterator<Item = &Use> {
+        self.values().flat_map(Value::uses)
     }
 
     pub fn needs(&self, need: Need) -> bool {
         match need {
             Need::Clock => self.operand() == Operand::Duration,
-            Need::Random => self.kind.facts().children == Children::Arms(kind::Arm::Weight),
+            Need::Random => {
+                self.kind.facts().children == Children::Arms(kind::Arm::Weight)
+                    || self.value().and_then(Value::bounds).is_some()
+            }
         }
     }
 }
@@ -122,60 +167,4 @@ pub enum Finished {
 pub enum Arm {
     Pattern(TokenStream),
     Value(Value),
-}
-
-/// Anything that the tree gets from the user: a number, a leaf's answer, a new task.
-pub struct Value {
-    /// Unique within the tree.
-    pub id: usize,
-    pub role: Role,
-    pub source: Source,
-    /// As written.
-    pub text: String,
-}
-
-/// What a value is for, which decides its type.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Condition,
-    Action,
-    /// The index of the child whose pattern matches.
-    Case,
-    /// A new value of the node's type.
-    Task,
-    Control,
-    Number(Unit),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Unit {
-    Count,
-    /// The `k` of a `parallel` with this many children.
-    Quorum(usize),
-    Weight,
-    Score,
-    Duration,
-}
-
-pub enum Source {
-    Integer(u32),
-    Score(f32),
-    Duration(Duration),
-    Constant {
-        inside: TokenStream,
-        braces: DelimSpan,
-    },
-    /// The user's tokens, unparsed, so that a half-typed expression still gets completions.
-    Function(TokenStream),
-    Default,
-}
-
-impl Value {
-    pub fn integer(&self) -> Option<u32> {
-        if let Source::Integer(integer) = self.source { Some(integer) } else { None }
-    }
-
-    pub fn function(&self) -> Option<&TokenStream> {
-        if let Source::Function(function) = &self.source { Some(function) } else { None }
-    }
 }

@@ -1,0 +1,182 @@
+//! Leaves with arguments in the inline form, whose machine sees its leaves through traits.
+
+use core::marker::PhantomData;
+
+use super::arguments::Type;
+use super::home::{Home, MakeWay};
+use super::inline::{Checked, Context, Named, TaskType};
+use super::leaf::DefaultTask;
+use super::parameters::{ArgumentsOf, HasParameters};
+use super::state::Holds;
+use super::storage::{Machine, RootOf};
+use super::subtree::subtree_with;
+use super::watch::Watch;
+use crate::{Control, Status, Task, TaskWith};
+
+/// A leaf that is moved into the state.
+pub trait Optional {
+    type Value;
+
+    fn take_value(&mut self) -> Option<Self::Value>;
+}
+
+impl<T> Optional for Option<T> {
+    type Value = T;
+
+    fn take_value(&mut self) -> Option<T> {
+        self.take()
+    }
+}
+
+/// A leaf that stands for a type of the user's.
+pub trait Names {
+    type Type;
+}
+
+impl<T> Names for Named<T> {
+    type Type = T;
+}
+
+/// A leaf that makes a task or a control from the variables `V`.
+pub trait Makes<C: ?Sized, V>: Names {
+    fn make(&mut self, ctx: &C, variables: V) -> Self::Type;
+}
+
+pub trait HaltsTask<C: ?Sized>: Names<Type: Default> {
+    fn halt(task: &mut Self::Type, ctx: &mut C);
+}
+
+/// A leaf that calls a [`TaskWith`], given the variables `V`.
+pub trait CallsTask<C: ?Sized, V>: HaltsTask<C> {
+    fn call(&mut self, ctx: &mut C, task: &mut Self::Type, is_start: bool, variables: V) -> Status;
+}
+
+/// The closure `F` of a leaf about the type `T`, whose arguments are `A` if it is a [`TaskWith`].
+pub struct Leaf<T, F, A = ()>(F, Type<(T, A)>);
+
+impl<T, F, A> Names for Leaf<T, F, A> {
+    type Type = T;
+}
+
+impl<C: ?Sized, V, T, F: FnMut(&C, V) -> T> Makes<C, V> for Leaf<T, F> {
+    #[inline]
+    fn make(&mut self, ctx: &C, variables: V) -> T {
+        (self.0)(ctx, variables)
+    }
+}
+
+impl<C: ?Sized, T: TaskWith<C, A> + Default, F, A> HaltsTask<C> for Leaf<T, F, A> {
+    #[inline(always)]
+    fn halt(task: &mut T, ctx: &mut C) {
+        task.halt(ctx);
+    }
+}
+
+impl<C: ?Sized, V, T: TaskWith<C, A> + Default, F, A> CallsTask<C, V> for Leaf<T, F, A>
+where
+    F: FnMut(&mut C, &mut T, bool, V) -> Status,
+{
+    #[inline(always)]
+    fn call(&mut self, ctx: &mut C, task: &mut T, is_start: bool, variables: V) -> Status {
+        (self.0)(ctx, task, is_start, variables)
+    }
+}
+
+/// A leaf that is a subtree, given the variables `V`.
+pub trait TicksSubtree<C: ?Sized, V>: Names<Type: HasParameters<C>> {
+    fn tick<const PLACE: u16, H, K, W>(
+        host: &mut H,
+        ctx: &mut C,
+        watch: W,
+        hook: &mut K,
+        variables: V,
+    ) -> Status
+    where
+        H: Home<C, Region: Holds<PLACE, RootOf<Self::Type>>> + ?Sized,
+        K: MakeWay<C> + ?Sized,
+        W: Watch;
+}
+
+impl<C: ?Sized, V: ArgumentsOf<N, C>, N: HasParameters<C>> TicksSubtree<C, V> for Named<N> {
+    #[inline(always)]
+    fn tick<const PLACE: u16, H, K, W>(
+        host: &mut H,
+        ctx: &mut C,
+        watch: W,
+        hook: &mut K,
+        variables: V,
+    ) -> Status
+    where
+        H: Home<C, Region: Holds<PLACE, N::Root>> + ?Sized,
+        K: MakeWay<C> + ?Sized,
+        W: Watch,
+    {
+        subtree_with::<PLACE, N, C, V, H, K, W>(host, ctx, watch, hook, variables)
+    }
+}
+
+pub struct MakesTaskWith<T>(T);
+pub struct MakesControl<T>(T);
+pub struct TakesArguments<T, A>(T, A);
+pub struct SubtreeWith<N, A>(N, A);
+
+impl<T, C: ?Sized> TaskType<T, C> {
+    #[inline(always)]
+    pub fn made_with<F>(self, make: F) -> Checked<MakesTaskWith<T>, C, F> {
+        Checked::new(make)
+    }
+}
+
+impl<C: ?Sized> Context<C> {
+    #[inline(always)]
+    pub fn control<T: Control<C>, F>(self, make: F) -> Checked<MakesControl<T>, C, F> {
+        Checked::new(make)
+    }
+
+    #[inline(always)]
+    pub fn task_with<T: DefaultTask, F, A>(
+        self,
+        leaf: (F, Type<A>),
+    ) -> Checked<TakesArguments<T, A>, C, F> {
+        Checked::new(leaf.0)
+    }
+
+    /// `check` passes the arguments to [`Self::arguments_of`]. It is not called.
+    #[inline(always)]
+    pub fn subtree_with<N: HasParameters<C>, A>(
+        self,
+        _check: impl FnOnce(),
+    ) -> Checked<SubtreeWith<N, A>, C, ()> {
+        Checked::new(())
+    }
+
+    pub fn arguments_of<N: Machine, A: ArgumentsOf<N, C>>(self, _: A) {}
+}
+
+impl<C: ?Sized, T: Task<C>, F> Checked<MakesTaskWith<T>, C, F> {
+    #[inline(always)]
+    pub fn leaf(self) -> Leaf<T, F> {
+        Leaf(self.0, PhantomData)
+    }
+}
+
+impl<C: ?Sized, T: Control<C>, F> Checked<MakesControl<T>, C, F> {
+    #[inline(always)]
+    pub fn leaf(self) -> Leaf<T, F> {
+        Leaf(self.0, PhantomData)
+    }
+}
+
+impl<C: ?Sized, T: TaskWith<C, A> + Default, F, A> Checked<TakesArguments<T, A>, C, F> {
+    #[inline(always)]
+    pub fn leaf(self) -> Leaf<T, F, A> {
+        Leaf(self.0, PhantomData)
+    }
+}
+
+impl<C: ?Sized, N: HasParameters<C>, A: ArgumentsOf<N, C>> Checked<SubtreeWith<N, A>, C, ()> {
+    #[inline(always)]
+    pub fn leaf(self) -> Named<N> {
+        Named(PhantomData)
+    }
+}

@@ -1,0 +1,125 @@
+//! How a subtree with parameters gets its arguments.
+
+use core::borrow::{Borrow, BorrowMut};
+
+use super::home::{Home, MakeWay};
+use super::region::Halt;
+use super::storage::{Machine, Subtree};
+use super::watch::Watch;
+use crate::Status;
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tree with parameters for the context `{C}`",
+    label = "this needs `bt!(type {Self}: Tree<{C}, name = &Type> = ..;)`"
+)]
+pub trait HasParameters<C: ?Sized>: Machine<Root: Halt<C>> + Default {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no parameter for this value",
+    label = "this is one argument too many"
+)]
+pub trait Parameter<const INDEX: usize> {
+    /// What the host keeps when it passes a value, and not a variable.
+    type Value;
+}
+
+/// Nothing has this trait. A tree with parameters asks for it in order to be a `Tree`, which
+/// gives a better error than a missing method.
+#[diagnostic::on_unimplemented(
+    message = "`{N}` has parameters, so it cannot run by itself",
+    label = "nothing gives it its arguments here",
+    note = "run it as a subtree of another tree: `subtree({N}, arguments..)`"
+)]
+pub trait RunsWithoutArguments<N> {}
+
+#[diagnostic::on_unimplemented(
+    message = "the subtree takes `&{T}` here, not `{Self}`",
+    label = "this needs a variable of the type `{T}`"
+)]
+pub trait SharedArgument<T: ?Sized> {
+    fn shared(&self) -> &T;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the subtree takes `&mut {T}` here, not `{Self}`",
+    label = "this needs `&mut` and a variable of the type `{T}`"
+)]
+pub trait MutableArgument<T: ?Sized> {
+    fn mutable(&mut self) -> &mut T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<T> for &V {
+    #[inline(always)]
+    fn shared(&self) -> &T {
+        V::borrow(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<T> for &mut V {
+    #[inline(always)]
+    fn shared(&self) -> &T {
+        V::borrow(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<T> for &mut V {
+    #[inline(always)]
+    fn mutable(&mut self) -> &mut T {
+        V::borrow_mut(self)
+    }
+}
+
+/// A tuple with which the tree `N` can be ticked. As `Self`, it lets rustc point at the one
+/// argument that is wrong.
+#[diagnostic::on_unimplemented(
+    message = "the subtree `{N}` does not take the arguments `{Self}`",
+    label = "this needs one argument for each parameter of `{N}`"
+)]
+pub trait ArgumentsOf<N: Machine, C: ?Sized>: Sized {
+    /// One copy of the code for all hosts.
+    fn tick_as_any_guest<W: Watch>(
+        self,
+        home: &mut dyn Home<C, Region = N::Root>,
+        hook: &mut dyn MakeWay<C>,
+        watch: W,
+        ctx: &mut C,
+    ) -> Status;
+
+    /// Most trees override this with a copy for each host.
+    #[inline(always)]
+    fn tick_as_guest<H, K, W>(self, home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
+    where
+        H: Home<C, Region = N::Root>,
+        K: MakeWay<C> + ?Sized,
+        W: Watch,
+    {
+        self.tick_as_any_guest(home, &mut { hook }, watch, ctx)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<N: Subtree<C>, C: ?Sized> ArgumentsOf<N, C> for () {
+    #[inline(always)]
+    fn tick_as_any_guest<W: Watch>(
+        self,
+        home: &mut dyn Home<C, Region = N::Root>,
+        hook: &mut dyn MakeWay<C>,
+        watch: W,
+        ctx: &mut C,
+    ) -> Status {
+        N::__tick_as_any_guest(home, hook, watch, ctx)
+    }
+
+    #[inline(always)]
+    fn tick_as_guest<H, K, W>(self, home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
+    where
+        H: Home<C, Region = N::Root>,
+        K: MakeWay<C> + ?Sized,
+        W: Watch,
+    {
+        N::__tick_as_guest(home, hook, watch, ctx)
+    }
+}
