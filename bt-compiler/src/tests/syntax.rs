@@ -55,7 +55,7 @@ fn durations_are_exact() {
         ("18446744073709551615.999999999s", Duration::MAX),
     ] {
         let (tree, _) = checked(&format!("wait<{written}>"));
-        let source = tree[0].kind.value().map(|value| &value.source);
+        let source = tree[0].value().map(|value| &value.source);
         assert!(matches!(source, Some(Source::Duration(read)) if *read == meant), "{written}");
     }
 }
