@@ -1,4 +1,4 @@
-//! Saves of format 1, which every release must open, and what makes a save fit a tree.
+//! Saves of formats 1 and 2, which every release must open, and what makes a save fit a tree.
 //!
 //! Neither `Mission` nor the files in `tests/fixtures` may ever change.
 
@@ -72,6 +72,8 @@ bt!(
 
 const JSON: &str = include_str!("../fixtures/format-1.json");
 const POSTCARD: &[u8] = include_bytes!("../fixtures/format-1.postcard");
+const JSON_2: &str = include_str!("../fixtures/format-2.json");
+const POSTCARD_2: &[u8] = include_bytes!("../fixtures/format-2.postcard");
 
 /// The run that the fixtures were saved from.
 fn after_four_ticks() -> (Mission, Rover) {
@@ -100,13 +102,23 @@ fn format_1_opens_and_carries_on() {
 }
 
 #[test]
-fn format_1_is_what_gets_written() {
+fn format_2_opens() {
+    let (original, _) = after_four_ticks();
+    assert_eq!(serde_json::from_str::<Mission>(JSON_2).unwrap(), original);
+    assert_eq!(
+        postcard::from_bytes::<Mission>(POSTCARD_2).unwrap(),
+        original
+    );
+}
+
+#[test]
+fn format_2_is_what_gets_written() {
     let (mission, _) = after_four_ticks();
     assert_eq!(
         serde_json::to_value(&mission).unwrap(),
-        JSON.parse::<Value>().unwrap()
+        JSON_2.parse::<Value>().unwrap()
     );
-    assert_eq!(postcard::to_allocvec(&mission).unwrap(), POSTCARD);
+    assert_eq!(postcard::to_allocvec(&mission).unwrap(), POSTCARD_2);
 }
 
 fn refusal<T: DeserializeOwned + std::fmt::Debug>(save: Value) -> String {
@@ -121,8 +133,8 @@ fn errors_name_the_cause() {
         refusal::<Mission>(save)
     };
     assert_eq!(
-        cause("/bt_format", json!(2)),
-        "unknown format: the save has format 2, and this release opens format 1"
+        cause("/bt_format", json!(3)),
+        "unknown format: the save has format 3, and this release opens formats 1 to 2"
     );
     assert!(cause("/fingerprint", json!(5)).starts_with("different tree: "));
     assert_eq!(
