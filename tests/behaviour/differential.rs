@@ -207,9 +207,14 @@ fn the_runs_reach_the_nodes_and_cover_every_kind() {
             tree.name,
             missed.len()
         );
-        kinds.extend(nodes.map(Node::kind));
+        kinds.extend(nodes.map(|node| format!("{:?}", node.kind())));
     }
-    assert_eq!(kinds.len(), 27);
+    for kind in bt_compiler::kind::Kind::ALL {
+        assert!(
+            kinds.contains(&format!("{kind:?}")),
+            "no tree has a `{kind}`"
+        );
+    }
 }
 
 #[test]

@@ -126,13 +126,8 @@ macro_rules! saved_tree {
     };
 }
 
-macro_rules! large_saved_tree {
-    (bushy: $($tree:tt)*) => { saved_tree!(bushy: $($tree)*); };
-    ($($other:tt)*) => {};
-}
-
 for_each_tree!(saved_tree);
-for_each_large_tree!(large_saved_tree);
+for_each_large_tree!(saved_tree);
 
 #[test]
 fn a_generic_tree_is_saved_under_a_condition() {

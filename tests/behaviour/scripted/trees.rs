@@ -169,6 +169,18 @@ macro_rules! large_trees {
                 >,
             )*>>,
         )*> }
+        // The large region is a lane, and holds lanes and subtrees.
+        $each! { crowded: parallel<force_success<act(a(0))>, selector<$(
+            sequence<cond(|world| world.turn(15) == $row), memory_sequence<
+                force_success<race<task(Job, job(100 + $row)), wait<2ms>>>,
+                force_success<subtree(Errand)>,
+                $(
+                    act(a(1000 + 10 * $row + $column)),
+                    act(a(2000 + 10 * $row + $column)),
+                    act(a(3000 + 10 * $row + $column)),
+                )*
+            >>,
+        )*>> }
     };
     (@deep $each:ident [$level:tt $($levels:tt)*] $($inner:tt)*) => {
         large_trees!(@deep $each [$($levels)*] selector<
