@@ -6,6 +6,8 @@
 
 // A new kind of node must not fall into an arm that was written for others.
 #![deny(clippy::wildcard_enum_match_arm)]
+// Two arms that each give tokens read better than `if let`.
+#![allow(clippy::single_match_else)]
 #![allow(missing_docs, clippy::must_use_candidate, clippy::return_self_not_must_use)]
 
 pub mod check;

@@ -99,20 +99,20 @@ fn reachable(node: &Node, children: &[Answers]) -> usize {
 
 /// May include an answer that cannot happen, but never leaves out one that can.
 fn answers_of(node: &Node, children: &[Answers]) -> Answers {
-    let none = Answers::default();
-    let mut any_child = children.iter().fold(none, |all, &child| all.or(child));
+    let nothing = Answers::default();
+    let mut any_child = children.iter().fold(nothing, |all, &child| all.or(child));
     match node.kind.facts().results {
         Results::Any => Answers::ANY,
         Results::Finishes => Answers { running: false, ..Answers::ANY },
         Results::NeverFails => Answers { failure: false, ..Answers::ANY },
-        Results::Always(status) => none.with(status, true),
-        Results::Runs => Answers { running: true, ..none },
+        Results::Always(status) => nothing.with(status, true),
+        Results::Runs => Answers { running: true, ..nothing },
         Results::OfChildren | Results::Quorum | Results::FirstToFinish => any_child,
         Results::OfChildrenOr(status) => any_child.with(status, true),
         Results::OfBranches => children[1].or(children[2]),
-        Results::Mapped { success, failure } => Answers { running: any_child.running, ..none }
-            .or(none.with(success, any_child.success))
-            .or(none.with(failure, any_child.failure)),
+        Results::Mapped { success, failure } => Answers { running: any_child.running, ..nothing }
+            .or(nothing.with(success, any_child.success))
+            .or(nothing.with(failure, any_child.failure)),
         Results::Chain(goes_on) => {
             any_child.with(goes_on, children.iter().copied().all(|mut child| *child.of(goes_on)))
         }

@@ -151,13 +151,13 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let result = value.result_type(&own);
 
     if value.is_task_with() {
-        let (passed, types) = task_arguments(&arguments);
+        let (passed, passed_type) = task_arguments(&arguments);
         let call = quote!(__bt::task_with::<#own, _, _>(__task, __ctx, __bt::Call::new(__is_start, #passed)));
         let task = Parameter::Reference { is_mutable: true, target: own };
         let parameters = [task, Parameter::Value(type_of(&quote!(false))), variables];
         let closure = quote!(move |__ctx, __task, __is_start, #pattern| { #when_called #call });
         let typed = typed(value, &parameters, &result, &closure);
-        return quote!({ #when_made let __arguments = #types; (#typed.0, __arguments) });
+        return quote!({ #when_made let __arguments = #passed_type; (#typed.0, __arguments) });
     }
 
     let index = || Parameter::Value(type_of(&quote!(0_usize)));

@@ -7,7 +7,7 @@ use super::Machine;
 use super::bundle::Key;
 use super::env::variable_name;
 use super::jumps::{Body, Writer};
-use super::regions::visit_method;
+use super::regions::{visit_content, visit_method};
 use crate::ir::{Content, FieldType, Group, GroupId, Start};
 use crate::tree::Role;
 
@@ -84,7 +84,7 @@ impl Machine<'_> {
         );
         let visit = |&content: &Content| {
             let member = self.member(content);
-            self.visit(content, &quote!(&self.#member))
+            visit_content(content, &quote!(&self.#member))
         };
         let visit = visit_method(&group.data.iter().map(visit).collect());
         let protecting = group.data.iter().filter(|&&content| self.layout.may_protect(content));

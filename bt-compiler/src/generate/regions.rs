@@ -128,7 +128,7 @@ impl Machine<'_> {
 
     fn visit_inside(&self, id: RegionId) -> Option<TokenStream> {
         let arm = |place: &Place<'_>| {
-            let visit = self.visit(place.inside()?, &quote!(__inner));
+            let visit = visit_content(place.inside()?, &quote!(__inner));
             let holding = self.holding(place.node, &quote!(__inner));
             Some(quote!(#holding => { #visit }))
         };
@@ -136,24 +136,24 @@ impl Machine<'_> {
         let own = self.enum_in(id, &quote!(self));
         (!arms.is_empty()).then(|| visit_method(&quote!(match &#own { #arms _ => {} })))
     }
-
-    /// Reports what runs in the `state` of the content.
-    pub(super) fn visit(&self, content: Content, state: &TokenStream) -> TokenStream {
-        match content {
-            Content::Field(_) => TokenStream::new(),
-            Content::Subtree(node) => {
-                let row = number(node);
-                quote!(__bt::visit_running(#state, __bt::Scope::within(__scope, #row), __visit);)
-            }
-            Content::Group(_) => quote!(__bt::State::visit_inside(#state, __scope, __visit);),
-            Content::Lane(_) => quote!(__bt::visit_running(#state, __scope, __visit);),
-        }
-    }
 }
 
 pub fn visit_method(body: &TokenStream) -> TokenStream {
     quote! {
         #[inline]
         fn visit_inside(&self, __scope: __bt::Scope, __visit: &mut dyn __bt::FnMut(__bt::u32)) { #body }
+    }
+}
+
+/// Reports what runs in the `state` of the content.
+pub fn visit_content(content: Content, state: &TokenStream) -> TokenStream {
+    match content {
+        Content::Field(_) => TokenStream::new(),
+        Content::Subtree(node) => {
+            let row = number(node);
+            quote!(__bt::visit_running(#state, __bt::Scope::within(__scope, #row), __visit);)
+        }
+        Content::Group(_) => quote!(__bt::State::visit_inside(#state, __scope, __visit);),
+        Content::Lane(_) => quote!(__bt::visit_running(#state, __scope, __visit);),
     }
 }

@@ -70,7 +70,7 @@ impl Builder<'_> {
         let is_used_up = Expr::call("has_reached", [Expr::Field(runs), self.value(id)]);
         self.leave_if(id, is_used_up, |this| this.answer(id, Finished::Failure, flow));
         self.decorate(id, flow, |this, _| {
-            this.op(Op::Do(Expr::call("count_run", [Expr::Field(runs).borrowed()])))
+            this.op(Op::Do(Expr::call("count_run", [Expr::Field(runs).borrowed()])));
         });
     }
 

@@ -8,7 +8,7 @@ use crate::ir::{
 };
 use crate::tree::NodeId;
 
-impl<'t> Builder<'t> {
+impl Builder<'_> {
     pub(super) fn parallel(&mut self, id: NodeId, flow: Flow) {
         let (group, lanes) = self.concurrent(id);
         let needed = self.tree[id].value();

@@ -29,12 +29,12 @@ impl Builder<'_> {
         self.op(Op::Open { field: held, fresh: Expr::Running });
         self.answer_if_finished(id, Expr::Field(held), flow);
         self.set(has_lasted, self.is_running(id + 1));
-        let hold = self.label(id);
+        let hold_back = self.label(id);
         self.decorate(id, flow, |this, status| {
             this.set(held, Expr::Status(status));
-            this.leave_if(id, Expr::Field(has_lasted), |this| this.exit(Exit::Jump(hold)));
+            this.leave_if(id, Expr::Field(has_lasted), |this| this.exit(Exit::Jump(hold_back)));
         });
-        self.put(hold);
+        self.put(hold_back);
         self.rest(id);
     }
 

@@ -28,7 +28,7 @@ pub struct Derive {
 
 impl Attributes {
     /// Adds the inside of `#[..]`, which applies if all of `conditions` hold.
-    pub(super) fn add(&mut self, attribute: TokenStream, conditions: &[TokenStream]) {
+    pub(super) fn add(&mut self, attribute: &TokenStream, conditions: &[TokenStream]) {
         // What is no `Meta` goes onto the struct, where rustc judges it.
         let meta = parse_rust::<Meta>(attribute.clone(), &mut Diagnostics::default());
         let name = meta.as_ref().and_then(|meta| meta.path().get_ident()).map(ToString::to_string);
@@ -42,17 +42,17 @@ impl Attributes {
             }
             // Either item alone might not meet the expectation.
             (Some("expect"), Some(Meta::List(MetaList { tokens: lints, .. }))) => {
-                return self.add(quote!(allow(#lints)), conditions);
+                return self.add(&quote!(allow(#lints)), conditions);
             }
             (Some("cfg" | "allow" | "warn" | "deny"), _) => {
-                self.on_code.extend(written(&attribute, conditions));
+                self.on_code.extend(written(attribute, conditions));
             }
             (Some("deprecated"), _) => {
                 self.on_code.extend(written(&quote!(allow(deprecated)), conditions));
             }
             _ => {}
         }
-        self.on_struct.extend(written(&attribute, conditions));
+        self.on_struct.extend(written(attribute, conditions));
     }
 
     /// A condition such as `true` is no `Meta`, so the list is split as tokens.
@@ -60,7 +60,7 @@ impl Attributes {
         let mut cursor = Cursor::of_expression(list.tokens.clone());
         let conditions = [conditions, &[cursor.take_item()]].concat();
         while !cursor.is_empty() {
-            self.add(cursor.take_item(), &conditions);
+            self.add(&cursor.take_item(), &conditions);
         }
     }
 

@@ -115,7 +115,7 @@ fn named(cursor: &mut Cursor) -> syn::Result<Named> {
     let mut diagnostics = Diagnostics::default();
     let mut sorted = Attributes::default();
     for attribute in attributes(cursor) {
-        sorted.add(attribute, &[]);
+        sorted.add(&attribute, &[]);
     }
     let mut visibility = TokenStream::new();
     if cursor.is_word(0, "pub") {

@@ -12,7 +12,7 @@ pub fn replace_self(tokens: TokenStream, name: &Ident, generics: &Generics) -> T
     for token in tokens {
         match &token {
             TokenTree::Group(body) if is_in_item => {
-                is_in_item = body.delimiter() != Delimiter::Brace
+                is_in_item = body.delimiter() != Delimiter::Brace;
             }
             TokenTree::Punct(end) if is_in_item => is_in_item = end.as_char() != ';',
             TokenTree::Ident(word) if word == "Self" && !is_in_item => {

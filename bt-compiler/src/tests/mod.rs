@@ -8,7 +8,7 @@ mod syntax;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::check::check;
+use crate::check::{Header, check, warn};
 use crate::expand::{self, Backend};
 use crate::syntax::{Input, parse};
 use crate::tree::Tree;
@@ -26,7 +26,8 @@ fn checked(source: &str) -> (Tree, String) {
     let Ok(Input::Inline(mut form)) = parse(tokens(source)) else {
         panic!("not an inline tree: {source}")
     };
-    let tree = check(form.root.take(), None, &mut form.diagnostics);
+    let tree = check(form.root.take(), Header::default(), &mut form.diagnostics);
+    warn([(None, &tree, &mut form.diagnostics)]);
     let diagnostics = &form.diagnostics;
     (tree, quote!(#diagnostics).to_string())
 }

@@ -65,7 +65,7 @@ fn identity(tree: &Tree, node: &Node) -> Vec<String> {
     };
     all.extend(node.value().filter(does_work).into_iter().flat_map(value_words));
     all.extend(variable_words(tree, node));
-    without_own_modules(all)
+    without_own_modules(&all)
 }
 
 /// All that is written in the node, its children aside.
@@ -142,8 +142,8 @@ fn words(tokens: &TokenStream) -> Vec<String> {
 }
 
 /// Drops the modules from `crate::jobs::Walk`, so that it can move, as `Walk` with a `use` can.
-fn without_own_modules(words: Vec<String>) -> Vec<String> {
-    let (mut kept, mut rest, mut is_in_own_path) = (Vec::new(), &words[..], false);
+fn without_own_modules(words: &[String]) -> Vec<String> {
+    let (mut kept, mut rest, mut is_in_own_path) = (Vec::new(), words, false);
     while let [word, later @ ..] = rest {
         is_in_own_path |= matches!(word.as_str(), "crate" | "$crate" | "self" | "super");
         is_in_own_path &=
