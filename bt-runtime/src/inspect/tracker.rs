@@ -187,7 +187,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
         observing(T::TABLE, observer, |watch| {
-            self.__storage_mut().halt(watch, ctx)
+            self.__storage_mut().halt(watch, ctx);
         });
     }
 }

@@ -9,6 +9,7 @@
 // debug build would give each copy its own room in the frame of the tick.
 #![allow(
     clippy::inline_always,
+    clippy::missing_errors_doc,
     clippy::must_use_candidate,
     clippy::new_without_default,
     missing_docs
