@@ -1,4 +1,4 @@
-use crate::Status;
+use crate::{NextTick, Status};
 
 /// A composite or decorator of your own: the `T` of `custom<T, a, ..>`.
 ///
@@ -37,6 +37,15 @@ pub trait Control<C: ?Sized> {
 
     /// Called when the node is halted, after its children have been.
     fn halt(&mut self, ctx: &mut C) {}
+
+    /// When it next needs a tick, asked after one that returned Running.
+    ///
+    /// A later answer than [`NextTick::Now`] lets the tree sleep. It promises that this tick changed
+    /// nothing that the tree reads, and that until then, events aside, more ticks would only
+    /// return Running after ticking the same children.
+    fn next_tick_due(&self, ctx: &C) -> NextTick {
+        NextTick::Now
+    }
 }
 
 /// The children of a `custom` node, by index. This trait is sealed.

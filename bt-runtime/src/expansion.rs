@@ -23,6 +23,7 @@ pub use crate::machine::{
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;
+pub use crate::schedule::Digest;
 pub use crate::shape::Kind;
 pub use crate::shape::table::{Row, Scope, Table, link};
 pub use crate::{Control, Task, Tree};

@@ -54,6 +54,7 @@ mod random;
 pub mod replay;
 #[cfg(feature = "serde")]
 mod saved;
+mod schedule;
 mod shape;
 mod status;
 mod task;
@@ -66,6 +67,7 @@ pub mod expansion;
 pub use control::{Children, Control};
 pub use machine::Subtree;
 pub use random::Random;
+pub use schedule::{NextTick, TickScheduled};
 pub use status::{Outcome, Status};
 pub use task::{Task, TaskWith, TreeTask};
 pub use time::{Clock, CounterClock, ResumableClock};

@@ -1,4 +1,4 @@
-use crate::{Status, Tree};
+use crate::{NextTick, Status, Tree};
 
 /// Work that lasts several ticks and owns something: the `T` of `task(T)`.
 ///
@@ -48,6 +48,15 @@ pub trait Task<C: ?Sized> {
 
     /// Called if the task is interrupted, but not when it finishes.
     fn halt(&mut self, ctx: &mut C) {}
+
+    /// When it next needs a tick, asked after one that returned Running.
+    ///
+    /// A later answer than [`NextTick::Now`] lets the tree sleep. It promises that this tick changed
+    /// nothing that the tree reads, and that until then, events aside, more ticks would only
+    /// return Running.
+    fn next_tick_due(&self, ctx: &C) -> NextTick {
+        NextTick::Now
+    }
 }
 
 /// A [`Task`] that gets arguments at every call: the `T` of `task(T, args..)`.
@@ -90,6 +99,11 @@ pub trait TaskWith<C: ?Sized, A> {
     /// Called if the task is interrupted, but not when it finishes. It gets no arguments, so keep
     /// what it will need.
     fn halt(&mut self, ctx: &mut C) {}
+
+    /// The same as [`Task::next_tick_due`].
+    fn next_tick_due(&self, ctx: &C) -> NextTick {
+        NextTick::Now
+    }
 }
 
 /// Any [`Tree`] as a [`Task`], which makes a dynamic tree a leaf of a generated one.

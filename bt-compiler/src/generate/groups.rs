@@ -40,8 +40,14 @@ impl Machine<'_> {
                 const MAKES_WAY: __bt::bool = true;
             )
         });
+        let has_effect = group.has_effect.then(|| {
+            quote!(
+                const HAS_EFFECT: __bt::bool = true;
+            )
+        });
         quote!(#header {
             #makes_way
+            #has_effect
             #[inline]
             fn start(__ctx: &mut #context, __env: &mut #env_type) -> __bt::Result<Self::Start, __bt::Status> { #start }
             #[inline]
@@ -93,6 +99,7 @@ impl Machine<'_> {
             .then(|| quote!(#[inline] fn is_protected(&self) -> __bt::bool { #(__bt::State::is_protected(&self.#protecting))||* }));
         let [implement_state, implement_group] = [quote!(State), quote!(Group)]
             .map(|name| signature.implement(&quote!(__bt::#name for #own)));
+        let digest = self.digest_members(&group.data, false);
         let (derives, halt) = (&signature.derives, self.group_halt(id));
         quote! {
             #derives
@@ -102,6 +109,7 @@ impl Machine<'_> {
                 type Memory = #memory_type;
                 #visit
                 #is_protected
+                #digest
             }
             #implement_group {
                 type Start = #start_type;

@@ -172,21 +172,35 @@ impl<'t> Leaves<'t> {
     pub fn tick_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
         let task = self.rust_type(id);
         let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
-            return quote!(__bt::task::<false, #task, #context>(__task, __starts, __ctx));
+            return quote!(__bt::task::<false, #task, #context>(__task, __starts, __watch, __ctx));
         };
-        let (variables, held) = (lent(&value.borrows()), self.held(Key::Value(value.id)));
-        let call = match self.written_closure(id, value) {
-            Some(closure) => quote!((#closure.0)(__ctx, __task, __is_start, #variables)),
-            None => quote!(__bt::CallsTask::call(#held, __ctx, __task, __is_start, #variables)),
+        let (variables, path) = (lent(&value.borrows()), self.path(Key::Value(value.id)));
+        let (prepare, call, schedule) = match path {
+            Some(Path { value: held, rust_type }) => (
+                None,
+                quote!(__bt::CallsTask::call(#held, __ctx, __task, __is_start, #variables)),
+                quote!(<#rust_type as __bt::HaltsTask<__C>>::schedule(__task, __ctx, __schedule)),
+            ),
+            None => (
+                self.written_closure(id, value)
+                    .map(|closure| quote!(let (mut __call, __type) = #closure;)),
+                quote!(__call(__ctx, __task, __is_start, #variables)),
+                quote!(__bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::Schedule(__schedule, __type))),
+            ),
         };
-        quote!(__bt::start_and_tick(__starts, |__is_start| #call))
+        quote!({
+            #prepare
+            let __status = __bt::start_and_tick(__starts, |__is_start| #call);
+            if let __bt::Some(__schedule) = __bt::schedule_after(__status, &__watch) { #schedule; }
+            __status
+        })
     }
 
     /// Halts the node's task, `__inner`.
     pub fn halt_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
         let task = self.rust_type(id);
         let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
-            return quote!(__bt::task::<true, #task, #context>(__inner, false, __ctx));
+            return quote!(__bt::task::<true, #task, #context>(__inner, false, __bt::Silent, __ctx));
         };
         let held = self.path(Key::Value(value.id)).map(|path| &path.rust_type);
         match self.written_closure(id, value) {

@@ -97,6 +97,7 @@ impl Machine<'_> {
             (&self.signature.derives, self.ops(&memory.reset), self.ops(&memory.end_scope));
         let end_scope = (!end_scope.is_empty())
             .then(|| quote!(#[inline] fn end_scope(&mut self) { let __memory = self; #end_scope }));
+        let digest = self.digest_members(&memory.contents, true);
         // The root's is in the traits of the tree.
         let visibility = (role == "Memory" && index == 0).then_some(&self.signature.visibility);
         quote! {
@@ -109,7 +110,7 @@ impl Machine<'_> {
                 #[inline]
                 fn reset(&mut self) { let __memory = self; #reset }
             }
-            #implement_memory { #end_scope }
+            #implement_memory { #end_scope #digest }
         }
     }
 

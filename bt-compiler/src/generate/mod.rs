@@ -12,6 +12,7 @@ mod boxed;
 mod bundle;
 mod calls;
 mod checked;
+mod digest;
 mod env;
 mod exits;
 mod forms;

@@ -108,7 +108,11 @@ impl Machine<'_> {
                 self.leaves.through_closure(*node, value, &quote!(#index,))
             }
             Expr::Clones(node) => self.leaves.clones(*node),
-            Expr::Draw => self.leaves.next_u32(),
+            Expr::Watch => quote!(__watch),
+            Expr::Draw => {
+                let next_u32 = self.leaves.next_u32();
+                quote!({ __bt::note_effect(__watch); #next_u32 })
+            }
             Expr::Later(inner) => {
                 let inner = self.expr(inner);
                 quote!(|| #inner)

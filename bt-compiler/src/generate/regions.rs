@@ -25,7 +25,7 @@ impl Machine<'_> {
         });
         let (visit, holds) =
             (self.visit_inside(id), region.places.iter().filter_map(|place| self.holds(place)));
-        let protection = self.protection_methods(id);
+        let (protection, digest) = (self.protection_methods(id), self.digest_region(id));
         quote! {
             #state
             #enums
@@ -40,6 +40,7 @@ impl Machine<'_> {
                 type Memory = #memory_type;
                 #visit
                 #protection
+                #digest
             }
             #implement_region {
                 const FIRST_NODE: __bt::u16 = #first;

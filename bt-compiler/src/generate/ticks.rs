@@ -64,7 +64,7 @@ impl Machine<'_> {
             (self.optional_field(field), lanes.iter().map(|&lane| self.tick_inside(lane)));
         let control_type = self.leaves.rust_type(self.layout.fields[field].node);
         quote!(__bt::custom::<#control_type, _, _>(
-            __bt::Option::get_or_insert_with(&mut #control, || #make), __group, #count, __ctx,
+            __bt::Option::get_or_insert_with(&mut #control, || #make), __group, #count, __watch, __ctx,
             |__group, __index| match __index {
                 #(#indices => __bt::Region::place(&__group.#members) != 0,)*
                 _ => false,

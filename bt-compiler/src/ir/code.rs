@@ -146,6 +146,8 @@ pub enum Expr<'t> {
     /// A tuple of clones of the variables that the node uses.
     Clones(NodeId),
     Now,
+    /// What hears the tick.
+    Watch,
     /// Draws a number.
     Draw,
     /// A closure that evaluates this.

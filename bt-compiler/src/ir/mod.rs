@@ -110,6 +110,8 @@ pub struct Group<'t> {
     pub start: Option<Start<'t>>,
     /// Whether it halts what it displaces before it starts, as a task does.
     pub makes_way: bool,
+    /// Whether a run calls code of the user's that may change the context.
+    pub has_effect: bool,
     /// The variables from outside that its start and its tick need.
     pub borrows: Vec<Borrow>,
     /// Declares the locals of `tick`.

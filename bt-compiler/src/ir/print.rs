@@ -152,6 +152,7 @@ impl Display for Expr<'_> {
             Self::Lane(region) => Content::Lane(*region).fmt(f),
             Self::Value(_, value) => write!(f, "`{}`", value.text),
             Self::Now => f.write_str("now()"),
+            Self::Watch => f.write_str("watch"),
             Self::Running => f.write_str("Running"),
             Self::Item { read, index } => write!(f, "{read}[{index}]"),
             Self::Clones(node) => write!(f, "clones for #{node}"),

@@ -92,6 +92,7 @@ impl Builder<'_> {
         };
         let field = self.field(id, value_type, Storage::GroupMemory, "Control");
         let own = &mut self.layout.groups[group];
+        own.has_effect = true;
         remember(&mut own.memory, Content::Field(field));
         own.end.push(Op::If(Expr::Local("is_halted"), vec![Op::HaltControl(field)]));
         self.tick_group(group, flow, |this, flow| {

@@ -53,7 +53,7 @@ impl<'t> Builder<'t> {
         }
         let clean_up = Op::Do(self.value(id));
         let own = &mut self.layout.groups[group];
-        own.makes_way = true;
+        (own.makes_way, own.has_effect) = (true, true);
         own.end.push(clean_up);
         self.tick_only_lane(group, lane, flow);
     }

@@ -28,12 +28,14 @@ impl<'t> Builder<'t> {
         self.check(timer, Check::AbsentWhileRunning);
         self.op(Op::Enter(id));
         let is_cooling = match self.bounds(id) {
-            None => {
-                Expr::call("is_cooling", [Expr::Field(timer).borrowed(), Expr::Now, self.value(id)])
-            }
-            Some(_) => {
-                Expr::call("is_cooling_as_drawn", [Expr::Field(timer).borrowed(), Expr::Now])
-            }
+            None => Expr::call(
+                "is_cooling",
+                [Expr::Watch, Expr::Field(timer).borrowed(), Expr::Now, self.value(id)],
+            ),
+            Some(_) => Expr::call(
+                "is_cooling_as_drawn",
+                [Expr::Watch, Expr::Field(timer).borrowed(), Expr::Now],
+            ),
         };
         let is_set = Expr::call("is_set", [Expr::Field(timer)]);
         self.leave_if(id, is_set.and(is_cooling), |this| this.answer(id, Finished::Failure, flow));
@@ -81,7 +83,17 @@ impl<'t> Builder<'t> {
             None => self.value(id),
             Some(_) => Expr::call("DrawnTimer::period", [Expr::Field(timer)]),
         };
-        self.leave_if(id, Expr::call("is_over", [Expr::Field(elapsed), period]), when_over);
+        self.op(Op::Let("period", period));
+        let (elapsed, period) = (Expr::Field(elapsed), Expr::Local("period"));
+        let note = Expr::call(
+            "note_timer",
+            [Expr::Watch, Expr::Field(timer), elapsed.clone(), period.clone()],
+        );
+        self.op(Op::If(
+            Expr::call("is_scheduled", [Expr::Watch]).and(self.is_running(id)),
+            vec![Op::Do(note)],
+        ));
+        self.leave_if(id, Expr::call("is_over", [elapsed, period]), when_over);
         self.put(goes_on);
     }
 

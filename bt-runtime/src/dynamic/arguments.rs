@@ -98,6 +98,7 @@ where
                 return args.call(ctx, variables, |ctx, args| task.tick(ctx, args));
             }
             TaskCall::Halt => task.halt(ctx),
+            TaskCall::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
         }
         Status::Running
     }

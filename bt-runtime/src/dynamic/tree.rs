@@ -1,6 +1,7 @@
 //! The root of a dynamic tree.
 
 use alloc::boxed::Box;
+use core::hash::Hasher;
 use core::{fmt, mem};
 
 use super::boxed::behavior::Child;
@@ -11,11 +12,12 @@ use super::node::ValidNode;
 use super::outline::Outline;
 use super::{BuildError, BuildErrorKind, Node};
 use crate::inspect::probe::Probe;
-use crate::inspect::tracker::with_sink;
+use crate::inspect::tracker::{EventSink, with_sink};
 use crate::inspect::{self, Inspect, Kind, Observe, Observer};
+use crate::schedule::{Digest, Schedule};
 use crate::shape::Shape;
 use crate::shape::table::Table;
-use crate::{Status, Tree};
+use crate::{NextTick, Status, TickScheduled, Tree};
 
 /// A tree of boxed nodes, from [`bt_dyn!`](crate::bt_dyn) or [`DynTree::new`].
 ///
@@ -54,7 +56,13 @@ impl ShapeStorage {
         run: impl FnOnce(&Reporter<'_>) -> R,
     ) -> R {
         let node = inspect::Node::new(self.shape(), 0);
-        with_sink(observer, |sink| run(&Reporter { sink, node }))
+        with_sink(observer, |sink| {
+            run(&Reporter {
+                sink,
+                node,
+                schedule: None,
+            })
+        })
     }
 }
 
@@ -185,6 +193,40 @@ impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
         self.halt_with(Some(observer), ctx);
+    }
+}
+
+impl<C: ?Sized> DynTree<'_, C> {
+    pub(crate) fn tick_scheduled_with(
+        &mut self,
+        ctx: &mut C,
+        sink: EventSink<'_>,
+    ) -> (Status, NextTick) {
+        let digest = |tree: &mut Self, digest: &mut Digest| {
+            tree.__visit_running(&mut |id| digest.write_u32(id));
+            tree.root.digest(digest);
+        };
+        Schedule::of_tick(self, digest, |tree, schedule| {
+            let (node, schedule) = (inspect::Node::new(tree.shape.shape(), 0), Some(schedule));
+            tree.last_status = set_on_panic(&mut tree.panicked, || {
+                FullEnv::tick_root(
+                    &Reporter {
+                        sink,
+                        node,
+                        schedule,
+                    },
+                    &mut *tree.root.behavior,
+                    ctx,
+                )
+            });
+            tree.last_status
+        })
+    }
+}
+
+impl<C: ?Sized> TickScheduled<C> for DynTree<'_, C> {
+    fn tick_scheduled(&mut self, ctx: &mut C) -> (Status, NextTick) {
+        self.tick_scheduled_with(ctx, &|_, _| {})
     }
 }
 

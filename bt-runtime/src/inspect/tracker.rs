@@ -10,11 +10,12 @@ use super::{Observe, Observer};
 use crate::Status;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::Watch;
+use crate::schedule::Schedule;
 use crate::shape::table::{Scope, Table};
 use crate::shape::{Node, Shape};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Event {
+pub enum Event {
     Enter,
     Result(Status),
     Halt,
@@ -115,6 +116,13 @@ impl<'a> Tracker<'a> {
 pub(crate) struct Watching<'a> {
     tracker: &'a Tracker<'a>,
     scope: Scope,
+    schedule: Option<&'a Schedule>,
+}
+
+impl<'a> Watching<'a> {
+    pub fn scheduled(self, schedule: Option<&'a Schedule>) -> Self {
+        Self { schedule, ..self }
+    }
 }
 
 impl Watch for Watching<'_> {
@@ -135,6 +143,10 @@ impl Watch for Watching<'_> {
     fn halted(self, node: u16, first: u16) {
         self.tracker
             .halted(self.scope.id(node), self.scope.id(first));
+    }
+
+    fn schedule(&self) -> Option<&Schedule> {
+        self.schedule
     }
 
     fn within(self, node: u16) -> Self {
@@ -161,12 +173,13 @@ pub(crate) fn watching<R>(
     let returned = run(Watching {
         tracker: &tracker,
         scope: Scope::new(table, root.id()),
+        schedule: None,
     });
     tracker.leave_for(None);
     returned
 }
 
-fn observing<R>(
+pub(crate) fn observing<R>(
     table: &'static Table,
     observer: &mut dyn Observer,
     run: impl FnOnce(Watching<'_>) -> R,

@@ -3,6 +3,7 @@
 
 use core::marker::PhantomData;
 
+use crate::schedule::Schedule;
 use crate::{Outcome, Status, TaskWith};
 
 /// Stands for a type that only inference can name.
@@ -60,13 +61,14 @@ pub fn refill<T>(variable: &mut T, item: Option<T>) -> bool {
 }
 
 /// A method of a [`TaskWith`].
-pub enum Call<A> {
+pub enum Call<'s, A> {
     Start(A),
     Tick(A),
     Halt(Type<A>),
+    Schedule(&'s Schedule, Type<A>),
 }
 
-impl<A> Call<A> {
+impl<A> Call<'_, A> {
     #[inline(always)]
     pub fn new(is_start: bool, arguments: A) -> Self {
         if is_start {
@@ -83,17 +85,18 @@ impl<A> Call<A> {
     }
 }
 
-/// One function makes all three calls, so that rustc reports a wrong type once.
+/// One function makes all the calls, so that rustc reports a wrong type once.
 #[inline(always)]
 pub fn task_with<T: TaskWith<C, A>, C: ?Sized, A>(
     task: &mut T,
     ctx: &mut C,
-    call: Call<A>,
+    call: Call<'_, A>,
 ) -> Status {
     match call {
         Call::Start(arguments) => task.start(ctx, arguments),
         Call::Tick(arguments) => return task.tick(ctx, arguments),
         Call::Halt(_) => task.halt(ctx),
+        Call::Schedule(schedule, _) => schedule.ask(task.next_tick_due(ctx)),
     }
     Status::Failure
 }

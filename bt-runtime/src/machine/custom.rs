@@ -4,7 +4,7 @@ use core::hash::{Hash, Hasher};
 
 use super::region::{Halt, halt};
 use super::state::Idle;
-use super::watch::Watch;
+use super::watch::{Watch, schedule_after};
 use crate::control::Sealed;
 use crate::{Children, Control, Status};
 
@@ -120,6 +120,7 @@ pub fn custom<T: Control<C>, C: ?Sized, S>(
     control: &mut T,
     lanes: &mut S,
     count: usize,
+    watch: impl Watch,
     ctx: &mut C,
     is_running: impl Fn(&S, usize) -> bool,
     obey: impl FnMut(&mut S, usize, Order, &mut C) -> Status,
@@ -130,7 +131,11 @@ pub fn custom<T: Control<C>, C: ?Sized, S>(
         is_running,
         obey,
     };
-    control.tick(&mut children, ctx)
+    let status = control.tick(&mut children, ctx);
+    if let Some(schedule) = schedule_after(status, &watch) {
+        schedule.ask(control.next_tick_due(ctx));
+    }
+    status
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::home::{Home, MakeWay, displace, would_displace};
 use super::region::{ClearOnDrop, Halt};
 use super::state::{Holds, State, TickGroup};
 use super::trial::try_group;
-use super::watch::Watch;
+use super::watch::{Watch, note_effect};
 use crate::Status;
 
 /// The home of a lane.
@@ -37,6 +37,9 @@ where
 {
     watch.reach(H::Region::NODE);
     if home.place() != PLACE {
+        if G::HAS_EFFECT {
+            note_effect(watch);
+        }
         if G::MAKES_WAY {
             hook.make_way(ctx);
             displace(home, PLACE, H::Region::DISPLACES, watch, ctx);

@@ -11,6 +11,7 @@ use super::state::Holds;
 use super::storage::{Machine, RootOf};
 use super::subtree::subtree_with;
 use super::watch::Watch;
+use crate::schedule::Schedule;
 use crate::{Control, Status, Task, TaskWith};
 
 /// A leaf that is moved into the state.
@@ -44,6 +45,7 @@ pub trait Makes<C: ?Sized, V>: Names {
 
 pub trait HaltsTask<C: ?Sized>: Names<Type: Default> {
     fn halt(task: &mut Self::Type, ctx: &mut C);
+    fn schedule(task: &Self::Type, ctx: &C, schedule: &Schedule);
 }
 
 /// A leaf that calls a [`TaskWith`], given the variables `V`.
@@ -69,6 +71,11 @@ impl<C: ?Sized, T: TaskWith<C, A> + Default, F, A> HaltsTask<C> for Leaf<T, F, A
     #[inline(always)]
     fn halt(task: &mut T, ctx: &mut C) {
         task.halt(ctx);
+    }
+
+    #[inline(always)]
+    fn schedule(task: &T, ctx: &C, schedule: &Schedule) {
+        schedule.ask(task.next_tick_due(ctx));
     }
 }
 

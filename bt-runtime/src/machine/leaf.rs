@@ -1,7 +1,7 @@
 //! Calling the user's functions and tasks, with errors in the user's terms when they do not fit.
 
 use super::home::{Home, MakeWay, displace};
-use super::watch::Watch;
+use super::watch::{Watch, note_effect, schedule_after};
 use crate::{Outcome, Status, Task};
 
 // Each of these has its `FnMut` as a supertrait, from which closures infer their argument.
@@ -93,6 +93,7 @@ pub fn act<C: ?Sized, W: Watch, R, F: ActFn<C, R> + Returns<R>>(
     if W::ACTIVE {
         watch.reach(node);
     }
+    note_effect(watch);
     let status = F::status(f(ctx));
     if W::ACTIVE {
         watch.result(node, status);
@@ -119,6 +120,7 @@ pub fn make_way<C: ?Sized, H: Home<C> + ?Sized, K: MakeWay<C> + ?Sized, W: Watch
     watch.reach(node);
     let starts = home.place() != place;
     if starts {
+        note_effect(watch);
         hook.make_way(ctx);
         displace(home, place, displaces, watch, ctx);
     }
@@ -132,6 +134,7 @@ pub fn make_way<C: ?Sized, H: Home<C> + ?Sized, K: MakeWay<C> + ?Sized, W: Watch
 pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
     task: &mut T,
     starts: bool,
+    watch: impl Watch,
     ctx: &mut C,
 ) -> Status {
     if HALT {
@@ -141,7 +144,11 @@ pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
     if starts {
         task.start(ctx);
     }
-    task.tick(ctx)
+    let status = task.tick(ctx);
+    if let Some(schedule) = schedule_after(status, &watch) {
+        schedule.ask(task.next_tick_due(ctx));
+    }
+    status
 }
 
 /// Reports a task's answer, and drops the task if it has finished.

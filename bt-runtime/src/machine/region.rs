@@ -1,8 +1,11 @@
 //! A region: a part of a tree in which one leaf runs at a time.
 
+use core::hash::Hasher;
+
 use super::state::{Idle, State};
 use super::watch::Watch;
 use crate::Status;
+use crate::schedule::Digest;
 use crate::shape::table::Scope;
 
 /// The running state of a region: its place, that place's data, and its timers and counters.
@@ -31,6 +34,12 @@ pub fn visit_running(region: &impl Region, scope: Scope, visit: &mut dyn FnMut(u
     if let Some(node) = running_node(region) {
         visit(scope.id(node));
     }
+}
+
+#[inline]
+pub fn digest_region(region: &impl Region, digest: &mut Digest) {
+    digest.write_u16(region.place());
+    region.digest(digest);
 }
 
 /// The result that a lane keeps, or Running if it has none.

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::home::MakeWay;
 use super::watch::Watch;
 use crate::Status;
+use crate::schedule::Digest;
 use crate::shape::table::Scope;
 
 /// State that has a starting value.
@@ -56,6 +57,10 @@ pub trait Memory: Idle {
     /// Forgets what lasts only as long as the variables around it: see `resume_sequence`.
     #[inline(always)]
     fn end_scope(&mut self) {}
+
+    /// Writes what it remembers, the user's own values aside.
+    #[inline(always)]
+    fn digest(&self, _digest: &mut Digest) {}
 }
 
 impl Memory for () {}
@@ -75,6 +80,10 @@ pub trait State: Sized {
     fn is_protected_inside(&self) -> bool {
         false
     }
+
+    /// Writes its timers and counters, and the places inside it.
+    #[inline(always)]
+    fn digest(&self, _digest: &mut Digest) {}
 
     /// Reports the running places of the regions inside this one, innermost first.
     fn visit_inside(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
@@ -119,6 +128,8 @@ pub trait HaltGroup<C: ?Sized>: Group {
 pub trait TickGroup<C: ?Sized, E>: HaltGroup<C> {
     /// Whether it halts what it displaces before it starts, as a task does.
     const MAKES_WAY: bool = false;
+    /// Whether a run calls code of the user's that may change the context.
+    const HAS_EFFECT: bool = false;
 
     /// An error is the node's result, and then it does not start.
     fn start(ctx: &mut C, env: &mut E) -> Result<Self::Start, Status>;

@@ -4,9 +4,10 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use super::home::{Home, MakeWay};
-use super::region::{Halt, Region, halt, visit_running};
-use super::state::{Idle, State};
+use super::region::{Halt, Region, digest_region, halt, visit_running};
+use super::state::{Idle, Memory, State};
 use super::watch::{Silent, Watch};
+use crate::schedule::{Digest, NextTick, Schedule, TickScheduled};
 use crate::shape::table::{Scope, Table};
 use crate::{Status, Tree};
 
@@ -84,6 +85,19 @@ pub trait Generated<C: ?Sized>: Machine<Root: Halt<C>> + Tree<C> {
     ) -> Status;
 }
 
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, T: Machine + Generated<C>> TickScheduled<C> for T {
+    #[inline]
+    fn tick_scheduled(&mut self, ctx: &mut C) -> (Status, NextTick) {
+        Schedule::of_tick(
+            self,
+            |tree, digest| tree.__storage().digest(digest),
+            |tree, schedule| tree.tick_with(&mut (), schedule, ctx),
+        )
+    }
+}
+
 /// The field of a generated struct. It has each derivable trait that its contents have.
 // The root comes first, since Thumb reaches only 31 bytes on for a tag in one instruction.
 #[repr(C)]
@@ -113,6 +127,13 @@ impl<M: Machine> Storage<M> {
     {
         self.halt(Silent, ctx);
         self.memory.reset();
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    pub(crate) fn digest(&self, digest: &mut Digest) {
+        digest_region(&self.root, digest);
+        self.memory.digest(digest);
     }
 
     pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(u32)) {

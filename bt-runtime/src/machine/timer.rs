@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use super::watch::Watch;
 use crate::Clock;
 
 #[inline(always)]
@@ -127,11 +128,28 @@ pub fn elapsed(timer: &mut impl HasTimer, now: u64) -> u64 {
     timer.timer().elapsed(now)
 }
 
+/// Asks for a tick at the end of a timer that was running before this one, unless it is over.
+#[inline(always)]
+pub fn note_timer(watch: impl Watch, mut timer: impl HasTimer, elapsed: u64, period: Period) {
+    if let (Some(schedule), Period::Micros(micros)) = (watch.schedule(), period) {
+        if elapsed < micros {
+            schedule.note_timer(timer.timer().micros(), micros);
+        }
+    }
+}
+
 /// Whether a cooldown has yet to run out. One that has is forgotten.
 #[inline(always)]
-pub fn is_cooling(cooldown: &mut Option<impl HasTimer>, now: u64, period: Period) -> bool {
+pub fn is_cooling(
+    watch: impl Watch,
+    cooldown: &mut Option<impl HasTimer>,
+    now: u64,
+    period: Period,
+) -> bool {
     if let Some(timer) = cooldown {
-        if !is_over(elapsed(timer, now), period) {
+        let elapsed = elapsed(timer, now);
+        if !is_over(elapsed, period) {
+            note_timer(watch, *timer, elapsed, period);
             return true;
         }
     }
@@ -140,8 +158,9 @@ pub fn is_cooling(cooldown: &mut Option<impl HasTimer>, now: u64, period: Period
 }
 
 #[inline(always)]
-pub fn is_cooling_as_drawn(cooldown: &mut Option<DrawnTimer>, now: u64) -> bool {
+pub fn is_cooling_as_drawn(watch: impl Watch, cooldown: &mut Option<DrawnTimer>, now: u64) -> bool {
     is_cooling(
+        watch,
         cooldown,
         now,
         cooldown.unwrap_or(DrawnTimer::UNUSED).period(),

@@ -1,41 +1,74 @@
 //! How generated code reports what it does.
 
 use crate::Status;
+use crate::schedule::Schedule;
 
 /// Hears generated code, which names nodes by their row in its own table.
 pub trait Watch: Copy {
-    const ACTIVE: bool;
+    /// Whether it hears nodes, so that even a halt without hooks must be reported.
+    const ACTIVE: bool = false;
 
     /// The tick is now at this node, coming from above, from the left or from a child.
-    fn reach(self, node: u16);
-    fn result(self, node: u16, status: Status);
+    #[inline(always)]
+    fn reach(self, _node: u16) {}
+
+    #[inline(always)]
+    fn result(self, _node: u16, _status: Status) {}
+
     /// This node, a running place, is about to be halted. The branch that displaces it answers
     /// first, so that its hooks are not taken for part of that branch.
-    fn halting(self, node: u16);
+    #[inline(always)]
+    fn halting(self, _node: u16) {}
+
     /// This node, a running place of the region that begins at `first`, has been halted.
-    fn halted(self, node: u16, first: u16);
+    #[inline(always)]
+    fn halted(self, _node: u16, _first: u16) {}
+
     /// The watch for the subtree at this node.
+    #[inline(always)]
     #[must_use]
-    fn within(self, node: u16) -> Self;
+    fn within(self, _node: u16) -> Self {
+        self
+    }
+
+    /// Where nodes ask for their next tick, if anybody wants to know.
+    #[inline(always)]
+    fn schedule(&self) -> Option<&Schedule> {
+        None
+    }
 }
 
 /// The watch of a plain tick, which compiles to nothing.
 #[derive(Clone, Copy)]
 pub struct Silent;
 
-impl Watch for Silent {
-    const ACTIVE: bool = false;
+impl Watch for Silent {}
 
+impl Watch for &Schedule {
     #[inline(always)]
-    fn reach(self, _: u16) {}
-    #[inline(always)]
-    fn result(self, _: u16, _: Status) {}
-    #[inline(always)]
-    fn halting(self, _: u16) {}
-    #[inline(always)]
-    fn halted(self, _: u16, _: u16) {}
-    #[inline(always)]
-    fn within(self, _: u16) -> Self {
-        self
+    fn schedule(&self) -> Option<&Schedule> {
+        Some(self)
+    }
+}
+
+#[inline(always)]
+pub fn is_scheduled(watch: impl Watch) -> bool {
+    watch.schedule().is_some()
+}
+
+/// See [`Schedule::note_effect`].
+#[inline(always)]
+pub fn note_effect(watch: impl Watch) {
+    if let Some(schedule) = watch.schedule() {
+        schedule.note_effect();
+    }
+}
+
+/// The schedule, if there is one and a task or a control that answered `status` has a say in it.
+#[inline(always)]
+pub fn schedule_after(status: Status, watch: &impl Watch) -> Option<&Schedule> {
+    match (watch.schedule(), status) {
+        (Some(schedule), Status::Running) => Some(schedule),
+        _ => None,
     }
 }

@@ -3,7 +3,8 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Branch, Value, Variables};
+use super::env::Env;
+use super::{Branch, Value};
 use crate::Random;
 
 /// A child with its score or weight.
@@ -44,17 +45,18 @@ impl<'a, C: Random + ?Sized> WeightedDraw<'a, C> {
     pub fn draw(
         &mut self,
         is_candidate: impl Fn(usize) -> bool,
-        variables: &Variables<'_>,
+        env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
         let mut total = 0;
         for (index, (weight, sum)) in self.weights.iter_mut().zip(&mut self.sums).enumerate() {
             if is_candidate(index) {
-                total += u64::from(weight.get(ctx, variables));
+                total += u64::from(weight.get(ctx, env.variables()));
             }
             *sum = total;
         }
         let drawn = (total > 0).then(|| (u64::from(ctx.next_u32()) * total) >> 32)?;
+        env.note_effect();
         Some(self.sums.partition_point(|&sum| sum <= drawn))
     }
 }

@@ -5,6 +5,7 @@ use alloc::boxed::Box;
 use super::env::{FullEnv, Reporter};
 use crate::Status;
 use crate::inspect::tracker::Event;
+use crate::schedule::Digest;
 
 /// A node's logic and state. Whether the node is running is for its parent to remember.
 pub trait Behavior<C: ?Sized>: Send + Sync {
@@ -32,6 +33,14 @@ pub trait Behavior<C: ?Sized>: Send + Sync {
     /// Sends this idle node back to its first child if it is a `resume_sequence`. The caller sees
     /// to its children. It is called only if [`Contents::resume_sequence`] is set.
     fn forget_resume_positions(&mut self) {}
+
+    /// Whether the tick that it is about to get does something that its state need not show.
+    fn has_effect(&self) -> bool {
+        false
+    }
+
+    /// Writes its own timers, counters and results.
+    fn digest(&self, _digest: &mut Digest) {}
 
     /// Reports the running nodes below this one, which is running and has the number `id`.
     fn visit_running(&self, _id: u32, _visit: &mut dyn FnMut(u32)) {}
@@ -134,5 +143,11 @@ impl<C: ?Sized> Child<'_, C> {
     pub fn visit_running(&self, parent: u32, visit: &mut dyn FnMut(u32)) {
         self.behavior.visit_running(parent + self.offset, visit);
         visit(parent + self.offset);
+    }
+
+    pub fn digest(&mut self, digest: &mut Digest) {
+        self.behavior.digest(digest);
+        self.behavior
+            .visit_children(&mut |child| child.digest(digest));
     }
 }

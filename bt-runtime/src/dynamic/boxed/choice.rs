@@ -127,7 +127,7 @@ impl<C: Random + ?Sized> ChoiceRule<C> for WeightedDraw<'_, C> {
         env: impl Env<C>,
         ctx: &mut C,
     ) -> Option<usize> {
-        self.draw(|_| true, env.variables(), ctx)
+        self.draw(|_| true, env, ctx)
     }
 }
 

@@ -2,12 +2,14 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::hash::Hash;
 use core::mem;
 
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
 use super::{Branch, Variables};
 use crate::control::Sealed;
+use crate::schedule::Digest;
 use crate::{Children, Control, Status};
 
 /// `k` is from 1 to the number of children, and by default all of them.
@@ -138,6 +140,10 @@ impl<C: ?Sized> Behavior<C> for Parallel<'_, C> {
         self.children.halt_all(reporter, ctx);
     }
 
+    fn digest(&self, digest: &mut Digest) {
+        self.children.statuses.hash(digest);
+    }
+
     fn is_protected(&self) -> bool {
         self.children.nodes.iter().any(Child::is_protected)
     }
@@ -169,6 +175,8 @@ impl<C: ?Sized, F: FnMut(&C, &Variables<'_>) -> T, T: Control<C>> Custom<'_, C, 
         if status != Status::Running {
             self.is_running = false;
             self.children.halt_all(env.reporter(), ctx);
+        } else if let Some(schedule) = env.schedule() {
+            schedule.ask(control.next_tick_due(ctx));
         }
         status
     }
@@ -186,6 +194,10 @@ where
         if let (true, Some(control)) = (mem::take(&mut self.is_running), &mut self.control) {
             control.halt(ctx);
         }
+    }
+
+    fn has_effect(&self) -> bool {
+        !self.is_running
     }
 
     fn clear_memory(&mut self, _: &mut C) {

@@ -7,6 +7,7 @@ use super::Branch;
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
 use crate::Status;
+use crate::schedule::Digest;
 
 /// What one kind of decorator does around its child.
 pub(super) trait DecoratorRule<C: ?Sized>: Send + Sync {
@@ -22,6 +23,8 @@ pub(super) trait DecoratorRule<C: ?Sized>: Send + Sync {
 
     /// The node is being reset.
     fn clear_memory(&mut self) {}
+
+    fn digest(&self, _digest: &mut Digest) {}
 }
 
 /// The child of a decorator, during a tick.
@@ -88,6 +91,10 @@ impl<C: ?Sized, R: DecoratorRule<C>> Behavior<C> for Decorator<'_, C, R> {
 
     fn clear_memory(&mut self, _: &mut C) {
         self.rule.clear_memory();
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.rule.digest(digest);
     }
 
     fn is_protected(&self) -> bool {

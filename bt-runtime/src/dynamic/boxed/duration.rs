@@ -2,13 +2,14 @@
 
 use core::time::Duration;
 
+use super::env::Env;
 use super::{Value, Variables};
 use crate::Random;
 
 /// The operand of `wait`, `timeout` and `cooldown`.
 pub trait DurationSource<C: ?Sized>: Send + Sync {
     /// Called when the timer starts.
-    fn start(&mut self, _ctx: &mut C, _variables: &Variables<'_>) {}
+    fn start(&mut self, _ctx: &mut C, _env: impl Env<C>) {}
 
     /// Called whenever the timer is compared with the clock.
     fn duration(&mut self, ctx: &C, variables: &Variables<'_>) -> Duration;
@@ -39,7 +40,9 @@ pub fn between<'a, C: Random + ?Sized>(
 }
 
 impl<C: Random + ?Sized> DurationSource<C> for Between<'_, C> {
-    fn start(&mut self, ctx: &mut C, variables: &Variables<'_>) {
+    fn start(&mut self, ctx: &mut C, env: impl Env<C>) {
+        let variables = env.variables();
+        env.note_effect();
         // Rounded up, so that a timer never ends early. At most 84 bits, so nothing overflows.
         let micros = |duration: Duration| duration.as_nanos().div_ceil(1000);
         let low = micros(self.low.get(ctx, variables));

@@ -5,6 +5,7 @@ use super::behavior::{Behavior, Child};
 use crate::Status;
 use crate::inspect::Node;
 use crate::inspect::tracker::{Event, EventSink};
+use crate::schedule::Schedule;
 
 /// What a node gets from the nodes above it. Nodes are compiled once for each implementation.
 pub trait Env<C: ?Sized>: Copy {
@@ -18,6 +19,19 @@ pub trait Env<C: ?Sized>: Copy {
     fn reporter(&self) -> Option<&Reporter<'_>>;
 
     fn variables(&self) -> &Variables<'_>;
+
+    /// Where nodes ask for their next tick, if anybody wants to know.
+    #[inline]
+    fn schedule(&self) -> Option<&Schedule> {
+        self.reporter()?.schedule
+    }
+
+    #[inline]
+    fn note_effect(&self) {
+        if let Some(schedule) = self.schedule() {
+            schedule.note_effect();
+        }
+    }
 }
 
 /// The usual tick: no observer, no variable, and nothing above to displace.
@@ -71,6 +85,9 @@ impl<C: ?Sized> FullEnv<'_, C> {
         ctx: &mut C,
     ) -> Status {
         reporter.report(Event::Enter);
+        if let Some(schedule) = reporter.schedule.filter(|_| behavior.has_effect()) {
+            schedule.note_effect();
+        }
         let env = FullEnv {
             reporter: Some(reporter),
             ..*self
@@ -110,14 +127,15 @@ impl<C: ?Sized> Env<C> for &FullEnv<'_, C> {
 pub struct Reporter<'s> {
     pub sink: EventSink<'s>,
     pub node: Node<'s>,
+    pub schedule: Option<&'s Schedule>,
 }
 
 impl Reporter<'_> {
     /// The reporter of the child whose number is `offset` more than this node's.
     pub fn for_child(&self, offset: u32) -> Self {
         Self {
-            sink: self.sink,
             node: self.node.with_id(self.node.id() + offset),
+            ..*self
         }
     }
 

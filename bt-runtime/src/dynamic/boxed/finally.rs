@@ -38,6 +38,7 @@ where
 {
     fn tick(&mut self, mut child: OnlyChild<'_, '_, C>, env: impl Env<C>, ctx: &mut C) -> Status {
         if self.saved.is_none() {
+            env.note_effect();
             env.make_way(ctx);
             self.saved = Some((self.save)(ctx, env.variables()));
         }

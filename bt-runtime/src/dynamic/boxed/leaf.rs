@@ -9,13 +9,14 @@ use crate::status::sealed::IntoStatus;
 pub fn cond<'a, C: ?Sized>(
     mut holds: impl FnMut(&C, &Variables<'_>) -> bool + Send + Sync + 'a,
 ) -> Branch<'a, C> {
-    act(move |ctx, variables| holds(ctx, variables).into_status())
+    let step = move |ctx: &mut C, variables: &Variables<'_>| holds(ctx, variables).into_status();
+    Branch::leaf(StatelessLeaf::<_, false>(step))
 }
 
 pub fn act<'a, C: ?Sized>(
     step: impl FnMut(&mut C, &Variables<'_>) -> Status + Send + Sync + 'a,
 ) -> Branch<'a, C> {
-    Branch::leaf(StatelessLeaf(step))
+    Branch::leaf(StatelessLeaf::<_, true>(step))
 }
 
 pub fn success<'a, C: ?Sized>() -> Branch<'a, C> {
@@ -36,9 +37,9 @@ impl<C: ?Sized> Behavior<C> for Status {
     }
 }
 
-struct StatelessLeaf<F>(F);
+struct StatelessLeaf<F, const HAS_EFFECT: bool>(F);
 
-impl<F> StatelessLeaf<F> {
+impl<F, const HAS_EFFECT: bool> StatelessLeaf<F, HAS_EFFECT> {
     #[inline]
     fn run<C: ?Sized>(&mut self, env: impl Env<C>, ctx: &mut C) -> Status
     where
@@ -48,9 +49,13 @@ impl<F> StatelessLeaf<F> {
     }
 }
 
-impl<C: ?Sized, F> Behavior<C> for StatelessLeaf<F>
+impl<C: ?Sized, F, const HAS_EFFECT: bool> Behavior<C> for StatelessLeaf<F, HAS_EFFECT>
 where
     F: FnMut(&mut C, &Variables<'_>) -> Status + Send + Sync,
 {
     tick_methods_from_run!();
+
+    fn has_effect(&self) -> bool {
+        HAS_EFFECT
+    }
 }

@@ -1,10 +1,13 @@
 //! `once` and `limit`, which remember earlier runs, and `fresh`, which forgets them.
 
+use core::hash::Hash;
+
 use super::behavior::Child;
 use super::decorator::{DecoratorRule, OnlyChild, decorate};
 use super::env::Env;
 use super::{Branch, Value};
 use crate::Status::{self, Failure, Running};
+use crate::schedule::Digest;
 
 pub fn once<'a, C: ?Sized + 'a>(child: Branch<'a, C>) -> Branch<'a, C> {
     decorate(Once(Running), child)
@@ -32,6 +35,10 @@ impl<C: ?Sized> DecoratorRule<C> for Once {
     fn clear_memory(&mut self) {
         self.0 = Running;
     }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.0.hash(digest);
+    }
 }
 
 struct Limit<'a, C: ?Sized> {
@@ -54,6 +61,10 @@ impl<C: ?Sized> DecoratorRule<C> for Limit<'_, C> {
 
     fn clear_memory(&mut self) {
         self.runs = 0;
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.runs.hash(digest);
     }
 }
 

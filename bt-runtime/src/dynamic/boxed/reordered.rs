@@ -3,11 +3,13 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::hash::Hash;
 
 use super::arm::WeightedDraw;
 use super::behavior::{Behavior, Child, ChildVisitor, tick_methods_from_run};
 use super::env::{Env, Reporter};
 use super::{Arm, Branch};
+use crate::schedule::Digest;
 use crate::{Random, Status};
 
 /// The most children that `random_sequence` and `random_selector` take.
@@ -49,6 +51,8 @@ trait Order<C: ?Sized>: Send + Sync {
     fn next(&mut self, previous: Option<usize>, env: impl Env<C>, ctx: &mut C) -> Option<usize>;
 
     fn forget_position(&mut self) {}
+
+    fn digest(&self, _digest: &mut Digest) {}
 }
 
 struct ResumeOrder {
@@ -68,6 +72,10 @@ impl<C: ?Sized> Order<C> for ResumeOrder {
     fn forget_position(&mut self) {
         self.position = 0;
     }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.position.hash(digest);
+    }
 }
 
 struct RandomOrder<'a, C: ?Sized> {
@@ -80,7 +88,7 @@ impl<C: Random + ?Sized> Order<C> for RandomOrder<'_, C> {
     fn next(&mut self, previous: Option<usize>, env: impl Env<C>, ctx: &mut C) -> Option<usize> {
         self.tried = previous.map_or(0, |index| self.tried | (1 << index));
         let is_untried = |index: usize| self.tried & (1 << index) == 0;
-        self.weights.draw(is_untried, env.variables(), ctx)
+        self.weights.draw(is_untried, env, ctx)
     }
 }
 
@@ -151,5 +159,9 @@ impl<C: ?Sized, O: Order<C>> Behavior<C> for Reordered<'_, C, O> {
 
     fn visit_children(&mut self, visit: &mut ChildVisitor<'_, C>) {
         self.children.iter_mut().for_each(visit);
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.order.digest(digest);
     }
 }

@@ -1,10 +1,13 @@
 //! `repeat` and `retry`.
 
+use core::hash::Hash;
+
 use super::behavior::Child;
 use super::decorator::{DecoratorRule, OnlyChild, decorate};
 use super::env::Env;
 use super::{Branch, Value};
 use crate::Status::{self, Failure, Running, Success};
+use crate::schedule::Digest;
 
 pub fn repeat<'a, C: ?Sized + 'a>(
     count: Option<Value<'a, C, u32>>,
@@ -71,5 +74,9 @@ impl<C: ?Sized> DecoratorRule<C> for Rounds<'_, C> {
 
     fn end_run(&mut self, _: &mut Child<'_, C>, _: &mut C) {
         self.done = None;
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.done.filter(|_| self.count.is_some()).hash(digest);
     }
 }

@@ -1,12 +1,14 @@
 //! `with`, `with_some` and `for_each`, which own a variable.
 
 use alloc::borrow::Cow;
+use core::hash::Hash;
 
 use super::behavior::Child;
 use super::decorator::{DecoratorRule, OnlyChild, decorate};
 use super::env::{Env, FullEnv};
 use super::{Branch, Variables};
 use crate::Status::{self, Failure, Running, Success};
+use crate::schedule::Digest;
 
 pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     name: impl Into<Cow<'static, str>>,
@@ -110,5 +112,9 @@ where
 
     fn end_run(&mut self, child: &mut Child<'_, C>, _: &mut C) {
         self.drop_value(child);
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.value.as_ref().map(|_| self.index).hash(digest);
     }
 }

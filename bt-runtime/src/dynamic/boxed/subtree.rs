@@ -12,6 +12,7 @@ use crate::machine::region::Halt;
 use crate::machine::state::{Memory, State};
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::Silent;
+use crate::schedule::Digest;
 use crate::shape::Shape;
 
 pub fn subtree<'a, C: ?Sized, T>(tree: T) -> Branch<'a, C>
@@ -59,7 +60,7 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
         match self.root_reporter() {
             None => arguments.tick_as_guest(home, &mut self, Silent, ctx),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                arguments.tick_as_guest(home, &mut self, watch, ctx)
+                arguments.tick_as_guest(home, &mut self, watch.scheduled(root.schedule), ctx)
             }),
         }
     }
@@ -69,7 +70,7 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
         match self.root_reporter() {
             None => tree.tick_with(&mut self, Silent, ctx),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                tree.tick_with(&mut self, watch, ctx)
+                tree.tick_with(&mut self, watch.scheduled(root.schedule), ctx)
             }),
         }
     }
@@ -128,5 +129,9 @@ where
     fn visit_running(&self, id: u32, visit: &mut dyn FnMut(u32)) {
         self.tree
             .__visit_running(&mut |inner| visit(id + ROOT_OFFSET + inner));
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.tree.__storage().digest(digest);
     }
 }

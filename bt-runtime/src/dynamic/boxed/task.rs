@@ -3,6 +3,7 @@
 use super::behavior::{Behavior, tick_methods_from_run};
 use super::env::{Env, Reporter};
 use super::{Branch, Variables};
+use crate::schedule::Schedule;
 use crate::{Status, Task};
 
 /// Which method of a task to call. Only the status of `Tick` is read.
@@ -11,6 +12,7 @@ pub enum TaskCall<'s> {
     Start(&'s Variables<'s>),
     Tick(&'s Variables<'s>),
     Halt,
+    Schedule(&'s Schedule),
 }
 
 pub fn task<'a, C: ?Sized, T: Task<C> + Send + Sync + 'a>(
@@ -49,6 +51,7 @@ fn call_plain_task<C: ?Sized>(task: &mut impl Task<C>, ctx: &mut C, call: TaskCa
         TaskCall::Start(_) => task.start(ctx),
         TaskCall::Tick(_) => return task.tick(ctx),
         TaskCall::Halt => task.halt(ctx),
+        TaskCall::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
     }
     Status::Running
 }
@@ -76,6 +79,8 @@ impl<M, F, T> TaskLeaf<M, F, T> {
         let status = (self.call)(task, ctx, TaskCall::Tick(env.variables()));
         if status != Status::Running {
             self.task = None;
+        } else if let Some(schedule) = env.schedule() {
+            (self.call)(task, ctx, TaskCall::Schedule(schedule));
         }
         status
     }
@@ -87,6 +92,10 @@ where
     F: FnMut(&mut T, &mut C, TaskCall<'_>) -> Status + Send + Sync,
 {
     tick_methods_from_run!();
+
+    fn has_effect(&self) -> bool {
+        self.task.is_none()
+    }
 
     fn halt(&mut self, _: Option<&Reporter<'_>>, ctx: &mut C) {
         // Taken first, so that a task whose `halt` panics is dropped and never halted again.

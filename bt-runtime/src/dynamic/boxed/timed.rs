@@ -1,9 +1,12 @@
 //! `wait`, `timeout` and `cooldown`.
 
+use core::hash::Hash;
+
 use super::behavior::{Behavior, Child, tick_methods_from_run};
 use super::decorator::{DecoratorRule, OnlyChild, decorate};
 use super::env::{Env, Reporter};
 use super::{Branch, DurationSource};
+use crate::schedule::Digest;
 use crate::{Clock, Status};
 
 pub fn wait<'a, C: Clock + ?Sized + 'a>(duration: impl DurationSource<C> + 'a) -> Branch<'a, C> {
@@ -49,11 +52,19 @@ impl<D> Timer<D> {
     {
         let now = ctx.now_micros();
         if self.start.is_none() {
-            self.source.start(ctx, env.variables());
+            self.source.start(ctx, env);
         }
         let start = self.start.map_or(now, |start| start.min(now));
         let duration = self.source.duration(ctx, env.variables());
         let has_expired = u128::from(now - start) * 1000 >= duration.as_nanos();
+        if let Some(schedule) = env
+            .schedule()
+            .filter(|_| self.start.is_some() && !has_expired)
+        {
+            if let Ok(micros) = duration.as_nanos().div_ceil(1000).try_into() {
+                schedule.note_timer(start, micros);
+            }
+        }
         self.start = (!has_expired).then_some(start);
         has_expired
     }
@@ -80,6 +91,10 @@ impl<C: Clock + ?Sized, D: DurationSource<C>> Behavior<C> for Wait<D> {
     fn halt(&mut self, _: Option<&Reporter<'_>>, _: &mut C) {
         self.0.start = None;
     }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.0.start.hash(digest);
+    }
 }
 
 struct Timeout<D, const MAY_BE_PROTECTED: bool>(Timer<D>);
@@ -98,6 +113,10 @@ impl<C: Clock + ?Sized, D: DurationSource<C>, const MAY_BE_PROTECTED: bool> Deco
     fn end_run(&mut self, _: &mut Child<'_, C>, _: &mut C) {
         self.0.start = None;
     }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.0.start.hash(digest);
+    }
 }
 
 struct Cooldown<D>(Timer<D>);
@@ -110,12 +129,16 @@ impl<C: Clock + ?Sized, D: DurationSource<C>> DecoratorRule<C> for Cooldown<D> {
         let status = child.tick(env, ctx);
         if status == Status::Success {
             self.0.start = Some(ctx.now_micros());
-            self.0.source.start(ctx, env.variables());
+            self.0.source.start(ctx, env);
         }
         status
     }
 
     fn clear_memory(&mut self) {
         self.0.start = None;
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.0.start.hash(digest);
     }
 }
