@@ -6,7 +6,9 @@ use quote::quote;
 use crate::check::{Header, check, warn};
 use crate::diagnostics::Diagnostics;
 use crate::generate;
+use crate::kind::Operand;
 use crate::syntax::{self, Input};
+use crate::tree::Tree;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Backend {
@@ -26,7 +28,10 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
             warn([(None, &tree, &mut form.diagnostics)]);
             match backend {
                 Backend::Machine => generate::inline(&runtime, &form, &tree),
-                Backend::Boxed => generate::boxed(&runtime, &form, &tree),
+                Backend::Boxed => {
+                    reject_futures(&tree, &mut form.diagnostics);
+                    generate::boxed(&runtime, &form, &tree)
+                }
             }
         }
         Ok(Input::Named { trees: mut forms, stray }) => {
@@ -54,4 +59,10 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
 fn reject_named(name: &syn::Ident, diagnostics: &mut Diagnostics) {
     let message = "`bt_dyn!` has no named form: write `bt_dyn!(for Context: ..)`, or use `bt!`";
     diagnostics.error(name, message);
+}
+
+fn reject_futures(tree: &Tree, diagnostics: &mut Diagnostics) {
+    for node in tree.nodes.iter().filter(|node| node.operand() == Operand::Future) {
+        diagnostics.error_at(node.span, "a boxed tree cannot hold a `future`: use `bt!`");
+    }
 }

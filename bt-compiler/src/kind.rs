@@ -84,6 +84,7 @@ kinds! {
     Limit "limit" "limit<3, a>"
         decorator(Operand::Count, Results::OfChildrenOr(Failure)).starting(Start::Guarded);
     Fresh "fresh" "fresh<a>" scope(Operand::None, Results::OfChildren);
+    Future "future" "future(function)" leaf(Operand::Future, Results::Any).starting(Start::Work);
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +106,7 @@ pub enum Operand {
     Action,
     Task,
     Subtree,
+    Future,
     /// It needs a context with a clock.
     Duration,
     Count,
@@ -263,7 +265,7 @@ fn choice(operand: Operand, arm: Arm, results: Results) -> Facts {
 impl Operand {
     /// Whether it is Rust in parentheses, in which case no nodes follow.
     pub fn is_rust(self) -> bool {
-        matches!(self, Self::Condition | Self::Action | Self::Task | Self::Subtree)
+        matches!(self, Self::Condition | Self::Action | Self::Task | Self::Subtree | Self::Future)
     }
 
     pub fn is_optional(self) -> bool {

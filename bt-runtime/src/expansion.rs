@@ -5,6 +5,7 @@ pub use core::cmp::{Eq, PartialEq};
 pub use core::convert::Infallible;
 pub use core::default::Default;
 pub use core::fmt;
+pub use core::future::Future;
 pub use core::hash::Hash;
 pub use core::marker::{Copy, PhantomData, Sized};
 pub use core::ops::FnMut;
@@ -17,9 +18,9 @@ pub use bt_macros::{bt, bt_dyn};
 
 pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{
-    arguments::*, custom::*, gate::*, group::*, home::*, inline::*, inline_arguments::*, leaf::*,
-    nodes::*, parameters::*, region::*, slot::*, state::*, storage::*, subtree::*, timer::*,
-    unit::*, watch::*,
+    arguments::*, custom::*, future::*, gate::*, group::*, home::*, inline::*, inline_arguments::*,
+    leaf::*, nodes::*, parameters::*, region::*, slot::*, state::*, storage::*, subtree::*,
+    timer::*, unit::*, watch::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;

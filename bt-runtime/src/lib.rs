@@ -52,6 +52,7 @@ mod macros;
 mod random;
 #[cfg(feature = "replay")]
 pub mod replay;
+mod runner;
 #[cfg(feature = "serde")]
 mod saved;
 mod schedule;
@@ -67,6 +68,7 @@ pub mod expansion;
 pub use control::{Children, Control};
 pub use machine::Subtree;
 pub use random::Random;
+pub use runner::{Runnable, Runner};
 pub use schedule::{NextTick, TickScheduled};
 pub use status::{Outcome, Status};
 pub use task::{Task, TaskWith, TreeTask};

@@ -111,7 +111,11 @@ impl Checker<'_> {
                 };
                 return self.control(control.into_token_stream(), name);
             }
-            Operand::Condition | Operand::Action | Operand::Task | Operand::Subtree => return None,
+            Operand::Condition
+            | Operand::Action
+            | Operand::Task
+            | Operand::Subtree
+            | Operand::Future => return None,
         };
         Some(Operands { value, ..Operands::default() })
     }

@@ -84,6 +84,10 @@ impl Checker<'_> {
                     ..Operands::default()
                 }
             }
+            Operand::Future => Operands {
+                value: Some(self.function(keyword, name, body, Role::Future)?),
+                ..Operands::default()
+            },
             Operand::None
             | Operand::Duration
             | Operand::Count

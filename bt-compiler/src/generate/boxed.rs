@@ -40,6 +40,10 @@ pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
 /// The expression for a node, which evaluates its leaves from left to right.
 fn call(tree: &Tree, id: NodeId) -> TokenStream {
     let (node, span) = (&tree[id], blame(tree, id));
+    if node.operand() == Operand::Future {
+        // It has been reported.
+        return quote!(__bt::boxed::failure());
+    }
     let has_arguments =
         node.value().is_some_and(|value| value.is_task_with() || value.role == Role::Subtree);
     let suffix = if has_arguments { "_with" } else { "" };
@@ -146,6 +150,7 @@ fn without_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         | Role::Number(_)
         | Role::CleanUp
         | Role::Variable(_)
+        | Role::Future
         | Role::Argument => {
             quote!(__bt::boxed::reading(#leaf))
         }

@@ -2,7 +2,7 @@
 //!
 //! One type parameter then stands for them all, where one each would make builds quadratic.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
@@ -13,7 +13,7 @@ use super::env::borrow;
 use super::number;
 use super::rust::{fixed_in_machine, located_at};
 use crate::kind::{Filling, Operand};
-use crate::tree::{Borrow, Need, NodeId, Role, Source, Tree, Unit, Value, VariableId};
+use crate::tree::{Borrow, Need, Node, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 const TUPLE_SIZE: usize = 24;
 
@@ -79,9 +79,16 @@ fn generics(tree: &Tree) -> (Generics, TokenStream) {
         arguments: quote!(__C, __V),
         given: quote!(_, (#(#types,)*)),
     };
+    let futures = tree.nodes.iter().filter(|node| node.operand() == Operand::Future);
+    let passed_as_any: HashSet<_> =
+        futures.flat_map(Node::uses).map(|used| used.variable).collect();
+    let bounds = (0..names.len())
+        .map(|variable| passed_as_any.contains(&variable).then(|| quote!(: 'static)));
+    let bounded: Vec<_> =
+        names.iter().zip(bounds).map(|(name, bound)| quote!(#name #bound)).collect();
     let items = quote! {
-        trait __Variables { #(type #names;)* }
-        impl<#(#names),*> __Variables for (#(#names,)*) { #(type #names = #names;)* }
+        trait __Variables { #(type #bounded;)* }
+        impl<#(#bounded),*> __Variables for (#(#names,)*) { #(type #names = #names;)* }
     };
     (generics, items)
 }
@@ -185,7 +192,9 @@ fn value_member(tree: &Tree, id: NodeId, value: &Value) -> Option<Member> {
         return Some(Member { key, bound: closure_bound(tree, id, value), value: leaf });
     }
     let bound = match value.role {
-        Role::CleanUp | Role::Subtree | Role::Variable(_) | Role::Argument => return None,
+        Role::CleanUp | Role::Subtree | Role::Variable(_) | Role::Future | Role::Argument => {
+            return None;
+        }
         Role::Condition => quote!(__bt::FnMut(&__C) -> __bt::bool),
         Role::Action => quote!(__bt::FnMut(&mut __C) -> __bt::Status),
         Role::Task => quote!(__bt::MakesTask<__C>),
@@ -231,6 +240,7 @@ fn closure_bound(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         Role::Subtree => {
             quote!(__bt::Names<Type: __bt::HasParameters<__C>> + for<'__a> __bt::TicksSubtree<__C, #variables>)
         }
+        Role::Future => quote!(__bt::MakesFuture<__C> + __bt::Clone),
         Role::CleanUp => quote!(__bt::Optional<Value: #function>),
         Role::Condition
         | Role::Action

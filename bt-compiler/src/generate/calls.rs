@@ -30,7 +30,7 @@ impl Value {
     /// The others are as simple as a function of the context, or a number.
     pub(super) fn needs_closure(&self) -> bool {
         match self.role {
-            Role::Variable(_) | Role::CleanUp | Role::Argument => true,
+            Role::Variable(_) | Role::CleanUp | Role::Future | Role::Argument => true,
             Role::Subtree => false,
             Role::Control => self.function().is_some(),
             Role::Condition | Role::Action | Role::Case | Role::Task | Role::Number(_) => {
@@ -63,7 +63,7 @@ impl Value {
             Role::Case => quote!(__bt::usize),
             Role::Control | Role::Variable(Filling::Value) => own.clone(),
             Role::Variable(Filling::Optional | Filling::Items) => quote!(__bt::Option<#own>),
-            Role::Argument => quote!(_),
+            Role::Future | Role::Argument => quote!(_),
             Role::Number(unit) => unit.rust_type(),
         }
     }
@@ -217,6 +217,7 @@ fn evaluate(
     let call = quote_spanned!(span=> #name(__ctx, #(#passed),*));
     let (body, returned) = match value.role {
         Role::Action => (quote_spanned!(span=> __bt::status_of(#call)), quote!(_)),
+        Role::Future => (quote_spanned!(span=> __bt::checked_future(#call)), quote!(_)),
         Role::Case => {
             let index = case_index(tree, id);
             (quote!(let __value = #call; #index), quote!(_))

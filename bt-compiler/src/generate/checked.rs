@@ -26,7 +26,7 @@ pub fn checked_value(tree: &Tree, id: NodeId, value: &Value) -> Option<TokenStre
         }
         (Role::Subtree, _) => return Some(checked_subtree(tree, id)),
         (Role::Number(unit), read) => return Some(checked_read(&unit.rust_type(), read?)),
-        (Role::CleanUp | Role::Variable(_) | Role::Argument, _) => return None,
+        (Role::CleanUp | Role::Variable(_) | Role::Future | Role::Argument, _) => return None,
     };
     Some(quote!(#checked.leaf()))
 }
@@ -39,6 +39,9 @@ fn checked_closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         quote!(__context.task::<#rust_type>().made_with((#closure).0).leaf())
     } else if value.role == Role::Control {
         quote!(__context.control::<#rust_type, _>((#closure).0).leaf())
+    } else if value.role == Role::Future {
+        let call = call_with_any(tree, value, &quote!(__call));
+        quote!({ let (mut __call, _) = #closure; #call })
     } else {
         quote!((#closure).0)
     }
@@ -66,4 +69,13 @@ pub fn checked_subtree(tree: &Tree, id: NodeId) -> TokenStream {
         let #pattern = __bt::value_of::<#variables>(__bt::PhantomData);
         __context.arguments_of::<#subtree, _>(#arguments);
     }).leaf())
+}
+
+/// What makes a future, around the value's `closure`. The runner passes variables as `dyn Any`.
+pub fn call_with_any(tree: &Tree, value: &Value, closure: &TokenStream) -> TokenStream {
+    let variables = value.borrows().into_iter().enumerate().map(|(index, each)| {
+        let rust_type = written_type(tree, each.variable);
+        quote!(__bt::variable_at::<#rust_type>(__variables, #index)?)
+    });
+    quote!(__bt::future_maker(__context, move |__ctx, __variables| __bt::Some(#closure(__ctx, (#(#variables,)*)))))
 }

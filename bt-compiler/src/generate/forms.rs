@@ -31,6 +31,7 @@ pub fn named(runtime: &TokenStream, form: &Named, tree: &Tree) -> TokenStream {
     } else {
         machine.parameter_traits(&form.parameters)
     };
+    let futures = machine.futures_trait();
     let (transparent, saved) = machine.saved(runtime, attributes);
     quote! {
         #on_struct
@@ -57,6 +58,7 @@ pub fn named(runtime: &TokenStream, form: &Named, tree: &Tree) -> TokenStream {
             }
             #traits
             #machine_trait
+            #futures
             #saved
         };
     }

@@ -68,13 +68,13 @@ impl Machine<'_> {
         let memory = self.memory_type(Content::Lane(id));
         let (context, own_generics) = (&signature.context, signature.method_parameters());
         let method = quote! {
-            fn call<#own_generics>(__bank: &mut #bank, __memory: &mut #memory, __ctx: &mut #context) {
+            fn call<#own_generics __W: __bt::Watch>(__bank: &mut #bank, __memory: &mut #memory, __watch: __W, __ctx: &mut #context) {
                 match __bank { #(#arms)* _ => {} }
             }
         };
         let (function, hooks) =
             (signature.apart(&name, index, &method), signature.apart_path(&name, index));
         let holding = self.in_bank(id, index, &quote!(__bank));
-        (function, quote!(#holding => #hooks::call(__bank, __memory, __ctx),))
+        (function, quote!(#holding => #hooks::call(__bank, __memory, __watch, __ctx),))
     }
 }

@@ -9,9 +9,11 @@ use super::bundle::{Key, Path, bundled_type};
 use super::calls::{
     cloner, closure, pattern, subtree_arguments, subtree_borrows, tuple_of, written_type,
 };
+use super::checked::call_with_any;
 use super::env::variable_name;
 use super::number;
 use super::rust::{case_index, fixed_in_machine, located_at};
+use crate::kind::Operand;
 use crate::tree::{Borrow, Need, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 pub struct Leaves<'t> {
@@ -69,6 +71,9 @@ impl<'t> Leaves<'t> {
     /// The type that the node names, if any.
     pub fn rust_type(&self, id: NodeId) -> TokenStream {
         let node = &self.tree[id];
+        if node.operand() == Operand::Future {
+            return quote!(__bt::FutureMark);
+        }
         let key = node.value().map_or(Key::Subtree(id), |value| Key::Value(value.id));
         let held = match (&self.form, &node.operands.rust_type) {
             (_, None) => return TokenStream::new(),
@@ -116,7 +121,7 @@ impl<'t> Leaves<'t> {
                 quote!(<#control as __bt::Default>::default())
             }
             Role::Number(unit) => number_value(value, unit, held),
-            Role::CleanUp | Role::Subtree | Role::Variable(_) | Role::Argument => {
+            Role::CleanUp | Role::Subtree | Role::Variable(_) | Role::Future | Role::Argument => {
                 TokenStream::new()
             }
         }
@@ -157,6 +162,7 @@ impl<'t> Leaves<'t> {
                 quote!(__bt::act(#row, __watch, __ctx, #[inline(always)] |__ctx| #call))
             }
             Role::Number(Unit::Duration) => quote!(__bt::Period::new(#call)),
+            Role::Future => quote!(__bt::FutureMark),
             Role::CleanUp
             | Role::Case
             | Role::Task
@@ -170,7 +176,11 @@ impl<'t> Leaves<'t> {
 
     /// Ticks the node's task, `__task`, and first starts it if `__starts`.
     pub fn tick_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
-        let task = self.rust_type(id);
+        let (task, row) = (self.rust_type(id), number(id));
+        if let Some(future) = self.future(id) {
+            let variables = future.borrows().into_iter().map(|each| variable_name(each.variable));
+            return quote!(__bt::tick_future(#row, __starts, __hook, __watch, __ctx, &[#(&*#variables),*]));
+        }
         let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
             return quote!(__bt::task::<false, #task, #context>(__task, __starts, __watch, __ctx));
         };
@@ -198,7 +208,10 @@ impl<'t> Leaves<'t> {
 
     /// Halts the node's task, `__inner`.
     pub fn halt_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
-        let task = self.rust_type(id);
+        let (task, row) = (self.rust_type(id), number(id));
+        if self.future(id).is_some() {
+            return quote!(__bt::drop_future(#row, __watch));
+        }
         let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
             return quote!(__bt::task::<true, #task, #context>(__inner, false, __bt::Silent, __ctx));
         };
@@ -209,6 +222,22 @@ impl<'t> Leaves<'t> {
             }
             None => quote!(<#held as __bt::HaltsTask<__C>>::halt(__inner, __ctx)),
         }
+    }
+
+    fn future(&self, id: NodeId) -> Option<&'t Value> {
+        self.tree[id].value().filter(|value| value.role == Role::Future)
+    }
+
+    /// What makes the node's future, if it is one. The inline form needs `__leaves` for that.
+    pub fn future_maker(&self, id: NodeId) -> Option<TokenStream> {
+        let value = self.future(id)?;
+        let Form::Named { context, .. } = &self.form else {
+            let held = self.held(Key::Value(value.id));
+            return Some(quote!(__bt::Clone::clone(#held)));
+        };
+        let closure = closure(self.tree, id, value);
+        let maker = call_with_any(self.tree, value, &quote!(((#closure).0)));
+        Some(quote!({ let __context = __bt::Context::<#context>::NEW; #maker }))
     }
 
     pub fn tick_subtree(&self, id: NodeId, place: usize) -> TokenStream {

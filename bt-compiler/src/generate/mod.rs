@@ -17,6 +17,7 @@ mod env;
 mod exits;
 mod forms;
 mod functions;
+mod futures;
 mod gates;
 mod groups;
 mod halt;

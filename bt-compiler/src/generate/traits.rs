@@ -41,7 +41,7 @@ impl Machine<'_> {
         let (own, context, root) = (signature.tree_type(), &signature.context, self.region_type(0));
         let [tree, generated] = [quote!(Tree), quote!(Generated)]
             .map(|name| signature.implement_in_context(&quote!(__bt::#name<#context> for #own)));
-        let generics = signature.tick_generics(true);
+        let (generics, run) = (signature.tick_generics(true), self.run_method());
         quote! {
             #tree {
                 #[inline]
@@ -58,6 +58,7 @@ impl Machine<'_> {
                 fn tick_with<#generics>(&mut self, __hook: &mut __K, __watch: __W, __ctx: &mut #context) -> __bt::Status {
                     #root::tick(&mut self.state, __ctx, __watch, __hook #leaves)
                 }
+                #run
             }
         }
     }

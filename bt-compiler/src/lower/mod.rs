@@ -34,7 +34,7 @@ impl Builder<'_> {
         match self.tree[id].kind {
             Kind::Cond => self.cond(id, flow),
             Kind::Act => self.act(id, flow),
-            Kind::Task => self.task(id, flow),
+            Kind::Task | Kind::Future => self.task(id, flow),
             Kind::Subtree => self.subtree(id, flow),
             Kind::Success => self.answer(id, Success, flow),
             Kind::Failure => self.answer(id, Failure, flow),

@@ -126,9 +126,9 @@ impl Node {
 
     /// The type or the function that it is known by, as written. Empty if it has none.
     pub fn name(&self) -> String {
-        let function = self
-            .value()
-            .filter(|value| matches!(value.role, Role::Condition | Role::Action | Role::CleanUp));
+        let function = self.value().filter(|value| {
+            matches!(value.role, Role::Condition | Role::Action | Role::CleanUp | Role::Future)
+        });
         let rust_type = self.operands.rust_type.as_ref().map(type_text);
         rust_type.or(function.map(|function| function.text.clone())).unwrap_or_default()
     }

@@ -33,6 +33,8 @@ pub enum Role {
     /// A new value of the node's type.
     Task,
     Control,
+    /// Its type is inferred, and the runner keeps it.
+    Future,
     /// It is only its arguments.
     Subtree,
     /// It fills the node's variable.

@@ -1,5 +1,7 @@
 //! Where a region's state is kept during a tick, and how a new leaf displaces an old one.
 
+use core::any::Any;
+
 use super::region::{Halt, Region, finish_region, interrupt};
 use super::state::State;
 use super::watch::Watch;
@@ -86,9 +88,17 @@ pub trait Home<C: ?Sized> {
     }
 }
 
-/// Halts what runs in the regions around this one, outermost first, before a task starts.
+/// The variables that a `future` mentions. Only the code that makes it knows their types.
+pub type AnyVariables<'a> = [&'a dyn Any];
+
+/// What a leaf that starts asks of all that is around its region.
 pub trait MakeWay<C: ?Sized> {
+    /// Halts what runs in the regions around, outermost first.
     fn make_way(&mut self, ctx: &mut C);
+
+    /// Has the runner make the future of the node.
+    #[inline(always)]
+    fn start_future(&mut self, _node: u32, _ctx: &C, _variables: &AnyVariables<'_>) {}
 }
 
 /// Nothing is around a root.
@@ -102,6 +112,11 @@ impl<C: ?Sized, K: MakeWay<C> + ?Sized> MakeWay<C> for &mut K {
     #[inline(always)]
     fn make_way(&mut self, ctx: &mut C) {
         (**self).make_way(ctx);
+    }
+
+    #[inline(always)]
+    fn start_future(&mut self, node: u32, ctx: &C, variables: &AnyVariables<'_>) {
+        (**self).start_future(node, ctx, variables);
     }
 }
 

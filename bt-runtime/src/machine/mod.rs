@@ -17,6 +17,7 @@
 
 pub mod arguments;
 pub mod custom;
+pub mod future;
 pub mod gate;
 pub mod group;
 pub mod home;

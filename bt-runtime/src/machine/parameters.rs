@@ -2,6 +2,7 @@
 
 use core::borrow::{Borrow, BorrowMut};
 
+use super::future::PinsFutures;
 use super::home::{Home, MakeWay};
 use super::region::Halt;
 use super::storage::{Machine, Subtree};
@@ -12,7 +13,7 @@ use crate::Status;
     message = "`{Self}` is not a tree with parameters for the context `{C}`",
     label = "this needs `bt!(type {Self}: Tree<{C}, name = &Type> = ..;)`"
 )]
-pub trait HasParameters<C: ?Sized>: Machine<Root: Halt<C>> + Default {}
+pub trait HasParameters<C: ?Sized>: Machine<Root: Halt<C>> + PinsFutures<C> + Default {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no parameter for this value",

@@ -3,6 +3,7 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
+use super::future::{PinsFutures, RunsTree};
 use super::home::{Home, MakeWay};
 use super::region::{Halt, Region, digest_region, halt, visit_running};
 use super::state::{Idle, Memory, State};
@@ -52,7 +53,7 @@ pub type RootMemoryOf<M> = <RootOf<M> as State>::Memory;
     label = "this needs `bt!(type {Self}: Tree<{C}> = ..;)`",
     note = "a tree with parameters needs its arguments: `subtree({Self}, &name, ..)`"
 )]
-pub trait Subtree<C: ?Sized>: Generated<C> + Default {
+pub trait Subtree<C: ?Sized>: Generated<C> + PinsFutures<C> + Default {
     /// One copy of the code for all hosts.
     #[doc(hidden)]
     fn __tick_as_any_guest<W: Watch>(
@@ -83,6 +84,11 @@ pub trait Generated<C: ?Sized>: Machine<Root: Halt<C>> + Tree<C> {
         watch: W,
         ctx: &mut C,
     ) -> Status;
+
+    /// A tree with futures or subtrees overrides this.
+    fn run_with(&mut self, runner: impl RunsTree<C, Self>) -> impl Future<Output = Status> {
+        runner.run(self, ())
+    }
 }
 
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::mem;
 
-use super::home::{Home, MakeWay, displace};
+use super::home::{AnyVariables, Home, MakeWay, displace};
 use super::state::{Holds, Idle, State, TickGroup};
 use super::watch::Watch;
 use crate::Status;
@@ -60,6 +60,11 @@ where
     fn make_way(&mut self, ctx: &mut C) {
         self.outer.make_way(ctx);
         displace(self.home, PLACE, H::Region::DISPLACES, self.watch, ctx);
+    }
+
+    #[inline(always)]
+    fn start_future(&mut self, node: u32, ctx: &C, variables: &AnyVariables<'_>) {
+        self.outer.start_future(node, ctx, variables);
     }
 }
 

@@ -1,12 +1,17 @@
 //! How generated code reports what it does.
 
+use core::task::Poll;
+
 use crate::Status;
 use crate::schedule::Schedule;
+use crate::shape::table::Scope;
 
 /// Hears generated code, which names nodes by their row in its own table.
 pub trait Watch: Copy {
     /// Whether it hears nodes, so that even a halt without hooks must be reported.
     const ACTIVE: bool = false;
+    /// Whether [`futures`](Self::futures) gives any.
+    const HAS_FUTURES: bool = false;
 
     /// The tick is now at this node, coming from above, from the left or from a child.
     #[inline(always)]
@@ -36,6 +41,19 @@ pub trait Watch: Copy {
     fn schedule(&self) -> Option<&Schedule> {
         None
     }
+
+    #[inline(always)]
+    fn futures(&self) -> Option<Futures<'_>> {
+        None
+    }
+}
+
+/// What a watch offers to the `future` leaves of one tree or subtree.
+#[derive(Clone, Copy)]
+pub struct Futures<'a> {
+    pub(crate) scope: Scope,
+    pub(crate) poll: &'a dyn Fn(u32) -> Option<Poll<Status>>,
+    pub(crate) clear: &'a dyn Fn(u32),
 }
 
 /// The watch of a plain tick, which compiles to nothing.

@@ -69,6 +69,7 @@ kinds! {
     RandomSequence => "random_sequence",
     Limit => "limit",
     Fresh => "fresh",
+    Future => "future",
 }
 
 impl fmt::Display for Kind {

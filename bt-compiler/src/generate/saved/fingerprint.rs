@@ -58,7 +58,12 @@ fn identity(tree: &Tree, node: &Node) -> Vec<String> {
         all.drain(..all.iter().position(|word| word == "<").unwrap_or(all.len()));
     }
     let does_work = |value: &&Value| match value.role {
-        Role::Action | Role::CleanUp | Role::Task | Role::Control | Role::Subtree => true,
+        Role::Action
+        | Role::CleanUp
+        | Role::Future
+        | Role::Task
+        | Role::Control
+        | Role::Subtree => true,
         Role::Condition | Role::Case | Role::Variable(_) | Role::Argument | Role::Number(_) => {
             false
         }

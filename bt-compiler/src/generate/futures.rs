@@ -1,0 +1,69 @@
+//! The methods that give the runner the makers of a tree's futures, those of its subtrees included.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Machine, number};
+use crate::kind::Operand;
+
+impl Machine<'_> {
+    /// `None` if the tree can have no futures.
+    fn makers(&self) -> Option<TokenStream> {
+        let maker = |id| {
+            let (node, row) = (&self.tree[id], number(id));
+            if node.operand() != Operand::Subtree {
+                return self
+                    .leaves
+                    .future_maker(id)
+                    .map(|maker| quote!(__bt::FutureLeaf(#row, #maker)));
+            }
+            let subtree = self.leaves.rust_type(id);
+            Some(quote!(__bt::InSubtree(#row, __bt::FuturesOf::<#subtree>(__bt::PhantomData))))
+        };
+        let makers: Vec<_> = (0..self.tree.nodes.len()).filter_map(maker).collect();
+        (!makers.is_empty()).then(|| in_pairs(&makers))
+    }
+
+    /// For a named tree, as a subtree.
+    pub(super) fn futures_trait(&self) -> TokenStream {
+        let (own, context) = (self.signature.tree_type(), &self.signature.context);
+        let header =
+            self.signature.implement_in_context(&quote!(__bt::PinsFutures<#context> for #own));
+        let pin = self.makers().map(|makers| {
+            quote! {
+                fn __pin(
+                    __scope: __bt::Scope, __pinned: impl __bt::Slots<#context>, __then: impl __bt::WithSlots<#context>,
+                ) -> impl __bt::Future<Output = __bt::Status> {
+                    __bt::FutureMakers::pin(#makers, __scope, __pinned, __then)
+                }
+            }
+        });
+        quote!(#header { #pin })
+    }
+
+    /// For a tree as the root.
+    pub(super) fn run_method(&self) -> Option<TokenStream> {
+        let (context, own) = (&self.signature.context, self.makers()?);
+        let makers = if self.signature.is_inline {
+            quote!({ let __leaves = &mut self.leaves; #own })
+        } else {
+            quote!(__bt::FuturesOf::<Self>(__bt::PhantomData))
+        };
+        Some(quote! {
+            fn run_with(&mut self, __runner: impl __bt::RunsTree<#context, Self>) -> impl __bt::Future<Output = __bt::Status> {
+                let __makers = #makers;
+                __bt::RunsTree::run(__runner, self, __makers)
+            }
+        })
+    }
+}
+
+/// Balanced, since rustc limits the depth of types.
+fn in_pairs(items: &[TokenStream]) -> TokenStream {
+    if let [only] = items {
+        return only.clone();
+    }
+    let (first, second) = items.split_at(items.len() / 2);
+    let (first, second) = (in_pairs(first), in_pairs(second));
+    quote!((#first, #second))
+}

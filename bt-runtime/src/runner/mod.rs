@@ -1,0 +1,269 @@
+//! Runs a tree on any executor, and sleeps between its ticks.
+
+mod runnable;
+
+use core::future::poll_fn;
+use core::pin::pin;
+use core::task::{Context, Poll, Waker};
+use core::time::Duration;
+
+pub use runnable::Runnable;
+
+use crate::inspect::Observer;
+use crate::machine::future::{FutureMakers, RunsTree, Slots, WithSlots};
+use crate::{Clock, NextTick, Status};
+
+/// Ticks a tree whenever that can matter, and sleeps in between: until its next deadline, the
+/// waker of one of its `future` leaves, or an event of yours. It needs no heap and no particular
+/// executor.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use bt_runtime::{Clock, Runner, prelude::*};
+/// use tokio::time::{Instant, sleep};
+///
+/// struct Robot(Instant);
+///
+/// impl Clock for Robot {
+///     fn now_micros(&self) -> u64 {
+///         self.0.elapsed().as_micros() as u64
+///     }
+/// }
+///
+/// async fn dock() {
+///     sleep(Duration::from_secs(60)).await;
+/// }
+///
+/// bt!(type Mission: Tree<Robot> = timeout<5min, future(|_| dock())>;);
+///
+/// # #[tokio::main(flavor = "current_thread", start_paused = true)]
+/// # async fn main() {
+/// let (mut tree, mut robot) = (Mission::new(), Robot(Instant::now()));
+/// let runner = Runner::new(&mut tree, &mut robot, Duration::from_millis(10), sleep);
+/// assert_eq!(runner.run().await, Status::Success);
+/// # }
+/// ```
+#[must_use = "a runner does nothing until `run` is awaited"]
+pub struct Runner<'a, T, C: ?Sized, S, E = NoEvents<C>, O = NoObserver> {
+    tree: &'a mut T,
+    settings: Settings<'a, C, S, E, O>,
+}
+
+type NoEvents<C> = fn(&mut C, &mut Context<'_>) -> Poll<()>;
+
+pub enum NoObserver {}
+
+impl Observer for NoObserver {}
+
+struct Settings<'a, C: ?Sized, S, E, O> {
+    ctx: &'a mut C,
+    step: Duration,
+    sleep: S,
+    events: E,
+    observer: Option<O>,
+}
+
+impl<'a, T: Runnable<C>, C: Clock + ?Sized, S> Runner<'a, T, C, S> {
+    /// `step` is the time between ticks while the tree is busy. `sleep` is the executor's timer,
+    /// such as `tokio::time::sleep`; the context's [`Clock`] must keep the same time.
+    pub fn new<F: Future<Output = ()>>(
+        tree: &'a mut T,
+        ctx: &'a mut C,
+        step: Duration,
+        sleep: S,
+    ) -> Self
+    where
+        S: FnMut(Duration) -> F,
+    {
+        let events: NoEvents<C> = |_, _| Poll::Pending;
+        Self {
+            tree,
+            settings: Settings {
+                ctx,
+                step,
+                sleep,
+                events,
+                observer: None,
+            },
+        }
+    }
+}
+
+impl<'a, T, C: ?Sized, S, O> Runner<'a, T, C, S, NoEvents<C>, O> {
+    /// Lets `poll` change the context between ticks. It is polled like a future, before every tick
+    /// and whenever the runner wakes, and each `Ready` gets a tick of its own.
+    ///
+    /// A source that has ended must return `Pending` from then on.
+    pub fn events<E>(self, poll: E) -> Runner<'a, T, C, S, E, O>
+    where
+        E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
+    {
+        let Settings {
+            ctx,
+            step,
+            sleep,
+            observer,
+            ..
+        } = self.settings;
+        Runner {
+            tree: self.tree,
+            settings: Settings {
+                ctx,
+                step,
+                sleep,
+                events: poll,
+                observer,
+            },
+        }
+    }
+}
+
+impl<'a, T, C: ?Sized, S, E> Runner<'a, T, C, S, E> {
+    /// Has `observer` hear every tick and the last halt. Pass `&mut observer` to keep it.
+    pub fn observer<O: Observer>(self, observer: O) -> Runner<'a, T, C, S, E, O> {
+        let Settings {
+            ctx,
+            step,
+            sleep,
+            events,
+            ..
+        } = self.settings;
+        Runner {
+            tree: self.tree,
+            settings: Settings {
+                ctx,
+                step,
+                sleep,
+                events,
+                observer: Some(observer),
+            },
+        }
+    }
+}
+
+impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> Runner<'_, T, C, S, E, O>
+where
+    S: FnMut(Duration) -> F,
+    F: Future<Output = ()>,
+    E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
+{
+    /// Runs the tree until it finishes. Dropping the future halts it, and so drops its futures.
+    ///
+    /// For a tree that is to run for ever, write `repeat<force_success<..>>` around it.
+    pub fn run(self) -> impl Future<Output = Status> {
+        self.tree.__run(self.settings)
+    }
+}
+
+impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> RunsTree<C, T>
+    for Settings<'_, C, S, E, O>
+where
+    S: FnMut(Duration) -> F,
+    F: Future<Output = ()>,
+    E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
+{
+    fn run(self, tree: &mut T, makers: impl FutureMakers<C>) -> impl Future<Output = Status> {
+        makers.pin(T::__scope(), (), (tree, self))
+    }
+}
+
+impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> WithSlots<C>
+    for (&mut T, Settings<'_, C, S, E, O>)
+where
+    S: FnMut(Duration) -> F,
+    F: Future<Output = ()>,
+    E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
+{
+    async fn run(self, slots: impl Slots<C>) -> Status {
+        let (
+            tree,
+            Settings {
+                ctx,
+                step,
+                mut sleep,
+                mut events,
+                observer,
+            },
+        ) = self;
+        let mut run = Run {
+            tree,
+            ctx,
+            slots,
+            observer,
+        };
+        poll_fn(|cx| Poll::Ready(_ = events(run.ctx, cx))).await;
+        loop {
+            let (status, next) = poll_fn(|cx| Poll::Ready(run.tick(cx.waker()))).await;
+            if status != Status::Running {
+                return status;
+            }
+            let duration = match next {
+                NextTick::Now => Some(step),
+                NextTick::At(end) => Some(Duration::from_micros(
+                    end.saturating_sub(run.ctx.now_micros()),
+                )),
+                NextTick::OnEvent => None,
+            };
+            let mut timer = pin!(duration.map(&mut sleep));
+            let (mut has_yielded, mut is_due) = (false, false);
+            poll_fn(|cx| {
+                is_due = is_due
+                    || events(run.ctx, cx).is_ready()
+                    || timer
+                        .as_mut()
+                        .as_pin_mut()
+                        .is_some_and(|timer| timer.poll(cx).is_ready());
+                // The futures have the runner's own waker, so any wake-up may be theirs.
+                if has_yielded && (is_due || run.slots.is_any_running()) {
+                    return Poll::Ready(());
+                }
+                // Other tasks get a turn between any two ticks.
+                if is_due {
+                    cx.waker().wake_by_ref();
+                }
+                has_yielded = true;
+                Poll::Pending
+            })
+            .await;
+        }
+    }
+}
+
+/// A tree with its futures, which is halted when this is dropped.
+struct Run<'a, T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> {
+    tree: &'a mut T,
+    ctx: &'a mut C,
+    slots: S,
+    observer: Option<O>,
+}
+
+impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Run<'_, T, C, S, O> {
+    fn tick(&mut self, waker: &Waker) -> (Status, NextTick) {
+        let (status, next) = self.tick_once(waker);
+        if status != Status::Running || next == NextTick::Now || !self.slots.is_any_running() {
+            return (status, next);
+        }
+        // A future that was woken may have changed what the guards before it read. One that is
+        // woken after its poll in the first tick wakes the runner again.
+        self.tick_once(waker)
+    }
+
+    fn tick_once(&mut self, waker: &Waker) -> (Status, NextTick) {
+        let observer = self
+            .observer
+            .as_mut()
+            .map(|observer| observer as &mut dyn Observer);
+        self.tree.__tick(self.ctx, &mut self.slots, waker, observer)
+    }
+}
+
+impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Drop for Run<'_, T, C, S, O> {
+    fn drop(&mut self) {
+        let observer = self
+            .observer
+            .as_mut()
+            .map(|observer| observer as &mut dyn Observer);
+        self.tree.__halt(self.ctx, &mut self.slots, observer);
+    }
+}

@@ -1,0 +1,241 @@
+//! How the runner ticks and halts a tree, with its futures and its observer.
+
+use core::cell::RefCell;
+use core::task::Waker;
+
+use crate::inspect::Observer;
+use crate::inspect::tracker::observing;
+use crate::machine::future::{RunsTree, Slot, Slots};
+use crate::machine::home::{AnyVariables, MakeWay};
+use crate::machine::storage::{Generated, Machine};
+use crate::machine::watch::{Futures, Silent, Watch};
+use crate::schedule::Schedule;
+use crate::shape::table::{Scope, Table};
+use crate::{NextTick, Status};
+
+/// A tree that a [`Runner`](super::Runner) can run: any generated or dynamic one without
+/// parameters. This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "a runner cannot run `{Self}` in the context `{C}`",
+    label = "this needs a tree for `{C}` from `bt!`, `bt_dyn!` or `DynTree::new`"
+)]
+pub trait Runnable<C: ?Sized>: Sealed<C> + Sized {
+    #[doc(hidden)]
+    fn __scope() -> Scope;
+
+    #[doc(hidden)]
+    fn __run(&mut self, runner: impl RunsTree<C, Self>) -> impl Future<Output = Status>;
+
+    #[doc(hidden)]
+    fn __tick(
+        &mut self,
+        ctx: &mut C,
+        slots: &mut impl Slots<C>,
+        waker: &Waker,
+        observer: Option<&mut dyn Observer>,
+    ) -> (Status, NextTick);
+
+    #[doc(hidden)]
+    fn __halt(
+        &mut self,
+        ctx: &mut C,
+        slots: &mut impl Slots<C>,
+        observer: Option<&mut dyn Observer>,
+    );
+}
+
+pub trait Sealed<C: ?Sized> {}
+
+impl<C: ?Sized, T: Machine + Generated<C>> Sealed<C> for T {}
+
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
+    fn __scope() -> Scope {
+        Scope::new(T::TABLE, 0)
+    }
+
+    fn __run(&mut self, runner: impl RunsTree<C, Self>) -> impl Future<Output = Status> {
+        self.run_with(runner)
+    }
+
+    #[inline]
+    fn __tick(
+        &mut self,
+        ctx: &mut C,
+        slots: &mut impl Slots<C>,
+        waker: &Waker,
+        observer: Option<&mut dyn Observer>,
+    ) -> (Status, NextTick) {
+        let slots = SharedSlots(RefCell::new(slots));
+        let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
+        Schedule::of_tick(self, digest, |tree, schedule| {
+            slots.with_futures(T::TABLE, waker, |futures| match observer {
+                None => tree.tick_with(&mut &slots, WithFutures(schedule, futures), ctx),
+                Some(observer) => observing(T::TABLE, observer, |watch| {
+                    tree.tick_with(
+                        &mut &slots,
+                        WithFutures(watch.scheduled(Some(schedule)), futures),
+                        ctx,
+                    )
+                }),
+            })
+        })
+    }
+
+    #[inline]
+    fn __halt(
+        &mut self,
+        ctx: &mut C,
+        slots: &mut impl Slots<C>,
+        observer: Option<&mut dyn Observer>,
+    ) {
+        let (slots, storage) = (SharedSlots(RefCell::new(slots)), self.__storage_mut());
+        slots.with_futures(T::TABLE, Waker::noop(), |futures| match observer {
+            None => storage.halt(WithFutures(Silent, futures), ctx),
+            Some(observer) => observing(T::TABLE, observer, |watch| {
+                storage.halt(WithFutures(watch, futures), ctx)
+            }),
+        });
+    }
+}
+
+#[cfg(feature = "alloc")]
+mod dynamic {
+    use super::{
+        NextTick, Observer, Runnable, RunsTree, Scope, Sealed, Slots, Status, Table, Waker,
+    };
+    use crate::dynamic::DynTree;
+    use crate::inspect::Observe;
+    use crate::inspect::tracker::with_sink;
+    use crate::{TickScheduled, Tree};
+
+    impl<C: ?Sized> Sealed<C> for DynTree<'_, C> {}
+
+    /// It holds no futures.
+    impl<C: ?Sized> Runnable<C> for DynTree<'_, C> {
+        fn __scope() -> Scope {
+            Scope::new(
+                &Table {
+                    file: "",
+                    rows: &[],
+                },
+                0,
+            )
+        }
+
+        fn __run(&mut self, runner: impl RunsTree<C, Self>) -> impl Future<Output = Status> {
+            runner.run(self, ())
+        }
+
+        fn __tick(
+            &mut self,
+            ctx: &mut C,
+            _: &mut impl Slots<C>,
+            _: &Waker,
+            observer: Option<&mut dyn Observer>,
+        ) -> (Status, NextTick) {
+            match observer {
+                None => self.tick_scheduled(ctx),
+                Some(observer) => with_sink(observer, |sink| self.tick_scheduled_with(ctx, sink)),
+            }
+        }
+
+        fn __halt(
+            &mut self,
+            ctx: &mut C,
+            _: &mut impl Slots<C>,
+            observer: Option<&mut dyn Observer>,
+        ) {
+            match observer {
+                None => self.halt(ctx),
+                Some(observer) => self.halt_observed(ctx, observer),
+            }
+        }
+    }
+}
+
+/// The hook starts futures, since it knows the context, and the watch polls and drops them, since
+/// it reaches every halt.
+struct SharedSlots<'a, S>(RefCell<&'a mut S>);
+
+impl<S> SharedSlots<'_, S> {
+    /// A future cannot reach the tree, so the slots are never in use here.
+    fn with_slot<C: ?Sized, R>(
+        &self,
+        node: u32,
+        work: impl FnOnce(&mut dyn Slot<C>) -> R,
+    ) -> Option<R>
+    where
+        S: Slots<C>,
+    {
+        Some(work(self.0.try_borrow_mut().ok()?.find(node)?))
+    }
+
+    #[inline]
+    fn with_futures<C: ?Sized, R>(
+        &self,
+        table: &'static Table,
+        waker: &Waker,
+        run: impl FnOnce(Futures<'_>) -> R,
+    ) -> R
+    where
+        S: Slots<C>,
+    {
+        run(Futures {
+            scope: Scope::new(table, 0),
+            poll: &|node| self.with_slot(node, |slot| slot.poll(waker)).flatten(),
+            clear: &|node| _ = self.with_slot(node, |slot| slot.clear()),
+        })
+    }
+}
+
+impl<C: ?Sized, S: Slots<C>> MakeWay<C> for &SharedSlots<'_, S> {
+    fn make_way(&mut self, _: &mut C) {}
+
+    fn start_future(&mut self, node: u32, ctx: &C, variables: &AnyVariables<'_>) {
+        self.with_slot(node, |slot| slot.start(ctx, variables));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct WithFutures<'a, W>(W, Futures<'a>);
+
+impl<W: Watch> Watch for WithFutures<'_, W> {
+    const ACTIVE: bool = W::ACTIVE;
+    const HAS_FUTURES: bool = true;
+
+    fn reach(self, node: u16) {
+        self.0.reach(node);
+    }
+
+    fn result(self, node: u16, status: Status) {
+        self.0.result(node, status);
+    }
+
+    fn halting(self, node: u16) {
+        self.0.halting(node);
+    }
+
+    fn halted(self, node: u16, first: u16) {
+        self.0.halted(node, first);
+    }
+
+    fn within(self, node: u16) -> Self {
+        Self(
+            self.0.within(node),
+            Futures {
+                scope: self.1.scope.within(node),
+                ..self.1
+            },
+        )
+    }
+
+    fn schedule(&self) -> Option<&Schedule> {
+        self.0.schedule()
+    }
+
+    fn futures(&self) -> Option<Futures<'_>> {
+        Some(self.1)
+    }
+}

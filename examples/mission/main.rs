@@ -1,0 +1,184 @@
+//! A delivery robot on tokio. Its tree sleeps while it waits for a planner, a drive or a deadline.
+//!
+//! `cargo run --example mission` runs it on a paused clock, so its minutes pass at once.
+
+use std::sync::{Arc, Mutex};
+use std::task::Poll;
+use std::time::Duration;
+
+use bt_runtime::{Clock, Runner, prelude::*};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, sleep};
+
+type Room = &'static str;
+
+struct Robot {
+    log: Log,
+    rooms: Vec<Room>,
+    planner: mpsc::Sender<Request>,
+    /// Where the planner's last answer waits for the tree: the length of the route, in metres.
+    route: Arc<Mutex<Option<u64>>>,
+    is_stopped: bool,
+}
+
+impl Clock for Robot {
+    fn now_micros(&self) -> u64 {
+        self.log
+            .started
+            .elapsed()
+            .as_micros()
+            .try_into()
+            .unwrap_or(u64::MAX)
+    }
+}
+
+bt!(
+    type Deliver: Tree<Robot, room = &Room> = memory_sequence<
+        retry<2, timeout<5s, future(Robot::plan, &room)>>,
+        with_some<metres: u64, from(Robot::take_route), future(Robot::drive, &room, &metres)>,
+        unload: wait<2min>,
+    >;
+
+    type Mission: Tree<Robot> = selector<
+        sequence<cond(Robot::is_stopped), running>,
+        for_each<room: Room, from(Robot::room), subtree(Deliver, &room)>,
+    >;
+);
+
+impl Robot {
+    fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
+    fn room(&self, index: usize) -> Option<Room> {
+        self.rooms.get(index).copied()
+    }
+
+    fn take_route(&self) -> Option<u64> {
+        self.route.lock().ok()?.take()
+    }
+
+    // A future outlasts the tick that makes it, so it owns what it needs: `use<>` borrows nothing.
+    fn plan(&self, room: &Room) -> impl Future<Output = Option<Status>> + use<> {
+        let (planner, route, room) = (self.planner.clone(), self.route.clone(), *room);
+        async move {
+            let (reply, answer) = oneshot::channel();
+            planner.send(Request { room, reply }).await.ok()?;
+            let metres = answer.await.ok()?;
+            *route.lock().ok()? = Some(metres);
+            Some(Status::Success)
+        }
+    }
+
+    #[allow(clippy::trivially_copy_pass_by_ref)] // Variables are passed by reference.
+    fn drive(&self, room: &Room, metres: &u64) -> impl Future<Output = ()> + use<> {
+        drive(self.log.clone(), room, *metres)
+    }
+}
+
+async fn drive(log: Log, room: Room, metres: u64) {
+    log.say(&format!("driving to the {room}"));
+    sleep(Duration::from_secs(metres)).await;
+    log.say(&format!("at the {room}"));
+}
+
+struct Request {
+    room: Room,
+    reply: oneshot::Sender<u64>,
+}
+
+/// A service that hangs on its first request, and notices when the robot gives up on one.
+async fn planner(mut requests: mpsc::Receiver<Request>, log: Log) {
+    let mut delay = Duration::from_secs(3600);
+    while let Some(Request { room, mut reply }) = requests.recv().await {
+        tokio::select! {
+            () = reply.closed() => log.say(&format!("the request for the {room} is cancelled")),
+            () = sleep(delay) => reply.send(30).unwrap_or(()),
+        }
+        delay = Duration::from_secs(1);
+    }
+}
+
+/// Somebody holds the stop button for ten seconds.
+async fn button(presses: mpsc::Sender<bool>, log: Log) {
+    for (seconds, is_down) in [(20, true), (10, false)] {
+        sleep(Duration::from_secs(seconds)).await;
+        log.say(if is_down { "stop" } else { "go on" });
+        _ = presses.send(is_down).await;
+    }
+}
+
+#[derive(Clone)]
+struct Log {
+    started: Instant,
+    lines: mpsc::UnboundedSender<String>,
+}
+
+impl Log {
+    fn say(&self, what: &str) {
+        _ = self
+            .lines
+            .send(format!("{:3} s  {what}", self.started.elapsed().as_secs()));
+    }
+}
+
+async fn run_mission() -> Vec<String> {
+    let (lines, mut said) = mpsc::unbounded_channel();
+    let log = Log {
+        started: Instant::now(),
+        lines,
+    };
+    let ((requests, received), (presses, mut pressed)) = (mpsc::channel(1), mpsc::channel(1));
+    tokio::spawn(planner(received, log.clone()));
+    tokio::spawn(button(presses, log.clone()));
+
+    let mut robot = Robot {
+        log: log.clone(),
+        rooms: vec!["kitchen", "lab"],
+        planner: requests,
+        route: Arc::default(),
+        is_stopped: false,
+    };
+    let mission = tokio::spawn(async move {
+        Runner::new(
+            &mut Mission::new(),
+            &mut robot,
+            Duration::from_millis(10),
+            sleep,
+        )
+        .events(|robot, cx| match pressed.poll_recv(cx) {
+            Poll::Ready(Some(is_down)) => {
+                robot.is_stopped = is_down;
+                Poll::Ready(())
+            }
+            Poll::Ready(None) | Poll::Pending => Poll::Pending,
+        })
+        .run()
+        .await
+    });
+    log.say(&mission.await.expect("no leaf panics").to_string());
+    std::iter::from_fn(|| said.try_recv().ok()).collect()
+}
+
+#[tokio::main(flavor = "current_thread", start_paused = true)]
+async fn main() {
+    println!("{}", run_mission().await.join("\n"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_timeout_cancels_the_request_and_a_stop_the_drive() {
+    assert_eq!(
+        run_mission().await,
+        [
+            "  5 s  the request for the kitchen is cancelled",
+            "  6 s  driving to the kitchen",
+            " 20 s  stop",
+            " 30 s  go on",
+            " 31 s  driving to the kitchen",
+            " 61 s  at the kitchen",
+            "182 s  driving to the lab",
+            "212 s  at the lab",
+            "332 s  Success",
+        ]
+    );
+}
