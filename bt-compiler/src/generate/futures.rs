@@ -4,23 +4,26 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Machine, number};
-use crate::kind::Operand;
+
+/// The most that `bt-runtime/src/machine/pinning.rs` takes.
+const LEAVES_PER_FRAME: usize = 6;
 
 impl Machine<'_> {
     /// `None` if the tree can have no futures.
     fn makers(&self) -> Option<TokenStream> {
-        let maker = |id| {
-            let (node, row) = (&self.tree[id], number(id));
-            if node.operand() != Operand::Subtree {
-                return self
-                    .leaves
-                    .future_maker(id)
-                    .map(|maker| quote!(__bt::FutureLeaf(#row, #maker)));
-            }
-            let subtree = self.leaves.rust_type(id);
-            Some(quote!(__bt::InSubtree(#row, __bt::FuturesOf::<#subtree>(__bt::PhantomData))))
-        };
-        let makers: Vec<_> = (0..self.tree.nodes.len()).filter_map(maker).collect();
+        let leaves: Vec<_> = (0..self.tree.nodes.len())
+            .filter_map(|id| {
+                let (row, maker) = (number(id), self.leaves.future_maker(id)?);
+                Some(quote!((#row, #maker)))
+            })
+            .collect();
+        let frames =
+            leaves.chunks(LEAVES_PER_FRAME).map(|leaves| quote!(__bt::Leaves((#(#leaves,)*))));
+        let subtrees = self.tree.subtrees().map(|id| {
+            let (row, subtree) = (number(id), self.leaves.rust_type(id));
+            quote!(__bt::InSubtree(#row, __bt::FuturesOf::<#subtree>(__bt::PhantomData)))
+        });
+        let makers: Vec<_> = frames.chain(subtrees).collect();
         (!makers.is_empty()).then(|| in_pairs(&makers))
     }
 

@@ -2,13 +2,11 @@
 //! and the tree only says when to start, poll and drop it.
 
 use core::any::Any;
-use core::marker::PhantomData;
-use core::pin::{Pin, pin};
+use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
 use super::home::{AnyVariables, MakeWay};
 use super::watch::{Futures, Watch, note_effect};
-use crate::shape::table::Scope;
 use crate::status::sealed::IntoStatus;
 use crate::{Outcome, Status};
 
@@ -104,7 +102,8 @@ pub trait Slot<C: ?Sized> {
 /// The slots of all leaves of a tree, by their nodes.
 pub trait Slots<C: ?Sized> {
     fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>>;
-    fn is_any_running(&self) -> bool;
+    /// Through `&mut`, so that no future needs to be `Sync`.
+    fn is_any_running(&mut self) -> bool;
 }
 
 impl<C: ?Sized> Slots<C> for () {
@@ -112,20 +111,18 @@ impl<C: ?Sized> Slots<C> for () {
         None
     }
 
-    fn is_any_running(&self) -> bool {
+    fn is_any_running(&mut self) -> bool {
         false
     }
 }
 
-/// One slot, and the list of those pinned before it.
-struct Pinned<'a, M, F, S> {
-    node: u32,
-    make: &'a mut M,
-    future: Pin<&'a mut Option<F>>,
-    earlier: &'a mut S,
+pub(super) struct Pinned<'a, M, F> {
+    pub node: u32,
+    pub make: &'a mut M,
+    pub future: Pin<&'a mut Option<F>>,
 }
 
-impl<C: ?Sized, M: MakesFuture<C>, S> Slot<C> for Pinned<'_, M, M::Future, S> {
+impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
     fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>) {
         self.future.set(self.make.make(ctx, variables));
     }
@@ -147,147 +144,12 @@ impl<C: ?Sized, M: MakesFuture<C>, S> Slot<C> for Pinned<'_, M, M::Future, S> {
     }
 }
 
-impl<C: ?Sized, M: MakesFuture<C>, S: Slots<C>> Slots<C> for Pinned<'_, M, M::Future, S> {
+impl<C: ?Sized, M: MakesFuture<C>> Slots<C> for Pinned<'_, M, M::Future> {
     fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>> {
-        if node == self.node {
-            Some(self)
-        } else {
-            self.earlier.find(node)
-        }
+        (node == self.node).then_some(self)
     }
 
-    fn is_any_running(&self) -> bool {
-        self.future.is_some() || self.earlier.is_any_running()
-    }
-}
-
-/// What makes the futures of a tree: `()`, a [`FutureLeaf`], an [`InSubtree`], or a pair of these.
-///
-/// Safe Rust can pin a value without a heap only in the frame of an `async` block, and cannot
-/// get from a pinned tuple to its members. So each leaf adds a frame, and goes on inside it.
-pub trait FutureMakers<C: ?Sized> {
-    fn pin(
-        self,
-        scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status>;
-}
-
-/// What goes on once some slots are pinned.
-pub trait WithSlots<C: ?Sized> {
-    fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status>;
-}
-
-/// What runs a tree, given the makers of its futures.
-pub trait RunsTree<C: ?Sized, T: ?Sized> {
-    fn run(self, tree: &mut T, makers: impl FutureMakers<C>) -> impl Future<Output = Status>;
-}
-
-/// A named tree. It pins its futures itself: if it returned their makers as an `impl Trait`, rustc
-/// could not see that the runner is `Send`.
-pub trait PinsFutures<C: ?Sized> {
-    /// A tree with futures or subtrees overrides this.
-    fn __pin(
-        _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        then.run(pinned)
-    }
-}
-
-/// The makers of a named tree.
-pub struct FuturesOf<N>(pub PhantomData<fn() -> N>);
-
-impl<C: ?Sized, N: PinsFutures<C>> FutureMakers<C> for FuturesOf<N> {
-    fn pin(
-        self,
-        scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        N::__pin(scope, pinned, then)
-    }
-}
-
-/// A row, and what makes the future of the leaf in it.
-pub struct FutureLeaf<M>(pub u16, pub M);
-
-/// A row, and the makers of the subtree in it.
-pub struct InSubtree<M>(pub u16, pub M);
-
-impl<C: ?Sized> FutureMakers<C> for () {
-    fn pin(
-        self,
-        _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        then.run(pinned)
-    }
-}
-
-impl<C: ?Sized, M: MakesFuture<C>> FutureMakers<C> for FutureLeaf<M> {
-    #[allow(clippy::manual_async_fn)] // An `async fn` would hold each argument twice.
-    fn pin(
-        mut self,
-        scope: Scope,
-        mut pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        let node = scope.id(self.0);
-        async move {
-            let future = pin!(None::<M::Future>);
-            then.run(Pinned {
-                node,
-                make: &mut self.1,
-                future,
-                earlier: &mut pinned,
-            })
-            .await
-        }
-    }
-}
-
-impl<C: ?Sized, M: FutureMakers<C>> FutureMakers<C> for InSubtree<M> {
-    fn pin(
-        self,
-        scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        self.1.pin(scope.within(self.0), pinned, then)
-    }
-}
-
-impl<C: ?Sized, A: FutureMakers<C>, B: FutureMakers<C>> FutureMakers<C> for (A, B) {
-    fn pin(
-        self,
-        scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        self.0.pin(
-            scope,
-            pinned,
-            PinNext {
-                makers: self.1,
-                scope,
-                then,
-            },
-        )
-    }
-}
-
-struct PinNext<M, K> {
-    makers: M,
-    scope: Scope,
-    then: K,
-}
-
-impl<C: ?Sized, M: FutureMakers<C>, K: WithSlots<C>> WithSlots<C> for PinNext<M, K> {
-    fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status> {
-        self.makers.pin(self.scope, slots, self.then)
+    fn is_any_running(&mut self) -> bool {
+        self.future.is_some()
     }
 }

@@ -26,6 +26,7 @@ pub mod inline_arguments;
 pub mod leaf;
 pub mod nodes;
 pub mod parameters;
+pub mod pinning;
 pub mod region;
 pub mod slot;
 pub mod state;

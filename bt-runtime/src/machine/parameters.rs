@@ -2,8 +2,8 @@
 
 use core::borrow::{Borrow, BorrowMut};
 
-use super::future::PinsFutures;
 use super::home::{Home, MakeWay};
+use super::pinning::PinsFutures;
 use super::region::Halt;
 use super::storage::{Machine, Subtree};
 use super::watch::Watch;

@@ -3,8 +3,8 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::future::{PinsFutures, RunsTree};
 use super::home::{Home, MakeWay};
+use super::pinning::{PinsFutures, RunsTree};
 use super::region::{Halt, Region, digest_region, halt, visit_running};
 use super::state::{Idle, Memory, State};
 use super::watch::{Silent, Watch};

@@ -10,7 +10,8 @@ use core::time::Duration;
 pub use runnable::Runnable;
 
 use crate::inspect::Observer;
-use crate::machine::future::{FutureMakers, RunsTree, Slots, WithSlots};
+use crate::machine::future::Slots;
+use crate::machine::pinning::{FutureMakers, RunsTree, WithSlots};
 use crate::{Clock, NextTick, Status};
 
 /// Ticks a tree whenever that can matter, and sleeps in between: until its next deadline, the

@@ -5,8 +5,9 @@ use core::task::Waker;
 
 use crate::inspect::Observer;
 use crate::inspect::tracker::observing;
-use crate::machine::future::{RunsTree, Slot, Slots};
+use crate::machine::future::{Slot, Slots};
 use crate::machine::home::{AnyVariables, MakeWay};
+use crate::machine::pinning::RunsTree;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::{Futures, Silent, Watch};
 use crate::schedule::Schedule;

@@ -1,0 +1,175 @@
+//! `future` leaves under the runner.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll::{Pending, Ready};
+
+use bt_runtime::Status::{Failure, Running, Success};
+use bt_runtime::inspect::{Inspect, Node, Observer};
+use bt_runtime::{Runner, bt_dyn, prelude::*};
+
+use crate::executor::{Executor, STEP, World, short_sleep};
+
+#[derive(Default)]
+struct Siren;
+
+impl Task<World> for Siren {
+    fn start(&mut self, world: &mut World) {
+        world.say("start siren");
+    }
+
+    fn tick(&mut self, _: &mut World) -> Status {
+        Running
+    }
+
+    fn halt(&mut self, world: &mut World) {
+        world.say("halt siren");
+    }
+
+    fn next_tick_due(&self, _: &World) -> bt_runtime::NextTick {
+        bt_runtime::NextTick::OnEvent
+    }
+}
+
+bt!(
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    type Ask: Tree<World, name = &String> = future(World::request, &name);
+
+    type Guarded: Tree<World> = selector<
+        sequence<cond(|world| world.is_alarmed.get()), task(Siren)>,
+        parallel<subtree(Ask, from(|_| "left".into())), subtree(Ask, from(|_| "right".into()))>,
+    >;
+);
+
+#[test]
+fn a_displaced_future_is_dropped_before_the_next_task_starts() {
+    let (world, executor, mut tree) =
+        (World::default(), Arc::<Executor>::default(), Guarded::new());
+    let mut ctx = world.clone();
+    let mut run = Box::pin(Runner::new(&mut tree, &mut ctx, STEP, short_sleep).run());
+    assert_eq!(executor.settle(run.as_mut()), Pending);
+    assert_eq!(world.said(), "make left, make right");
+
+    world.is_alarmed.set(true);
+    assert_eq!(executor.settle(run.as_mut()), Pending);
+    assert_eq!(world.said(), "drop left, drop right, start siren");
+    drop(run);
+    assert_eq!(
+        (world.said(), tree.running().to_string()),
+        ("halt siren".into(), String::new())
+    );
+}
+
+#[test]
+fn dropping_the_runner_halts_what_runs_in_order_and_is_observed() {
+    struct Halts(Vec<String>);
+
+    impl Observer for Halts {
+        fn halt(&mut self, node: Node<'_>) {
+            self.0.push(node.to_string());
+        }
+    }
+
+    let (mut world, mut halts, name) = (World::default(), Halts(Vec::new()), String::from("call"));
+    let mut tree = bt!(for World: race<future(move |world| world.request(&name)), task(Siren)>);
+    for _ in 0..2 {
+        let runner = Runner::new(&mut tree, &mut world, STEP, short_sleep).observer(&mut halts);
+        assert_eq!(
+            Arc::<Executor>::default().settle(pin!(runner.run())),
+            Pending
+        );
+        assert_eq!(
+            world.said(),
+            "make call, start siren, drop call, halt siren"
+        );
+    }
+    assert_eq!(
+        halts.0[..3],
+        [
+            "future(move |world| world.request(&name))",
+            "task(Siren)",
+            "race"
+        ]
+    );
+}
+
+#[test]
+fn the_output_is_any_result_of_an_act() {
+    fn result(tree: &mut impl bt_runtime::Runnable<World>) -> std::task::Poll<Status> {
+        let mut world = World::default();
+        Arc::<Executor>::default()
+            .settle(pin!(Runner::new(tree, &mut world, STEP, short_sleep).run()))
+    }
+
+    assert_eq!(
+        result(&mut bt!(for World: future(|_| async {}))),
+        Ready(Success)
+    );
+    assert_eq!(
+        result(&mut bt!(for World: future(|_| async { false }))),
+        Ready(Failure)
+    );
+    assert_eq!(
+        result(&mut bt!(for World: future(|_| async { None::<Status> }))),
+        Ready(Failure)
+    );
+    assert_eq!(
+        result(&mut bt_dyn!(for World: repeat<3, success>)),
+        Ready(Success)
+    );
+
+    // After Running, the function is called again.
+    let mut answers = [Running, Running, Failure].into_iter();
+    let mut again = bt!(for World: with<unit: u8, 1, future(move |_, _| std::future::ready(answers.next()), &unit)>);
+    assert_eq!(result(&mut again), Ready(Failure));
+}
+
+#[test]
+fn a_spurious_wake_up_ticks_nothing_unless_a_future_runs() {
+    let (world, executor) = (World::default(), Arc::<Executor>::default());
+    let (mut tree, mut ctx) = (
+        bt!(for World: sequence<cond(|world| { world.say("ask"); true }), running>),
+        world.clone(),
+    );
+    let mut run = pin!(Runner::new(&mut tree, &mut ctx, STEP, short_sleep).run());
+    for expected in ["ask, ask", "", ""] {
+        assert_eq!(executor.settle(run.as_mut()), Pending);
+        assert_eq!(world.said(), expected);
+    }
+}
+
+#[test]
+fn futures_need_no_heap() {
+    struct Bare;
+
+    impl bt_runtime::Clock for Bare {
+        fn now_micros(&self) -> u64 {
+            0
+        }
+    }
+
+    async fn is_even(number: u32) -> bool {
+        number % 2 == 0
+    }
+
+    bt!(
+        type Four: Tree<Bare> = memory_sequence<
+            future(|_| is_even(2)),
+            future(|_| is_even(4)),
+            future(|_| is_even(6)),
+            future(|_| is_even(8)),
+        >;
+        type Sixteen: Tree<Bare> = parallel<subtree(Four), subtree(Four), subtree(Four), subtree(Four)>;
+    );
+
+    fn sendable<F: Send>(future: F) -> F {
+        future
+    }
+
+    let (executor, mut tree, mut bare) = (Arc::<Executor>::default(), Sixteen::new(), Bare);
+    let counted = allocation_counter::measure(|| {
+        let run = sendable(Runner::new(&mut tree, &mut bare, STEP, short_sleep).run());
+        assert_eq!(executor.settle(pin!(run)), Ready(Success));
+    });
+    assert_eq!(counted.count_total, 0);
+}
