@@ -35,3 +35,7 @@ mod embedded {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/debugging.md")]
 mod debugging {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/sleeping.md")]
+mod sleeping {}

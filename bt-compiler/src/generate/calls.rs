@@ -217,7 +217,7 @@ fn evaluate(
     let call = quote_spanned!(span=> #name(__ctx, #(#passed),*));
     let (body, returned) = match value.role {
         Role::Action => (quote_spanned!(span=> __bt::status_of(#call)), quote!(_)),
-        Role::Future => (quote_spanned!(span=> __bt::checked_future(#call)), quote!(_)),
+        Role::Future => (quote_spanned!(span=> __bt::checked_future(#call).leaf()), quote!(_)),
         Role::Case => {
             let index = case_index(tree, id);
             (quote!(let __value = #call; #index), quote!(_))

@@ -6,6 +6,7 @@ use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
 use super::home::{AnyVariables, MakeWay};
+use super::inline::{self, Checked};
 use super::watch::{Futures, Watch, note_effect};
 use crate::status::sealed::IntoStatus;
 use crate::{Outcome, Status};
@@ -79,7 +80,7 @@ where
 }
 
 /// Tells the closure its signature.
-pub fn future_maker<C: ?Sized, F, M>(_: super::inline::Context<C>, make: M) -> M
+pub fn future_maker<C: ?Sized, F, M>(_: inline::Context<C>, make: M) -> M
 where
     M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
 {
@@ -87,8 +88,16 @@ where
 }
 
 /// Where rustc reports a function that returns something else.
-pub fn checked_future<F: Future<Output: Outcome>>(future: F) -> F {
-    future
+pub fn checked_future<F: Future<Output: Outcome>>(future: F) -> Checked<IsFuture, (), F> {
+    Checked::new(future)
+}
+
+pub struct IsFuture;
+
+impl<F: Future<Output: Outcome>> Checked<IsFuture, (), F> {
+    pub fn leaf(self) -> F {
+        self.0
+    }
 }
 
 /// Room for the future of one leaf.
