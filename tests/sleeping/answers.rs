@@ -88,8 +88,8 @@ fn tasks_and_controls_have_a_say() {
 
 #[test]
 fn an_effect_or_a_change_keeps_the_tree_awake() {
-    answers!([Now, Now, Now], sequence<act(|_| ()), running>);
-    answers!([Now, Now, Now], sequence<finally<success, act(|_| ())>, running>);
+    answers!([Now, Now, Now], sequence<act(|_| {}), running>);
+    answers!([Now, Now, Now], sequence<finally<success, act(|_| {})>, running>);
     answers!([Now, Now, Now], repeat<9, success>);
     answers!([Now, OnEvent, OnEvent], repeat<success>);
     answers!([Now, Now, OnEvent], limit<2, success>);

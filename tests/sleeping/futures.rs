@@ -3,12 +3,13 @@
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::Poll::{Pending, Ready};
+use std::time::Duration;
 
 use bt_runtime::Status::{Failure, Running, Success};
 use bt_runtime::inspect::{Inspect, Node, Observer};
 use bt_runtime::{Runner, bt_dyn, prelude::*};
 
-use crate::executor::{Executor, STEP, World, short_sleep};
+use crate::executor::{Executor, STEP, World, never, short_sleep};
 
 #[derive(Default)]
 struct Siren;
@@ -148,6 +149,7 @@ fn futures_need_no_heap() {
         }
     }
 
+    #[allow(clippy::unused_async)] // It stands for any `async fn`.
     async fn is_even(number: u32) -> bool {
         number % 2 == 0
     }
@@ -172,4 +174,45 @@ fn futures_need_no_heap() {
         assert_eq!(executor.settle(pin!(run)), Ready(Success));
     });
     assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_future_does_not_set_the_pace_of_a_busy_tree() {
+    let (world, executor) = (World::default(), Arc::<Executor>::default());
+    let mut tree =
+        bt!(for World: parallel<future(|_| never(STEP)), repeat<act(|world| world.say("step"))>>);
+    let mut ctx = world.clone();
+    let mut run = pin!(Runner::new(&mut tree, &mut ctx, STEP, never).run());
+    for expected in ["step", "", ""] {
+        assert_eq!(executor.settle(run.as_mut()), Pending);
+        assert_eq!(world.said(), expected);
+    }
+}
+
+#[test]
+fn a_sleep_is_what_is_left_of_the_step_or_the_timer_and_at_most_the_limit() {
+    struct Slow(u64);
+
+    impl bt_runtime::Clock for Slow {
+        fn now_micros(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let sleeps = |max_sleep: u64| {
+        let mut tree = bt!(for Slow: memory_sequence<act(|slow| slow.0 += 3000), wait<1s>>);
+        let (mut all, mut slow) = (Vec::new(), Slow(0));
+        let sleep = |duration: Duration| {
+            all.push(duration.as_millis());
+            short_sleep(duration)
+        };
+        let runner = Runner::new(&mut tree, &mut slow, STEP, sleep)
+            .max_sleep(Duration::from_millis(max_sleep));
+        assert_eq!(
+            Arc::<Executor>::default().settle(pin!(runner.run())),
+            Pending
+        );
+        all
+    };
+    assert_eq!((sleeps(5000), sleeps(400)), (vec![7, 1000], vec![7, 400]));
 }

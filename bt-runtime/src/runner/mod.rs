@@ -59,30 +59,57 @@ impl Observer for NoObserver {}
 
 struct Settings<'a, C: ?Sized, S, E, O> {
     ctx: &'a mut C,
-    step: Duration,
+    pace: Pace,
     sleep: S,
     events: E,
     observer: Option<O>,
 }
 
+#[derive(Clone, Copy)]
+struct Pace {
+    step: Duration,
+    max_sleep: Option<Duration>,
+}
+
+impl Pace {
+    /// How long to sleep after a tick that began at `started` and answered `next`.
+    fn pause(self, next: NextTick, started: u64, now: u64) -> Option<Duration> {
+        let between = |from: u64, to: u64| Duration::from_micros(to.saturating_sub(from));
+        let wanted = match next {
+            NextTick::Now => Some(self.step.saturating_sub(between(started, now))),
+            NextTick::At(end) => Some(between(now, end)),
+            NextTick::OnEvent => None,
+        };
+        wanted.into_iter().chain(self.max_sleep).min()
+    }
+}
+
+impl<T, C: ?Sized, S, E, O> Runner<'_, T, C, S, E, O> {
+    /// Ticks at least this often, as a [`CounterClock`](crate::CounterClock) needs.
+    pub fn max_sleep(mut self, duration: Duration) -> Self {
+        self.settings.pace.max_sleep = Some(duration);
+        self
+    }
+}
+
 impl<'a, T: Runnable<C>, C: Clock + ?Sized, S> Runner<'a, T, C, S> {
-    /// `step` is the time between ticks while the tree is busy. `sleep` is the executor's timer,
-    /// such as `tokio::time::sleep`; the context's [`Clock`] must keep the same time.
-    pub fn new<F: Future<Output = ()>>(
-        tree: &'a mut T,
-        ctx: &'a mut C,
-        step: Duration,
-        sleep: S,
-    ) -> Self
+    /// `step` is the period of ticks while the tree is busy. `sleep` is the executor's timer, such
+    /// as `tokio::time::sleep`. The context's [`Clock`] must keep the same time: either it reads
+    /// it, or [`events`](Self::events) updates it.
+    pub fn new<F: Future>(tree: &'a mut T, ctx: &'a mut C, step: Duration, sleep: S) -> Self
     where
         S: FnMut(Duration) -> F,
     {
         let events: NoEvents<C> = |_, _| Poll::Pending;
+        let pace = Pace {
+            step,
+            max_sleep: None,
+        };
         Self {
             tree,
             settings: Settings {
                 ctx,
-                step,
+                pace,
                 sleep,
                 events,
                 observer: None,
@@ -92,17 +119,18 @@ impl<'a, T: Runnable<C>, C: Clock + ?Sized, S> Runner<'a, T, C, S> {
 }
 
 impl<'a, T, C: ?Sized, S, O> Runner<'a, T, C, S, NoEvents<C>, O> {
-    /// Lets `poll` change the context between ticks. It is polled like a future, before every tick
-    /// and whenever the runner wakes, and each `Ready` gets a tick of its own.
+    /// Lets `poll` change the context between ticks. It is polled like a future whenever the runner
+    /// wakes, and each `Ready` gets a tick of its own.
     ///
-    /// A source that has ended must return `Pending` from then on.
+    /// It may answer `Pending` only if its source has, or has ended. A future that it makes and
+    /// drops again cannot wake anybody.
     pub fn events<E>(self, poll: E) -> Runner<'a, T, C, S, E, O>
     where
         E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
     {
         let Settings {
             ctx,
-            step,
+            pace,
             sleep,
             observer,
             ..
@@ -111,7 +139,7 @@ impl<'a, T, C: ?Sized, S, O> Runner<'a, T, C, S, NoEvents<C>, O> {
             tree: self.tree,
             settings: Settings {
                 ctx,
-                step,
+                pace,
                 sleep,
                 events: poll,
                 observer,
@@ -125,7 +153,7 @@ impl<'a, T, C: ?Sized, S, E> Runner<'a, T, C, S, E> {
     pub fn observer<O: Observer>(self, observer: O) -> Runner<'a, T, C, S, E, O> {
         let Settings {
             ctx,
-            step,
+            pace,
             sleep,
             events,
             ..
@@ -134,7 +162,7 @@ impl<'a, T, C: ?Sized, S, E> Runner<'a, T, C, S, E> {
             tree: self.tree,
             settings: Settings {
                 ctx,
-                step,
+                pace,
                 sleep,
                 events,
                 observer: Some(observer),
@@ -146,10 +174,11 @@ impl<'a, T, C: ?Sized, S, E> Runner<'a, T, C, S, E> {
 impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> Runner<'_, T, C, S, E, O>
 where
     S: FnMut(Duration) -> F,
-    F: Future<Output = ()>,
+    F: Future,
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
-    /// Runs the tree until it finishes. Dropping the future halts it, and so drops its futures.
+    /// Runs the tree until it finishes. Once it has been polled, dropping the future halts the
+    /// tree, and so drops its futures.
     ///
     /// For a tree that is to run for ever, write `repeat<force_success<..>>` around it.
     pub fn run(self) -> impl Future<Output = Status> {
@@ -161,7 +190,7 @@ impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> RunsTree<C, T>
     for Settings<'_, C, S, E, O>
 where
     S: FnMut(Duration) -> F,
-    F: Future<Output = ()>,
+    F: Future,
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
     fn run(self, tree: &mut T, makers: impl FutureMakers<C>) -> impl Future<Output = Status> {
@@ -173,7 +202,7 @@ impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> WithSlots<C>
     for (&mut T, Settings<'_, C, S, E, O>)
 where
     S: FnMut(Duration) -> F,
-    F: Future<Output = ()>,
+    F: Future,
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
     async fn run(self, slots: impl Slots<C>) -> Status {
@@ -181,7 +210,7 @@ where
             tree,
             Settings {
                 ctx,
-                step,
+                pace,
                 mut sleep,
                 mut events,
                 observer,
@@ -195,18 +224,15 @@ where
         };
         poll_fn(|cx| Poll::Ready(_ = events(run.ctx, cx))).await;
         loop {
+            let started = run.ctx.now_micros();
             let (status, next) = poll_fn(|cx| Poll::Ready(run.tick(cx.waker()))).await;
             if status != Status::Running {
                 return status;
             }
-            let duration = match next {
-                NextTick::Now => Some(step),
-                NextTick::At(end) => Some(Duration::from_micros(
-                    end.saturating_sub(run.ctx.now_micros()),
-                )),
-                NextTick::OnEvent => None,
-            };
-            let mut timer = pin!(duration.map(&mut sleep));
+            let mut timer = pin!(
+                pace.pause(next, started, run.ctx.now_micros())
+                    .map(&mut sleep)
+            );
             let (mut has_yielded, mut is_due) = (false, false);
             poll_fn(|cx| {
                 is_due = is_due
@@ -215,11 +241,13 @@ where
                         .as_mut()
                         .as_pin_mut()
                         .is_some_and(|timer| timer.poll(cx).is_ready());
-                // The futures have the runner's own waker, so any wake-up may be theirs.
-                if has_yielded && (is_due || run.slots.is_any_running()) {
+                // The futures have the runner's own waker, so any wake-up may be theirs. A busy
+                // tree polls them at its next step, or they would set the pace of its `act`s.
+                let may_be_woken = next != NextTick::Now && run.slots.is_any_running();
+                if has_yielded && (is_due || may_be_woken) {
                     return Poll::Ready(());
                 }
-                // Other tasks get a turn between any two ticks.
+                // Other tasks get a turn even if there is nothing to wait for.
                 if is_due {
                     cx.waker().wake_by_ref();
                 }

@@ -95,7 +95,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
         slots.with_futures(T::TABLE, Waker::noop(), |futures| match observer {
             None => storage.halt(WithFutures(Silent, futures), ctx),
             Some(observer) => observing(T::TABLE, observer, |watch| {
-                storage.halt(WithFutures(watch, futures), ctx)
+                storage.halt(WithFutures(watch, futures), ctx);
             }),
         });
     }
