@@ -4,13 +4,14 @@ use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 
 /// The workloads that compile quickly.
-pub const SMALL_WORKLOADS: [&str; 4] = ["guard", "guard_tasks", "squad", "mission"];
+pub const SMALL_WORKLOADS: [&str; 5] = ["guard", "guard_tasks", "squad", "mission", "route"];
 /// The workloads of one tree.
-pub const SOLO_WORKLOADS: [&str; 7] = [
+pub const SOLO_WORKLOADS: [&str; 8] = [
     "guard",
     "guard_tasks",
     "squad",
     "mission",
+    "route",
     "resume_10",
     "resume_1000",
     "resume_deep",

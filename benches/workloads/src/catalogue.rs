@@ -2,7 +2,7 @@
 
 use crate::boxed::Boxed;
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
-use crate::{hand, trees};
+use crate::{hand, route, trees};
 
 /// The contenders for the tree in `trees::$tree`, whose `bt_dyn!` form needs `$feature`.
 macro_rules! workload {
@@ -32,6 +32,7 @@ pub fn contenders() -> Vec<Contender> {
         ),
         workload!(squad, "dynamic", hand::squad::Squad::default, Split),
         workload!(mission, "dynamic", hand::mission::Mission::default, Split),
+        route::contenders(),
         #[cfg(feature = "resume")]
         workload!(resume_10, "dynamic", trees::resume_10::by_hand),
         #[cfg(feature = "resume")]

@@ -13,6 +13,7 @@ pub mod contender;
 pub mod crowd;
 pub mod hand;
 pub mod probe;
+pub mod route;
 pub mod world;
 
 /// A module for each tree of `bt-shapes`, written by `build.rs`.

@@ -4,4 +4,5 @@ pub mod guard;
 pub mod guard_tasks;
 pub mod mission;
 pub mod resume;
+pub mod route;
 pub mod squad;
