@@ -1,8 +1,8 @@
-//! What a tree works on: one entity's components, and the resources that all share.
+//! What a tree works on: one entity's components, and the rest of the world.
 
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{prelude::*, system::SystemParam};
 use bevy_time::Time;
 use bt_runtime::Clock;
 
@@ -15,6 +15,13 @@ pub struct Body {
     pub has_tool: bool,
 }
 
+#[derive(Component)]
+pub struct Raider {
+    pub position: f32,
+    /// Not a marker component: a command would set that only after every guard had chosen.
+    pub is_claimed: AtomicBool,
+}
+
 /// Trees tick in parallel, so what they all write is atomic.
 #[derive(Resource, Default)]
 pub struct Village {
@@ -23,14 +30,21 @@ pub struct Village {
     pub deliveries: AtomicU32,
 }
 
+#[derive(SystemParam)]
+pub struct Surroundings<'w, 's> {
+    pub time: Res<'w, Time>,
+    pub village: Res<'w, Village>,
+    pub raiders: Query<'w, 's, (Entity, &'static Raider)>,
+    pub commands: ParallelCommands<'w, 's>,
+}
+
 pub struct Agent<'a> {
     pub body: Mut<'a, Body>,
-    pub time: &'a Time,
-    pub village: &'a Village,
+    pub world: &'a Surroundings<'a, 'a>,
 }
 
 impl Clock for Agent<'_> {
     fn now_micros(&self) -> u64 {
-        u64::try_from(self.time.elapsed().as_micros()).unwrap_or(u64::MAX)
+        u64::try_from(self.world.time.elapsed().as_micros()).unwrap_or(u64::MAX)
     }
 }

@@ -1,7 +1,8 @@
-//! A village of 100,000 works, is raided, goes back to work and is despawned, without a window.
+//! A village of 100,000 works, is raided, hunts the raiders down, goes back to work and is despawned.
 
 mod agent;
 mod plugin;
+mod raid;
 #[cfg(test)]
 mod tests;
 mod trees;
@@ -9,11 +10,11 @@ mod trees;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use bevy_app::{App, TaskPoolPlugin};
+use bevy_app::{App, PreUpdate, TaskPoolPlugin};
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 
-use agent::{Body, Village};
+use agent::{Body, Raider, Village};
 use plugin::{Brain, plugin};
 use trees::{Farmer, Guard, Woodcutter};
 
@@ -25,11 +26,14 @@ fn main() {
     spawn::<Woodcutter>(&mut app, 30_000);
     spawn::<Guard>(&mut app, 20_000);
 
-    for (phase, is_raided, seconds) in [("work", false, 6), ("raid", true, 1), ("work", false, 2)] {
-        app.world_mut().resource_mut::<Village>().is_raided = is_raided;
-        run(&mut app, seconds);
-        report(&mut app, phase);
-    }
+    run(&mut app, 2);
+    report(&mut app, "work");
+    app.world_mut()
+        .spawn_batch([-6.0, -4.0, -2.0, 5.0].map(Raider::at));
+    run(&mut app, 1);
+    report(&mut app, "alarm");
+    run(&mut app, 6);
+    report(&mut app, "hunt");
     for agent in agents(&mut app) {
         app.world_mut().despawn(agent);
     }
@@ -41,6 +45,7 @@ fn village() -> App {
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
         .add_plugins((plugin::<Farmer>, plugin::<Woodcutter>, plugin::<Guard>))
+        .add_systems(PreUpdate, raid::sound_alarm)
         .insert_resource(TimeUpdateStrategy::ManualDuration(frame))
         .init_resource::<Village>();
     app
@@ -64,8 +69,11 @@ fn agents(app: &mut App) -> Vec<Entity> {
 
 fn report(app: &mut App, phase: &str) {
     let agents = agents(app).len();
+    let raiders = app.world_mut().query::<&Raider>().iter(app.world()).len();
     let village = app.world().resource::<Village>();
     let tools = village.tools_on_loan.load(Relaxed);
     let deliveries = village.deliveries.load(Relaxed);
-    println!("after {phase}: {agents} agents, {tools} tools on loan, {deliveries} deliveries");
+    println!(
+        "after {phase}: {agents} agents, {raiders} raiders, {tools} tools on loan, {deliveries} deliveries"
+    );
 }

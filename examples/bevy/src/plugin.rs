@@ -2,10 +2,9 @@
 
 use bevy_app::{App, Update};
 use bevy_ecs::{component::Mutable, entity_disabling::Disabled, prelude::*};
-use bevy_time::Time;
 use bt_runtime::Tree;
 
-use crate::agent::{Agent, Body, Village};
+use crate::agent::{Agent, Body, Surroundings};
 
 pub trait Brain: Component<Mutability = Mutable> + for<'a> Tree<Agent<'a>> {}
 impl<B: Component<Mutability = Mutable> + for<'a> Tree<Agent<'a>>> Brain for B {}
@@ -14,29 +13,20 @@ pub fn plugin<B: Brain>(app: &mut App) {
     app.add_systems(Update, tick::<B>).add_observer(halt::<B>);
 }
 
-fn tick<B: Brain>(mut agents: Query<(&mut B, &mut Body)>, time: Res<Time>, village: Res<Village>) {
-    let (time, village) = (time.into_inner(), village.into_inner());
+fn tick<B: Brain>(mut agents: Query<(&mut B, &mut Body)>, world: Surroundings) {
+    let world = &world;
     agents.par_iter_mut().for_each(|(mut brain, body)| {
-        brain.tick(&mut Agent {
-            body,
-            time,
-            village,
-        });
+        brain.tick(&mut Agent { body, world });
     });
 }
 
 fn halt<B: Brain>(
     discard: On<Discard<(B, Body)>>,
     mut agents: Query<(&mut B, &mut Body), Allow<Disabled>>,
-    time: Res<Time>,
-    village: Res<Village>,
+    world: Surroundings,
 ) {
-    let (time, village) = (time.into_inner(), village.into_inner());
+    let world = &world;
     if let Ok((mut brain, body)) = agents.get_mut(discard.entity) {
-        brain.halt(&mut Agent {
-            body,
-            time,
-            village,
-        });
+        brain.halt(&mut Agent { body, world });
     }
 }
