@@ -13,7 +13,7 @@ pub const WAYPOINTS: [Point; 4] = [
     Point::new(-4.0, 0.0),
     Point::new(0.0, -4.0),
 ];
-const WAYPOINT_RADIUS: f32 = 0.1;
+pub const WAYPOINT_RADIUS: f32 = 0.1;
 
 bt!(
     /// Attacks a player within reach, else chases one in sight, else patrols.
@@ -39,6 +39,8 @@ pub struct Guard {
     pub now: Duration,
     pub position: Point,
     pub player: Point,
+    /// Whether something stands between the two.
+    pub player_is_hidden: bool,
     pub waypoints: Vec<Point>,
 
     // The scene reads these after it.
@@ -66,11 +68,11 @@ impl Guard {
     }
 
     pub fn in_attack_range(&self) -> bool {
-        self.player_distance() <= ATTACK_RANGE
+        !self.player_is_hidden && self.player_distance() <= ATTACK_RANGE
     }
 
     pub fn can_see_player(&self) -> bool {
-        self.player_distance() <= SIGHT_RANGE
+        !self.player_is_hidden && self.player_distance() <= SIGHT_RANGE
     }
 
     pub fn attack(&mut self) -> Status {

@@ -55,6 +55,7 @@ impl<T: Tree<Guard>> Minds<T> {
     fn tick(&mut self, positions: &[Point], frame: &Frame<'_>) {
         for (guard, &position) in self.guards.iter_mut().zip(positions) {
             (guard.now, guard.position, guard.player) = (frame.now, position, frame.player);
+            guard.player_is_hidden = level::is_hidden(position, frame.player);
         }
         let start = Instant::now();
         for (tree, guard) in self.trees.iter_mut().zip(&mut self.guards) {

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use bt_runtime::inspect::{Inspect, LastTick, Observe};
 
-use crate::guard::{self, Guard, GuardTree};
+use crate::guard::{self, Guard};
+use crate::level;
 use crate::plane::Point;
+use crate::rounds::Rounds;
 use crate::sentry::{self, Intruder, Sentry, SentryTree};
 use crate::walker::Walker;
 use crate::world::Frame;
 
 enum Mind {
-    Guard(GuardTree, Guard),
+    Guard(Rounds, Guard),
     Sentry(SentryTree, Sentry),
 }
 
@@ -61,7 +63,7 @@ pub struct Enemy {
 
 impl Enemy {
     pub fn guard(waypoints: &[Point]) -> Self {
-        let (tree, start) = (GuardTree::new(), waypoints[0]);
+        let (tree, start) = (Rounds::new(), waypoints[0]);
         Self::new(
             Mind::Guard(tree, Guard::new(start, waypoints)),
             start,
@@ -86,11 +88,13 @@ impl Enemy {
 
     /// Ticks the tree and walks. Returns whether it struck the player.
     pub fn advance(&mut self, frame: &Frame<'_>) -> bool {
+        let player_is_hidden = level::is_hidden(self.position, frame.player);
         let (destination, struck) = match &mut self.mind {
             Mind::Guard(tree, guard) => {
                 let blows = guard.blows;
                 (guard.now, guard.position, guard.player) =
                     (frame.now, self.position, frame.player);
+                guard.player_is_hidden = player_is_hidden;
                 tree.tick_observed(guard, &mut self.last_tick);
                 (guard.destination, guard.blows > blows)
             }
@@ -98,11 +102,13 @@ impl Enemy {
                 let strikes = sentry.strikes;
                 (sentry.now, sentry.position) = (frame.now, self.position);
                 sentry.intruders.clear();
-                sentry.intruders.push(Intruder {
-                    id: 0,
-                    position: frame.player,
-                    wounded: frame.player_is_wounded,
-                });
+                sentry
+                    .intruders
+                    .extend((!player_is_hidden).then_some(Intruder {
+                        id: 0,
+                        position: frame.player,
+                        wounded: frame.player_is_wounded,
+                    }));
                 tree.tick_observed(sentry, &mut self.last_tick);
                 (sentry.destination, sentry.strikes > strikes)
             }

@@ -28,6 +28,22 @@ pub fn is_free(point: Point) -> bool {
         && !WALLS.iter().any(|wall| wall.overlaps(&body))
 }
 
+/// The share of the straight line from `from` to `to` that lies before the first wall.
+pub fn clear_share(from: Point, to: Point) -> f32 {
+    let (start, way) = (vec2(from.x, from.y), vec2(to.x - from.x, to.y - from.y));
+    let hit = |wall: &Rect| {
+        // The line is in the wall while it is between both pairs of its sides.
+        let [a, b] = [wall.point(), wall.point() + wall.size()].map(|at| (at - start) / way);
+        let (enters, leaves) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        (enters < leaves).then_some(enters)
+    };
+    WALLS.iter().filter_map(hit).fold(1.0, f32::min)
+}
+
+pub fn is_hidden(from: Point, to: Point) -> bool {
+    clear_share(from, to) < 1.0
+}
+
 pub struct Level {
     mesh: Mesh,
 }

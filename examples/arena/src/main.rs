@@ -10,6 +10,7 @@ mod guard;
 mod level;
 #[path = "../../common/plane.rs"]
 mod plane;
+mod rounds;
 #[path = "../../sentry/ai.rs"]
 mod sentry;
 #[cfg(test)]

@@ -44,21 +44,40 @@ fn alone(enemy: Enemy) -> World {
 }
 
 #[test]
-fn a_guard_walks_around_a_wall_to_strike() {
-    let mut world = alone(Enemy::guard(&[Point::new(11.0, 23.0)]));
-    assert_eq!(
-        play(&mut world, Point::new(11.0, 29.0), 5),
-        ["Chase", "Attack"]
-    );
-    assert!(world.enemies[0].position.y > 26.5);
-    assert!(world.health < 0.95);
+fn a_wall_hides_the_player_from_both_kinds_of_enemy() {
+    let (post, behind_wall) = (Point::new(11.0, 23.0), Point::new(11.0, 29.0));
+    let in_the_open = Point::new(5.0, 23.0);
+    for (enemy, calm, fight) in [
+        (Enemy::guard(&[post]), "Patrol", "Attack"),
+        (Enemy::sentry(post), "Idle", "Shoot"),
+    ] {
+        let mut world = alone(enemy);
+        assert_eq!(play(&mut world, behind_wall, 1), [calm]);
+        assert_eq!(play(&mut world, in_the_open, 3), ["Chase", fight]);
+        assert!(world.health < 0.95);
+    }
+}
+
+#[test]
+fn a_guard_walks_its_route_in_order_around_a_wall_and_begins_again() {
+    let route = [(11.0, 23.0), (11.0, 29.0), (4.0, 29.0)].map(|(x, y)| Point::new(x, y));
+    let mut world = alone(Enemy::guard(&route));
+    let mut reached = Vec::new();
+    for _ in 0..400 {
+        world.advance(LONGEST_FRAME, STILL);
+        let position = world.enemies[0].position;
+        assert_clear_of_walls(position);
+        reached.extend(route.iter().position(|stop| stop.distance(position) < 0.3));
+    }
+    reached.dedup();
+    assert_eq!(reached[..5], [0, 1, 2, 0, 1]);
 }
 
 #[test]
 fn a_sentry_chases_shoots_and_walks_home() {
-    let mut world = alone(Enemy::sentry(Point::new(17.0, 38.0)));
+    let mut world = alone(Enemy::sentry(Point::new(7.0, 38.0)));
     assert_eq!(
-        play(&mut world, Point::new(28.0, 38.0), 4),
+        play(&mut world, Point::new(18.0, 38.0), 4),
         ["Chase", "Shoot"]
     );
     assert_eq!(

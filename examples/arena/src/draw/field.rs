@@ -9,11 +9,14 @@ use super::{
     text,
 };
 use crate::enemy::{Enemy, Look, Mood};
-use crate::level::{BODY_RADIUS, FIELD, WALLS};
+use crate::level::{self, BODY_RADIUS, FIELD, WALLS};
+use crate::plane::Point;
 use crate::world::World;
 
 const FLASH: Duration = Duration::from_millis(200);
 const ROUND: u8 = 72;
+/// How many rays outline what an enemy can see.
+const RAYS: u16 = 720;
 
 pub fn draw(world: &World, view: View, selected: usize) {
     let floor = view.rect(FIELD);
@@ -59,24 +62,13 @@ fn senses(enemy: &Enemy, look: &Look<'_>, view: View, is_selected: bool) {
     let (at, color) = (view.point(enemy.position), mood_color(look.mood));
     let strength = if is_selected { 1.0 } else { 0.55 };
     let range = |radius: f32, color: Color, alpha: f32| {
-        let radius = radius * view.scale;
-        draw_poly(
-            at.x,
-            at.y,
-            ROUND,
-            radius,
-            0.0,
-            color.with_alpha(0.07 * strength),
-        );
-        draw_poly_lines(
-            at.x,
-            at.y,
-            ROUND,
-            radius,
-            0.0,
-            1.2,
-            color.with_alpha(alpha * strength),
-        );
+        let edge = |ray| view.point(end_of_ray(enemy.position, ray, radius));
+        let mut from = edge(0);
+        for to in (1..=RAYS).map(edge) {
+            draw_triangle(at, from, to, color.with_alpha(0.07 * strength));
+            line(from, to, 1.2, color.with_alpha(alpha * strength));
+            from = to;
+        }
     };
     range(look.sight, color, 0.55);
     for &reach in look.reaches {
@@ -100,6 +92,13 @@ fn senses(enemy: &Enemy, look: &Look<'_>, view: View, is_selected: bool) {
         line(from, to, 2.0, color.with_alpha(0.8 * strength));
         from = to;
     }
+}
+
+/// Where a ray from `eye` meets a wall, or else the end of its range.
+fn end_of_ray(eye: Point, ray: u16, range: f32) -> Point {
+    let way = range * Vec2::from_angle(std::f32::consts::TAU * f32::from(ray) / f32::from(RAYS));
+    let end = Point::new(eye.x + way.x, eye.y + way.y);
+    eye.towards(end, range * level::clear_share(eye, end))
 }
 
 /// Covers what spilled over the edge of the floor.
