@@ -107,6 +107,17 @@ test("decorators that answer by themselves are given as reasons", async () => {
   assert.deepEqual(await read(page, ".stopped li"), ["Halted work > dig"]);
 });
 
+test("an empty variable and a limit are reasons, and a random order ends on the child that decided", async () => {
+  const page = await open("choices");
+  await goTo(page, 2);
+  assert.deepEqual(await read(page, ".chosen li"), ["Success hit"]);
+  assert.deepEqual(await read(page, ".failed li"), [
+    "Failure with_some<target: u8> no value",
+    "Failure limit<1> no runs left",
+    "Failure act(miss)",
+  ]);
+});
+
 test("a halt between ticks is a step, and takes no tick's number", async () => {
   const page = await open("reasons");
   await goTo(page, 8);

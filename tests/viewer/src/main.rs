@@ -6,7 +6,7 @@ use std::{env, fs};
 use bt_runtime::dynamic::{self, DynTree};
 use bt_runtime::inspect::{Inspect, Node, Observe};
 use bt_runtime::replay::Recorder;
-use bt_runtime::{Clock, prelude::*};
+use bt_runtime::{Clock, Random, prelude::*};
 
 /// Text that means something to HTML, JSON, DOT, Mermaid or Markdown.
 const AWKWARD: [&str; 14] = [
@@ -31,6 +31,13 @@ struct Tick(u64);
 impl Clock for Tick {
     fn now_micros(&self) -> u64 {
         self.0
+    }
+}
+
+impl Random for Tick {
+    /// Draws the last child that is left.
+    fn next_u32(&mut self) -> u32 {
+        u32::MAX
     }
 }
 
@@ -93,6 +100,27 @@ fn reasons() -> std::io::Result<()> {
     fs::write("mixed.html", recorder.to_html())
 }
 
+/// The reasons of the nodes that have a variable, a limit or an order of their own.
+fn choices() -> std::io::Result<()> {
+    fn nothing(_: &Tick) -> Option<u8> {
+        None
+    }
+    fn is_near(_: &Tick, _: &u8) -> bool {
+        true
+    }
+    fn miss(_: &mut Tick) -> bool {
+        false
+    }
+    fn hit(_: &mut Tick) {}
+
+    let mut tree = bt!(for Tick: selector<
+        with_some<target: u8, from(nothing), cond(is_near, &target)>,
+        limit<1, failure>,
+        finally<random_selector<act(hit), act(miss)>, act(hit)>,
+    >);
+    fs::write("choices.html", record(&mut tree, 2, 2).to_html())
+}
+
 /// 1,000 nodes, with 324 jobs in 9 groups. Job 0 runs up to tick 50,000, then another at each tick.
 fn large() -> Result<(), Box<dyn Error>> {
     use dynamic::{cond, running, selector, sequence};
@@ -119,5 +147,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     env::set_current_dir(env::args_os().nth(1).ok_or("name a directory")?)?;
     awkward()?;
     reasons()?;
+    choices()?;
     large()
 }

@@ -53,9 +53,11 @@ function forEachMark(trace, visit) {
 class Step {
   /**
    * @param {string} trace
+   * @param {TreeNode[]} nodes
    * @param {number[][]} children
    */
-  constructor(trace, children) {
+  constructor(trace, nodes, children) {
+    this.nodes = nodes;
     this.children = children;
     this.marks = new Uint8Array(children.length);
     forEachMark(trace, (node, mark) => (this.marks[node] = mark));
@@ -85,6 +87,11 @@ class Step {
   chosen(node = 0) {
     const ticked = this.children[node].filter((child) => this.status(child));
     if (ticked.length === 0) return this.status(node) ? [node] : [];
+    if (["random_selector", "random_sequence"].includes(this.nodes[node].kind)) {
+      // The order of the draws is not recorded, so any child that answered as the node did may be last.
+      const alike = ticked.filter((child) => this.status(child) === this.status(node));
+      return alike.flatMap((child) => this.chosen(child));
+    }
     const running = ticked.filter((child) => this.marks[child] === RUNNING);
     return (running.length > 0 ? running : ticked.slice(-1)).flatMap((child) => this.chosen(child));
   }
@@ -123,7 +130,7 @@ class Recording {
    * @returns {Step}
    */
   step(position) {
-    return new Step(this.traces[this.traceAt[position]], this.children);
+    return new Step(this.traces[this.traceAt[position]], this.nodes, this.children);
   }
 
   /**

@@ -8,7 +8,14 @@ const OWN_REASONS = {
   timeout: "out of time",
   once: "its remembered result",
   utility: "every score is NaN",
+  memory_utility: "every score is NaN",
   random: "every weight is 0",
+  random_selector: "every weight is 0",
+  random_sequence: "every weight is 0",
+  limit: "no runs left",
+  with_some: "no value",
+  for_each: "no items",
+  uninterruptible: "the result that it held back",
 };
 
 /**
@@ -21,8 +28,9 @@ const OWN_REASONS = {
 function causes(nodes, step, node) {
   const { kind } = nodes[node];
   // The condition of an `if_else` chooses the branch, whichever way it answers.
+  const eitherWay = ["invert", "if_else", "memory_if_else"].includes(kind);
   const decides = (/** @type {number} */ child) =>
-    kind === "invert" || kind === "if_else" ? step.status(child) : step.status(child) === step.status(node);
+    eitherWay ? step.status(child) : step.status(child) === step.status(node);
   const deciding = step.children[node].filter(decides);
   return deciding.length > 0 ? deciding.flatMap((child) => causes(nodes, step, child)) : [node];
 }
