@@ -13,6 +13,10 @@ mod language {}
 mod choosing {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+mod recipes {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/dynamic.md")]
 mod dynamic {}
 

@@ -2,8 +2,9 @@ use crate::Status;
 
 /// A composite or decorator of your own: the `T` of `custom<T, a, ..>`.
 ///
-/// The value is made by `Default` and lasts until the tree is reset. Any number of children may
-/// run at once; when the node finishes, those that still run are halted.
+/// The value is made by `Default`, or by `f` in `custom<control(T, f), a, ..>`, and lasts until the
+/// node is reset. Any number of children may run at once; when the node finishes, those that still
+/// run are halted.
 ///
 /// ```
 /// use bt_runtime::{Children, Control, prelude::*};
@@ -39,7 +40,11 @@ pub trait Control<C: ?Sized> {
     fn halt(&mut self, ctx: &mut C) {}
 }
 
-/// The children of a `custom` node, by index. This trait is sealed.
+/// The children of a `custom` node, as [`Control::tick`] gets them. This trait is sealed.
+///
+/// They are numbered from 0 in the order of writing. A child that is left running stays so until
+/// the control ticks it to its end or halts it, or until the node itself ends. Starting one child
+/// halts none of the others.
 pub trait Children<C: ?Sized>: Sealed {
     /// How many there are.
     fn count(&self) -> usize;
@@ -57,7 +62,8 @@ pub trait Children<C: ?Sized>: Sealed {
     fn reset(&mut self, index: usize, ctx: &mut C);
 
     /// Halts what a task that started at this node would displace, so that the control can take
-    /// a resource which that branch holds.
+    /// a resource which that branch holds. Without it, that branch runs on until a task starts
+    /// below this node or the node answers.
     fn make_way(&mut self, ctx: &mut C);
 }
 

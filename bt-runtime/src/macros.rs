@@ -42,27 +42,44 @@
 /// | `cond(f)` | Asks `f(&C) -> bool`. |
 /// | `act(f)` | Polls `f(&mut C)`, which returns an [`Outcome`](crate::Outcome). It has no hooks, so command an output that some `halt` writes from a `task`. |
 /// | `task(T)`, `task(T, f)` | Runs a [`Task`](crate::Task), made by `Default` or by `f(&C)`. |
-/// | `subtree(N)` | The named tree `N`, as if written here. |
+/// | `task(T, args..)` | Runs a [`TaskWith`](crate::TaskWith), which gets the arguments at every tick. |
+/// | `subtree(N)`, `subtree(N, args..)` | The named tree `N`, as if written here, with a value or variable for each of its parameters. |
 /// | `success`, `failure`, `running` | Always that status. |
 /// | `wait<d>` | Runs until `d` has elapsed. |
 /// | `sequence<..>`, `selector<..>` | All children, or the first that does not fail. Every tick begins at the first child. |
 /// | `memory_sequence<..>`, `memory_selector<..>` | The same, but a tick begins at the running child. |
+/// | `resume_sequence<..>` | A `memory_sequence` that keeps its position through a halt or a failure. |
 /// | `parallel<..>`, `parallel<k, ..>` | All children at once, until all, or `k`, have succeeded. |
 /// | `race<..>` | All children at once, until one finishes. |
 /// | `if_else<cond(f), a, b>` | The branch that `f` chooses at each tick. |
 /// | `switch<from(f), case<PATTERN, a>, ..>` | The case that matches `f(&C)` at each tick. |
 /// | `utility<score<s, a>, ..>` | The child with the highest score at each tick. |
+/// | `memory_if_else`, `memory_switch`, `memory_utility` | The same three, but they choose only when they start. |
 /// | `random<weight<w, a>, ..>` | One child, drawn when the node starts. |
-/// | `custom<T, a, ..>` | Whatever the [`Control`](crate::Control) `T` decides. |
+/// | `random_selector<..>`, `random_sequence<..>` | The `memory_` forms, in an order drawn by weight. |
+/// | `custom<T, a, ..>`, `custom<control(T, f), a, ..>` | Whatever the [`Control`](crate::Control) `T` decides. |
 /// | `invert<a>`, `force_success<a>`, `force_failure<a>` | Maps a finished child's result. |
 /// | `repeat<n, a>`, `retry<n, a>` | Up to `n` successes, or attempts; without `n`, no limit. |
 /// | `timeout<d, a>` | Halts the child and fails once `d` has elapsed. |
 /// | `cooldown<d, a>` | Fails for `d` after the child succeeds. |
 /// | `once<a>` | Keeps the child's first result until `reset`. |
+/// | `limit<n, a>` | Fails once the child has finished `n` times, until `reset`. |
+/// | `fresh<a>` | Resets the child after each run. |
+/// | `with<name: T, v, a>`, `with<name: T, a>` | Gives the child a variable, from the value `v` or by `Default`. |
+/// | `with_some<name: T, from(f), a>` | The same from an `Option`. Fails on `None`. |
+/// | `for_each<name: T, from(f), a>` | Runs the child for each item that `f(&C, index)` gives, until `None`. |
+/// | `finally<a, act(f)>` | Calls `f` once the child has finished or been halted. |
+/// | `uninterruptible<a>` | Keeps guards, higher branches and timeouts above it from halting the child. |
+/// | `interruptible<a>` | Ends that protection, for the nodes above it. |
 ///
 /// A value is a literal (`3`, `500ms`, `1.5s`), a constant in braces (`{ MAX + 1 }`) or
-/// `from(f)`, which reads it from the context. `label: node` names any node for traces and
-/// diagrams. `docs/language.md` in the repository is the full reference.
+/// `from(f)`, which reads it from the context. `between<lo, hi>` is a random duration.
+///
+/// Arguments follow a function, and it gets them after the context: `act(f, &a, &mut b, 1.5)`.
+/// A named tree declares parameters after its context: `Tree<Robot, goal = &Pose>`.
+///
+/// `label: node` names any node for traces and diagrams.
+/// `docs/language.md` in the repository is the full reference.
 #[macro_export]
 macro_rules! bt {
     ($($tree:tt)*) => {
