@@ -112,7 +112,7 @@ test("an empty variable and a limit are reasons, and a random order ends on the 
   await goTo(page, 2);
   assert.deepEqual(await read(page, ".chosen li"), ["Success hit"]);
   assert.deepEqual(await read(page, ".failed li"), [
-    "Failure with_some<target: u8> no value",
+    "Failure with_some<_target: u8> no value",
     "Failure limit<1> no runs left",
     "Failure act(miss)",
   ]);

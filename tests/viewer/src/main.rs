@@ -105,16 +105,13 @@ fn choices() -> std::io::Result<()> {
     fn nothing(_: &Tick) -> Option<u8> {
         None
     }
-    fn is_near(_: &Tick, _: &u8) -> bool {
-        true
-    }
     fn miss(_: &mut Tick) -> bool {
         false
     }
     fn hit(_: &mut Tick) {}
 
     let mut tree = bt!(for Tick: selector<
-        with_some<target: u8, from(nothing), cond(is_near, &target)>,
+        with_some<_target: u8, from(nothing), running>,
         limit<1, failure>,
         finally<random_selector<act(hit), act(miss)>, act(hit)>,
     >);
