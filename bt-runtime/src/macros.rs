@@ -44,6 +44,7 @@
 /// | `task(T)`, `task(T, f)` | Runs a [`Task`](crate::Task), made by `Default` or by `f(&C)`. |
 /// | `task(T, args..)` | Runs a [`TaskWith`](crate::TaskWith), which gets the arguments at every tick. |
 /// | `subtree(N)`, `subtree(N, args..)` | The named tree `N`, as if written here, with a value or variable for each of its parameters. |
+/// | `future(f, args..)` | Polls the future that `f(&C, args..)` returns, in a [`Runner`](crate::Runner). |
 /// | `success`, `failure`, `running` | Always that status. |
 /// | `wait<d>` | Runs until `d` has elapsed. |
 /// | `sequence<..>`, `selector<..>` | All children, or the first that does not fail. Every tick begins at the first child. |
