@@ -15,6 +15,7 @@ mod checked;
 mod digest;
 mod env;
 mod exits;
+mod exprs;
 mod forms;
 mod functions;
 mod futures;

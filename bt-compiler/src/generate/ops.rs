@@ -1,4 +1,4 @@
-//! Operations as statements, and expressions.
+//! Operations as statements.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
 use super::{Machine, number};
-use crate::ir::{Content, Expr, FieldId, FieldType, Halting, Op, Protected, Storage};
+use crate::ir::{Content, FieldId, FieldType, Halting, Op, Storage};
 use crate::tree::NodeId;
 
 impl Machine<'_> {
@@ -85,120 +85,6 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn expr(&self, expr: &Expr<'_>) -> TokenStream {
-        let list =
-            |items: &[Expr<'_>]| items.iter().map(|item| self.expr(item)).collect::<Vec<_>>();
-        match expr {
-            Expr::Number(value) => number(*value).into_token_stream(),
-            Expr::Bool(flag) => quote!(#flag),
-            Expr::Status(status) => quote!(#status),
-            Expr::Local(name) => format_ident!("__{name}").into_token_stream(),
-            Expr::Field(field) => self.field(*field),
-            Expr::Lane(region) => {
-                let lane = self.member(Content::Lane(*region));
-                quote!(&__group.#lane)
-            }
-            Expr::Value(node, value) => self.leaves.value(*node, value),
-            Expr::Now => self.leaves.now(),
-            Expr::Running => quote!(__bt::Running),
-            Expr::Item { read, index } => {
-                let (Expr::Value(node, value), index) = (&**read, self.expr(index)) else {
-                    return self.expr(read);
-                };
-                self.leaves.through_closure(*node, value, &quote!(#index,))
-            }
-            Expr::Clones(node) => self.leaves.clones(*node),
-            Expr::Watch => quote!(__watch),
-            Expr::Draw => {
-                let next_u32 = self.leaves.next_u32();
-                quote!({ __bt::note_effect(__watch); #next_u32 })
-            }
-            Expr::Later(inner) => {
-                let inner = self.expr(inner);
-                quote!(|| #inner)
-            }
-            Expr::Loop { value, goes_on } => {
-                let (value, goes_on) = (self.expr(value), self.expr(goes_on));
-                quote!(loop { let __status = #value; if !#goes_on { break __status; } })
-            }
-            Expr::IsProtected(protected) => {
-                let own = self.signature.tree_type();
-                let test = self.is_protected(
-                    protected,
-                    &quote!(__bt::Home::place(__home)),
-                    &quote!(__bt::is_protected_inside(__home)),
-                );
-                quote!((<#own as __bt::Machine>::CAN_PROTECT && #test))
-            }
-            Expr::IsRunning(ranges) => self.is_running(ranges),
-            Expr::Call(function, arguments) => {
-                let (path, arguments) =
-                    (function.split("::").map(|word| format_ident!("{word}")), list(arguments));
-                quote!(__bt #(::#path)*(#(#arguments),*))
-            }
-            Expr::Array(items) => {
-                let items = list(items);
-                quote!([#(#items),*])
-            }
-            Expr::Borrow(inner) => {
-                let inner = self.expr(inner);
-                quote!(&mut #inner)
-            }
-            Expr::And(both) => {
-                let both = list(&both[..]);
-                quote!((#(#both)&&*))
-            }
-            Expr::Not(inner) => {
-                let inner = self.expr(inner);
-                quote!(!#inner)
-            }
-            Expr::TickTask { field, make } => self.tick_task(*field, &self.expr(make)),
-            Expr::Tick(content) => self.tick_inside(*content),
-            Expr::TickControl { group, field, make } => {
-                self.tick_control(*group, *field, &self.expr(make))
-            }
-        }
-    }
-
-    /// `first, last` of the places of some nodes, if they have any.
-    pub(super) fn bounds(&self, nodes: &Range<NodeId>) -> Option<TokenStream> {
-        let region = self.layout.region_of(nodes.clone().next()?);
-        let places = region.places_in(nodes);
-        let (first, last) = (number(places.start), number(places.last()?));
-        Some(quote!(#first, #last))
-    }
-
-    fn is_running(&self, ranges: &[Range<NodeId>]) -> TokenStream {
-        self.is_among(&quote!(__bt::Home::place(__home)), ranges)
-    }
-
-    /// Whether `place` is that of a node in one of the ranges.
-    fn is_among(&self, place: &TokenStream, ranges: &[Range<NodeId>]) -> TokenStream {
-        let places = ranges.iter().filter_map(|nodes| {
-            let places = self.layout.region_of(nodes.clone().next()?).places_in(nodes);
-            let (first, last) = (number(places.start), number(places.last()?));
-            Some(quote!(#first..=#last))
-        });
-        let places: Vec<_> = places.collect();
-        if places.is_empty() {
-            quote!(false)
-        } else {
-            quote!(::core::matches!(#place, #(#places)|*))
-        }
-    }
-
-    /// `inside` asks the subtree or group at `place`.
-    pub(super) fn is_protected(
-        &self,
-        protected: &Protected,
-        place: &TokenStream,
-        inside: &TokenStream,
-    ) -> TokenStream {
-        let [always, asked] =
-            [&protected.always, &protected.if_inside].map(|ranges| self.is_among(place, ranges));
-        quote!((#always || (#asked && #inside)))
-    }
-
     /// A field that is absent until it is set, as an `Option`.
     pub(super) fn optional_field(&self, id: FieldId) -> TokenStream {
         let field = self.field(id);
@@ -210,7 +96,7 @@ impl Machine<'_> {
     }
 
     /// Where a tick works on the field.
-    fn field(&self, id: FieldId) -> TokenStream {
+    pub(super) fn field(&self, id: FieldId) -> TokenStream {
         let (field, member) = (&self.layout.fields[id], self.member(Content::Field(id)));
         match field.storage {
             Storage::Slot(slot) => self.stored_slot(field, slot),

@@ -1,13 +1,10 @@
-//! What the families of nodes write the intermediate form with.
+//! What the families of nodes write blocks and jumps with.
 
+use std::mem;
 use std::ops::Range;
-use std::{iter, mem};
 
 use super::protection::may_protect;
-use crate::ir::{
-    Block, Check, Code, Content, Exit, Expr, Field, FieldId, FieldType, Halting, Layout, Memory,
-    Op, Place, Placement, Region, RegionId, Storage, Target, Way,
-};
+use crate::ir::{Block, Code, Exit, Expr, Halting, Layout, Op, Placement, RegionId, Target, Way};
 use crate::tree::{Finished, NodeId, Tree};
 
 /// How a node is joined to the code around it.
@@ -69,7 +66,6 @@ struct Label {
     block: usize,
 }
 
-/// Blocks and jumps.
 impl<'t> Builder<'t> {
     pub fn new(tree: &'t Tree) -> Self {
         let placements = vec![Placement::default(); tree.nodes.len()];
@@ -224,101 +220,4 @@ impl Builder<'_> {
             ways.push(Way { nodes, target });
         }
     }
-}
-
-/// State.
-impl<'t> Builder<'t> {
-    /// Adds a region of `nodes`, whose tick `write` writes.
-    pub fn region(
-        &mut self,
-        nodes: Range<NodeId>,
-        write: impl FnOnce(&mut Self, Flow),
-    ) -> RegionId {
-        let outer = mem::replace(&mut self.region, self.layout.regions.len());
-        let next = |&top: &NodeId| Some(self.tree[top].end).filter(|&next| next < nodes.end);
-        let protected = self.protection(iter::successors(Some(nodes.start), next));
-        let borrows = self.tree.borrows(nodes.clone());
-        self.layout.regions.push(Region { nodes, borrows, protected, ..Region::default() });
-        self.layout.regions[self.region].tick = self.code(write);
-        mem::replace(&mut self.region, outer)
-    }
-
-    /// Makes the node a place, which must be done before its children are lowered.
-    pub fn place(&mut self, node: NodeId, data: Option<Content>) -> &mut Place<'t> {
-        let (places, halting) = (&mut self.layout.regions[self.region].places, Halting::Report);
-        places.push(Place { node, data, halt_inside: None, halt: None, halting, bank: None });
-        let last = places.len() - 1;
-        &mut places[last]
-    }
-
-    /// A field that lasts while the node runs. A pass gives it its slot.
-    pub fn run_field(
-        &mut self,
-        node: NodeId,
-        value_type: FieldType,
-        record: &'static str,
-    ) -> FieldId {
-        self.field(node, value_type, Storage::Slot(0), record)
-    }
-
-    /// Makes the node a place that holds a field.
-    pub fn place_field(
-        &mut self,
-        node: NodeId,
-        value_type: FieldType,
-        record: &'static str,
-    ) -> FieldId {
-        let field = self.field(node, value_type, Storage::Place { copy: None }, record);
-        self.place(node, Some(Content::Field(field)));
-        field
-    }
-
-    /// A field that lasts until `reset`.
-    pub fn kept_field(
-        &mut self,
-        node: NodeId,
-        value_type: FieldType,
-        record: &'static str,
-    ) -> FieldId {
-        let field = self.field(node, value_type, Storage::Memory, record);
-        remember(self.memory(), Content::Field(field));
-        field
-    }
-
-    pub fn field(
-        &mut self,
-        node: NodeId,
-        value_type: FieldType,
-        storage: Storage,
-        record: &'static str,
-    ) -> FieldId {
-        let marks_place = matches!(storage, Storage::Place { .. });
-        self.layout.fields.push(Field {
-            node,
-            value_type,
-            storage,
-            record,
-            marks_place,
-            check: None,
-        });
-        self.layout.fields.len() - 1
-    }
-
-    pub fn check(&mut self, field: FieldId, check: Check<'t>) {
-        self.layout.fields[field].check = Some(check);
-    }
-
-    pub fn set(&mut self, field: FieldId, value: Expr<'t>) {
-        self.op(Op::Set { target: Expr::Field(field), value });
-    }
-
-    pub fn memory(&mut self) -> &mut Memory<'t> {
-        &mut self.layout.regions[self.region].memory
-    }
-}
-
-/// Adds a member that `reset` clears.
-pub fn remember(memory: &mut Memory<'_>, content: Content) {
-    memory.contents.push(content);
-    memory.reset.push(Op::Reset(content));
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::builder::{Builder, Flow, remember};
+use super::builder::{Builder, Flow};
+use super::state::remember;
 use crate::ir::{
     Check, Content, Exit, Expr, FieldType, Group, GroupId, Halting, Op, RegionId, Storage, Target,
 };

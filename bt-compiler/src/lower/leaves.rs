@@ -1,6 +1,7 @@
 //! `cond`, `act`, `task`, `subtree` and `running`.
 
-use super::builder::{Builder, Flow, remember};
+use super::builder::{Builder, Flow};
+use super::state::remember;
 use crate::ir::{Content, Exit, Expr, FieldType, Halting, Op, Storage};
 use crate::tree::NodeId;
 

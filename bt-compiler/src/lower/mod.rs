@@ -11,6 +11,7 @@ mod groups;
 mod leaves;
 mod protection;
 mod scopes;
+mod state;
 mod timers;
 
 use crate::ir::Layout;

@@ -1,0 +1,150 @@
+//! The runner's loop: a tick, and then a sleep.
+
+use core::future::poll_fn;
+use core::pin::pin;
+use core::task::{Context, Poll, Waker};
+use core::time::Duration;
+
+use super::Runnable;
+use crate::inspect::Observer;
+use crate::machine::future::Slots;
+use crate::machine::pinning::{FutureMakers, RunsTree, WithSlots};
+use crate::{Clock, NextTick, Status};
+
+pub struct Settings<'a, C: ?Sized, S, E, O> {
+    pub ctx: &'a mut C,
+    pub pace: Pace,
+    pub sleep: S,
+    pub events: E,
+    pub observer: Option<O>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub step: Duration,
+    pub max_sleep: Option<Duration>,
+}
+
+impl Pace {
+    /// How long to sleep after a tick that began at `started` and answered `next`.
+    fn pause(self, next: NextTick, started: u64, now: u64) -> Option<Duration> {
+        let between = |from: u64, to: u64| Duration::from_micros(to.saturating_sub(from));
+        let wanted = match next {
+            NextTick::Now => Some(self.step.saturating_sub(between(started, now))),
+            NextTick::At(end) => Some(between(now, end)),
+            NextTick::OnEvent => None,
+        };
+        wanted.into_iter().chain(self.max_sleep).min()
+    }
+}
+
+impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> RunsTree<C, T>
+    for Settings<'_, C, S, E, O>
+where
+    S: FnMut(Duration) -> F,
+    F: Future,
+    E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
+{
+    fn run(self, tree: &mut T, makers: impl FutureMakers<C>) -> impl Future<Output = Status> {
+        makers.pin(T::__scope(), (), (tree, self))
+    }
+}
+
+impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> WithSlots<C>
+    for (&mut T, Settings<'_, C, S, E, O>)
+where
+    S: FnMut(Duration) -> F,
+    F: Future,
+    E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
+{
+    async fn run(self, slots: impl Slots<C>) -> Status {
+        let (
+            tree,
+            Settings {
+                ctx,
+                pace,
+                mut sleep,
+                mut events,
+                observer,
+            },
+        ) = self;
+        let mut run = Run {
+            tree,
+            ctx,
+            slots,
+            observer,
+        };
+        poll_fn(|cx| Poll::Ready(_ = events(run.ctx, cx))).await;
+        loop {
+            let started = run.ctx.now_micros();
+            let (status, next) = poll_fn(|cx| Poll::Ready(run.tick(cx.waker()))).await;
+            if status != Status::Running {
+                return status;
+            }
+            let mut timer = pin!(
+                pace.pause(next, started, run.ctx.now_micros())
+                    .map(&mut sleep)
+            );
+            let (mut has_yielded, mut is_due) = (false, false);
+            poll_fn(|cx| {
+                is_due = is_due
+                    || events(run.ctx, cx).is_ready()
+                    || timer
+                        .as_mut()
+                        .as_pin_mut()
+                        .is_some_and(|timer| timer.poll(cx).is_ready());
+                // The futures have the runner's own waker, so any wake-up may be theirs. A busy
+                // tree polls them at its next step, or they would set the pace of its `act`s.
+                let may_be_woken = next != NextTick::Now && run.slots.is_any_running();
+                if has_yielded && (is_due || may_be_woken) {
+                    return Poll::Ready(());
+                }
+                // Other tasks get a turn even if there is nothing to wait for.
+                if is_due {
+                    cx.waker().wake_by_ref();
+                }
+                has_yielded = true;
+                Poll::Pending
+            })
+            .await;
+        }
+    }
+}
+
+/// A tree with its futures, which is halted when this is dropped.
+struct Run<'a, T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> {
+    tree: &'a mut T,
+    ctx: &'a mut C,
+    slots: S,
+    observer: Option<O>,
+}
+
+impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Run<'_, T, C, S, O> {
+    fn tick(&mut self, waker: &Waker) -> (Status, NextTick) {
+        let (status, next) = self.tick_once(waker);
+        if status != Status::Running || next == NextTick::Now || !self.slots.is_any_running() {
+            return (status, next);
+        }
+        // A future that was woken may have changed what the guards before it read. One that is
+        // woken after its poll in the first tick wakes the runner again.
+        self.tick_once(waker)
+    }
+
+    fn tick_once(&mut self, waker: &Waker) -> (Status, NextTick) {
+        let observer = self
+            .observer
+            .as_mut()
+            .map(|observer| observer as &mut dyn Observer);
+        self.tree.__tick(self.ctx, &mut self.slots, waker, observer)
+    }
+}
+
+impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Drop for Run<'_, T, C, S, O> {
+    fn drop(&mut self) {
+        let observer = self
+            .observer
+            .as_mut()
+            .map(|observer| observer as &mut dyn Observer);
+        self.tree.__halt(self.ctx, &mut self.slots, observer);
+    }
+}
