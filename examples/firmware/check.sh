@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the charger for three microcontrollers and runs it and the timer's test on each in QEMU.
+# Builds the charger for three microcontrollers and runs it on each in QEMU, polled and sleeping,
+# with the timer's test.
 set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source=examples/firmware/tools.sh
@@ -17,12 +18,15 @@ for target in "${BOARDS[@]}"; do
   fi
   image=$(image "$target" charger)
   result=ok
-  log=$({ emulate "$target" "$image" && emulate "$target" "$(image "$target" late_ticks)"; } 2>&1) || {
-    result="FAILED with status $?"
-    failed=1
-    echo "$log" >&2
-  }
+  for name in charger late_ticks sleeping; do
+    log=$(emulate "$target" "$(image "$target" "$name")" 2>&1) || {
+      result="FAILED in $name with status $?"
+      failed=1
+      echo "$log" >&2
+    }
+  done
   printf '%-28s %s, flash %d B, static RAM %d B\n' \
     "$target" "$result" "$(flash "$image")" "$(ram "$image")"
+  if [[ $result == ok ]]; then echo "  ${log##*$'\n'}"; fi
 done
 exit "$failed"

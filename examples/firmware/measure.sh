@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Weighs each tree against its hand-written equal on Cortex-M0, and fails past a limit.
+# Weighs each tree against its hand-written equal on Cortex-M0, and fails past a limit. Also
+# weighs what sleeping adds to the charger.
 # With --write, also puts these figures and those of check.sh into docs/embedded.md.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -15,7 +16,7 @@ declare -A LIMITS=([guard]=110 [charger]=125) FLASH RAM STACK
 use_rust "${BOARDS[@]}"
 use_qemu
 
-names=("${PAIRS[@]/%/_tree}" "${PAIRS[@]/%/_by_hand}")
+names=("${PAIRS[@]/%/_tree}" "${PAIRS[@]/%/_by_hand}" charger_scheduled polled_loop sleeping_loop)
 cross build "$M0" -p proofs --features run "${names[@]/#/--bin=}"
 for name in "${names[@]}"; do
   report=$(emulate "$M0" "$(image "$M0" "$name")")
@@ -39,7 +40,17 @@ for pair in "${PAIRS[@]}"; do
   fi
 done
 table+=$'\n\n'"Built by $(rustc --version | cut -d' ' -f1,2)."
-echo "$table"
+
+sleeping="| Bytes | Flash: polled | sleeping | RAM: polled | sleeping | Stack: polled | sleeping |
+|---|--:|--:|--:|--:|--:|--:|"
+# sleeping_row TITLE POLLED SLEEPING
+sleeping_row() {
+  sleeping+=$'\n'"| $1 | ${FLASH[$2]} | ${FLASH[$3]} | ${RAM[$2]} | ${RAM[$3]}"
+  sleeping+=" | ${STACK[$2]:--} | ${STACK[$3]:--} |"
+}
+sleeping_row 'the tick' charger_tree charger_scheduled
+sleeping_row 'the whole loop' polled_loop sleeping_loop
+printf '%s\n\n%s\n' "$table" "$sleeping"
 
 # write NAME TEXT: replaces what stands between the comments `NAME` and `/NAME` in the manual.
 write() {
@@ -52,6 +63,7 @@ write() {
 if [[ $* == --write ]]; then
   boards=$(./check.sh)
   write measure.sh "$table"
+  write sleeping "$sleeping"
   write check.sh $'```text\n'"$boards"$'\n```'
 fi
 ((${#misses[@]} == 0)) || fail "${misses[*]}"

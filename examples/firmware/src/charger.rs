@@ -1,7 +1,13 @@
-//! The tree's context: the latest measurements, a buck converter and an LED.
+//! The tree's context: the latest measurements, a converter and an LED.
+//!
+//! Neither output needs the processor between two changes. The converter regulates by itself, up
+//! to the top voltage and to a current that its PWM input sets. The LED is on a PWM slow enough
+//! to see.
+
+use core::ops::Range;
 
 use bt_runtime::Clock;
-use embedded_hal::{digital::OutputPin, i2c::I2c, pwm::SetDutyCycle};
+use embedded_hal::{i2c::I2c, pwm::SetDutyCycle};
 
 pub const PRECHARGE_MILLIAMPS: u16 = 100;
 pub const FAST_MILLIAMPS: u16 = 1000;
@@ -10,12 +16,15 @@ const TAPER_MILLIAMPS: u16 = 50;
 pub const FAST_MILLIVOLTS: u16 = 3000;
 const RECHARGE_MILLIVOLTS: u16 = 4100;
 pub const TOP_MILLIVOLTS: u16 = 4200;
-const SAFE_MILLIVOLTS: core::ops::RangeInclusive<u16> = 2000..=4300;
+const SAFE_MILLIVOLTS: Range<u16> = 2000..4301;
 
+const LOWEST_CELSIUS: i8 = 0;
 const TRIP_CELSIUS: i8 = 45;
 const RESUME_CELSIUS: i8 = 40;
 
 /// The cell monitor sends millivolts and milliamps, both big-endian, and then degrees Celsius.
+/// It takes a lower and an upper limit for each, and raises its alert while a value is outside
+/// them or it has failed.
 pub const MONITOR_ADDRESS: u8 = 0x36;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,13 +45,55 @@ impl Reading {
             celsius: i8::from_be_bytes([bytes[4]]),
         })
     }
+
+    /// Has the monitor raise its alert once a value crosses any threshold that this file uses.
+    pub fn watch<B: I2c>(self, bus: &mut B) -> Result<(), B::Error> {
+        const MILLIVOLTS: [u16; 5] = [
+            SAFE_MILLIVOLTS.start,
+            FAST_MILLIVOLTS,
+            RECHARGE_MILLIVOLTS,
+            TOP_MILLIVOLTS,
+            SAFE_MILLIVOLTS.end,
+        ];
+        const CELSIUS: [i8; 3] = [LOWEST_CELSIUS, RESUME_CELSIUS, TRIP_CELSIUS];
+
+        let volts = narrow(0..u16::MAX, self.millivolts, &MILLIVOLTS);
+        let amps = narrow(0..u16::MAX, self.milliamps, &[TAPER_MILLIAMPS]);
+        let heat = narrow(i8::MIN..i8::MAX, self.celsius, &CELSIUS);
+        let limits = [
+            volts.start.to_be_bytes(),
+            volts.end.to_be_bytes(),
+            amps.start.to_be_bytes(),
+            amps.end.to_be_bytes(),
+            [heat.start.to_be_bytes()[0], heat.end.to_be_bytes()[0]],
+        ];
+        bus.write(MONITOR_ADDRESS, limits.as_flattened())
+    }
+}
+
+/// The part of `range` that is on the same side of each threshold as `value`.
+fn narrow<T: Copy + Ord>(mut range: Range<T>, value: T, thresholds: &[T]) -> Range<T> {
+    for &threshold in thresholds {
+        if threshold <= value {
+            range.start = range.start.max(threshold);
+        } else {
+            range.end = range.end.min(threshold);
+        }
+    }
+    range
+}
+
+#[derive(Clone, Copy)]
+pub enum Light {
+    Off,
+    Blinking,
+    On,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Charger<P, L> {
     converter: P,
     led: L,
-    duty: u16,
     now_micros: u64,
     reading: Reading,
     unsafe_to_charge: bool,
@@ -56,13 +107,12 @@ impl<P, L> Clock for Charger<P, L> {
     }
 }
 
-impl<P: SetDutyCycle, L: OutputPin> Charger<P, L> {
+impl<P: SetDutyCycle, L: SetDutyCycle> Charger<P, L> {
     /// The converter and the LED must be off.
     pub fn new(converter: P, led: L) -> Self {
         Self {
             converter,
             led,
-            duty: 0,
             now_micros: 0,
             reading: Reading::default(),
             unsafe_to_charge: true,
@@ -81,7 +131,8 @@ impl<P: SetDutyCycle, L: OutputPin> Charger<P, L> {
             TRIP_CELSIUS
         };
         let is_safe = |cell: Reading| {
-            SAFE_MILLIVOLTS.contains(&cell.millivolts) && (0..too_hot).contains(&cell.celsius)
+            SAFE_MILLIVOLTS.contains(&cell.millivolts)
+                && (LOWEST_CELSIUS..too_hot).contains(&cell.celsius)
         };
         self.unsafe_to_charge = self.converter_failed || !reading.is_some_and(is_safe);
         self.reading = reading.unwrap_or_default();
@@ -90,6 +141,10 @@ impl<P: SetDutyCycle, L: OutputPin> Charger<P, L> {
 
     pub fn has_fault(&self) -> bool {
         self.unsafe_to_charge
+    }
+
+    pub fn has_converter_failed(&self) -> bool {
+        self.converter_failed
     }
 
     pub fn is_full(&self) -> bool {
@@ -108,26 +163,22 @@ impl<P: SetDutyCycle, L: OutputPin> Charger<P, L> {
         self.reading.milliamps < TAPER_MILLIAMPS
     }
 
-    /// Steps the output towards `milliamps`, but not past the top voltage.
-    pub fn regulate(&mut self, milliamps: u16) {
-        if self.reading.milliamps >= milliamps || self.is_at_top_voltage() {
-            self.set_duty(self.duty.saturating_sub(1));
-        } else if self.duty < self.converter.max_duty_cycle() {
-            self.set_duty(self.duty + 1);
-        }
+    /// One step of the converter's duty cycle is one milliamp.
+    pub fn supply(&mut self, milliamps: u16) {
+        self.converter_failed |= self.converter.set_duty_cycle(milliamps).is_err();
     }
 
     pub fn switch_off(&mut self) {
-        self.set_duty(0);
+        self.supply(0);
     }
 
-    pub fn light(&mut self, lit: bool) {
+    pub fn light(&mut self, light: Light) {
+        let duty = match light {
+            Light::Off => 0,
+            Light::Blinking => self.led.max_duty_cycle() / 2,
+            Light::On => self.led.max_duty_cycle(),
+        };
         // A dead LED is no reason to stop charging.
-        let _ = self.led.set_state(lit.into());
-    }
-
-    fn set_duty(&mut self, duty: u16) {
-        self.duty = duty;
-        self.converter_failed |= self.converter.set_duty_cycle(duty).is_err();
+        let _ = self.led.set_duty_cycle(duty);
     }
 }

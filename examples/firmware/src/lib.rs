@@ -4,11 +4,13 @@
 #[cfg(target_os = "none")]
 pub mod board;
 pub mod charger;
+pub mod comparison;
 pub mod scenarios;
 pub mod simulation;
+pub mod sleep;
 #[cfg(test)]
 mod tests;
 pub mod tree;
 
-/// The time between two ticks.
+/// The time between two ticks that no sleep separates.
 pub const PERIOD_MILLIS: u32 = 250;

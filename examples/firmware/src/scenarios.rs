@@ -7,10 +7,8 @@ use core::ffi::CStr;
 use bt_runtime::prelude::*;
 
 use crate::PERIOD_MILLIS;
-use crate::charger::{
-    Charger, FAST_MILLIAMPS, FAST_MILLIVOLTS, PRECHARGE_MILLIAMPS, Reading, TOP_MILLIVOLTS,
-};
-use crate::simulation::Circuit;
+use crate::charger::{Charger, FAST_MILLIAMPS, FAST_MILLIVOLTS, PRECHARGE_MILLIAMPS, Reading};
+use crate::simulation::{Circuit, Led};
 use crate::tree::ChargerTree;
 
 /// The error says what should have been so.
@@ -28,7 +26,7 @@ pub const MINUTE: u32 = 60_000 / PERIOD_MILLIS;
 /// A tree that is wired to a simulated cell.
 pub struct Rig<'a> {
     pub circuit: &'a Circuit,
-    charger: Charger<&'a Circuit, &'a Circuit>,
+    charger: Charger<&'a Circuit, &'a Led>,
     tree: &'a mut ChargerTree,
     next_period: &'a mut dyn FnMut() -> u64,
 }
@@ -43,7 +41,7 @@ pub fn play(
     circuit.celsius.set(25);
     let mut rig = Rig {
         circuit,
-        charger: Charger::new(circuit, circuit),
+        charger: Charger::new(circuit, &circuit.led),
         tree,
         next_period,
     };
@@ -65,17 +63,12 @@ impl Rig<'_> {
         self.charger.sense(now, Reading::take(&mut cell).ok());
         let status = self.tree.tick(&mut self.charger);
 
-        // The margins are two steps of the converter.
         let limit = if cell.millivolts() < FAST_MILLIVOLTS {
             PRECHARGE_MILLIAMPS
         } else {
             FAST_MILLIAMPS
         };
-        expect(cell.milliamps() <= limit + 40, c"the current is limited")?;
-        expect(
-            cell.millivolts() <= TOP_MILLIVOLTS + 10,
-            c"the voltage is limited",
-        )?;
+        expect(cell.milliamps() <= limit, c"the current is limited")?;
         Ok(status)
     }
 
@@ -97,9 +90,9 @@ impl Rig<'_> {
     /// Charges a half-full cell until the whole current flows.
     pub fn reach_mid_charge(&mut self) -> Verdict {
         self.circuit.set_level(500);
-        self.count_while(10 * MINUTE, |_, _| true)?;
+        self.count_while(MINUTE, |_, _| true)?;
         let current = self.circuit.milliamps();
-        expect(current > FAST_MILLIAMPS - 40, c"the whole current flows")
+        expect(current == FAST_MILLIAMPS, c"the whole current flows")
     }
 
     pub fn is_on(&self) -> bool {
@@ -107,11 +100,11 @@ impl Rig<'_> {
     }
 
     pub fn is_in_alarm(&self) -> bool {
-        !self.is_on() && self.circuit.is_lit()
+        !self.is_on() && self.circuit.led.percent() == 100
     }
 
     fn is_dark_and_off(&self) -> bool {
-        !self.is_on() && !self.circuit.is_lit()
+        !self.is_on() && self.circuit.led.percent() == 0
     }
 
     fn charge_to_the_end(&mut self) -> Verdict {
@@ -128,10 +121,8 @@ fn is_about(periods: u32, minutes: u32) -> bool {
 }
 
 fn normal_charge(rig: &mut Rig<'_>) -> Verdict {
-    for lit in [true, false, true] {
-        rig.step()?;
-        expect(rig.circuit.is_lit() == lit, c"the LED blinks")?;
-    }
+    rig.step()?;
+    expect(rig.circuit.led.percent() == 50, c"the LED blinks")?;
     rig.charge_to_the_end()?;
     rig.circuit.set_level(800);
     let rest = rig.count_while(90 * MINUTE, |rig, _| rig.is_dark_and_off())?;

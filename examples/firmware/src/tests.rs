@@ -1,7 +1,9 @@
 //! The boards' scenarios on the host, and the faults that they leave out.
 
 use crate::PERIOD_MILLIS;
+use crate::comparison::{self, Story, Timebase, WHOLE_CHARGE};
 use crate::scenarios::{MINUTE, Rig, SCENARIOS, Scenario, Verdict, expect, play};
+use crate::simulation::Circuit;
 use crate::tree::ChargerTree;
 
 const PERIOD_MICROS: u64 = PERIOD_MILLIS as u64 * 1000;
@@ -58,7 +60,10 @@ fn a_failed_converter_is_switched_off_as_soon_as_it_answers_and_stays_off() {
     let verdict = play_with_period(PERIOD_MICROS, |rig| {
         rig.reach_mid_charge()?;
         rig.circuit.converter_is_dead.set(true);
+        // The heat makes the charger write to the converter.
+        rig.circuit.celsius.set(50);
         rig.count_while(5, |_, _| true)?;
+        rig.circuit.celsius.set(25);
         rig.circuit.converter_is_dead.set(false);
         stays_in_alarm(rig)
     });
@@ -76,11 +81,84 @@ fn constant_current_times_out_after_three_hours() {
     assert_eq!(verdict, Ok(()));
 }
 
+/// Counts at 1 MHz, and is late by `lateness` after each sleep.
+struct HostTimer {
+    micros: u64,
+    lateness: u64,
+}
+
+#[allow(clippy::cast_possible_truncation)] // A counter wraps.
+impl Timebase for HostTimer {
+    fn counter(&self) -> u32 {
+        self.micros as u32
+    }
+
+    fn sleep_until(&mut self, count: u32) -> u32 {
+        self.micros += u64::from(count.wrapping_sub(self.counter())) + self.lateness;
+        1
+    }
+
+    fn restart_stopwatch(&mut self) {
+        self.micros = 0;
+    }
+
+    fn stopwatch_millis(&self) -> u32 {
+        (self.micros / 1000) as u32
+    }
+}
+
+fn compare(story: &Story<'_>) -> Result<[comparison::WakeUps; 2], &'static core::ffi::CStr> {
+    let mut timer = HostTimer {
+        micros: 0,
+        lateness: 700,
+    };
+    comparison::compare::<1_000_000>(story, &mut timer)
+}
+
+#[test]
+fn a_whole_charge_wakes_for_its_thresholds() {
+    let [polled, sleeping] = compare(&WHOLE_CHARGE).unwrap();
+    // 50 mA upwards, 3.0 V, 4.1 V, 4.2 V, and 50 mA downwards.
+    assert_eq!(sleeping.alerts, 5);
+    assert!(polled.total >= 100 * sleeping.total);
+}
+
+#[test]
+fn sleeping_changes_no_output_whatever_befalls_the_cell() {
+    for seed in 0..16 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let changes = [(); 12].map(|()| (rng.u32(..240 * MINUTE), rng.u8(..10), rng.u16(..)));
+        let disturb = |period, circuit: &Circuit| {
+            for &(at, kind, value) in &changes {
+                let celsius = [-1, 0, 25, 39, 40, 44, 45][usize::from(value % 7)];
+                match kind {
+                    0 => circuit.monitor_is_dead.set((at..at + 9).contains(&period)),
+                    1 => circuit
+                        .converter_is_dead
+                        .set((at..at + 2000).contains(&period)),
+                    _ if period != at => {}
+                    2..5 => circuit.celsius.set(celsius),
+                    5 => circuit.leaks.set(value % 2 == 0),
+                    6 => circuit.set_level(0),
+                    _ => circuit.set_level(value % 1200),
+                }
+            }
+        };
+        let story = Story {
+            periods: 240 * MINUTE,
+            ends_when_full: false,
+            disturb: &disturb,
+        };
+        assert_eq!(compare(&story).err(), None, "seed {seed}");
+    }
+}
+
 /// Those blocks need a board, so this is how they are known to compile and work.
 #[test]
 fn the_manual_quotes_the_programs_and_their_log() {
     let programs = [
         include_str!("tree.rs"),
+        include_str!("sleep.rs"),
         include_str!("../recipes/src/bin/interrupt.rs"),
         include_str!("../recipes/src/bin/embassy/main.rs"),
         include_str!("../recipes/src/bin/log.rs"),

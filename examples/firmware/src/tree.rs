@@ -1,14 +1,14 @@
 //! What the charger does, and when.
 
-use bt_runtime::prelude::*;
-use embedded_hal::{digital::OutputPin, pwm::SetDutyCycle};
+use bt_runtime::{NextTick, prelude::*};
+use embedded_hal::pwm::SetDutyCycle;
 
-use crate::charger::{Charger, FAST_MILLIAMPS, PRECHARGE_MILLIAMPS};
+use crate::charger::{Charger, FAST_MILLIAMPS, Light, PRECHARGE_MILLIAMPS};
 
 bt!(
     /// Succeeds while the cell is full, and fails while a top-up has to wait.
     #[derive(Clone, Debug, PartialEq)]
-    pub type ChargerTree: Tree<Charger<impl SetDutyCycle, impl OutputPin>> = selector<
+    pub type ChargerTree: Tree<Charger<impl SetDutyCycle, impl SetDutyCycle>> = selector<
         fault: sequence<cond(Charger::has_fault), task(Alarm)>,
         memory_selector<
             cond(Charger::is_full),
@@ -40,13 +40,20 @@ bt!(
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Precharge;
 
-impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for Precharge {
+impl<P: SetDutyCycle, L: SetDutyCycle> Task<Charger<P, L>> for Precharge {
+    fn start(&mut self, charger: &mut Charger<P, L>) {
+        charger.supply(PRECHARGE_MILLIAMPS);
+    }
+
     fn tick(&mut self, charger: &mut Charger<P, L>) -> Status {
         if charger.takes_fast_charge() {
             return Status::Success;
         }
-        charger.regulate(PRECHARGE_MILLIAMPS);
         Status::Running
+    }
+
+    fn next_tick_due(&self, _: &Charger<P, L>) -> NextTick {
+        NextTick::OnEvent
     }
 
     fn halt(&mut self, charger: &mut Charger<P, L>) {
@@ -58,13 +65,20 @@ impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for Precharge {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConstantCurrent;
 
-impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for ConstantCurrent {
+impl<P: SetDutyCycle, L: SetDutyCycle> Task<Charger<P, L>> for ConstantCurrent {
+    fn start(&mut self, charger: &mut Charger<P, L>) {
+        charger.supply(FAST_MILLIAMPS);
+    }
+
     fn tick(&mut self, charger: &mut Charger<P, L>) -> Status {
         if charger.is_at_top_voltage() {
             return Status::Success;
         }
-        charger.regulate(FAST_MILLIAMPS);
         Status::Running
+    }
+
+    fn next_tick_due(&self, _: &Charger<P, L>) -> NextTick {
+        NextTick::OnEvent
     }
 
     fn halt(&mut self, charger: &mut Charger<P, L>) {
@@ -72,18 +86,21 @@ impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for ConstantCurrent {
     }
 }
 
-/// Holds that voltage until the current has died away.
+/// Lets the converter hold that voltage until the current has died away.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConstantVoltage;
 
-impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for ConstantVoltage {
+impl<P: SetDutyCycle, L: SetDutyCycle> Task<Charger<P, L>> for ConstantVoltage {
     fn tick(&mut self, charger: &mut Charger<P, L>) -> Status {
         if charger.has_tapered() {
             charger.switch_off();
             return Status::Success;
         }
-        charger.regulate(FAST_MILLIAMPS);
         Status::Running
+    }
+
+    fn next_tick_due(&self, _: &Charger<P, L>) -> NextTick {
+        NextTick::OnEvent
     }
 
     fn halt(&mut self, charger: &mut Charger<P, L>) {
@@ -93,19 +110,23 @@ impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for ConstantVoltage {
 
 /// Blinks the LED.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Blink {
-    lit: bool,
-}
+pub struct Blink;
 
-impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for Blink {
-    fn tick(&mut self, charger: &mut Charger<P, L>) -> Status {
-        self.lit = !self.lit;
-        charger.light(self.lit);
+impl<P: SetDutyCycle, L: SetDutyCycle> Task<Charger<P, L>> for Blink {
+    fn start(&mut self, charger: &mut Charger<P, L>) {
+        charger.light(Light::Blinking);
+    }
+
+    fn tick(&mut self, _: &mut Charger<P, L>) -> Status {
         Status::Running
     }
 
+    fn next_tick_due(&self, _: &Charger<P, L>) -> NextTick {
+        NextTick::OnEvent
+    }
+
     fn halt(&mut self, charger: &mut Charger<P, L>) {
-        charger.light(false);
+        charger.light(Light::Off);
     }
 }
 
@@ -113,16 +134,20 @@ impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for Blink {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Alarm;
 
-impl<P: SetDutyCycle, L: OutputPin> Task<Charger<P, L>> for Alarm {
+impl<P: SetDutyCycle, L: SetDutyCycle> Task<Charger<P, L>> for Alarm {
     fn start(&mut self, charger: &mut Charger<P, L>) {
-        charger.light(true);
+        charger.light(Light::On);
     }
 
     fn tick(&mut self, _: &mut Charger<P, L>) -> Status {
         Status::Running
     }
 
+    fn next_tick_due(&self, _: &Charger<P, L>) -> NextTick {
+        NextTick::OnEvent
+    }
+
     fn halt(&mut self, charger: &mut Charger<P, L>) {
-        charger.light(false);
+        charger.light(Light::Off);
     }
 }

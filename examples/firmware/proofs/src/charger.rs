@@ -1,9 +1,10 @@
 //! The charger on outputs that cost what a register costs.
 
 use core::convert::Infallible;
+use core::hint::black_box;
 
 use bt_runtime::Clock;
-use embedded_hal::{digital, pwm};
+use embedded_hal::{i2c, pwm};
 use fastrand::Rng;
 use firmware::charger::{Charger, Reading};
 
@@ -13,7 +14,7 @@ pub type WiredCharger = Charger<Output, Output>;
 
 /// Stands for a memory-mapped register: every write takes place.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Output(u16);
+pub struct Output(pub u16);
 
 impl Output {
     fn write(&mut self, value: u16) {
@@ -28,7 +29,7 @@ impl pwm::ErrorType for Output {
 
 impl pwm::SetDutyCycle for Output {
     fn max_duty_cycle(&self) -> u16 {
-        255
+        1000
     }
 
     fn set_duty_cycle(&mut self, duty: u16) -> Result<(), Infallible> {
@@ -37,19 +38,15 @@ impl pwm::SetDutyCycle for Output {
     }
 }
 
-impl digital::ErrorType for Output {
-    type Error = Infallible;
+impl i2c::ErrorType for Output {
+    type Error = i2c::ErrorKind;
 }
 
-impl digital::OutputPin for Output {
-    fn set_low(&mut self) -> Result<(), Infallible> {
-        self.write(0);
-        Ok(())
-    }
-
-    fn set_high(&mut self) -> Result<(), Infallible> {
-        self.write(1);
-        Ok(())
+/// The compiler can assume nothing about the bytes or the result.
+impl i2c::I2c for Output {
+    fn transaction(&mut self, _: u8, steps: &mut [i2c::Operation<'_>]) -> Result<(), Self::Error> {
+        black_box(steps);
+        black_box(Ok(()))
     }
 }
 

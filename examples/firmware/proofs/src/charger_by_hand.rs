@@ -2,7 +2,7 @@
 //! and a table of limits.
 
 use bt_runtime::{Clock, Status};
-use firmware::charger::{FAST_MILLIAMPS, PRECHARGE_MILLIAMPS};
+use firmware::charger::{FAST_MILLIAMPS, Light, PRECHARGE_MILLIAMPS};
 
 use crate::charger::WiredCharger;
 
@@ -28,7 +28,6 @@ pub struct ChargerByHand {
     since: u64,
     phase: Phase,
     failures: u8,
-    lit: bool,
     resting: bool,
 }
 
@@ -38,7 +37,6 @@ impl ChargerByHand {
             since: 0,
             phase: Phase::Idle,
             failures: 0,
-            lit: false,
             resting: false,
         }
     }
@@ -53,14 +51,15 @@ impl ChargerByHand {
             Phase::WornOut => return Status::Running,
             Phase::Idle | Phase::Fault => {
                 self.phase = Phase::Idle;
-                charger.light(false);
+                charger.light(Light::Off);
                 if charger.is_full() {
                     return Status::Success;
                 }
                 if self.resting && !self.has_expired(now) {
                     return Status::Failure;
                 }
-                (self.failures, self.lit, self.resting) = (0, false, false);
+                (self.failures, self.resting) = (0, false);
+                charger.light(Light::Blinking);
                 self.enter(Phase::Precharge, now);
             }
             Phase::Retry => self.enter(Phase::Precharge, now),
@@ -90,13 +89,11 @@ impl ChargerByHand {
                 return self.stop(charger, Phase::Idle);
             }
             Phase::CoolDown | Phase::Retry => {}
-            phase => charger.regulate(match phase {
+            phase => charger.supply(match phase {
                 Phase::Precharge => PRECHARGE_MILLIAMPS,
                 _ => FAST_MILLIAMPS,
             }),
         }
-        self.lit = !self.lit;
-        charger.light(self.lit);
         Status::Running
     }
 
@@ -107,11 +104,12 @@ impl ChargerByHand {
     fn stop(&mut self, charger: &mut WiredCharger, phase: Phase) -> Status {
         self.phase = phase;
         charger.switch_off();
-        charger.light(phase != Phase::Idle);
-        match phase {
-            Phase::Idle => Status::Success,
-            _ => Status::Running,
-        }
+        let (light, status) = match phase {
+            Phase::Idle => (Light::Off, Status::Success),
+            _ => (Light::On, Status::Running),
+        };
+        charger.light(light);
+        status
     }
 
     fn has_expired(&mut self, now: u64) -> bool {

@@ -2,28 +2,31 @@
 
 use core::hint::black_box;
 
-use bt_runtime::{Status, Tree};
+use bt_runtime::TickScheduled;
 
-/// An image that holds a static `$state` and its `tick`.
+/// An image that holds a static `$state` and its `tick`, or another method.
 #[macro_export]
 macro_rules! image_of_tick {
     ($state:ty, $context:ty) => {
+        $crate::image_of_tick!($state, $context, tick);
+    };
+    ($state:ty, $context:ty, $method:ident) => {
         static mut STATE: $state = <$state>::new();
 
         #[firmware::board::entry]
         fn main() -> ! {
             #[allow(unused_imports)] // A hand-written `tick` is inherent.
-            use bt_runtime::Tree;
+            use bt_runtime::{TickScheduled, Tree};
 
-            let tick = <$state>::tick;
+            let tick = <$state>::$method;
             #[cfg(feature = "run")]
-            $crate::image::report::<_, $context>(<$state>::new(), tick);
-            $crate::image::keep((&raw mut STATE, tick as $crate::image::Tick<_, $context>))
+            $crate::image::report::<_, $context, _>(<$state>::new(), tick);
+            $crate::image::keep((&raw mut STATE, tick as $crate::image::Tick<_, $context, _>))
         }
     };
 }
 
-pub type Tick<S, C> = fn(&mut S, &mut C) -> Status;
+pub type Tick<S, C, R> = fn(&mut S, &mut C) -> R;
 
 /// Links whatever `pointers` lead to, for arguments that the compiler knows nothing about.
 pub fn keep<T>(pointers: T) -> ! {
@@ -32,13 +35,13 @@ pub fn keep<T>(pointers: T) -> ! {
 }
 
 /// Links all of a tree's methods.
-pub fn keep_tree<C>(tree: &mut dyn Tree<C>) -> ! {
+pub fn keep_tree<C>(tree: &mut dyn TickScheduled<C>) -> ! {
     keep(tree)
 }
 
 /// Prints the bytes of the state, and the most bytes of stack that a tick of the workload writes.
 #[cfg(feature = "run")]
-pub fn report<S, C: crate::Workload>(mut state: S, tick: Tick<S, C>) {
+pub fn report<S, C: crate::Workload, R>(mut state: S, tick: Tick<S, C, R>) {
     const PAINT: u32 = 0xC5C5_C5C5;
     const WORDS: usize = 128;
 
@@ -65,4 +68,11 @@ pub fn report<S, C: crate::Workload>(mut state: S, tick: Tick<S, C>) {
     }
     assert!(deepest < WORDS, "the tick went past the paint");
     semihosting::println!("{} {}", size_of::<S>(), deepest * 4);
+}
+
+/// Prints the bytes that a main loop keeps between ticks, and exits.
+#[cfg(feature = "run")]
+pub fn report_size(bytes: usize) {
+    semihosting::println!("{}", bytes);
+    firmware::board::exit(true);
 }

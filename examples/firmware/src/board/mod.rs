@@ -1,7 +1,8 @@
 //! What differs between the boards, and the way out to the emulator or debugger.
 //!
 //! Each board has a 32-bit counter that counts up `HZ` times a second, and an alarm that ends a
-//! `wfi` when the counter reaches a value.
+//! `wfi` when the counter reaches a value. A second, slow counter lets the tests time a sleep
+//! without the first.
 
 use core::ffi::CStr;
 use core::panic::PanicInfo;
@@ -19,7 +20,9 @@ mod hardware;
 
 #[cfg(target_arch = "arm")]
 pub use cortex_m_rt::entry;
-pub use hardware::{HZ, counter, start_counter};
+pub use hardware::{
+    HZ, SLOW_HZ, counter, enable_alarm, slow_counter, start_counter, start_slow_counter,
+};
 #[cfg(target_arch = "riscv32")]
 pub use riscv_rt::entry;
 
@@ -33,7 +36,7 @@ pub struct Timer {
 impl Timer {
     pub fn start() -> Self {
         start_counter();
-        hardware::enable_alarm();
+        enable_alarm();
         Self {
             period_start: counter(),
         }
@@ -56,6 +59,18 @@ impl Timer {
             wfi();
         }
     }
+}
+
+/// Sleeps until any interrupt, or `alarm`, which must be less than half a turn ahead. Says whether
+/// it slept. Interrupts must be masked: one that is pending then still ends the sleep.
+pub fn wait_for_interrupt(alarm: u32) -> bool {
+    hardware::set_alarm(alarm);
+    // An alarm that was set too late rings only after a whole turn.
+    let is_ahead = (1..1 << 31).contains(&alarm.wrapping_sub(counter()));
+    if is_ahead {
+        wfi();
+    }
+    is_ahead
 }
 
 /// Stands for slow work in the tests.

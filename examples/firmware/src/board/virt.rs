@@ -8,6 +8,7 @@ const TIME_LOW: Register = Register(0x0200_BFF8);
 const TIME_HIGH: Register = Register(0x0200_BFFC);
 
 pub const HZ: u32 = 10_000_000;
+pub const SLOW_HZ: u32 = HZ >> 7;
 
 /// It runs from reset.
 pub fn start_counter() {}
@@ -27,4 +28,15 @@ pub fn set_alarm(at: u32) {
     let wraps_first = at < counter();
     ALARM_HIGH.write(high.wrapping_add(wraps_first.into()));
     ALARM_LOW.write(at);
+}
+
+pub fn start_slow_counter() {}
+
+pub fn slow_counter() -> u32 {
+    loop {
+        let (high, low) = (TIME_HIGH.read(), TIME_LOW.read());
+        if high == TIME_HIGH.read() {
+            return high << 25 | low >> 7;
+        }
+    }
 }
