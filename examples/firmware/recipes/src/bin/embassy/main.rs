@@ -1,113 +1,149 @@
-//! Ticks a tree from an embassy task, and hands slow work to another that `halt` cancels.
+//! Runs a tree with `async fn` leaves in an embassy task. There is no allocator.
 #![no_std]
 #![no_main]
 
+mod radio;
 mod time_driver;
 
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use core::cell::Cell;
+use core::time::Duration;
 
-use bt_runtime::{Clock, prelude::*};
+use bt_runtime::{Clock, Runner, prelude::*};
 use embassy_executor::Spawner;
-use embassy_futures::select::{Either, select};
-use embassy_sync::{blocking_mutex::raw::CriticalSectionRawMutex, signal::Signal};
-use embassy_time::{Duration, Instant, Ticker, Timer};
+use embassy_futures::{join::join, select::select};
+use embassy_sync::blocking_mutex::raw::{CriticalSectionRawMutex, NoopRawMutex};
+use embassy_sync::{channel::Channel, mutex::Mutex};
+use embassy_time::{Instant, Timer};
 use firmware::board;
 
-/// Each order replaces the one before: a report to send, or `None` to stop.
-static ORDER: Signal<CriticalSectionRawMutex, Option<Report>> = Signal::new();
-/// The ticket of the report that was sent last.
-static SENT: Signal<CriticalSectionRawMutex, u32> = Signal::new();
+use radio::Radio;
 
-struct Report {
-    ticket: u32,
+struct Station<'a> {
+    radio: &'a Mutex<NoopRawMutex, Radio>,
+    /// How long the server wants the station to keep quiet.
+    pause: &'a Cell<Duration>,
+    millivolts: u16,
 }
 
-#[derive(Default)]
-struct Upload;
-
-impl Task<Station> for Upload {
-    fn start(&mut self, station: &mut Station) {
-        station.ticket = station.ticket.wrapping_add(1);
-        ORDER.signal(Some(Report {
-            ticket: station.ticket,
-        }));
-    }
-
-    fn tick(&mut self, station: &mut Station) -> Status {
-        match SENT.try_take() {
-            Some(ticket) if ticket == station.ticket => Status::Success,
-            _ => Status::Running,
-        }
-    }
-
-    fn halt(&mut self, _: &mut Station) {
-        ORDER.signal(None);
-    }
-}
-
-#[embassy_executor::task]
-async fn radio() {
-    let mut order = None;
-    loop {
-        order = match order {
-            None => ORDER.wait().await,
-            Some(report) => match select(ORDER.wait(), transmit(&report)).await {
-                Either::First(newer) => newer,
-                Either::Second(()) => {
-                    SENT.signal(report.ticket);
-                    None
-                }
-            },
-        };
-    }
-}
-
-struct Station {
-    now: Instant,
-    ticket: u32,
-}
-
-impl Clock for Station {
+impl Clock for Station<'_> {
     fn now_micros(&self) -> u64 {
-        self.now.as_micros()
+        Instant::now().as_micros()
     }
 }
 
-async fn report_once(station: &mut Station) -> Status {
-    let mut tree = bt!(for Station: retry<2, timeout<200ms, task(Upload)>>);
-    let mut ticker = Ticker::every(Duration::from_millis(10));
-    loop {
-        station.now = Instant::now();
-        match tree.tick(station) {
-            Status::Running => ticker.next().await,
-            finished => return finished,
-        }
-    }
+static BATTERY: Channel<CriticalSectionRawMutex, u16, 2> = Channel::new();
+
+async fn report(tree: &mut Report, station: &mut Station<'_>) -> Status {
+    let sleep = |time| Timer::after(embassy_time::Duration::try_from(time).unwrap());
+    Runner::new(tree, station, Duration::from_millis(1), sleep)
+        .events(|station, cx| {
+            BATTERY
+                .poll_receive(cx)
+                .map(|millivolts| station.millivolts = millivolts)
+        })
+        .run()
+        .await
 }
 
-/// One bit for each ticket that went out whole.
-static TRANSMITTED: AtomicU32 = AtomicU32::new(0);
+static REPLIES: Channel<CriticalSectionRawMutex, Duration, 1> = Channel::new();
 
-/// Only the second report is quick enough for the tree's timeout.
-async fn transmit(report: &Report) {
-    Timer::after_millis(if report.ticket == 2 { 50 } else { 300 }).await;
-    TRANSMITTED.fetch_or(1 << report.ticket, Relaxed);
+async fn transmit(radio: &Mutex<NoopRawMutex, Radio>, millivolts: u16) -> bool {
+    // A reply to an earlier report may have come after its timeout.
+    REPLIES.clear();
+    radio.lock().await.send(millivolts).await.is_ok()
+}
+
+async fn receive(pause: &Cell<Duration>) {
+    pause.set(REPLIES.receive().await);
+}
+
+bt!(
+    type Report: Tree<Station<'_>> = sequence<
+        cond(|station| station.millivolts >= 3300),
+        memory_sequence<
+            retry<2, timeout<200ms, future(|station| transmit(station.radio, station.millivolts))>>,
+            timeout<1s, future(|station| receive(station.pause))>,
+            wait<from(|station| station.pause.get())>,
+        >,
+    >;
+);
+
+/// Plays one case, with `meanwhile` beside the tree. Each send takes the next of `send_millis`.
+async fn passes(
+    send_millis: &'static [u64],
+    meanwhile: impl Future,
+    (status, millis, sent): (Status, u64, u32),
+) -> bool {
+    let radio = &Mutex::new(Radio::new(send_millis));
+    let station = &mut Station {
+        radio,
+        pause: &Cell::default(),
+        millivolts: 3700,
+    };
+    let start = Instant::now();
+    let (result, _) = join(report(&mut Report::new(), station), meanwhile).await;
+    // Each timer rings at the next millisecond, and a retry begins a step later.
+    let is_on_time = (millis..millis + 8).contains(&start.elapsed().as_millis());
+    // A future that outlived its halt would still hold the lock.
+    result == status && is_on_time && radio.try_lock().is_ok_and(|radio| radio.sent == sent)
+}
+
+async fn dropping_the_runner_frees_the_radio() -> bool {
+    let radio = &Mutex::new(Radio::new(&[100]));
+    let station = &mut Station {
+        radio,
+        pause: &Cell::default(),
+        millivolts: 3700,
+    };
+    let (tree, was_busy) = (&mut Report::new(), &Cell::new(false));
+    let give_up = async {
+        Timer::after_millis(50).await;
+        was_busy.set(radio.try_lock().is_err());
+    };
+    select(report(tree, station), give_up).await;
+    was_busy.get() && radio.try_lock().is_ok()
 }
 
 #[embassy_executor::main]
-async fn main(spawner: Spawner) {
+async fn main(_spawner: Spawner) {
     recipes::start_timers(cortex_m::Peripherals::take().unwrap().SYST);
-    spawner.spawn(radio().unwrap());
-    let station = &mut Station {
-        now: Instant::now(),
-        ticket: 0,
+    let reply = async {
+        Timer::after_millis(400).await;
+        REPLIES.send(Duration::from_secs(2)).await;
     };
-    let results = [report_once(station).await, report_once(station).await];
-    // Time enough for the last report to go out, had `halt` not cancelled it.
-    Timer::after_secs(1).await;
-    let transmitted = TRANSMITTED.load(Relaxed);
-    let reported = results == [Status::Success, Status::Failure] && transmitted == 1 << 2;
-    board::exit(reported && late_interrupts_lose_no_time());
+    let battery_runs_down = async {
+        Timer::after_millis(70).await;
+        BATTERY.send(3200).await;
+    };
+    let results = [
+        (
+            c"a retry",
+            passes(&[300, 50], reply, (Status::Success, 2400, 1)).await,
+        ),
+        (
+            c"two timeouts",
+            passes(&[300, 300], async {}, (Status::Failure, 400, 0)).await,
+        ),
+        (
+            c"no reply",
+            passes(&[50], async {}, (Status::Failure, 1050, 1)).await,
+        ),
+        (
+            c"a flat battery",
+            passes(&[100], battery_runs_down, (Status::Failure, 70, 0)).await,
+        ),
+        (
+            c"a dropped runner",
+            dropping_the_runner_frees_the_radio().await,
+        ),
+        (c"late interrupts", late_interrupts_lose_no_time()),
+    ];
+    for (case, passed) in results {
+        if !passed {
+            board::print_line(&[c"FAILED: ", case]);
+        }
+    }
+    board::exit(results.iter().all(|(_, passed)| *passed));
 }
 
 fn late_interrupts_lose_no_time() -> bool {
