@@ -47,7 +47,7 @@ pub struct Sleeper<const HZ: u32> {
 
 impl<const HZ: u32> Sleeper<HZ> {
     const COUNTS_PER_PERIOD: u32 = {
-        assert!(HZ % 1000 == 0, "the rate must be whole kilohertz");
+        assert!(HZ.is_multiple_of(1000), "the rate must be whole kilohertz");
         HZ / 1000 * PERIOD_MILLIS
     };
 
