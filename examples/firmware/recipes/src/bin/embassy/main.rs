@@ -104,13 +104,17 @@ async fn dropping_the_runner_frees_the_radio() -> bool {
     was_busy.get() && radio.try_lock().is_ok()
 }
 
+/// Answers the first case.
+#[embassy_executor::task]
+async fn reply_once() {
+    Timer::after_millis(400).await;
+    REPLIES.send(Duration::from_secs(2)).await;
+}
+
 #[embassy_executor::main]
-async fn main(_spawner: Spawner) {
+async fn main(spawner: Spawner) {
     recipes::start_timers(cortex_m::Peripherals::take().unwrap().SYST);
-    let reply = async {
-        Timer::after_millis(400).await;
-        REPLIES.send(Duration::from_secs(2)).await;
-    };
+    spawner.spawn(reply_once().unwrap());
     let battery_runs_down = async {
         Timer::after_millis(70).await;
         BATTERY.send(3200).await;
@@ -118,7 +122,7 @@ async fn main(_spawner: Spawner) {
     let results = [
         (
             c"a retry",
-            passes(&[300, 50], reply, (Status::Success, 2400, 1)).await,
+            passes(&[300, 50], async {}, (Status::Success, 2400, 1)).await,
         ),
         (
             c"two timeouts",
