@@ -87,8 +87,18 @@ where
     make
 }
 
+#[diagnostic::on_unimplemented(
+    message = "a `future` cannot give `{Self}`",
+    label = "its output must be `Status`, `bool`, `()` or `Option<Status>`",
+    note = "an error must not vanish unseen: handle a `Result` in the future, then give a `Status`"
+)]
+pub trait FutureOutput {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Outcome> FutureOutput for T {}
+
 /// Where rustc reports a function that returns something else.
-pub fn checked_future<F: Future<Output: Outcome>>(future: F) -> Checked<IsFuture, (), F> {
+pub fn checked_future<F: Future<Output: FutureOutput>>(future: F) -> Checked<IsFuture, (), F> {
     Checked::new(future)
 }
 
