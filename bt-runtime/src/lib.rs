@@ -31,6 +31,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `alloc` | `bt_dyn!` and `dynamic`: the same trees from boxed nodes |
+//! | `crowd` | `crowd::Scheduler`, which ticks only the agents that are due or woken. Needs an allocator. |
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
 //! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
@@ -38,10 +39,12 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[cfg(feature = "alloc")]
+#[cfg(any(feature = "alloc", feature = "crowd"))]
 extern crate alloc;
 
 mod control;
+#[cfg(feature = "crowd")]
+pub mod crowd;
 #[cfg(feature = "defmt")]
 mod defmt_format;
 #[cfg(feature = "alloc")]
