@@ -29,6 +29,10 @@ mod saved_state {}
 mod clocks {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/crowds.md")]
+mod crowds {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/embedded.md")]
 mod embedded {}
 

@@ -42,8 +42,13 @@ fn costs_something(line: &str) -> bool {
 }
 
 /// Adds `instructions`, `code` and the functions to each comparable contender's row.
-pub fn count(package: &Package, workloads: &[&str], figures: &mut Figures) -> Result<()> {
-    let (shell, probe) = (&package.shell, package.program("probe"));
+pub fn count(
+    package: &Package,
+    program: &str,
+    workloads: &[&str],
+    figures: &mut Figures,
+) -> Result<()> {
+    let (shell, probe) = (&package.shell, package.program(program));
     let symbols = cmd!(shell, "nm --defined-only --print-size --radix=d {probe}").read()?;
     let mut sizes = HashMap::new();
     for line in symbols.lines() {

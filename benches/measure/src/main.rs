@@ -38,6 +38,9 @@ fn command() -> Command {
             Command::new("builds")
                 .about("Prints the release build time that a tree with tasks adds")
                 .arg(sizes),
+            Command::new("sleepy").about(
+                "Prints what a frame of a million agents costs, with and without a Scheduler",
+            ),
             Command::new("check")
                 .about("Fails if a count or a size is over its limit in benches/limits.tsv")
                 .arg(arg!(--record "Makes the present figures the limits")),
@@ -76,6 +79,7 @@ fn main() -> Result<()> {
             let growth = builds::growth(&builds::Scratch::ours()?, &sizes, 1)?;
             println!("{}", tables::growth(&growth));
         }
+        Some(("sleepy", _)) => println!("{}", tables::sleepy(&Package::ours()?.sleepy()?)),
         Some(("check", arguments)) => check::run(arguments.get_flag("record"))?,
         Some(("report", _)) => report::run()?,
         _ => unreachable!("clap knows the subcommands"),

@@ -70,7 +70,7 @@ impl Package {
     pub fn count_built(&self, workloads: &[&str]) -> Result<Figures> {
         let (mut figures, heap) = (Figures::default(), self.program("heap"));
         figures.read(&cmd!(self.shell, "{heap} {workloads...}").read()?)?;
-        callgrind::count(self, workloads, &mut figures)?;
+        callgrind::count(self, "probe", workloads, &mut figures)?;
         Ok(figures)
     }
 
@@ -78,6 +78,17 @@ impl Package {
         let probe = self.program("probe");
         figures.read(&cmd!(self.shell, "{probe} time {workload}").read()?)?;
         Ok(())
+    }
+
+    /// Times and counts the crowds of sleeping agents.
+    pub fn sleepy(&self) -> Result<Figures> {
+        self.build(&[])?;
+        let (mut figures, sleepy) = (Figures::default(), self.program("sleepy"));
+        figures.read(&cmd!(self.shell, "{sleepy} time").read()?)?;
+        let workloads: Vec<_> = (figures.rows.iter().map(|row| row.workload.clone())).collect();
+        let workloads: Vec<_> = workloads.iter().map(String::as_str).collect();
+        callgrind::count(self, "sleepy", &workloads, &mut figures)?;
+        Ok(figures)
     }
 
     /// The compiler's version and host.

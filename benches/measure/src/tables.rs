@@ -65,6 +65,15 @@ pub fn counts(figures: &Figures) -> String {
     by_workload(figures.rows.iter(), &[INSTRUCTIONS, STATE, CODE])
 }
 
+/// A frame has a million agents, so nanoseconds for one are milliseconds for all.
+pub fn sleepy(figures: &Figures) -> String {
+    let columns = [
+        column("ns", "CPU ms a frame", 2),
+        column("instructions", "million instructions a frame", 2),
+    ];
+    by_workload(figures.rows.iter(), &columns)
+}
+
 /// Every figure that was taken for these workloads, and who could not run them.
 pub fn everything(figures: &Figures, workloads: &[&str]) -> String {
     let rows = || workloads.iter().flat_map(|workload| figures.of(workload));
