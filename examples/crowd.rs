@@ -52,9 +52,8 @@ fn main() {
         farmers[addressee].1.has_letter = true;
         scheduler.wake(addressee);
 
-        scheduler.tick_due(now, |index| {
+        scheduler.tick_due_in(&mut farmers, now, |_, (brain, farm)| {
             ticks += 1;
-            let (brain, farm) = &mut farmers[index];
             brain.tick_scheduled(&mut Farmer { farm, now }).1
         });
     }

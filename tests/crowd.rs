@@ -56,9 +56,11 @@ fn exactly_those_due_are_ticked_once_and_in_order() {
         let step = [1, 300, 5_000, 1 << 40][random.usize(..4)];
         let mut now = [0, 4_090, u64::MAX - 50 * step][random.usize(..3)];
         let (mut scheduler, mut model) = (Scheduler::new(), Model::default());
+        let spacing = [1, 63][random.usize(..2)];
+        let mut agents: Vec<_> = (0..150 * spacing).collect();
         for frame in 0..150 {
             for _ in 0..random.u8(..20) {
-                let index = random.usize(..=frame);
+                let index = random.usize(..=frame) * spacing;
                 match random.u8(..4) {
                     0 => {
                         scheduler.remove(index);
@@ -81,12 +83,21 @@ fn exactly_those_due_are_ticked_once_and_in_order() {
                 _ => now.saturating_add(random.u64(..=2 * step)),
             };
             let (expected, mut ticked) = (model.take_due(now), Vec::new());
-            scheduler.tick_due(now, |index| {
+            let is_slice = random.bool();
+            let mut tick = |index| {
                 let next = answer(random, now, step);
                 ticked.push(index);
                 model.schedule(index, next);
                 next
-            });
+            };
+            if is_slice {
+                scheduler.tick_due_in(&mut agents, now, |index, agent| {
+                    assert_eq!(index, *agent);
+                    tick(index)
+                });
+            } else {
+                scheduler.tick_due(now, tick);
+            }
             assert_eq!(ticked, expected, "seed {seed}, frame {frame}");
         }
     }
@@ -227,6 +238,27 @@ fn a_panic_loses_no_tick() {
     };
     assert!(catch_unwind(AssertUnwindSafe(|| scheduler.tick_due(5, tick))).is_err());
     assert_eq!(take_due(&mut scheduler, 5), [2, 3, 70]);
+}
+
+#[test]
+fn a_crowd_that_is_all_awake_is_all_ticked() {
+    let (mut scheduler, mut ticks) = (Scheduler::new(), vec![0; 10_000]);
+    (0..ticks.len()).for_each(|index| scheduler.wake(index));
+    for _ in 0..3 {
+        scheduler.tick_due_in(&mut ticks, 0, |_, ticks| {
+            *ticks += 1;
+            if *ticks < 2 { Now } else { OnEvent }
+        });
+    }
+    assert!(ticks.iter().all(|&ticks| ticks == 2));
+}
+
+#[test]
+#[should_panic = "index out of bounds"]
+fn an_index_outside_the_slice_is_refused() {
+    let mut scheduler = Scheduler::new();
+    scheduler.wake(2);
+    scheduler.tick_due_in(&mut [0; 2], 0, |_, _| Now);
 }
 
 #[test]

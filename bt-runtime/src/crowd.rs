@@ -3,7 +3,10 @@
 use alloc::collections::BTreeMap;
 use alloc::collections::btree_map::{Entry, OccupiedEntry};
 use alloc::vec::Vec;
-use core::fmt;
+use core::hint::black_box;
+use core::num::NonZeroU64;
+use core::ops::Range;
+use core::{fmt, iter};
 
 use crate::NextTick;
 
@@ -24,9 +27,9 @@ use crate::NextTick;
 /// let mut ticks = 0;
 /// for now in (0..1_000_000).step_by(10_000) {
 ///     clock.update(now);
-///     scheduler.tick_due(now, |index| {
+///     scheduler.tick_due_in(&mut agents, now, |_, agent| {
 ///         ticks += 1;
-///         agents[index].tick_scheduled(&mut clock).1
+///         agent.tick_scheduled(&mut clock).1
 ///     });
 /// }
 /// assert_eq!(ticks, 4); // Each started its wait, and then found nothing to do.
@@ -77,17 +80,31 @@ impl Scheduler {
     /// `now` is the reading of the agents' [`Clock`](crate::Clock). If `tick` panics, that agent and
     /// those after it are still due.
     #[inline]
-    pub fn tick_due(&mut self, now: u64, mut tick: impl FnMut(usize) -> NextTick) {
+    pub fn tick_due(&mut self, now: u64, tick: impl FnMut(usize) -> NextTick) {
         self.timers.expire(now, &mut self.awake);
-        for (number, word) in self.awake.iter_mut().enumerate() {
-            let mut due = *word;
-            while due != 0 {
-                let index = number * 64 + due.trailing_zeros() as usize;
-                due &= due - 1;
-                if !self.timers.follow(index, tick(index)) {
-                    *word &= !bit(index);
-                }
+        self.tick_words(0..self.awake.len(), tick);
+    }
+
+    /// [`tick_due`](Self::tick_due) for agents in a slice, which `tick` gets with their indices. It
+    /// is faster when they do not fit in the cache.
+    ///
+    /// # Panics
+    ///
+    /// If an index that is due is outside `agents`.
+    #[inline]
+    pub fn tick_due_in<A>(
+        &mut self,
+        agents: &mut [A],
+        now: u64,
+        mut tick: impl FnMut(usize, &mut A) -> NextTick,
+    ) {
+        self.timers.expire(now, &mut self.awake);
+        for start in (0..self.awake.len()).step_by(PREFETCHED_WORDS) {
+            let words = start..self.awake.len().min(start + PREFETCHED_WORDS);
+            if size_of::<A>() <= LARGEST_PREFETCHED {
+                self.prefetch(words.clone(), agents);
             }
+            self.tick_words(words, |index| tick(index, &mut agents[index]));
         }
     }
 
@@ -103,6 +120,34 @@ impl Scheduler {
         if self.timers.follow(index, next) {
             self.wake(index);
         }
+    }
+
+    #[inline]
+    fn tick_words(&mut self, words: Range<usize>, mut tick: impl FnMut(usize) -> NextTick) {
+        for (number, word) in words.clone().zip(&mut self.awake[words]) {
+            for index in indices(number, *word) {
+                if !self.timers.follow(index, tick(index)) {
+                    *word &= !bit(index);
+                }
+            }
+        }
+    }
+
+    /// A tick branches on what it reads, so ticks would wait for memory one after another. Here the
+    /// waits overlap. To swap a value with itself is how safe code can read one of any type.
+    #[inline]
+    fn prefetch<A>(&self, words: Range<usize>, agents: &mut [A]) {
+        let (zero, mut read) = (black_box(0), 0);
+        for (number, &word) in words.clone().zip(&self.awake[words]) {
+            // The processor fetches ahead by itself where all are awake.
+            if word != u64::MAX {
+                for index in indices(number, word) {
+                    agents.swap(index, index + zero);
+                    read ^= self.timers.of_agent[index].position;
+                }
+            }
+        }
+        black_box(read);
     }
 
     #[inline]
@@ -141,13 +186,29 @@ fn bit(index: usize) -> u64 {
     1 << (index % 64)
 }
 
+/// The agents whose bits are set in the word with this number.
+#[inline]
+fn indices(number: usize, mut word: u64) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let lowest = NonZeroU64::new(word)?.trailing_zeros();
+        word &= word - 1;
+        Some(number * 64 + lowest as usize)
+    })
+}
+
+/// Few enough that the agents are still in the cache when they are ticked.
+const PREFETCHED_WORDS: usize = 64;
+
+/// In bytes. Prefetching copies a whole agent, of which a tick may read little.
+const LARGEST_PREFETCHED: usize = 256;
+
 /// Deadlines this close share an entry of the map, which keeps it small however many there are.
 const BUCKET_MICROS: u64 = 4096;
 
 /// At most one deadline for each agent.
 ///
 /// The time goes on reading memory that is not in the cache. So a timer that is set and runs out
-/// only writes to `of_agent`, which is read when a timer is taken back.
+/// needs nothing from `of_agent`. Only one that is taken back does.
 #[derive(Clone, Default)]
 struct Timers {
     /// A bit for each agent that has a deadline.

@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 const AGENTS: u32 = 1_000_000;
 const WAIT_MICROS: u64 = 1_760_000;
-const TIMED_ROUNDS: usize = 3;
+const TIMED_ROUNDS: usize = 5;
 const TIMED_FRAMES: u32 = 120;
 
 /// How much work there is.
@@ -149,8 +149,7 @@ impl<const N: usize> Crowd<N> for Scheduled<N> {
 
     fn frame(&mut self, now: u64) {
         let agents = &mut self.0.0[..];
-        self.1.tick_due(now, |index| {
-            let (tree, member) = &mut agents[index];
+        self.1.tick_due_in(agents, now, |_, (tree, member)| {
             tree.tick_scheduled(&mut Context { member, now }).1
         });
     }
