@@ -54,7 +54,7 @@ impl<const N: usize> Member<N> {
     /// Each enemy's x, and each one's y. None comes near.
     const ENEMIES: &[[f32; N]; 2] = &[[0.0; N]; 2];
 
-    /// Without an early exit, so that it is vectorized.
+    #[allow(clippy::needless_bitwise_bool)] // Without an early exit it is vectorized.
     fn is_threatened(&self) -> bool {
         N > 0 && {
             let ([xs, ys], [x, y]) = (black_box(Self::ENEMIES), self.position);
