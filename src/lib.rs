@@ -13,6 +13,10 @@ mod language {}
 mod choosing {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+mod recipes {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/dynamic.md")]
 mod dynamic {}
 
@@ -39,3 +43,7 @@ mod embedded {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/debugging.md")]
 mod debugging {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/sleeping.md")]
+mod sleeping {}

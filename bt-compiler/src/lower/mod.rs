@@ -11,6 +11,7 @@ mod groups;
 mod leaves;
 mod protection;
 mod scopes;
+mod state;
 mod timers;
 
 use crate::ir::Layout;
@@ -34,7 +35,7 @@ impl Builder<'_> {
         match self.tree[id].kind {
             Kind::Cond => self.cond(id, flow),
             Kind::Act => self.act(id, flow),
-            Kind::Task => self.task(id, flow),
+            Kind::Task | Kind::Future => self.task(id, flow),
             Kind::Subtree => self.subtree(id, flow),
             Kind::Success => self.answer(id, Success, flow),
             Kind::Failure => self.answer(id, Failure, flow),

@@ -17,6 +17,7 @@
 
 pub mod arguments;
 pub mod custom;
+pub mod future;
 pub mod gate;
 pub mod group;
 pub mod home;
@@ -25,6 +26,7 @@ pub mod inline_arguments;
 pub mod leaf;
 pub mod nodes;
 pub mod parameters;
+pub mod pinning;
 pub mod region;
 pub mod slot;
 pub mod state;

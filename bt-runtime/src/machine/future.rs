@@ -1,0 +1,164 @@
+//! `future` leaves. A future cannot be pinned inside a tree that can move, so the runner keeps it,
+//! and the tree only says when to start, poll and drop it.
+
+use core::any::Any;
+use core::pin::Pin;
+use core::task::{Context, Poll, Waker};
+
+use super::home::{AnyVariables, MakeWay};
+use super::inline::{self, Checked};
+use super::watch::{Futures, Watch, note_effect};
+use crate::status::sealed::IntoStatus;
+use crate::{Outcome, Status};
+
+/// What the place of a running `future` holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct FutureMark;
+
+pub fn variable_at<'a, T: Any>(variables: &AnyVariables<'a>, index: usize) -> Option<&'a T> {
+    variables.get(index)?.downcast_ref()
+}
+
+#[inline]
+pub fn tick_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
+    row: u16,
+    starts: bool,
+    hook: &mut K,
+    watch: W,
+    ctx: &C,
+    variables: &AnyVariables<'_>,
+) -> Status {
+    const {
+        assert!(
+            W::HAS_FUTURES,
+            "a tree with a `future` cannot be ticked by hand: await `bt_runtime::Runner::run`"
+        );
+    }
+    let Some(Futures { scope, poll, .. }) = watch.futures() else {
+        return Status::Failure;
+    };
+    let node = scope.id(row);
+    // One whose output was Running is made anew, as an `act` would be called again.
+    let mut answer = if starts { None } else { poll(node) };
+    if answer.is_none() {
+        hook.start_future(node, ctx, variables);
+        answer = poll(node);
+    }
+    match answer {
+        Some(Poll::Pending) => Status::Running,
+        Some(Poll::Ready(status)) => {
+            note_effect(watch);
+            status
+        }
+        None => Status::Failure,
+    }
+}
+
+#[inline]
+pub fn drop_future(row: u16, watch: impl Watch) {
+    if let Some(Futures { scope, clear, .. }) = watch.futures() {
+        clear(scope.id(row));
+    }
+}
+
+pub trait MakesFuture<C: ?Sized> {
+    type Future: Future<Output: Outcome>;
+
+    fn make(&mut self, ctx: &C, variables: &AnyVariables<'_>) -> Option<Self::Future>;
+}
+
+impl<C: ?Sized, M, F: Future<Output: Outcome>> MakesFuture<C> for M
+where
+    M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
+{
+    type Future = F;
+
+    fn make(&mut self, ctx: &C, variables: &AnyVariables<'_>) -> Option<F> {
+        self(ctx, variables)
+    }
+}
+
+/// Tells the closure its signature.
+pub fn future_maker<C: ?Sized, F, M>(_: inline::Context<C>, make: M) -> M
+where
+    M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
+{
+    make
+}
+
+/// Where rustc reports a function that returns something else.
+pub fn checked_future<F: Future<Output: Outcome>>(future: F) -> Checked<IsFuture, (), F> {
+    Checked::new(future)
+}
+
+pub struct IsFuture;
+
+impl<F: Future<Output: Outcome>> Checked<IsFuture, (), F> {
+    pub fn leaf(self) -> F {
+        self.0
+    }
+}
+
+/// Room for the future of one leaf.
+pub trait Slot<C: ?Sized> {
+    fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>);
+    /// Drops the future once it is ready. `None` if there is none.
+    fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>>;
+    fn clear(&mut self);
+}
+
+/// The slots of all leaves of a tree, by their nodes.
+pub trait Slots<C: ?Sized> {
+    fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>>;
+    /// Through `&mut`, so that no future needs to be `Sync`.
+    fn is_any_running(&mut self) -> bool;
+}
+
+impl<C: ?Sized> Slots<C> for () {
+    fn find(&mut self, _: u32) -> Option<&mut dyn Slot<C>> {
+        None
+    }
+
+    fn is_any_running(&mut self) -> bool {
+        false
+    }
+}
+
+pub(super) struct Pinned<'a, M, F> {
+    pub node: u32,
+    pub make: &'a mut M,
+    pub future: Pin<&'a mut Option<F>>,
+}
+
+impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
+    fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>) {
+        self.future.set(self.make.make(ctx, variables));
+    }
+
+    fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>> {
+        let answer = self
+            .future
+            .as_mut()
+            .as_pin_mut()?
+            .poll(&mut Context::from_waker(waker));
+        if answer.is_ready() {
+            self.future.set(None);
+        }
+        Some(answer.map(IntoStatus::into_status))
+    }
+
+    fn clear(&mut self) {
+        self.future.set(None);
+    }
+}
+
+impl<C: ?Sized, M: MakesFuture<C>> Slots<C> for Pinned<'_, M, M::Future> {
+    fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>> {
+        (node == self.node).then_some(self)
+    }
+
+    fn is_any_running(&mut self) -> bool {
+        self.future.is_some()
+    }
+}
