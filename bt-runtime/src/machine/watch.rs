@@ -74,7 +74,7 @@ pub fn is_scheduled(watch: impl Watch) -> bool {
     watch.schedule().is_some()
 }
 
-/// See [`Schedule::note_effect`].
+/// The tick has done something that its state need not show.
 #[inline(always)]
 pub fn note_effect(watch: impl Watch) {
     if let Some(schedule) = watch.schedule() {
