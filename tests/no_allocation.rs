@@ -68,6 +68,20 @@ bt!(
             random<task(Work), subtree(Errand)>,
         >,
     >;
+
+    type Add: Tree<World, item = &usize, sum = &mut usize> = finally<
+        memory_sequence<uninterruptible<task(Work)>, act(|_, item, sum| *sum += item, &item, &mut sum)>,
+        act(|_, item| _ = black_box(item), &item),
+    >;
+
+    type Rounds: Tree<World> = with<
+        sum: usize,
+        for_each<
+            item: usize,
+            from(|_, index| (index < 3).then_some(index)),
+            random_sequence<subtree(Add, &item, &mut sum), wait<between<1ms, 3ms>>>,
+        >,
+    >;
 );
 
 /// Makes a tree and takes it through finishing, preemption, `halt` and `reset`.
@@ -92,6 +106,11 @@ fn allocations<T: Tree<World>>(make: impl FnOnce() -> T) -> u64 {
 #[test]
 fn a_named_tree_does_not_allocate() {
     assert_eq!(allocations(Busy::new), 0);
+}
+
+#[test]
+fn variables_and_arguments_do_not_allocate() {
+    assert_eq!(allocations(Rounds::new), 0);
 }
 
 #[test]

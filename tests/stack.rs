@@ -99,8 +99,15 @@ fn a_subtree_that_displaces() {
 }
 
 #[test]
-#[ignore = "`try_group` keeps four copies of the group"]
 fn a_parallel_that_displaces() {
     wide!([type Host: Tree<Turn> =] [sequence<cond(is<99>), parallel<task(Big), task(Small)>>,] [];);
+    fits_in_three_states(Host::new());
+}
+
+#[test]
+fn nested_variables_that_displace() {
+    wide!([type Host: Tree<Turn> =] [
+        sequence<cond(is<99>), with<_a: u8, with<_b: u8, with<_c: u8, task(Big)>>>>,
+    ] [];);
     fits_in_three_states(Host::new());
 }

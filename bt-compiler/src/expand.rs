@@ -37,15 +37,17 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
                 let header = Header { name: Some(&form.name), parameters: &form.parameters };
                 check(form.root.take(), header, &mut form.diagnostics)
             });
-            let trees: Vec<_> = checked.collect();
+            let mut trees: Vec<_> = checked.collect();
             warn(
                 forms
                     .iter_mut()
                     .zip(&trees)
                     .map(|(form, tree)| (Some(&form.name), tree, &mut form.diagnostics)),
             );
-            let trees =
-                forms.iter().zip(&trees).map(|(form, tree)| generate::named(&runtime, form, tree));
+            let trees = forms
+                .iter()
+                .zip(&mut trees)
+                .map(|(form, tree)| generate::named(&runtime, form, tree));
             quote!(#stray #(#trees)*)
         }
     }

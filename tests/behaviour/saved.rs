@@ -37,9 +37,14 @@ fn carries_on_from_every_step<T: Saved>(seeds: u64) {
                 0 => serde_json::from_str(&serde_json::to_string(&twin).unwrap()).unwrap(),
                 1 => postcard::from_bytes(&postcard::to_allocvec(&twin).unwrap()).unwrap(),
                 _ => {
-                    // Its keys are sorted now, and the order of the records is free.
+                    // Its keys are sorted now, and the order of the records is free, except that a
+                    // variable comes before what is in its scope.
                     let mut save = serde_json::to_value(&twin).unwrap();
-                    save["nodes"].as_array_mut().unwrap().reverse();
+                    let records = save["nodes"].as_array_mut().unwrap();
+                    records.reverse();
+                    records.sort_by_key(|pair| {
+                        (pair[1].get("variable").and(pair[0].as_u64())).unwrap_or(u64::MAX)
+                    });
                     serde_json::from_value(save).unwrap()
                 }
             };
@@ -48,11 +53,11 @@ fn carries_on_from_every_step<T: Saved>(seeds: u64) {
     }
 }
 
-/// A save without the data of tasks and controls, which the checksum leaves to their own types.
+/// A save without the data of tasks, controls and variables, which the checksum leaves to their own types.
 fn position(tree: &impl Saved) -> Value {
     let mut save = serde_json::to_value(tree).unwrap();
     for pair in save["nodes"].as_array_mut().unwrap() {
-        for own in ["task", "control"] {
+        for own in ["task", "control", "variable"] {
             pair[1].get_mut(own).map(Value::take);
         }
     }

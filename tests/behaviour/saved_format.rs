@@ -1,12 +1,12 @@
 //! Saves of formats 1 and 2, which every release must open, and what makes a save fit a tree.
 //!
-//! Neither `Mission` nor the files in `tests/fixtures` may ever change.
+//! Neither `Mission`, `Harvest` nor the files in `tests/fixtures` may ever change.
 
 use std::hash::Hasher;
 
 use bt_runtime::inspect::Inspect;
 use bt_runtime::prelude::*;
-use bt_runtime::{Children, Clock, Control};
+use bt_runtime::{Children, Clock, Control, Random};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -20,6 +20,12 @@ struct Rover {
 impl Clock for Rover {
     fn now_micros(&self) -> u64 {
         self.millis * 1000
+    }
+}
+
+impl Random for Rover {
+    fn next_u32(&mut self) -> u32 {
+        1 << 30
     }
 }
 
@@ -119,6 +125,46 @@ fn format_2_is_what_gets_written() {
         JSON_2.parse::<Value>().unwrap()
     );
     assert_eq!(postcard::to_allocvec(&mission).unwrap(), POSTCARD_2);
+}
+
+fn row(_: &Rover, index: usize) -> Option<u32> {
+    [7, 8].get(index).copied()
+}
+
+fn note(rover: &mut Rover, row: &u32) {
+    rover.log.push(*row);
+}
+
+bt!(
+    /// After two ticks it has each record that `Mission` lacks.
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    type Harvest: Tree<Rover> = parallel<
+        for_each<row: u32, from(row), memory_selector<limit<1, success>, finally<wait<between<1s, 5s>>, act(note, &row)>>>,
+        resume_sequence<cooldown<between<1s, 9s>, success>, random_selector<act(|_| false), act(listen)>>,
+        uninterruptible<wait<10ms>>,
+    >;
+);
+
+#[test]
+fn the_records_of_variables_and_choices_are_written_and_opened() {
+    let json = include_str!("../fixtures/format-2-variables.json");
+    let binary = include_bytes!("../fixtures/format-2-variables.postcard");
+    let (mut harvest, mut rover) = (Harvest::new(), Rover::default());
+    for _ in 0..2 {
+        rover.millis += 10;
+        harvest.tick(&mut rover);
+    }
+    assert_eq!(
+        serde_json::to_value(&harvest).unwrap(),
+        json.parse::<Value>().unwrap()
+    );
+    assert_eq!(postcard::to_allocvec(&harvest).unwrap(), binary);
+    assert_eq!(serde_json::from_str::<Harvest>(json).unwrap(), harvest);
+
+    let mut loaded: Harvest = postcard::from_bytes(binary).unwrap();
+    assert_eq!(loaded, harvest);
+    loaded.halt(&mut rover);
+    assert_eq!(rover.log, [8]);
 }
 
 fn refusal<T: DeserializeOwned + std::fmt::Debug>(save: Value) -> String {

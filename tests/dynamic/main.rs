@@ -2,6 +2,7 @@
 
 mod choices;
 mod faults;
+mod generated;
 mod interruptions;
 mod subtrees;
 mod variables;

@@ -40,14 +40,22 @@ fn its_task_starts_after_the_branch_that_it_displaces_is_halted() {
 
 #[test]
 fn subtree_with_displaces_and_is_observed_as_subtree_is() {
-    let escape = subtree_with(bt!(for World: sequence<cond(alarm), task(Job, flee)>), ());
-    let tree = &mut build(selector([escape, job("walk", 9)]));
+    bt!(
+        type Escape: Tree<World, name = &&'static str, ticks = &mut u32> = sequence<
+            cond(alarm),
+            task(Job, |_, name, ticks| Job { name, ticks: *ticks }, &name, &ticks),
+        >;
+    );
+    let (name, ticks) = (Variable::<&str>::new("name"), Variable::<u32>::new("ticks"));
+    let escape = subtree_with(Escape::new(), (&name, ticks.mutable()));
+    let choice = selector([escape, job("walk", 9)]);
+    let tree = &mut build(with(&name, "flee", with(&ticks, 9, choice)));
     let (world, mut events) = (&mut World::default(), Events::default());
     world.expect(tree, Running, "+walk walk");
     world.alarm = true;
     tree.tick_observed(world, &mut events);
     assert_eq!(world.take_log(), "-walk +flee flee");
-    assert_eq!(events.0, "(0(1(2(3S)(4!5R)R)R)R)");
+    assert_eq!(events.0, "(0(1(2(3(4(5S)(6!7R)R)R)R)R)R)");
 }
 
 #[test]

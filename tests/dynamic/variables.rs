@@ -212,7 +212,7 @@ fn the_shape_names_variables_and_observers_see_their_nodes() {
         shape,
         [
             "for_each<item: u32>",
-            "finally(show)",
+            "finally(show, &item)",
             "wait<between<1ms, 2ms>>"
         ]
     );

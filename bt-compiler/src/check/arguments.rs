@@ -121,6 +121,15 @@ impl Checker<'_> {
 
     fn advice_on(&mut self, tokens: &TokenStream) -> String {
         let all: Vec<_> = tokens.clone().into_iter().collect();
+        let variable = all.iter().find_map(|token| match token {
+            TokenTree::Ident(name) => self.find_variable(name).map(|_| name),
+            TokenTree::Group(_) | TokenTree::Punct(_) | TokenTree::Literal(_) => None,
+        });
+        if let (Some(name), 2..) = (variable, all.len()) {
+            return format!(
+                "a variable is passed whole: write `&{name}`, or compute a value with `from(|ctx, {name}| .., &{name})`"
+            );
+        }
         match &all[..] {
             [TokenTree::Ident(name)] if self.find_variable(name).is_some() => {
                 self.use_variable(name, false);

@@ -80,6 +80,11 @@ impl Checker<'_> {
                 let Some(count) = take_if(arguments, is_value) else {
                     return self.malformed(keyword, name);
                 };
+                if count.to_token_stream().to_string() == "0" {
+                    let message = "a count of 0 would never tick the child: write 1 or more";
+                    self.diagnostics.error(count, message);
+                    return None;
+                }
                 Some(self.number(count, Unit::Count)?)
             }
             Operand::Variable(filling) => return self.declaration(kind, filling, name, arguments),

@@ -148,7 +148,8 @@ impl Checker<'_> {
 
     /// The value of a type that `Default` makes.
     fn default_with(&mut self, role: Role, arguments: Vec<TokenStream>) -> Option<Value> {
-        let value = self.new_value(role, Source::Default, String::new());
+        let mut value = self.new_value(role, Source::Default, String::new());
+        value.span = arguments.first().map_or(value.span, syntax::first_span);
         self.with_arguments(value, arguments, Access::Write)
     }
 

@@ -41,6 +41,7 @@ pub fn check(root: Option<Argument>, header: Header<'_>, diagnostics: &mut Diagn
         has_variables: !header.parameters.is_empty()
             || root.as_ref().is_some_and(variables::declares_variables),
         has_lost_variables: false,
+        from_levels: 0,
         name: header.name,
         diagnostics,
         is_past_a_limit: false,
@@ -112,6 +113,8 @@ struct Checker<'a> {
     has_variables: bool,
     /// A declaration could not be read, so an unknown name may be no further mistake.
     has_lost_variables: bool,
+    /// How many `from`s the argument that is being checked is inside.
+    from_levels: usize,
     name: Option<&'a Ident>,
     diagnostics: &'a mut Diagnostics,
     is_past_a_limit: bool,

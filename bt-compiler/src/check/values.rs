@@ -13,6 +13,9 @@ use crate::tree::{Role, Source, Unit, Value};
 const NANOS_PER_UNIT: [(&str, u128); 4] =
     [("us", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
 
+/// Each level reads all the tokens inside it again.
+const MAX_FROM_LEVELS: usize = 8;
+
 impl Checker<'_> {
     pub(super) fn number(&mut self, argument: Argument, unit: Unit) -> Option<Value> {
         let tokens = match argument {
@@ -40,6 +43,12 @@ impl Checker<'_> {
             }
             Argument::Term(Term { name, body: Body::Call(braces), .. }) if name == "const" => {
                 braces.into_token_stream()
+            }
+            Argument::Term(Term { name, .. })
+                if self.find_variable(&name).is_some() && !matches!(unit, Unit::Quorum(_)) =>
+            {
+                self.diagnostics.error(&name, format!("to read the variable, write `&{name}`"));
+                return None;
             }
             Argument::Term(term) => TokenTree::from(term.name).into(),
             Argument::Tokens(tokens) => tokens,
@@ -85,7 +94,17 @@ impl Checker<'_> {
 
     /// The value of `from(f, args..)`.
     pub(super) fn read_from(&mut self, from: Term, role: Role) -> Option<Value> {
-        let value = self.function(Keyword::From, &from.name, from.body, role)?;
+        if self.from_levels == MAX_FROM_LEVELS {
+            let message = format!(
+                "at most {MAX_FROM_LEVELS} `from`s can be nested: do this work in one function"
+            );
+            self.diagnostics.error(from.name, message);
+            return None;
+        }
+        self.from_levels += 1;
+        let value = self.function(Keyword::From, &from.name, from.body, role);
+        self.from_levels -= 1;
+        let value = value?;
         let separator = if value.arguments.is_empty() { "" } else { ", " };
         Some(Value {
             text: format!("from({}{separator}{})", value.text, value.arguments_text),

@@ -136,7 +136,8 @@ fn without_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         Role::Subtree => {
             let (pattern, variables, arguments) =
                 (pattern(tree, value), borrowed(tree, &value.borrows()), subtree_arguments(value));
-            quote!(#leaf, |__tree, __ctx, __env, __variables| {
+            let subtree = &tree[id].operands.rust_type;
+            quote!(#leaf, |__tree: &mut #subtree, __ctx, __env, __variables| {
                 let #pattern = #variables;
                 __bt::boxed::SubtreeEnv::tick(__env, __tree, __ctx, #arguments)
             })

@@ -10,7 +10,7 @@ use quote::{format_ident, quote, quote_spanned};
 use super::env::borrow;
 use super::rust::{any_fixed_value, case_index, located_at, start_of};
 use crate::kind::Filling;
-use crate::syntax::is_written_closure;
+use crate::syntax::{is_written_closure, path_start};
 use crate::tree::{
     Argument, Borrow, NodeId, Role, Source, Tree, Use, Value, VariableId, VariableType,
 };
@@ -88,6 +88,14 @@ pub fn tuple_of(
     quote!((#(#items,)*))
 }
 
+/// The type of a tuple of the borrows.
+pub fn reference_types(tree: &Tree, borrows: &[Borrow]) -> TokenStream {
+    tuple_of(borrows, |variable, borrow| {
+        let target = written_type(tree, variable);
+        quote!(#borrow #target)
+    })
+}
+
 /// The pattern that names the value's variables as the user does.
 pub fn pattern(tree: &Tree, value: &Value) -> TokenStream {
     tuple_of(&value.borrows(), |variable, _| {
@@ -119,7 +127,8 @@ pub fn cloner(tree: &Tree, id: NodeId, variable: VariableId) -> TokenStream {
     let first = tree[id].uses().find(|used| used.variable == variable);
     let span = first.map_or_else(Span::call_site, |used| located_at(used.name.span()));
     let rust_type = written_type(tree, variable);
-    quote_spanned!(span=> __bt::clone_of::<#rust_type>)
+    // As a path, a missing `Clone` would be reported wherever its type goes.
+    quote_spanned!(span=> (|__value: &#rust_type| __bt::clone_of::<#rust_type>(__value)))
 }
 
 /// The code for one argument.
@@ -151,13 +160,32 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let result = value.result_type(&own);
 
     if value.is_task_with() {
-        let (passed, passed_type) = task_arguments(&arguments);
-        let call = quote!(__bt::task_with::<#own, _, _>(__task, __ctx, __bt::Call::new(__is_start, #passed)));
+        let passed = arguments.iter().map(|argument| &argument.passed);
+        let passed =
+            if arguments.len() == 1 { quote!(#(#passed)*) } else { quote!((#(#passed),*)) };
+        let method = quote!(__bt::Call::new(__is_start, #passed));
+        let call =
+            |method| quote!(#when_called __bt::task_with::<#own, _, _>(__task, __ctx, #method));
+        // The same call, never made, gives the type of the arguments. So it raises no other error.
+        let types = reference_types(tree, &value.borrows());
+        let (unused, call) = (
+            call(quote!(if true { #method } else { __bt::Call::Halt(__arguments) })),
+            call(method),
+        );
+        let unused = typed(
+            value,
+            &[],
+            &result,
+            &quote!(|__ctx| {
+                let (__task, __is_start, #pattern) = __bt::value_of::<(&mut #own, __bt::bool, #types)>(__bt::PhantomData);
+                #unused
+            }),
+        );
         let task = Parameter::Reference { is_mutable: true, target: own };
         let parameters = [task, Parameter::Value(type_of(&quote!(false))), variables];
-        let closure = quote!(move |__ctx, __task, __is_start, #pattern| { #when_called #call });
+        let closure = quote!(move |__ctx, __task, __is_start, #pattern| { #call });
         let typed = typed(value, &parameters, &result, &closure);
-        return quote!({ #when_made let __arguments = #passed_type; (#typed.0, __arguments) });
+        return quote!({ #when_made let __arguments = __bt::PhantomData; let _ = #unused; (#typed.0, __arguments) });
     }
 
     let index = || Parameter::Value(type_of(&quote!(0_usize)));
@@ -214,7 +242,11 @@ fn evaluate(
     let name = Ident::new("function", Span::mixed_site().located_at(value.span));
     let (passed, parameters): (Vec<_>, Vec<_>) =
         arguments.into_iter().map(|argument| (argument.passed, argument.parameter)).unzip();
-    let call = quote_spanned!(span=> #name(__ctx, #(#passed),*));
+    // A generic function must be named where it is called, to take a borrow of any lifetime.
+    let is_hidden = |first: Ident| value.uses().iter().any(|used| used.name == first);
+    let is_direct = path_start(function).is_some_and(|first| !is_hidden(first));
+    let callee = if is_direct { function.clone() } else { quote!(#name) };
+    let call = quote_spanned!(span=> #callee(__ctx, #(#passed),*));
     let (body, returned) = match value.role {
         Role::Action => (quote_spanned!(span=> __bt::status_of(#call)), quote!(_)),
         Role::Case => {
@@ -234,7 +266,7 @@ fn evaluate(
         let typed = typed(value, &parameters, &returned, function);
         return (none(), quote!(let mut #name = #typed.0;), body);
     }
-    (quote!(let mut #name = #function;), none(), body)
+    (if is_direct { none() } else { quote!(let mut #name = #function;) }, none(), body)
 }
 
 fn pass(tree: &Tree, id: NodeId, index: usize, argument: &Argument) -> Passing {
@@ -270,23 +302,6 @@ fn pass(tree: &Tree, id: NodeId, index: usize, argument: &Argument) -> Passing {
     }
 }
 
-/// The `A` of a `TaskWith`, and an expression for its `Type`.
-fn task_arguments(arguments: &[Passing]) -> (TokenStream, TokenStream) {
-    let passed = arguments.iter().map(|argument| &argument.passed);
-    let stand_ins = arguments.iter().map(|argument| match &argument.parameter {
-        Parameter::Reference { is_mutable, target } => {
-            let borrow = borrow(*is_mutable);
-            quote!(__bt::value_of::<#borrow #target>(__bt::PhantomData))
-        }
-        Parameter::Value(rust_type) => quote!(__bt::value_of(#rust_type)),
-        Parameter::Tuple(_) => TokenStream::new(),
-    });
-    if arguments.len() == 1 {
-        return (quote!(#(#passed)*), type_of(&quote!(#(#stand_ins)*)));
-    }
-    (quote!((#(#passed),*)), type_of(&quote!((#(#stand_ins),*))))
-}
-
 fn reference(tree: &Tree, variable: VariableId, is_mutable: bool) -> Parameter {
     Parameter::Reference { is_mutable, target: written_type(tree, variable) }
 }
@@ -306,15 +321,17 @@ fn typed(
     let inputs: Vec<_> = parameters.iter().map(|parameter| generics.add(parameter)).collect();
     let (context, Generics { declared, given, values, value_types }) =
         (borrow(value.changes_context()), generics);
+    // There rustc reports a closure with the wrong parameters.
+    let path = quote_spanned!(start_of(closure)=> __closure::<_, #(#given,)* #result, _>);
     quote!(({
         #[inline(always)]
-        fn closure<C: ?__bt::Sized, #(#declared,)* R, F: __bt::FnMut(#context C, #(#inputs),*) -> R>(
+        fn __closure<C: ?__bt::Sized, #(#declared,)* R, F: __bt::FnMut(#context C, #(#inputs),*) -> R>(
             _: __bt::Context<C>, #(_: __bt::Type<#values>,)* closure: F,
         ) -> (F, __bt::Type<R>) {
             (closure, __bt::PhantomData)
         }
-        closure::<_, #(#given,)* #result, _>
-    })(__context, #(#value_types,)* #closure))
+        #path(__context, #(#value_types,)* #closure)
+    }))
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::calls::{closure, pattern, subtree_arguments, subtree_borrows, tuple_of, written_type};
+use super::calls::{closure, pattern, reference_types, subtree_arguments, subtree_borrows};
 use super::rust::{case_index, located_at};
 use crate::tree::{NodeId, Role, Tree, Value};
 
@@ -55,15 +55,11 @@ pub fn checked_subtree(tree: &Tree, id: NodeId) -> TokenStream {
     let Some(value) = tree[id].value() else {
         return quote!(__context.subtree::<#subtree>().leaf());
     };
-    let reference = |variable, borrow| {
-        let target = written_type(tree, variable);
-        quote!(#borrow #target)
-    };
-    let (types, variables) =
-        (tuple_of(&subtree_borrows(value), reference), tuple_of(&value.borrows(), reference));
+    let [types, variables] =
+        [subtree_borrows(value), value.borrows()].map(|borrows| reference_types(tree, &borrows));
     let (pattern, arguments) = (pattern(tree, value), subtree_arguments(value));
     quote!(__context.subtree_with::<#subtree, #types>(|| {
         let #pattern = __bt::value_of::<#variables>(__bt::PhantomData);
-        __context.arguments_of::<#subtree, _>(#arguments);
+        __context.arguments_of::<#subtree>(#arguments);
     }).leaf())
 }

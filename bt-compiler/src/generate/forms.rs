@@ -12,7 +12,7 @@ use crate::lower::lower;
 use crate::syntax::{Inline, Named};
 use crate::tree::Tree;
 
-pub fn named(runtime: &TokenStream, form: &Named, tree: &Tree) -> TokenStream {
+pub fn named(runtime: &TokenStream, form: &Named, tree: &mut Tree) -> TokenStream {
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);
     let Gates { aliases, items: gates } = Gates::new(tree, form, signature.has_concrete_context());

@@ -12,7 +12,7 @@ use syn::GenericParam;
 use super::rust::{fixed_value, located_at};
 use crate::kind::Operand;
 use crate::syntax::{Named, mentions};
-use crate::tree::{Node, NodeId, Role, Source, Tree, Unit};
+use crate::tree::{Node, NodeId, Role, Source, Tree, Unit, VariableType};
 
 #[derive(Default)]
 pub struct Gates {
@@ -21,8 +21,9 @@ pub struct Gates {
 }
 
 impl Gates {
-    /// `is_concrete` says that the context has no `impl Trait`.
-    pub fn new(tree: &Tree, form: &Named, is_concrete: bool) -> Self {
+    /// `is_concrete` says that the context has no `impl Trait`. The types of the variables that
+    /// hold a subtree's arguments come to go by its alias.
+    pub fn new(tree: &mut Tree, form: &Named, is_concrete: bool) -> Self {
         // A constant cannot be generic.
         let is_parameter = |word: &Ident| {
             form.generics.params.iter().any(|parameter| match parameter {
@@ -66,6 +67,12 @@ impl Gates {
             };
             let alias = format_ident!("__Type{id}", span = located_at(node.span));
             gates.items.extend(quote!(type #alias = __bt::Gated<{ #check }, #written>;));
+            for used in node.uses() {
+                match &mut tree.variables[used.variable].rust_type {
+                    VariableType::OfParameter { tree, .. } => *tree = alias.to_token_stream(),
+                    VariableType::Written(_) => {}
+                }
+            }
             gates.aliases.insert(id, alias);
         }
         gates
@@ -83,11 +90,11 @@ fn subtree_check(
             (format_ident!("derives_{}", derive.name.to_lowercase()), &derive.condition);
         quote!(#[cfg(#condition)] __bt::#check::<#written>();)
     });
-    match context {
-        Some(context) if node.value().is_some() => {
-            quote!(#(#derives)* __bt::has_parameters::<#written, #context>())
+    match (context, node.value().map(|passed| super::number(passed.arguments.len()))) {
+        (Some(context), Some(count)) => {
+            quote!(#(#derives)* __bt::takes::<#written, #count, #context>())
         }
-        Some(context) => quote!(#(#derives)* __bt::is_subtree::<#written, #context>()),
-        None => quote!(#(#derives)* __bt::is_tree::<#written>()),
+        (Some(context), None) => quote!(#(#derives)* __bt::is_subtree::<#written, #context>()),
+        (None, _) => quote!(#(#derives)* __bt::is_tree::<#written>()),
     }
 }

@@ -210,7 +210,7 @@ impl<'t> Leaves<'t> {
             (pattern(self.tree, value), lent(&value.borrows()), subtree_arguments(value));
         quote!({
             let #pattern = #variables;
-            __bt::subtree_with::<#place, #subtree, _, _, _, _, _>(__home, __ctx, __watch, __hook, #arguments)
+            __bt::subtree_with::<#place, #subtree, _, _, _, _>(__home, __ctx, __watch, __hook, #arguments)
         })
     }
 

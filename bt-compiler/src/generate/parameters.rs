@@ -18,12 +18,15 @@ impl Machine<'_> {
         });
         let has_parameters =
             signature.implement_in_context(&quote!(__bt::HasParameters<#context> for #own));
+        let count = number(parameters.len());
+        let takes = signature.implement_in_context(&quote!(__bt::Takes<#count, #context> for #own));
         let no_context = parse_quote!(__C: ?__bt::Sized + __bt::RunsWithoutArguments<Self>);
         let tree = signature.implement_with(&[no_context], &quote!(__bt::Tree<__C> for #own));
         let arguments = self.arguments_trait(parameters);
         quote! {
             #arguments
             #has_parameters {}
+            #takes {}
             #(#values)*
             #tree {
                 fn tick(&mut self, _: &mut __C) -> __bt::Status { __bt::Failure }

@@ -1,6 +1,6 @@
 //! The little that must be known of the user's Rust, which is otherwise passed on unread.
 
-use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream, TokenTree};
 use quote::quote;
 
 use super::cursor::Cursor;
@@ -53,6 +53,21 @@ fn closure_length(cursor: &Cursor) -> usize {
 /// Whether the function is a closure that is written in place.
 pub fn is_written_closure(function: &TokenStream) -> bool {
     is_closure(&Cursor::new(function.clone()))
+}
+
+/// The first word of the function, if that is only a path.
+pub fn path_start(function: &TokenStream) -> Option<Ident> {
+    let mut cursor = Cursor::new(function.clone());
+    let first = cursor.ident()?;
+    while cursor.is_path_separator(0) {
+        cursor.take(2);
+        if cursor.is_punct(0, '<') {
+            cursor.take_angled();
+        } else {
+            cursor.ident()?;
+        }
+    }
+    cursor.is_empty().then_some(first)
 }
 
 /// The function in `{ function }`, or `None` if the tokens are not in braces.

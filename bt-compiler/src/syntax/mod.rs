@@ -13,7 +13,8 @@ mod text;
 
 pub use attributes::{Attributes, Derive};
 pub use expression::{
-    check_expression, function, is_written_closure, restore_turbofish, split_function, split_type,
+    check_expression, function, is_written_closure, path_start, restore_turbofish, split_function,
+    split_type,
 };
 pub use form::{Inline, Input, Named, Parameter, parse};
 pub use keyword::{Keyword, Lookup};

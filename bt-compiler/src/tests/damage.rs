@@ -14,17 +14,20 @@ const TREE: &str = "selector<
     if_else<cond(f), cooldown<{ D }, force_success<act(g)>>, force_failure<act(h)>>,
     switch<from(m), case<Some(x) if x < 3, success>, case<_, memory_selector<act(i), act(j)>>>,
     utility<score<-0.5, act(k)>, score<from(s), random<weight<2, act(l)>, act(m)>>>,
+    for_each<i: u8, from(n, 1), with<v = Vec<u8>, finally<task(Go, &i, &mut v), act(|c, i| c.f(i), &i)>>>,
+    with_some<d: D, from<o, \"x\">, limit<2, fresh<wait<between<&d, 1s>>>>>,
+    random_selector<subtree<Sub, { K }, from(p)>, custom<control(Mine, q, -1), uninterruptible<act(r)>>>,
 >";
 
 const HEADERS: [&str; 3] = [
     "",
     "#[allow(deprecated)] for World:",
     "#[cfg_attr(a, derive(Clone, Serialize, Deserialize))] pub(crate) type T<'a, M: Fn() -> u8, const N: u32 = 1>:
-        Tree<Frame<'_, &impl Motor>> where M: Copy =",
+        Tree<Frame<'_, &impl Motor>, _a = &str, _b: &mut [M]> where M: Copy =",
 ];
 
 const STRAYS: &str = "< > , ; : :: = # | - -> => _ type pub where for if r#type 0 1 -1 0x1f 1e9 1e99s 0.0ms
-    99999999999999999999999999999999999999999min 1.0e-3s 'a 'x' \"text\" b\"b\" () [] {} {0} (,) 한글 case from task";
+    99999999999999999999999999999999999999999min 1.0e-3s 'a 'x' \"text\" b\"b\" () [] {} {0} (,) 한글 case from task & mut const";
 
 fn mutate(stream: TokenStream, pool: &[TokenTree], rng: &mut Rng) -> TokenStream {
     let mut tokens: Vec<_> = stream.into_iter().collect();
@@ -88,6 +91,9 @@ fn a_hundred_thousand_levels() {
         nested("sequence<", "", ""),
         nested("case<_, ", "success", ">"),
         nested("from<", "", ">"),
+        format!("act(f, {})", nested("from(f, ", "1", ")")),
+        format!("act<f, {}1{}>", "from<f, ".repeat(5000), ">".repeat(5000)),
+        format!("with<a: {}, success>", nested("A<", "B", ">")),
         nested("invert(", "success", ")"),
         format!("cond({})", nested("(", "f", ")")),
         format!("task({})", nested("A<", "B", ">")),

@@ -56,18 +56,23 @@ fn slots_are_shared_by_depth() {
         [
             (FieldType::Counter(Width::U32), 0, true),
             (FieldType::Timer, 0, true),
+            (FieldType::Micros, 0, false),
             (FieldType::Counter(Width::U16), 1, true),
+            (FieldType::Micros, 1, false),
             (FieldType::Timer, 1, false),
         ]
     );
-    let fields: Vec<_> = layout.fields.iter().map(|field| (field.node, field.storage)).collect();
+    let fields: Vec<_> = (layout.fields.iter())
+        .filter(|field| field.value_type != FieldType::Micros)
+        .map(|field| (field.node, field.storage))
+        .collect();
     assert_eq!(
         fields,
         [
             (1, Storage::Slot(0)),
             (2, Storage::Slot(1)),
-            (3, Storage::Slot(2)),
-            (4, Storage::Place { copy: Some(3) }),
+            (3, Storage::Slot(3)),
+            (4, Storage::Place { copy: Some(5) }),
             (5, Storage::Slot(0)),
             (6, Storage::Slot(1)),
             (7, Storage::Local(1)),

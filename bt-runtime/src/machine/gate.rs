@@ -3,7 +3,7 @@
 //! They mention it as `Gated<{ is_subtree::<N, C>() }, N>`. If that constant does not compile, the
 //! type is one that rustc knows to be wrong and says no more about.
 
-use super::parameters::HasParameters;
+use super::parameters::Takes;
 use super::storage::{Machine, Subtree};
 use crate::Control;
 
@@ -27,7 +27,7 @@ pub const fn is_subtree<N: Subtree<C>, C: ?Sized>() -> bool {
     true
 }
 
-pub const fn has_parameters<N: HasParameters<C>, C: ?Sized>() -> bool {
+pub const fn takes<N: Takes<COUNT, C>, const COUNT: usize, C: ?Sized>() -> bool {
     true
 }
 

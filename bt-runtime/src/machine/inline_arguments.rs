@@ -111,7 +111,7 @@ impl<C: ?Sized, V: ArgumentsOf<N, C>, N: HasParameters<C>> TicksSubtree<C, V> fo
         K: MakeWay<C> + ?Sized,
         W: Watch,
     {
-        subtree_with::<PLACE, N, C, V, H, K, W>(host, ctx, watch, hook, variables)
+        subtree_with::<PLACE, N, C, H, K, W>(host, ctx, watch, hook, variables)
     }
 }
 
@@ -150,7 +150,7 @@ impl<C: ?Sized> Context<C> {
         Checked::new(())
     }
 
-    pub fn arguments_of<N: Machine, A: ArgumentsOf<N, C>>(self, _: A) {}
+    pub fn arguments_of<N: Machine>(self, _: impl ArgumentsOf<N, C>) {}
 }
 
 impl<C: ?Sized, T: Task<C>, F> Checked<MakesTaskWith<T>, C, F> {

@@ -15,6 +15,12 @@ use crate::Status;
 pub trait HasParameters<C: ?Sized>: Machine<Root: Halt<C>> + Default {}
 
 #[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tree with {COUNT} parameter(s) for the context `{C}`",
+    label = "this needs a tree for `{C}`, and one argument for each of its parameters"
+)]
+pub trait Takes<const COUNT: usize, C: ?Sized> {}
+
+#[diagnostic::on_unimplemented(
     message = "`{Self}` has no parameter for this value",
     label = "this is one argument too many"
 )]

@@ -86,21 +86,21 @@ where
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
-    subtree_with::<PLACE, N, C, (), H, K, W>(host, ctx, watch, hook, ())
+    subtree_with::<PLACE, N, C, H, K, W>(host, ctx, watch, hook, ())
 }
 
 #[inline(always)]
-pub fn subtree_with<const PLACE: u16, N, C, A, H, K, W>(
+pub fn subtree_with<const PLACE: u16, N, C, H, K, W>(
     host: &mut H,
     ctx: &mut C,
     watch: W,
     hook: &mut K,
-    arguments: A,
+    // With a named parameter, rustc would blame its `_` and not the argument that is wrong.
+    arguments: impl ArgumentsOf<N, C>,
 ) -> Status
 where
     N: Machine<Root: Halt<C>>,
     C: ?Sized,
-    A: ArgumentsOf<N, C>,
     H: Home<C, Region: Holds<PLACE, N::Root>> + ?Sized,
     K: MakeWay<C> + ?Sized,
     W: Watch,

@@ -3,7 +3,7 @@
 use std::mem;
 use std::time::Duration;
 
-use bt_runtime::{Children, Control, Status, Task};
+use bt_runtime::{Children, Control, Status, Task, TaskWith};
 use serde::{Deserialize, Serialize};
 
 use super::World;
@@ -71,6 +71,65 @@ impl<const LEAF: usize> Drop for Job<LEAF> {
     }
 }
 
+/// A [`Job`] that adds its first argument to its second at every tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Carry<const LEAF: usize>(Job<LEAF>);
+
+impl<const LEAF: usize> TaskWith<World, (&u32, &mut u32)> for Carry<LEAF> {
+    fn start(&mut self, world: &mut World, (load, _): (&u32, &mut u32)) {
+        given(*load);
+        self.0.start(world);
+    }
+
+    fn tick(&mut self, world: &mut World, (load, pile): (&u32, &mut u32)) -> Status {
+        *pile = (*pile + load + 1) % 5;
+        given(*pile);
+        self.0.tick(world)
+    }
+
+    fn halt(&mut self, world: &mut World) {
+        self.0.halt(world);
+    }
+}
+
+fn given(argument: u32) {
+    write(Entry::Call("given", argument as usize));
+}
+
+/// The function of an `act` that takes a variable.
+pub fn show(leaf: usize) -> impl Fn(&mut World, &u32) -> Status {
+    move |world, argument| {
+        given(*argument);
+        a(leaf)(world)
+    }
+}
+
+/// The same, but it changes the variable.
+pub fn bump(leaf: usize) -> impl Fn(&mut World, &mut u32) -> Status {
+    move |world, argument| {
+        *argument = (*argument + 1) % 5;
+        show(leaf)(world, argument)
+    }
+}
+
+/// The function of a clean-up.
+pub fn tidy(leaf: usize) -> impl Fn(&mut World, &u32) {
+    move |_, argument| {
+        given(*argument);
+        call(Entry::Call("tidy", leaf));
+    }
+}
+
+/// A number from 0 to 3, or none.
+pub fn maybe<const VALUE: usize>(world: &World) -> Option<u32> {
+    count::<VALUE>(world).checked_sub(1)
+}
+
+/// An item of a list of up to 4.
+pub fn item<const VALUE: usize>(world: &World, index: usize) -> Option<u32> {
+    (0..count::<VALUE>(world)).nth(index)
+}
+
 /// A weight from 0 to 4.
 pub fn share<const VALUE: usize>(world: &World) -> u16 {
     call(Entry::Call("read", VALUE));
@@ -125,6 +184,10 @@ pub struct Juggler {
     turns: usize,
 }
 
+pub fn juggler(_: &World, turns: usize) -> Juggler {
+    Juggler { turns }
+}
+
 impl Control<World> for Juggler {
     fn tick(&mut self, children: &mut impl Children<World>, world: &mut World) -> Status {
         self.turns += 1;
@@ -138,6 +201,7 @@ impl Control<World> for Juggler {
         match trick {
             0 => children.halt(second % slots, world),
             1 => children.reset(second % slots, world),
+            2 => children.make_way(world),
             _ => status = children.tick(second % slots, world),
         }
         if goes_on > 0 { Status::Running } else { status }

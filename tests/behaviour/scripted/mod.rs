@@ -8,4 +8,4 @@ mod trees;
 
 pub use leaves::*;
 pub use script::{Order, Step, World, script};
-pub use trees::{Errand, Nested, Remembers, Tower};
+pub use trees::{Errand, Haul, Nested, Remembers, Ritual, Tower};

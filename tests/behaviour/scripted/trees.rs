@@ -2,7 +2,7 @@
 
 use bt_runtime::bt;
 
-use super::{Job, World, a, c};
+use super::{Carry, Job, World, a, c, show};
 
 bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -23,6 +23,13 @@ bt!(
 
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Storey: Tree<World> = repeat<2, subtree(Nested)>;
+
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    pub type Haul: Tree<World, load = &u32, pile = &mut u32> =
+        resume_sequence<act(show(930), &pile), task(Carry<931>, &load, &mut pile)>;
+
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    pub type Ritual: Tree<World> = resume_sequence<act(a(940)), uninterruptible<task(Job<941>)>>;
 );
 
 /// Calls `$each! { name: tree }` for each tree. The caller imports `scripted::*` and `Duration`.
@@ -139,6 +146,31 @@ macro_rules! for_each_tree {
             memory_sequence<act(a(1)), subtree(Nested)>,
             task(Job<2>),
         > }
+        $each! { variables: selector<
+            with_some<spot: u32, from(maybe::<0>), finally<
+                with<pile: u32, memory_sequence<task(Carry<0>, &spot, &mut pile), repeat<&pile, act(a(1))>>>,
+                act(tidy(2), &spot),
+            >>,
+            for_each<load: u32, from(item::<1>), with<pile: u32, from(count::<2>), selector<
+                sequence<cond(c(3)), subtree(Haul, &load, &mut pile)>,
+                act(bump(4), &mut pile),
+            >>>,
+            subtree(Haul, 2, from(count::<3>)),
+        > }
+        $each! { interruptions: selector<
+            sequence<cond(c(0)), limit<2, task(Job<1>)>>,
+            interruptible<timeout<between<1ms, from(span::<0>)>, selector<act(a(2)), subtree(Ritual)>>>,
+            if_else<cond(c(3)), uninterruptible<act(a(4))>, fresh<resume_sequence<once<act(a(5))>, task(Job<6>)>>>,
+            custom<control(Juggler, juggler, 7), act(a(7))>,
+        > }
+        $each! { choices: invert<random_selector<
+            weight<2, memory_if_else<cond(c(0)), task(Job<1>), wait<between<1ms, 3ms>>>>,
+            memory_switch<from(count::<0>), case<0 | 1, act(a(2))>, case<_, cooldown<between<1ms, 4ms>, task(Job<3>)>>>,
+            weight<from(share::<1>), random_sequence<
+                memory_utility<score<from(worth::<2>), task(Job<4>)>, score<0.0, act(a(5))>>,
+                limit<from(count::<3>), act(a(6))>,
+            >>,
+        >> }
     };
 }
 

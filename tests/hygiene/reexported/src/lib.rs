@@ -2,7 +2,7 @@
 #![cfg(test)]
 #![deny(warnings, clippy::pedantic)]
 
-use hygiene_renamed::{bt, bt_dyn, crowded, Robot, Status, Tree};
+use hygiene_renamed::{bt, bt_dyn, crowded, Add, Robot, Status, Tree};
 
 fn runs_two_jobs(mut tree: impl Tree<Robot>) {
     let mut robot = Robot::default();
@@ -27,6 +27,18 @@ fn a_subtree_comes_from_another_crate() {
     runs_two_jobs(Host::new());
     runs_two_jobs(bt!(subtree(crowded::Everything)));
     runs_two_jobs(bt_dyn!(subtree(crowded::Everything)));
+}
+
+#[test]
+fn a_subtree_from_another_crate_takes_arguments() {
+    fn adds_up(mut tree: impl Tree<Robot>) {
+        let mut robot = Robot::default();
+        assert_eq!((tree.tick(&mut robot), robot.work), (Status::Success, 6));
+    }
+    bt!(type Host: Tree<Robot> = with<sum: u32, 4, subtree(Add, 2, &mut sum)>;);
+    adds_up(Host::new());
+    adds_up(bt!(with<sum: u32, 4, subtree(Add, 2, &mut sum)>));
+    adds_up(bt_dyn!(with<sum: u32, 4, subtree(Add, 2, &mut sum)>));
 }
 
 #[test]

@@ -58,6 +58,12 @@ impl Task<Robot> for Job {
     }
 }
 
+impl ::behave::TaskWith<Robot, (&u32, ::core::time::Duration)> for Job {
+    fn tick(&mut self, _: &mut Robot, _: (&u32, ::core::time::Duration)) -> Status {
+        Status::Running
+    }
+}
+
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ::serde::Serialize, ::serde::Deserialize,
 )]
@@ -81,6 +87,17 @@ macro_rules! every_node {
                 utility<score<0.5, parallel<{ 1 }, task($crate::Job), race<repeat<3, subtree($crate::Inner)>>>>>,
                 random<weight<2, custom<$crate::First, timeout<2min, task($crate::Job, |_| $crate::Job)>>>, retry<running>>,
                 parallel<running>,
+                for_each<item: ::core::primitive::u32, from(|robot, _| ::core::option::Option::Some(robot.work)), with<
+                    total: ::core::primitive::u32,
+                    finally<
+                        resume_sequence<subtree($crate::Add, &item, &mut total), task($crate::Job, &item, 2ms), subtree($crate::Add, 1, { 1 + 1 })>,
+                        act(|robot, given| robot.work = *given, &item),
+                    >,
+                >>,
+                with_some<_unused: (), from(|_| ::core::option::Option::None), random_selector<
+                    limit<2, fresh<interruptible<uninterruptible<wait<between<1ms, 1s>>>>>>,
+                    memory_if_else<cond(|robot, most| robot.work > most, 3), running, custom<control($crate::First, |_| $crate::First), running>>,
+                >>,
             >,
         > $($after)* }
     };
@@ -89,6 +106,17 @@ macro_rules! every_node {
 bt!(
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ::serde::Serialize, ::serde::Deserialize)]
     type Inner: Tree<Robot> = task(Job);
+
+    /// Adds to a variable of its host, and reports the sum as work.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ::serde::Serialize, ::serde::Deserialize)]
+    pub type Add: Tree<Robot, more = &u32, sum = &mut u32> = act(
+        |robot, more, sum| {
+            *sum += more;
+            robot.work = *sum;
+        },
+        &more,
+        &mut sum,
+    );
 );
 
 /// The user's own items have the names that generated code is likely to want.
