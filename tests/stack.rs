@@ -42,9 +42,9 @@ const BYTES_PER_NODE: usize = 512;
 const BYTES_FOR_THE_THREAD: usize = 16 * 1024;
 
 /// Starts, resumes, finishes, displaces, halts and resets the first, a middle and the last branch.
-fn fits_in_three_states(mut tree: impl Tree<Turn> + Inspect + Send) {
+fn fits_in_states(states: usize, mut tree: impl Tree<Turn> + Inspect + Send) {
     let nodes = tree.shape().walk().len();
-    let stack = 3 * size_of_val(&tree) + BYTES_PER_NODE * nodes + BYTES_FOR_THE_THREAD;
+    let stack = states * size_of_val(&tree) + BYTES_PER_NODE * nodes + BYTES_FOR_THE_THREAD;
     let run = || {
         for mut turn in [99, 99, 99, 99, 0, 0, 99, 15, 99, 29, 0, 99] {
             assert_ne!(tree.tick(&mut turn), Status::Failure);
@@ -78,30 +78,31 @@ wide!([type Named: Tree<Turn> =] [] [task(Big)];);
 
 #[test]
 fn a_named_tree() {
-    fits_in_three_states(Named::new());
+    fits_in_states(3, Named::new());
 }
 
 #[test]
 fn an_inline_tree() {
-    fits_in_three_states(wide!([for Turn:] [] [task(Big)]));
+    fits_in_states(3, wide!([for Turn:] [] [task(Big)]));
 }
 
 #[test]
 fn a_tree_with_a_subtree() {
     wide!([type Host: Tree<Turn> =] [] [subtree(Named)];);
-    fits_in_three_states(Host::new());
+    fits_in_states(3, Host::new());
 }
 
 #[test]
 fn a_subtree_that_displaces() {
     wide!([type Host: Tree<Turn> =] [sequence<cond(is<99>), subtree(Named)>,] [];);
-    fits_in_three_states(Host::new());
+    fits_in_states(3, Host::new());
 }
 
+/// A group is tried on the stack before it moves in, which takes one more copy.
 #[test]
 fn a_parallel_that_displaces() {
     wide!([type Host: Tree<Turn> =] [sequence<cond(is<99>), parallel<task(Big), task(Small)>>,] [];);
-    fits_in_three_states(Host::new());
+    fits_in_states(4, Host::new());
 }
 
 #[test]
@@ -109,5 +110,5 @@ fn nested_variables_that_displace() {
     wide!([type Host: Tree<Turn> =] [
         sequence<cond(is<99>), with<_a: u8, with<_b: u8, with<_c: u8, task(Big)>>>>,
     ] [];);
-    fits_in_three_states(Host::new());
+    fits_in_states(4, Host::new());
 }

@@ -167,7 +167,7 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         let call =
             |method| quote!(#when_called __bt::task_with::<#own, _, _>(__task, __ctx, #method));
         // The same call, never made, gives the type of the arguments. So it raises no other error.
-        let types = reference_types(tree, &value.borrows());
+        let references = reference_types(tree, &value.borrows());
         let (unused, call) = (
             call(quote!(if true { #method } else { __bt::Call::Halt(__arguments) })),
             call(method),
@@ -177,7 +177,7 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
             &[],
             &result,
             &quote!(|__ctx| {
-                let (__task, __is_start, #pattern) = __bt::value_of::<(&mut #own, __bt::bool, #types)>(__bt::PhantomData);
+                let (__task, __is_start, #pattern) = __bt::value_of::<(&mut #own, __bt::bool, #references)>(__bt::PhantomData);
                 #unused
             }),
         );
@@ -322,7 +322,9 @@ fn typed(
     let (context, Generics { declared, given, values, value_types }) =
         (borrow(value.changes_context()), generics);
     // There rustc reports a closure with the wrong parameters.
-    let path = quote_spanned!(start_of(closure)=> __closure::<_, #(#given,)* #result, _>);
+    let inputs_given = quote!(__context, #(#value_types,)* #closure);
+    let call =
+        quote_spanned!(start_of(closure)=> __closure::<_, #(#given,)* #result, _>(#inputs_given));
     quote!(({
         #[inline(always)]
         fn __closure<C: ?__bt::Sized, #(#declared,)* R, F: __bt::FnMut(#context C, #(#inputs),*) -> R>(
@@ -330,7 +332,7 @@ fn typed(
         ) -> (F, __bt::Type<R>) {
             (closure, __bt::PhantomData)
         }
-        #path(__context, #(#value_types,)* #closure)
+        #call
     }))
 }
 

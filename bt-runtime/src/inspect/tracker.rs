@@ -136,6 +136,11 @@ impl Watch for Watching<'_> {
         self.tracker.result(self.scope.id(node), status);
     }
 
+    fn return_to(self, node: u16) {
+        self.reach(node);
+        self.tracker.answer.set(None);
+    }
+
     fn halting(self, node: u16) {
         self.tracker.leave_for(Some(self.scope.id(node)));
     }

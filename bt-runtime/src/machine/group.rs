@@ -86,6 +86,6 @@ where
 /// Brings the watch back up to the group `node`, whose lane has answered `status`.
 #[inline(always)]
 pub fn after_lane(node: u16, status: Status, watch: impl Watch) -> Status {
-    watch.reach(node);
+    watch.return_to(node);
     status
 }

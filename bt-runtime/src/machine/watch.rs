@@ -15,6 +15,10 @@ pub trait Watch: Copy {
     #[inline(always)]
     fn result(self, _node: u16, _status: Status) {}
 
+    /// The tick is back in this group, whose own answer need not be that of its lane.
+    #[inline(always)]
+    fn return_to(self, _node: u16) {}
+
     /// This node, a running place, is about to be halted. The branch that displaces it answers
     /// first, so that its hooks are not taken for part of that branch.
     #[inline(always)]

@@ -86,7 +86,6 @@ macro_rules! every_node {
                 repeat<from(|robot| robot.work + 1), failure>,
                 utility<score<0.5, parallel<{ 1 }, task($crate::Job), race<repeat<3, subtree($crate::Inner)>>>>>,
                 random<weight<2, custom<$crate::First, timeout<2min, task($crate::Job, |_| $crate::Job)>>>, retry<running>>,
-                parallel<running>,
                 for_each<item: ::core::primitive::u32, from(|robot, _| ::core::option::Option::Some(robot.work)), with<
                     total: ::core::primitive::u32,
                     finally<
@@ -98,6 +97,7 @@ macro_rules! every_node {
                     limit<2, fresh<interruptible<uninterruptible<wait<between<1ms, 1s>>>>>>,
                     memory_if_else<cond(|robot, most| robot.work > most, 3), running, custom<control($crate::First, |_| $crate::First), running>>,
                 >>,
+                parallel<running>,
             >,
         > $($after)* }
     };
