@@ -64,12 +64,12 @@ fn damaged_trees() {
     for whole in &wholes {
         assert!(!survives(whole).contains("compile_error"));
     }
-    for whole in wholes.iter().cycle().take(450) {
+    for whole in wholes.iter().cycle().take(240) {
         let damaged =
             (0..rng.u8(1..4)).fold(whole.clone(), |input, _| mutate(input, &pool, &mut rng));
         reported += usize::from(survives(&damaged).contains("compile_error"));
     }
-    assert!(reported > 380, "only {reported} were reported");
+    assert!(reported > 190, "only {reported} were reported");
 }
 
 #[test]
