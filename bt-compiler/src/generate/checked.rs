@@ -4,7 +4,9 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::calls::{closure, pattern, reference_types, subtree_arguments, subtree_borrows};
+use super::calls::{
+    closure, pattern, reference_types, subtree_arguments, subtree_borrows, written_type,
+};
 use super::rust::{case_index, located_at};
 use crate::tree::{NodeId, Role, Tree, Value};
 
