@@ -216,3 +216,25 @@ fn a_sleep_is_what_is_left_of_the_step_or_the_timer_and_at_most_the_limit() {
     };
     assert_eq!((sleeps(5000), sleeps(400)), (vec![7, 1000], vec![7, 400]));
 }
+
+#[test]
+fn subtrees_without_futures_do_not_count_towards_the_recursion_limit() {
+    macro_rules! levels {
+        ($inner:ident) => {};
+        ($inner:ident $outer:ident $($rest:ident)*) => {
+            bt!(type $outer: Tree<World> = sequence<subtree($inner), subtree($inner)>;);
+            levels!($outer $($rest)*);
+        };
+    }
+    bt!(
+        type L0: Tree<World> = success;
+        type Host: Tree<World> = memory_sequence<subtree(L7), subtree(Guarded), subtree(L7)>;
+    );
+    levels!(L0 L1 L2 L3 L4 L5 L6 L7);
+
+    let (world, mut tree) = (World::default(), Host::new());
+    let mut ctx = world.clone();
+    let run = pin!(Runner::new(&mut tree, &mut ctx, STEP, short_sleep).run());
+    assert_eq!(Arc::<Executor>::default().settle(run), Pending);
+    assert_eq!(world.said(), "make left, make right");
+}

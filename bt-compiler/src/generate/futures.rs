@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Machine, number};
+use crate::kind::Operand;
 
 /// The most that `bt-runtime/src/machine/pinning.rs` takes.
 const LEAVES_PER_FRAME: usize = 6;
@@ -21,10 +22,23 @@ impl Machine<'_> {
             leaves.chunks(LEAVES_PER_FRAME).map(|leaves| quote!(__bt::Leaves((#(#leaves,)*))));
         let subtrees = self.tree.subtrees().map(|id| {
             let (row, subtree) = (number(id), self.leaves.rust_type(id));
-            quote!(__bt::InSubtree(#row, __bt::FuturesOf::<#subtree>(__bt::PhantomData)))
+            quote!(__bt::FuturesOf::<#subtree>(__bt::Some(#row), __bt::PhantomData))
         });
         let makers: Vec<_> = frames.chain(subtrees).collect();
         (!makers.is_empty()).then(|| in_pairs(&makers))
+    }
+
+    /// The tree's `AnyFutures`. A constant in a type cannot ask subtrees that may be generic.
+    pub(super) fn any_futures(&self) -> TokenStream {
+        let subtrees: Vec<_> = self.tree.subtrees().map(|id| self.leaves.rust_type(id)).collect();
+        let has_own = self.tree.nodes.iter().any(|node| node.operand() == Operand::Future);
+        if has_own || subtrees.is_empty() || self.signature.is_generic() {
+            let may_have_some = has_own || !subtrees.is_empty();
+            return quote!(__bt::HasFutures<#may_have_some>);
+        }
+        quote!(__bt::HasFutures<{
+            __bt::is_any(&[#(<<#subtrees as __bt::Machine>::Futures as __bt::AnyFutures>::IS_SO),*])
+        }>)
     }
 
     /// For a named tree, as a subtree.
@@ -37,7 +51,7 @@ impl Machine<'_> {
                 fn __pin(
                     __scope: __bt::Scope, __pinned: impl __bt::Slots<#context>, __then: impl __bt::WithSlots<#context>,
                 ) -> impl __bt::Future<Output = __bt::Status> {
-                    __bt::FutureMakers::pin(#makers, __scope, __pinned, __then)
+                    __bt::WithSlots::run_with_more(__then, #makers, __scope, __pinned)
                 }
             }
         });
@@ -50,7 +64,7 @@ impl Machine<'_> {
         let makers = if self.signature.is_inline {
             quote!({ let __leaves = &mut self.leaves; #own })
         } else {
-            quote!(__bt::FuturesOf::<Self>(__bt::PhantomData))
+            quote!(__bt::FuturesOf::<Self>(__bt::None, __bt::PhantomData))
         };
         Some(quote! {
             fn run_with(&mut self, __runner: impl __bt::RunsTree<#context, Self>) -> impl __bt::Future<Output = __bt::Status> {

@@ -1,4 +1,6 @@
 //! The traits of a tree with parameters, which runs only as a subtree.
+//!
+//! rustc shows their type parameters in its advice, so those have readable names.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -20,8 +22,10 @@ impl Machine<'_> {
             signature.implement_in_context(&quote!(__bt::HasParameters<#context> for #own));
         let count = number(parameters.len());
         let takes = signature.implement_in_context(&quote!(__bt::Takes<#count, #context> for #own));
-        let no_context = parse_quote!(__C: ?__bt::Sized + __bt::RunsWithoutArguments<Self>);
-        let tree = signature.implement_with(&[no_context], &quote!(__bt::Tree<__C> for #own));
+        let no_context =
+            parse_quote!(CallersContext: ?__bt::Sized + __bt::RunsWithoutArguments<Self>);
+        let tree =
+            signature.implement_with(&[no_context], &quote!(__bt::Tree<CallersContext> for #own));
         let arguments = self.arguments_trait(parameters);
         quote! {
             #arguments
@@ -29,9 +33,9 @@ impl Machine<'_> {
             #takes {}
             #(#values)*
             #tree {
-                fn tick(&mut self, _: &mut __C) -> __bt::Status { __bt::Failure }
-                fn halt(&mut self, _: &mut __C) {}
-                fn reset(&mut self, _: &mut __C) {}
+                fn tick(&mut self, _: &mut CallersContext) -> __bt::Status { __bt::Failure }
+                fn halt(&mut self, _: &mut CallersContext) {}
+                fn reset(&mut self, _: &mut CallersContext) {}
             }
         }
     }
@@ -39,7 +43,7 @@ impl Machine<'_> {
     fn arguments_trait(&self, parameters: &[Parameter]) -> TokenStream {
         let (own, context) = (self.signature.tree_type(), &self.signature.context);
         let names: Vec<_> =
-            (0..parameters.len()).map(|index| format_ident!("__A{index}")).collect();
+            (0..parameters.len()).map(|index| format_ident!("SubtreeArgument{index}")).collect();
         let generics =
             names.iter().zip(parameters).map(|(name, Parameter { rust_type, is_mutable, .. })| {
                 let bound =

@@ -22,8 +22,10 @@ impl Machine<'_> {
         let can_protect = (protects || !subtrees.is_empty()).then(|| {
             quote!(const CAN_PROTECT: __bt::bool = __bt::is_any(&[#protects #(, <#subtrees as __bt::Machine>::CAN_PROTECT)*]);)
         });
+        let futures = self.any_futures();
         quote!(#header {
             type Root = #root;
+            type Futures = #futures;
             #height
             #can_protect
             #allow

@@ -4,14 +4,17 @@ use core::marker::PhantomData;
 use core::pin::pin;
 
 use super::future::{MakesFuture, Pinned, Slot, Slots};
+use super::storage::Machine;
 use crate::Status;
 use crate::shape::table::Scope;
 
-/// What makes the futures of a tree: `()`, [`Leaves`], an [`InSubtree`], or a pair of these.
+/// What makes the futures of a tree: `()`, [`Leaves`], [`FuturesOf`], or a pair of these.
 ///
 /// Safe Rust can pin a value without a heap only in the frame of an `async` block, and cannot
 /// get from a pinned tuple to its members. So the leaves add frames, and go on inside them.
 pub trait FutureMakers<C: ?Sized> {
+    type Any: AnyFutures;
+
     fn pin(
         self,
         scope: Scope,
@@ -20,9 +23,64 @@ pub trait FutureMakers<C: ?Sized> {
     ) -> impl Future<Output = Status>;
 }
 
+/// Whether there may be futures. As a type, it keeps the subtrees that have none from counting
+/// towards rustc's recursion limit.
+pub trait AnyFutures {
+    const IS_SO: bool;
+    type Or<Other: AnyFutures>: AnyFutures;
+
+    fn pin<C: ?Sized>(
+        makers: impl FutureMakers<C>,
+        scope: Scope,
+        pinned: impl Slots<C>,
+        then: impl WithSlots<C>,
+    ) -> impl Future<Output = Status>;
+}
+
+pub struct HasFutures<const IS_SO: bool>;
+
+impl AnyFutures for HasFutures<false> {
+    const IS_SO: bool = false;
+    type Or<Other: AnyFutures> = Other;
+
+    fn pin<C: ?Sized>(
+        _: impl FutureMakers<C>,
+        _: Scope,
+        pinned: impl Slots<C>,
+        then: impl WithSlots<C>,
+    ) -> impl Future<Output = Status> {
+        then.run(pinned)
+    }
+}
+
+impl AnyFutures for HasFutures<true> {
+    const IS_SO: bool = true;
+    type Or<Other: AnyFutures> = Self;
+
+    fn pin<C: ?Sized>(
+        makers: impl FutureMakers<C>,
+        scope: Scope,
+        pinned: impl Slots<C>,
+        then: impl WithSlots<C>,
+    ) -> impl Future<Output = Status> {
+        makers.pin(scope, pinned, then)
+    }
+}
+
 /// What goes on once some slots are pinned.
-pub trait WithSlots<C: ?Sized> {
+pub trait WithSlots<C: ?Sized>: Sized {
     fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status>;
+
+    /// Pins more first. Since it is called on a type parameter, rustc follows it into the subtrees
+    /// only for a tree that is given to a runner.
+    fn run_with_more<M: FutureMakers<C>>(
+        self,
+        makers: M,
+        scope: Scope,
+        pinned: impl Slots<C>,
+    ) -> impl Future<Output = Status> {
+        M::Any::pin(makers, scope, pinned, self)
+    }
 }
 
 /// What runs a tree, given the makers of its futures.
@@ -32,7 +90,7 @@ pub trait RunsTree<C: ?Sized, T: ?Sized> {
 
 /// A named tree. It pins its futures itself: if it returned their makers as an `impl Trait`, rustc
 /// could not see that the runner is `Send`.
-pub trait PinsFutures<C: ?Sized> {
+pub trait PinsFutures<C: ?Sized>: Machine {
     /// A tree with futures or subtrees overrides this.
     fn __pin(
         _: Scope,
@@ -43,27 +101,28 @@ pub trait PinsFutures<C: ?Sized> {
     }
 }
 
-/// The makers of a named tree.
-pub struct FuturesOf<N>(pub PhantomData<fn() -> N>);
+/// The makers of a named tree: of the subtree in a row, or else of the root.
+pub struct FuturesOf<N>(pub Option<u16>, pub PhantomData<fn() -> N>);
 
 impl<C: ?Sized, N: PinsFutures<C>> FutureMakers<C> for FuturesOf<N> {
+    type Any = N::Futures;
+
     fn pin(
         self,
         scope: Scope,
         pinned: impl Slots<C>,
         then: impl WithSlots<C>,
     ) -> impl Future<Output = Status> {
-        N::__pin(scope, pinned, then)
+        N::__pin(self.0.map_or(scope, |row| scope.within(row)), pinned, then)
     }
 }
 
 /// A tuple of up to six leaves, each a row and what makes the future in it.
 pub struct Leaves<L>(pub L);
 
-/// A row, and the makers of the subtree in it.
-pub struct InSubtree<M>(pub u16, pub M);
-
 impl<C: ?Sized> FutureMakers<C> for () {
+    type Any = HasFutures<false>;
+
     fn pin(
         self,
         _: Scope,
@@ -80,6 +139,8 @@ struct Frame<'a, S, P>(&'a mut S, P);
 macro_rules! frames {
     ($(($($maker:ident $future:ident $index:tt),*))*) => {$(
         impl<C: ?Sized, $($maker: MakesFuture<C>),*> FutureMakers<C> for Leaves<($((u16, $maker),)*)> {
+            type Any = HasFutures<true>;
+
             fn pin(
                 mut self,
                 scope: Scope,
@@ -117,25 +178,17 @@ frames! {
     (M0 f0 0, M1 f1 1, M2 f2 2, M3 f3 3, M4 f4 4, M5 f5 5)
 }
 
-impl<C: ?Sized, M: FutureMakers<C>> FutureMakers<C> for InSubtree<M> {
-    fn pin(
-        self,
-        scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
-    ) -> impl Future<Output = Status> {
-        self.1.pin(scope.within(self.0), pinned, then)
-    }
-}
-
 impl<C: ?Sized, A: FutureMakers<C>, B: FutureMakers<C>> FutureMakers<C> for (A, B) {
+    type Any = <A::Any as AnyFutures>::Or<B::Any>;
+
     fn pin(
         self,
         scope: Scope,
         pinned: impl Slots<C>,
         then: impl WithSlots<C>,
     ) -> impl Future<Output = Status> {
-        self.0.pin(
+        A::Any::pin(
+            self.0,
             scope,
             pinned,
             PinNext {
@@ -155,6 +208,6 @@ struct PinNext<M, K> {
 
 impl<C: ?Sized, M: FutureMakers<C>, K: WithSlots<C>> WithSlots<C> for PinNext<M, K> {
     fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status> {
-        self.makers.pin(self.scope, slots, self.then)
+        M::Any::pin(self.makers, self.scope, slots, self.then)
     }
 }

@@ -4,7 +4,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use super::home::{Home, MakeWay};
-use super::pinning::{PinsFutures, RunsTree};
+use super::pinning::{AnyFutures, PinsFutures, RunsTree};
 use super::region::{Halt, Region, digest_region, halt, visit_running};
 use super::state::{Idle, Memory, State};
 use super::watch::{Silent, Watch};
@@ -18,6 +18,7 @@ use crate::{Status, Tree};
 )]
 pub trait Machine: Sized {
     type Root: Region;
+    type Futures: AnyFutures;
     const TABLE: &'static Table;
     /// How many levels of subtrees it holds.
     const HEIGHT: usize = 0;

@@ -214,6 +214,10 @@ impl<W: Watch> Watch for WithFutures<'_, W> {
         self.0.result(node, status);
     }
 
+    fn return_to(self, node: u16) {
+        self.0.return_to(node);
+    }
+
     fn halting(self, node: u16) {
         self.0.halting(node);
     }
