@@ -4,14 +4,30 @@ use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 
 /// The workloads that compile quickly.
-pub const SMALL_WORKLOADS: [&str; 5] = ["guard", "guard_tasks", "squad", "mission", "route"];
-/// The workloads of one tree.
-pub const SOLO_WORKLOADS: [&str; 8] = [
+pub const SMALL_WORKLOADS: [&str; 10] = [
     "guard",
     "guard_tasks",
     "squad",
     "mission",
     "route",
+    "soldier",
+    "courier",
+    "lanes_running",
+    "lanes_tried",
+    "lanes_halted",
+];
+/// The workloads of one tree.
+pub const SOLO_WORKLOADS: [&str; 13] = [
+    "guard",
+    "guard_tasks",
+    "squad",
+    "mission",
+    "route",
+    "soldier",
+    "courier",
+    "lanes_running",
+    "lanes_tried",
+    "lanes_halted",
     "resume_10",
     "resume_1000",
     "resume_deep",

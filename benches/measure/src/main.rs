@@ -30,7 +30,7 @@ fn command() -> Command {
             Command::new("counts")
                 .about("Prints instructions a tick, and state and code bytes")
                 .arg(workloads)
-                .arg(arg!(--dynamic "Adds bt_dyn!, but for resume_1000")),
+                .arg(arg!(--dynamic "Adds bt_dyn!, but for soldier, courier and resume_1000")),
             Command::new("asm")
                 .about("Prints the assembly of every function that a contender's tick runs")
                 .arg(arg!(<WORKLOAD>).value_parser(SOLO_WORKLOADS))

@@ -90,14 +90,20 @@ pub fn run() -> Result<()> {
     let libraries = builds::libraries(&peers)?;
 
     let resumes = &SOLO_WORKLOADS[SMALL_WORKLOADS.len()..];
+    let (lanes, alone): (Vec<_>, Vec<_>) = SMALL_WORKLOADS
+        .into_iter()
+        .partition(|name| name.starts_with("lanes"));
     let mut sections = vec![
         ("machine", machine(&peers, &figures)?),
+        ("lanes", tables::everything(&figures, &lanes)),
         ("resume", tables::everything(&figures, resumes)),
         ("crowd", tables::everything(&figures, &CROWDS)),
         ("growth", tables::growth(&growth)),
         ("libraries", tables::costs("library", &libraries)),
     ];
-    sections.extend(SMALL_WORKLOADS.map(|name| (name, tables::everything(&figures, &[name]))));
+    for name in alone {
+        sections.push((name, tables::everything(&figures, &[name])));
+    }
     fill("performance.md", &sections)?;
     chart::draw(&root().join("docs/performance.svg"), &figures, "mission")?;
     let seconds = start.elapsed().as_secs();

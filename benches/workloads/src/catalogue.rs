@@ -2,7 +2,7 @@
 
 use crate::boxed::Boxed;
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
-use crate::{hand, route, trees};
+use crate::{courier, hand, lanes, route, soldier, trees};
 
 /// The contenders for the tree in `trees::$tree`, whose `bt_dyn!` form needs `$feature`.
 macro_rules! workload {
@@ -33,6 +33,9 @@ pub fn contenders() -> Vec<Contender> {
         workload!(squad, "dynamic", hand::squad::Squad::default, Split),
         workload!(mission, "dynamic", hand::mission::Mission::default, Split),
         route::contenders(),
+        soldier::contenders(),
+        courier::contenders(),
+        lanes::contenders(),
         #[cfg(feature = "resume")]
         workload!(resume_10, "dynamic", trees::resume_10::by_hand),
         #[cfg(feature = "resume")]

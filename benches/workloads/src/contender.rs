@@ -1,12 +1,21 @@
 //! One way of running one workload, and the proof that all ways do the same work.
 
-use crate::world::{WALK, World};
+use crate::world::{Inputs, Sensors, WALK, World};
 use bt_runtime::{Status, Tree};
 use std::any::Any;
 use std::hint::black_box;
 
 /// The contender that the others are compared with.
 pub const HAND_WRITTEN: &str = "hand-written";
+
+/// What a tree is ticked on.
+pub trait Context: Default + 'static {
+    /// Takes in the input for that step of a pass, outside the tick that is counted.
+    fn sense(&mut self, step: usize, sensors: Sensors);
+
+    /// What the leaves have done so far.
+    fn counters(&self) -> Vec<u32>;
+}
 
 /// Anything that can be ticked.
 pub trait Brain<C = World>: 'static {
@@ -31,7 +40,7 @@ impl<C, T: Tree<C> + 'static> Brain<C> for Ours<T> {
 
 /// `cargo measure` counts what runs inside this function, and finds it by its name.
 #[inline(never)]
-fn counted_tick<B: Brain>(brain: &mut B, world: &mut World) -> B::Answer {
+fn counted_tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
     brain.think(world)
 }
 
@@ -47,27 +56,28 @@ pub trait Run {
     fn counters(&self) -> Vec<u32>;
 }
 
-struct Solo<B> {
+struct Solo<C, B> {
     brain: B,
-    world: World,
+    world: C,
+    inputs: &'static [Sensors],
 }
 
-impl<B: Brain> Run for Solo<B> {
+impl<C: Context, B: Brain<C>> Run for Solo<C, B> {
     fn pass(&mut self) {
         // Once its address is out, the optimizer cannot tailor the function to this one caller.
-        black_box(counted_tick::<B> as fn(&mut B, &mut World) -> B::Answer);
-        for sensors in WALK.iter() {
-            self.world.sensors = *sensors;
+        black_box(counted_tick::<C, B> as fn(&mut B, &mut C) -> B::Answer);
+        for (step, &sensors) in self.inputs.iter().enumerate() {
+            self.world.sense(step, sensors);
             black_box(counted_tick(&mut self.brain, &mut self.world));
         }
     }
 
     fn ticks(&self) -> u32 {
-        u32::try_from(WALK.len()).expect("a short walk")
+        u32::try_from(self.inputs.len()).expect("a short walk")
     }
 
     fn counters(&self) -> Vec<u32> {
-        self.world.counters.to_vec()
+        self.world.counters()
     }
 }
 
@@ -87,6 +97,8 @@ pub struct Contender {
     pub name: &'static str,
     /// Why it cannot end with the same counters as the others, if so.
     pub differs: Option<&'static str>,
+    /// Panics if the counters of a pass show that the inputs miss a part of the tree.
+    pub check: Option<fn(&[u32])>,
     /// Starts a run.
     pub start: Box<dyn Fn() -> Box<dyn Run>>,
     /// Absent for a crowd.
@@ -100,9 +112,23 @@ impl Contender {
         name: &'static str,
         make: impl Fn() -> B + Copy + 'static,
     ) -> Self {
+        Self::fed(workload, name, &WALK, make)
+    }
+
+    /// The same, on any context and inputs.
+    pub fn fed<C: Context, B: Brain<C>>(
+        workload: &'static str,
+        name: &'static str,
+        inputs: &'static Inputs,
+        make: impl Fn() -> B + Copy + 'static,
+    ) -> Self {
         let start = move || -> Box<dyn Run> {
-            let (brain, world) = (make(), World::default());
-            Box::new(Solo { brain, world })
+            let (brain, world) = (make(), C::default());
+            Box::new(Solo {
+                brain,
+                world,
+                inputs,
+            })
         };
         let factory = Factory {
             boxed: Box::new(move || Box::new(make())),
@@ -112,6 +138,7 @@ impl Contender {
             workload,
             name,
             differs: None,
+            check: None,
             start: Box::new(start),
             factory: Some(factory),
         }
@@ -122,6 +149,13 @@ impl Contender {
     pub fn differing(self, reason: &'static str) -> Self {
         let differs = Some(reason);
         Self { differs, ..self }
+    }
+
+    /// Adds a check of its counters to the proof.
+    #[must_use]
+    pub fn checked_by(self, check: fn(&[u32])) -> Self {
+        let check = Some(check);
+        Self { check, ..self }
     }
 
     fn history(&self) -> [Vec<u32>; 3] {
@@ -137,11 +171,15 @@ impl Contender {
 ///
 /// # Panics
 ///
-/// If the counters differ where no difference was declared, or agree where one was.
+/// If the counters differ where no difference was declared, or agree where one was, or fail
+/// their check.
 pub fn prove_equal(contenders: &[Contender]) {
     for reference in contenders.iter().filter(|c| c.name == HAND_WRITTEN) {
         let (workload, expected) = (reference.workload, reference.history());
         assert!(expected[0] != expected[1], "{workload} does no work");
+        if let Some(check) = reference.check {
+            check(&expected[0]);
+        }
         for contender in contenders.iter().filter(|c| c.workload == workload) {
             let (name, equal) = (contender.name, contender.history() == expected);
             match contender.differs {

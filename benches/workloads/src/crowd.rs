@@ -48,6 +48,7 @@ fn crowds<B: Brain<Member> + Send>(name: &'static str, make: fn() -> B) -> [Cont
             workload,
             name,
             differs: None,
+            check: None,
             start: Box::new(start),
             factory: None,
         }

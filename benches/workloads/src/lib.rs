@@ -9,11 +9,15 @@ pub mod boxed;
 pub mod builder;
 pub mod catalogue;
 pub mod contender;
+pub mod courier;
 #[cfg(feature = "full")]
 pub mod crowd;
+pub mod field;
 pub mod hand;
+pub mod lanes;
 pub mod probe;
 pub mod route;
+pub mod soldier;
 pub mod world;
 
 /// A module for each tree of `bt-shapes`, written by `build.rs`.

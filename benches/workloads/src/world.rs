@@ -1,5 +1,6 @@
 //! The context, its leaves and its inputs, which all contenders share.
 
+use crate::contender::Context;
 use bt_runtime::{Status, Task};
 use std::sync::LazyLock;
 
@@ -15,6 +16,20 @@ pub struct World<C = [u32; 1000]> {
     pub counters: C,
     /// Set before each tick.
     pub sensors: Sensors,
+}
+
+/// The readings for each tick of a pass.
+pub type Inputs = LazyLock<Vec<Sensors>>;
+
+impl Context for World {
+    #[inline(always)]
+    fn sense(&mut self, _step: usize, sensors: Sensors) {
+        self.sensors = sensors;
+    }
+
+    fn counters(&self) -> Vec<u32> {
+        self.counters.to_vec()
+    }
 }
 
 /// A `World`'s array of counters.
@@ -98,7 +113,7 @@ impl<const COUNTER: usize> Task<World> for Job<COUNTER> {
 }
 
 /// 4,096 readings of sensors that wander between 0 and 100 by at most 4 a step.
-pub static WALK: LazyLock<Vec<Sensors>> = LazyLock::new(|| {
+pub static WALK: Inputs = LazyLock::new(|| {
     let mut random = fastrand::Rng::with_seed(1);
     let mut sensors = [50_u8; 8];
     let advance = || {

@@ -297,6 +297,7 @@ fn contenders<const N: usize>(workload: &'static str, load: Load) -> [Contender;
         workload,
         name,
         differs: None,
+        check: None,
         start: Box::new(move || start(load)),
         factory: None,
     };

@@ -1,8 +1,25 @@
 //! Each workload as the state machine that one would write without a library.
 
+pub mod courier;
 pub mod guard;
 pub mod guard_tasks;
+pub mod lanes;
 pub mod mission;
 pub mod resume;
 pub mod route;
+pub mod soldier;
 pub mod squad;
+
+use crate::field::Field;
+use bt_runtime::Clock;
+
+/// Whether `micros` have passed since `start`. A clock that has gone back restarts the timer.
+#[inline(always)]
+fn has_elapsed(start: &mut u64, micros: u64, field: &Field) -> bool {
+    let now = field.now_micros();
+    if let Some(elapsed) = now.checked_sub(*start) {
+        return elapsed >= micros;
+    }
+    *start = now;
+    false
+}
