@@ -91,10 +91,10 @@ impl Courier {
             }
             State::Brake(task) => task.halt(field),
             State::PlanToStop(task) | State::PlanToShelf(task) | State::PlanToBay(task) => {
-                task.halt(field)
+                task.halt(field);
             }
             State::GoToStop(task) | State::GoToShelf(task) | State::GoToBay(task) => {
-                task.halt(field)
+                task.halt(field);
             }
             State::HandedOver(_) => close_hatch(field),
             State::Rest(task) => task.halt(field),
@@ -195,9 +195,9 @@ impl Courier {
 
     #[inline(never)]
     fn restock(&mut self, field: &mut Field) -> Status {
-        let shelf = nearest_shelf(field);
+        let place = nearest_shelf(field);
         self.make_way(field);
-        self.place = shelf;
+        self.place = place;
         self.plan::<RESTOCK>(field)
     }
 

@@ -6,13 +6,14 @@ use crate::lanes::{Idle, Survey, is_clear};
 use bt_runtime::{Status, Task};
 
 /// A bit for each lane.
-const ALL: u8 = 0b1111;
+const ALL: u16 = 0b1111;
 
 /// The tasks of the four lanes.
 #[derive(Default)]
 pub struct Surveys(Survey<1>, Survey<2>, Survey<3>, Survey<4>);
 
-/// The running branch.
+/// The running branch. It has no padding, which would make rustc build it on the stack and copy it.
+#[repr(u16)]
 #[allow(missing_docs)]
 #[allow(
     clippy::large_enum_variant,
@@ -23,7 +24,7 @@ pub enum Lanes {
     #[default]
     New,
     Surveying {
-        live: u8,
+        live: u16,
         tasks: Surveys,
     },
     Idling(Idle),
@@ -32,7 +33,7 @@ pub enum Lanes {
 impl Surveys {
     /// Ticks the lanes in `which`, and clears those that finish from `live`. No survey fails.
     #[inline(always)]
-    fn tick(&mut self, which: u8, live: &mut u8, starting: bool, field: &mut Field) -> bool {
+    fn tick(&mut self, which: u16, live: &mut u16, starting: bool, field: &mut Field) -> bool {
         macro_rules! lanes {
             ($($lane:tt)*) => {$(
                 if which & (1 << $lane) != 0 {
@@ -53,7 +54,7 @@ impl Surveys {
     }
 
     #[inline(always)]
-    fn halt(&mut self, live: u8, field: &mut Field) {
+    fn halt(&mut self, live: u16, field: &mut Field) {
         macro_rules! lanes {
             ($($lane:tt)*) => {$(
                 if live & (1 << $lane) != 0 {
