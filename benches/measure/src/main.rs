@@ -24,13 +24,14 @@ fn command() -> Command {
         .default_values(["100", "1000"]);
     Command::new("measure")
         .bin_name("cargo measure")
-        .about("Measures this library. All but `builds` need Linux, valgrind and binutils.")
+        .about("Measures this library. All but `builds` and `times` need Linux, valgrind and binutils.")
         .arg_required_else_help(true)
         .subcommands([
             Command::new("counts")
                 .about("Prints instructions a tick, and state and code bytes")
-                .arg(workloads)
+                .arg(workloads.clone())
                 .arg(arg!(--dynamic "Adds bt_dyn!, but for soldier, courier and resume_1000")),
+Command::new("times").about("Prints nanoseconds a tick, without bt_dyn! and the peers").arg(workloads),
             Command::new("asm")
                 .about("Prints the assembly of every function that a contender's tick runs")
                 .arg(arg!(<WORKLOAD>).value_parser(SOLO_WORKLOADS))
@@ -66,6 +67,10 @@ fn main() -> Result<()> {
             let figures = Package::ours()?
                 .count(&texts(arguments, "WORKLOAD"), arguments.get_flag("dynamic"))?;
             println!("{}", tables::counts(&figures));
+        }
+        Some(("times", arguments)) => {
+            let figures = Package::times(&texts(arguments, "WORKLOAD"))?;
+            println!("{}", tables::times(&figures));
         }
         Some(("asm", arguments)) => {
             let (package, workload) = (Package::ours()?, texts(arguments, "WORKLOAD"));

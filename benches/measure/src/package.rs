@@ -6,6 +6,9 @@ use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
+/// Otherwise the same few instructions take different times at different addresses.
+const ALIGNED: &str = "-C llvm-args=-align-all-functions=6";
+
 /// The repository.
 pub fn root() -> &'static Path {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -29,9 +32,7 @@ impl Package {
     /// Those and the peers.
     pub fn peers() -> Result<Self> {
         let package = Self::at("benches/peers", root().join("benches/peers"))?;
-        // Otherwise the same few instructions take different times at different addresses.
-        let aligned = "-C llvm-args=-align-all-functions=6";
-        package.shell.set_var("RUSTFLAGS", aligned);
+        package.shell.set_var("RUSTFLAGS", ALIGNED);
         Ok(package)
     }
 
@@ -78,6 +79,30 @@ impl Package {
         let probe = self.program("probe");
         figures.read(&cmd!(self.shell, "{probe} time {workload}").read()?)?;
         Ok(())
+    }
+
+    /// Times this library's contenders. It builds in a directory of its own, since other flags
+    /// would make every later count start from nothing.
+    pub fn times(workloads: &[&str]) -> Result<Figures> {
+        let package = Self::at("benches/workloads", root().join("benches/target/timing"))?;
+        package.shell.set_var("RUSTFLAGS", ALIGNED);
+        let with_resume = workloads.iter().any(|name| name.starts_with("resume"));
+        let features = if with_resume {
+            "timing,resume"
+        } else {
+            "timing"
+        };
+        cmd!(
+            package.shell,
+            "cargo build --release --bin=probe --features={features}"
+        )
+        .quiet()
+        .run()?;
+        let mut figures = Figures::default();
+        for workload in workloads {
+            package.time(workload, &mut figures)?;
+        }
+        Ok(figures)
     }
 
     /// Times and counts the crowds of sleeping agents.

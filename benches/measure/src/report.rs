@@ -78,11 +78,14 @@ pub fn run() -> Result<()> {
     let scratch = Scratch::with_peers(&peers)?;
     write_expansion(&peers, &scratch, &figures)?;
     announce("timing");
+    peers.build(&["full", "timing"])?;
     for workload in workloads {
         eprintln!("      {workload}");
         peers.time(workload, &mut figures)?;
     }
     announce("building the mission each way");
+    // Puts back the libraries that `scratch` was set up with.
+    peers.build(&["full"])?;
     builds::mission(&scratch, &mut figures)?;
     announce("building trees with tasks");
     let growth = builds::growth(&scratch, &[100, 400, 1000, 4000], 3)?;

@@ -65,6 +65,11 @@ pub fn counts(figures: &Figures) -> String {
     by_workload(figures.rows.iter(), &[INSTRUCTIONS, STATE, CODE])
 }
 
+pub fn times(figures: &Figures) -> String {
+    let columns = [TIME, column("loop_ns", "ns of the loop alone", 2)];
+    by_workload(figures.rows.iter(), &columns)
+}
+
 /// A frame has a million agents, so nanoseconds for one are milliseconds for all.
 pub fn sleepy(figures: &Figures) -> String {
     let columns = [

@@ -39,8 +39,24 @@ impl<C, T: Tree<C> + 'static> Brain<C> for Ours<T> {
 }
 
 /// `cargo measure` counts what runs inside this function, and finds it by its name.
+#[cfg(not(feature = "timing"))]
 #[inline(never)]
 fn counted_tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
+    brain.think(world)
+}
+
+#[cfg(not(feature = "timing"))]
+#[inline(always)]
+fn tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
+    // Once its address is out, the optimizer cannot tailor the function to this one caller.
+    black_box(counted_tick::<C, B> as fn(&mut B, &mut C) -> B::Answer)(brain, world)
+}
+
+/// A call and its return take longer than a small tree's tick, which would hide behind them.
+/// This is a build of its own because a second caller would change what is inlined in the first.
+#[cfg(feature = "timing")]
+#[inline(always)]
+fn tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
     brain.think(world)
 }
 
@@ -56,28 +72,41 @@ pub trait Run {
     fn counters(&self) -> Vec<u32>;
 }
 
-struct Solo<C, B> {
-    brain: B,
-    world: C,
+/// Agents that take each input in turn. When timing there are several, so that a tick need not
+/// wait for what the last one stored.
+const AGENTS: usize = if cfg!(feature = "timing") { 4 } else { 1 };
+
+/// The instructions of the C library's `memcpy` depend on where in a page its operands lie.
+#[repr(align(4096))]
+struct PageAligned<T>(T);
+
+struct Team<C, B> {
+    agents: PageAligned<[(B, C); AGENTS]>,
     inputs: &'static [Sensors],
 }
 
-impl<C: Context, B: Brain<C>> Run for Solo<C, B> {
+impl<C: Context, B: Brain<C>> Run for Team<C, B> {
     fn pass(&mut self) {
-        // Once its address is out, the optimizer cannot tailor the function to this one caller.
-        black_box(counted_tick::<C, B> as fn(&mut B, &mut C) -> B::Answer);
+        // Otherwise the length of the environment would decide where the stack lies.
+        let anchor = PageAligned(0_u8);
+        black_box(&anchor);
         for (step, &sensors) in self.inputs.iter().enumerate() {
-            self.world.sense(step, sensors);
-            black_box(counted_tick(&mut self.brain, &mut self.world));
+            for agent in &mut self.agents.0 {
+                agent.1.sense(step, sensors);
+                // Hidden, so that no state or input stays in a register from tick to tick.
+                let (brain, world) = black_box(agent);
+                black_box(tick(brain, world));
+            }
         }
     }
 
     fn ticks(&self) -> u32 {
-        u32::try_from(self.inputs.len()).expect("a short walk")
+        u32::try_from(AGENTS * self.inputs.len()).expect("a short walk")
     }
 
     fn counters(&self) -> Vec<u32> {
-        self.world.counters()
+        let worlds = self.agents.0.iter().map(|(_, world)| world);
+        worlds.flat_map(C::counters).collect()
     }
 }
 
@@ -106,7 +135,7 @@ pub struct Contender {
 }
 
 impl Contender {
-    /// One tree, ticked behind a call that is not inlined.
+    /// One tree, on the walk.
     pub fn new<B: Brain>(
         workload: &'static str,
         name: &'static str,
@@ -123,12 +152,8 @@ impl Contender {
         make: impl Fn() -> B + Copy + 'static,
     ) -> Self {
         let start = move || -> Box<dyn Run> {
-            let (brain, world) = (make(), C::default());
-            Box::new(Solo {
-                brain,
-                world,
-                inputs,
-            })
+            let agents = PageAligned(std::array::from_fn(|_| (make(), C::default())));
+            Box::new(Team { agents, inputs })
         };
         let factory = Factory {
             boxed: Box::new(move || Box::new(make())),

@@ -1,8 +1,8 @@
 //! The programs that `cargo measure` runs. They print `workload, contender, metric, value`
 //! between tabs, and take the workloads to run as their last arguments.
 
-use crate::contender::{Contender, HAND_WRITTEN, prove_equal};
-use crate::world::{WALK, World};
+use crate::contender::{Brain, Contender, HAND_WRITTEN, prove_equal};
+use crate::world::World;
 use std::fmt::Display;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -101,15 +101,16 @@ fn ticking(contender: &Contender) -> f64 {
     sample(run.ticks(), || run.pass())
 }
 
-/// The loop of a pass, without the call of the tick.
-fn empty_loop(contender: &Contender) -> f64 {
-    let mut world: World = World::default();
-    sample((contender.start)().ticks(), || {
-        for sensors in WALK.iter() {
-            world.sensors = *sensors;
-            black_box(&mut world);
-        }
-    })
+/// Does nothing, so that its time is that of the loop.
+struct Empty;
+
+impl Brain for Empty {
+    type Answer = bool;
+
+    #[inline(always)]
+    fn think(&mut self, _: &mut World) -> bool {
+        true
+    }
 }
 
 /// Takes one sample.
@@ -118,6 +119,7 @@ type Stopwatch<'a> = Box<dyn Fn() -> f64 + 'a>;
 /// The contenders of a workload take turns, so that a slow spell hits them all alike.
 fn time(contenders: &[Contender]) {
     prove_equal(contenders);
+    let empty = Contender::new("empty", "empty", || Empty);
     for reference in contenders.iter().filter(|c| c.name == HAND_WRITTEN) {
         let mut watches: Vec<(_, _, Stopwatch)> = Vec::new();
         for contender in comparable(contenders).filter(|c| c.workload == reference.workload) {
@@ -128,7 +130,7 @@ fn time(contenders: &[Contender]) {
             }
         }
         if reference.factory.is_some() {
-            watches.push((reference, "loop_ns", Box::new(|| empty_loop(reference))));
+            watches.push((reference, "loop_ns", Box::new(|| ticking(&empty))));
         }
         let mut samples = vec![Vec::new(); watches.len()];
         for _ in 0..TIMED_ROUNDS {
