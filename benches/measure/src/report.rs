@@ -78,11 +78,14 @@ pub fn run() -> Result<()> {
     let scratch = Scratch::with_peers(&peers)?;
     write_expansion(&peers, &scratch, &figures)?;
     announce("timing");
+    peers.build(&["full", "timing"])?;
     for workload in workloads {
         eprintln!("      {workload}");
         peers.time(workload, &mut figures)?;
     }
     announce("building the mission each way");
+    // Puts back the libraries that `scratch` was set up with.
+    peers.build(&["full"])?;
     builds::mission(&scratch, &mut figures)?;
     announce("building trees with tasks");
     let growth = builds::growth(&scratch, &[100, 400, 1000, 4000], 3)?;
@@ -90,14 +93,20 @@ pub fn run() -> Result<()> {
     let libraries = builds::libraries(&peers)?;
 
     let resumes = &SOLO_WORKLOADS[SMALL_WORKLOADS.len()..];
+    let (lanes, alone): (Vec<_>, Vec<_>) = SMALL_WORKLOADS
+        .into_iter()
+        .partition(|name| name.starts_with("lanes"));
     let mut sections = vec![
         ("machine", machine(&peers, &figures)?),
+        ("lanes", tables::everything(&figures, &lanes)),
         ("resume", tables::everything(&figures, resumes)),
         ("crowd", tables::everything(&figures, &CROWDS)),
         ("growth", tables::growth(&growth)),
         ("libraries", tables::costs("library", &libraries)),
     ];
-    sections.extend(SMALL_WORKLOADS.map(|name| (name, tables::everything(&figures, &[name]))));
+    for name in alone {
+        sections.push((name, tables::everything(&figures, &[name])));
+    }
     fill("performance.md", &sections)?;
     chart::draw(&root().join("docs/performance.svg"), &figures, "mission")?;
     let seconds = start.elapsed().as_secs();

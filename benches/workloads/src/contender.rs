@@ -1,12 +1,21 @@
 //! One way of running one workload, and the proof that all ways do the same work.
 
-use crate::world::{WALK, World};
+use crate::world::{Inputs, Sensors, WALK, World};
 use bt_runtime::{Status, Tree};
 use std::any::Any;
 use std::hint::black_box;
 
 /// The contender that the others are compared with.
 pub const HAND_WRITTEN: &str = "hand-written";
+
+/// What a tree is ticked on.
+pub trait Context: Default + 'static {
+    /// Takes in the input for that step of a pass, outside the tick that is counted.
+    fn sense(&mut self, step: usize, sensors: Sensors);
+
+    /// What the leaves have done so far.
+    fn counters(&self) -> Vec<u32>;
+}
 
 /// Anything that can be ticked.
 pub trait Brain<C = World>: 'static {
@@ -30,8 +39,24 @@ impl<C, T: Tree<C> + 'static> Brain<C> for Ours<T> {
 }
 
 /// `cargo measure` counts what runs inside this function, and finds it by its name.
+#[cfg(not(feature = "timing"))]
 #[inline(never)]
-fn counted_tick<B: Brain>(brain: &mut B, world: &mut World) -> B::Answer {
+fn counted_tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
+    brain.think(world)
+}
+
+#[cfg(not(feature = "timing"))]
+#[inline(always)]
+fn tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
+    // Once its address is out, the optimizer cannot tailor the function to this one caller.
+    black_box(counted_tick::<C, B> as fn(&mut B, &mut C) -> B::Answer)(brain, world)
+}
+
+/// A call and its return take longer than a small tree's tick, which would hide behind them.
+/// This is a build of its own because a second caller would change what is inlined in the first.
+#[cfg(feature = "timing")]
+#[inline(always)]
+fn tick<C, B: Brain<C>>(brain: &mut B, world: &mut C) -> B::Answer {
     brain.think(world)
 }
 
@@ -47,27 +72,41 @@ pub trait Run {
     fn counters(&self) -> Vec<u32>;
 }
 
-struct Solo<B> {
-    brain: B,
-    world: World,
+/// Agents that take each input in turn. When timing there are several, so that a tick need not
+/// wait for what the last one stored.
+const AGENTS: usize = if cfg!(feature = "timing") { 4 } else { 1 };
+
+/// The instructions of the C library's `memcpy` depend on where in a page its operands lie.
+#[repr(align(4096))]
+struct PageAligned<T>(T);
+
+struct Team<C, B> {
+    agents: PageAligned<[(B, C); AGENTS]>,
+    inputs: &'static [Sensors],
 }
 
-impl<B: Brain> Run for Solo<B> {
+impl<C: Context, B: Brain<C>> Run for Team<C, B> {
     fn pass(&mut self) {
-        // Once its address is out, the optimizer cannot tailor the function to this one caller.
-        black_box(counted_tick::<B> as fn(&mut B, &mut World) -> B::Answer);
-        for sensors in WALK.iter() {
-            self.world.sensors = *sensors;
-            black_box(counted_tick(&mut self.brain, &mut self.world));
+        // Otherwise the length of the environment would decide where the stack lies.
+        let anchor = PageAligned(0_u8);
+        black_box(&anchor);
+        for (step, &sensors) in self.inputs.iter().enumerate() {
+            for agent in &mut self.agents.0 {
+                agent.1.sense(step, sensors);
+                // Hidden, so that no state or input stays in a register from tick to tick.
+                let (brain, world) = black_box(agent);
+                black_box(tick(brain, world));
+            }
         }
     }
 
     fn ticks(&self) -> u32 {
-        u32::try_from(WALK.len()).expect("a short walk")
+        u32::try_from(AGENTS * self.inputs.len()).expect("a short walk")
     }
 
     fn counters(&self) -> Vec<u32> {
-        self.world.counters.to_vec()
+        let worlds = self.agents.0.iter().map(|(_, world)| world);
+        worlds.flat_map(C::counters).collect()
     }
 }
 
@@ -87,6 +126,8 @@ pub struct Contender {
     pub name: &'static str,
     /// Why it cannot end with the same counters as the others, if so.
     pub differs: Option<&'static str>,
+    /// Panics if the counters of a pass show that the inputs miss a part of the tree.
+    pub check: Option<fn(&[u32])>,
     /// Starts a run.
     pub start: Box<dyn Fn() -> Box<dyn Run>>,
     /// Absent for a crowd.
@@ -94,15 +135,25 @@ pub struct Contender {
 }
 
 impl Contender {
-    /// One tree, ticked behind a call that is not inlined.
+    /// One tree, on the walk.
     pub fn new<B: Brain>(
         workload: &'static str,
         name: &'static str,
         make: impl Fn() -> B + Copy + 'static,
     ) -> Self {
+        Self::fed(workload, name, &WALK, make)
+    }
+
+    /// The same, on any context and inputs.
+    pub fn fed<C: Context, B: Brain<C>>(
+        workload: &'static str,
+        name: &'static str,
+        inputs: &'static Inputs,
+        make: impl Fn() -> B + Copy + 'static,
+    ) -> Self {
         let start = move || -> Box<dyn Run> {
-            let (brain, world) = (make(), World::default());
-            Box::new(Solo { brain, world })
+            let agents = PageAligned(std::array::from_fn(|_| (make(), C::default())));
+            Box::new(Team { agents, inputs })
         };
         let factory = Factory {
             boxed: Box::new(move || Box::new(make())),
@@ -112,6 +163,7 @@ impl Contender {
             workload,
             name,
             differs: None,
+            check: None,
             start: Box::new(start),
             factory: Some(factory),
         }
@@ -122,6 +174,13 @@ impl Contender {
     pub fn differing(self, reason: &'static str) -> Self {
         let differs = Some(reason);
         Self { differs, ..self }
+    }
+
+    /// Adds a check of its counters to the proof.
+    #[must_use]
+    pub fn checked_by(self, check: fn(&[u32])) -> Self {
+        let check = Some(check);
+        Self { check, ..self }
     }
 
     fn history(&self) -> [Vec<u32>; 3] {
@@ -137,11 +196,15 @@ impl Contender {
 ///
 /// # Panics
 ///
-/// If the counters differ where no difference was declared, or agree where one was.
+/// If the counters differ where no difference was declared, or agree where one was, or fail
+/// their check.
 pub fn prove_equal(contenders: &[Contender]) {
     for reference in contenders.iter().filter(|c| c.name == HAND_WRITTEN) {
         let (workload, expected) = (reference.workload, reference.history());
         assert!(expected[0] != expected[1], "{workload} does no work");
+        if let Some(check) = reference.check {
+            check(&expected[0]);
+        }
         for contender in contenders.iter().filter(|c| c.workload == workload) {
             let (name, equal) = (contender.name, contender.history() == expected);
             match contender.differs {
