@@ -18,9 +18,9 @@ pub use bt_macros::{bt, bt_dyn};
 
 pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{
-    arguments::*, custom::*, future::*, gate::*, group::*, home::*, inline::*, inline_arguments::*,
-    leaf::*, nodes::*, parameters::*, pinning::*, region::*, slot::*, state::*, storage::*,
-    subtree::*, timer::*, unit::*, watch::*,
+    arguments::*, custom::*, future::*, gate::*, group::*, guest::*, home::*, inline::*,
+    inline_arguments::*, leaf::*, nodes::*, parameters::*, pinning::*, region::*, state::*,
+    storage::*, subtree::*, timer::*, unit::*, watch::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;

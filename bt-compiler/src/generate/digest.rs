@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Machine;
-use crate::ir::{Content, RegionId, Slot};
+use crate::ir::{Content, RegionId};
 
 impl Machine<'_> {
     pub(super) fn digest_region(&self, id: RegionId) -> Option<TokenStream> {
@@ -16,8 +16,9 @@ impl Machine<'_> {
         });
         let (arms, own) = (arms.collect::<TokenStream>(), self.enum_in(id, &quote!(self)));
         let inside = (!arms.is_empty()).then(|| quote!(match &#own { #arms _ => {} }));
-        let slots = region.stored_slots().map(Slot::name);
-        method(&quote!(#(__bt::Hash::hash(&self.#slots, __digest);)* #inside))
+        let slots = (region.stores_slots())
+            .then(|| quote!(__bt::Hash::hash(&Self::slots(self), __digest);));
+        method(&quote!(#slots #inside))
     }
 
     /// For a group, or for a memory.

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Machine;
-use crate::ir::{Content, FieldId, FieldType, RegionId};
+use crate::ir::{Content, FieldId, FieldType, GroupId, RegionId};
 use crate::tree::{Borrow, VariableId};
 
 /// References, each in a local of the same name on both sides of a call.
@@ -26,7 +26,7 @@ pub fn borrow(is_mutable: bool) -> TokenStream {
 }
 
 impl Machine<'_> {
-    pub(super) fn env(&self, borrows: &[Borrow], shared: Option<FieldId>) -> Env {
+    fn env(&self, borrows: &[Borrow], shared: Option<FieldId>) -> Env {
         let leaves = self.signature.is_inline.then(|| Reference {
             name: format_ident!("__leaves"),
             target: quote!(__L),
@@ -48,6 +48,18 @@ impl Machine<'_> {
     pub(super) fn region_env(&self, id: RegionId) -> Env {
         let region = &self.layout.regions[id];
         self.env(&region.borrows, region.shared)
+    }
+
+    /// A group that its first lane starts gets that lane's answer too.
+    pub(super) fn group_env(&self, id: GroupId) -> Env {
+        let group = &self.layout.groups[id];
+        let mut env = self.env(&group.borrows, None);
+        env.0.extend(group.opener.map(|_| Reference {
+            name: format_ident!("__opened"),
+            target: quote!(__bt::Status),
+            borrow: borrow(false),
+        }));
+        env
     }
 
     /// Of the reference through which a tick works on a field of a group.

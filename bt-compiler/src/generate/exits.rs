@@ -46,10 +46,7 @@ impl Writer<'_> {
                 }
                 None => self.jump(*otherwise),
             },
-            Exit::Pause { slots, .. } => {
-                let keep = self.region.and_then(|id| machine.keep_slots(id, slots));
-                quote!(#keep return __bt::Running;)
-            }
+            Exit::Pause(_) => quote!(return __bt::Running;),
         }
     }
 
@@ -77,6 +74,7 @@ impl Writer<'_> {
     ) -> TokenStream {
         let all = ways
             .iter()
+            .rev()
             .flat_map(|way| region.places_in(&way.nodes).map(|place| (place, way.target)));
         let own: BTreeSet<_> = all.clone().map(|(place, _)| place).collect();
         let (same, others): (Vec<_>, Vec<_>) = all.partition(|&(_, target)| target == otherwise);

@@ -69,10 +69,7 @@ impl Machine<'_> {
                 let inner = self.expr(inner);
                 quote!(&mut #inner)
             }
-            Expr::And(both) => {
-                let both = list(&both[..]);
-                quote!((#(#both)&&*))
-            }
+            Expr::All(conditions) => all(&list(conditions)),
             Expr::Not(inner) => {
                 let inner = self.expr(inner);
                 quote!(!#inner)
@@ -123,4 +120,14 @@ impl Machine<'_> {
             [&protected.always, &protected.if_inside].map(|ranges| self.is_among(place, ranges));
         quote!((#always || (#asked && #inside)))
     }
+}
+
+/// Balanced, since rustc recurses through a chain of `&&`.
+fn all(conditions: &[TokenStream]) -> TokenStream {
+    if let [only] = conditions {
+        return only.clone();
+    }
+    let (first, second) = conditions.split_at(conditions.len() / 2);
+    let (first, second) = (all(first), all(second));
+    quote!((#first && #second))
 }

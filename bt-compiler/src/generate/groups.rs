@@ -15,7 +15,7 @@ impl Machine<'_> {
     pub(super) fn group_tick(&self, id: GroupId) -> TokenStream {
         let (group, signature) = (&self.layout.groups[id], &self.signature);
         let (own, context) = (self.state_type(Content::Group(id)), &signature.context);
-        let env = self.env(&group.borrows, None);
+        let env = self.group_env(id);
         let (env_type, bindings) = (env.tuple_type(), env.bindings());
         let header =
             signature.implement_in_context(&quote!(__bt::TickGroup<#context, #env_type> for #own));

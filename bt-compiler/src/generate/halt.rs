@@ -32,7 +32,9 @@ impl Machine<'_> {
         let inline = match inside.len() + hooks.len() {
             0 => return quote!(#header {}),
             1..=MOST_HOOKS_INLINED if region.banks.is_none() => quote!(#[inline]),
-            _ => quote!(#[inline(never)]),
+            _ => quote!(
+                const HAS_MANY_HOOKS: __bt::bool = true;
+            ),
         };
         let [own, guarded] =
             [quote!(self), quote!(__guard.0)].map(|state| self.enum_in(id, &state));
@@ -62,7 +64,7 @@ impl Machine<'_> {
             self.layout.regions[id].places.iter().filter(|place| place.bank == Some(index));
         let arms = places.filter_map(|place| {
             let (call, variant) = (self.op(place.halt.as_ref()?), self.variant(place.node));
-            Some(quote!(#bank::#variant(__inner) => { #call }))
+            Some(quote!(#bank::#variant(.., __inner) => { #call }))
         });
         let name = signature.helper_name(&format!("Region{id}Hooks"), index);
         let memory = self.memory_type(Content::Lane(id));

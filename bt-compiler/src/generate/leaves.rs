@@ -240,20 +240,21 @@ impl<'t> Leaves<'t> {
         Some(quote!({ let __context = __bt::Context::<#context>::NEW; #maker }))
     }
 
-    pub fn tick_subtree(&self, id: NodeId, place: usize) -> TokenStream {
-        let (subtree, place) = (self.rust_type(id), number(place));
+    pub fn tick_subtree(&self, id: NodeId, home: &TokenStream) -> TokenStream {
+        let (subtree, row) = (self.rust_type(id), number(id));
+        let shared = quote!(&mut #home, __ctx, __bt::Watch::within(__watch, #row), __hook);
         let Some(value) = self.tree[id].value() else {
-            return quote!(__bt::subtree::<#place, #subtree, _, _, _, _>(__home, __ctx, __watch, __hook));
+            return quote!(__bt::subtree::<#subtree, _, _, _, _>(#shared));
         };
         if let Some(Path { rust_type, .. }) = self.path(Key::Value(value.id)) {
             let variables = lent(&subtree_borrows(value));
-            return quote!(<#rust_type as __bt::TicksSubtree<__C, _>>::tick::<#place, _, _, _>(__home, __ctx, __watch, __hook, #variables));
+            return quote!(<#rust_type as __bt::TicksSubtree<__C, _>>::tick(#shared, #variables));
         }
         let (pattern, variables, arguments) =
             (pattern(self.tree, value), lent(&value.borrows()), subtree_arguments(value));
         quote!({
             let #pattern = #variables;
-            __bt::subtree_with::<#place, #subtree, _, _, _, _>(__home, __ctx, __watch, __hook, #arguments)
+            __bt::subtree_with::<#subtree, _, _, _, _>(#shared, #arguments)
         })
     }
 

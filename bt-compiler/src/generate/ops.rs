@@ -43,12 +43,19 @@ impl Machine<'_> {
                 let (condition, ops) = (self.expr(condition), self.ops(ops));
                 quote!(if #condition { #ops })
             }
-            Op::Open { field, fresh } => self.open(*field, &self.expr(fresh)),
-            Op::Reopen(field) => self.reopen(*field),
-            Op::ReadTimer { timer, elapsed } => {
-                let (reopen, now) = (self.reopen(*timer), self.leaves.now());
-                let (timer, elapsed) = (self.field(*timer), self.field(*elapsed));
-                quote!(#reopen #elapsed = __bt::elapsed(&mut #timer, #now);)
+            Op::Open { field, fresh } => {
+                let (own, fresh) = (self.field(*field), self.expr(fresh));
+                self.if_held(&[*field], &quote!(#own = *__held;), &quote!(#own = #fresh;))
+            }
+            Op::Reopen(field) => {
+                let own = self.field(*field);
+                self.if_held(&[*field], &quote!(#own = *__held;), &quote!())
+            }
+            Op::ReadTimer { timers, elapsed, if_idle } => {
+                let (timer, elapsed) = (self.field(timers[0]), self.field(*elapsed));
+                let now = self.leaves.now();
+                let read = quote!(#elapsed = __bt::elapsed(__held, #now); #timer = *__held;);
+                self.if_held(timers, &read, &self.ops(if_idle))
             }
             Op::EndScope(content) => {
                 let member = self.member(*content);
@@ -99,9 +106,8 @@ impl Machine<'_> {
     pub(super) fn field(&self, id: FieldId) -> TokenStream {
         let (field, member) = (&self.layout.fields[id], self.member(Content::Field(id)));
         match field.storage {
-            Storage::Slot(slot) => self.stored_slot(field, slot),
-            Storage::Local(slot) | Storage::Place { copy: Some(slot) } => {
-                let name = self.slot_name(field, slot);
+            Storage::Slot(slot) | Storage::Local(slot) | Storage::Place { copy: Some(slot) } => {
+                let name = self.slot_name(field.node, slot);
                 quote!(__slots.#name)
             }
             Storage::Place { copy: None } => quote!(*__inner),
@@ -114,38 +120,17 @@ impl Machine<'_> {
         }
     }
 
-    fn open(&self, id: FieldId, fresh: &TokenStream) -> TokenStream {
-        let (field, own) = (&self.layout.fields[id], self.field(id));
-        match field.storage {
-            Storage::Slot(slot) => {
-                let (name, bounds) =
-                    (self.slot_name(field, slot), self.bounds(&self.tree.branch(field.node)));
-                quote!(match __bt::Home::running(__home, #bounds) {
-                    __bt::Some(__state) => __slots.#name = __state.#name,
-                    __bt::None => #own = #fresh,
-                })
-            }
-            Storage::Place { .. } => {
-                let held = self.state_pattern(field.node, &quote!(__held));
-                quote!(#own = match __bt::Home::state(__home) { #held => *__held, _ => #fresh };)
-            }
-            Storage::Local(_) | Storage::Group | Storage::Memory | Storage::GroupMemory => {
-                quote!(#own = #fresh;)
-            }
-        }
-    }
-
-    fn reopen(&self, id: FieldId) -> TokenStream {
-        let field = &self.layout.fields[id];
-        if let Storage::Slot(slot) = field.storage {
-            let name = self.slot_name(field, slot);
-            quote!(if let __bt::Some(__state) = __bt::Home::state(__home) { __slots.#name = __state.#name; })
-        } else if let Storage::Place { .. } = field.storage {
-            let (own, held) = (self.field(id), self.state_pattern(field.node, &quote!(__held)));
-            quote!(if let #held = __bt::Home::state(__home) { #own = *__held; })
-        } else {
-            TokenStream::new()
-        }
+    /// Does `then` if the state holds one of the fields, which is then `__held`.
+    fn if_held(
+        &self,
+        fields: &[FieldId],
+        then: &TokenStream,
+        otherwise: &TokenStream,
+    ) -> TokenStream {
+        let Some(held) = self.field_pattern(fields) else {
+            return otherwise.clone();
+        };
+        quote!(match __bt::Home::state(__home) { #held => { #then } _ => { #otherwise } })
     }
 
     fn halt_places(
@@ -175,13 +160,24 @@ impl Machine<'_> {
     }
 
     fn take_over(&self, node: NodeId) -> TokenStream {
-        let (places, displaces) = (self.layout.places_below(node), self.displaces(node));
-        let (place, last) = (number(places.start), number(places.end - 1));
-        let record = match self.layout.place(node).data {
+        let (own, displaces) = (self.layout.place(node), self.displaces(node));
+        let place = number(self.layout.place_id(node));
+        let record = match own.data {
             Some(Content::Field(field)) => self.record_with(node, &self.field(field)),
-            _ => quote!(__bt::record(__home, #place);),
+            _ if own.is_plain() => quote!(__bt::record(__home, #place);),
+            _ => self.record_with(node, &quote!()),
         };
-        quote!(__bt::displace(__home, #last, #displaces, __watch, __ctx); #record)
+        let last = number(self.layout.places_below(node).start);
+        let take_over = quote!(__bt::displace(__home, #last, #displaces, __watch, __ctx); #record);
+        // A node with places below it may come back to its own with another count.
+        let is_leaf = self.tree[node].children.is_empty();
+        let is_one_store =
+            own.is_plain() && self.layout.placements[node].displaces < Halting::Hooks;
+        if is_leaf && !is_one_store {
+            quote!(if __bt::Home::place(__home) != #place { #take_over })
+        } else {
+            take_over
+        }
     }
 
     /// The data is made in a closure, since a debug build would give it room in the tick's frame.

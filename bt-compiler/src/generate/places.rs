@@ -1,8 +1,8 @@
 //! How a region records its running place.
 //!
-//! Normally that is one enum, with a variant for each place and its data inside. It is the whole
-//! state, or the field `at` beside the slots. A large region also has a field `place`, which is
-//! never matched, and its `at` holds only the data, in banks.
+//! Normally that is one enum, with a variant for each place and its slots and data inside. A large
+//! region has a field `place` instead, which is never matched, and a field `at` with only the slots
+//! and the data, in banks.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -11,26 +11,19 @@ use super::{Machine, number};
 use crate::ir::{Place, Region, RegionId};
 use crate::tree::NodeId;
 
-impl Region<'_> {
-    /// Each type that wraps another counts towards rustc's limit on their depth.
-    pub(super) fn is_bare_enum(&self) -> bool {
-        self.banks.is_none() && self.stored_slots().next().is_none()
-    }
-}
-
 impl Machine<'_> {
     pub(super) fn region_type(&self, id: RegionId) -> TokenStream {
         self.signature.helper_type("State", id)
     }
 
     pub(super) fn enum_name(&self, id: RegionId) -> Ident {
-        let role = if self.layout.regions[id].is_bare_enum() { "State" } else { "At" };
+        let role = if self.layout.regions[id].banks.is_none() { "State" } else { "At" };
         self.signature.helper_name(role, id)
     }
 
     /// The region's enum, in the state that the reference `state` leads to.
     pub(super) fn enum_in(&self, id: RegionId, state: &TokenStream) -> TokenStream {
-        if self.layout.regions[id].is_bare_enum() { quote!(*#state) } else { quote!(#state.at) }
+        if self.layout.regions[id].banks.is_none() { quote!(*#state) } else { quote!(#state.at) }
     }
 
     pub(super) fn variant(&self, node: NodeId) -> Ident {
@@ -48,8 +41,9 @@ impl Machine<'_> {
         let variant = |place: &Place<'_>| {
             let (name, data) =
                 (self.variant(place.node), place.data.map(|data| self.state_type(data)));
-            let data = data.map(|data| quote!((#data)));
-            quote!(#name #data,)
+            let slots = self.held_slot_types(place);
+            let inside = (!place.is_plain()).then(|| quote!((#slots #data)));
+            quote!(#name #inside,)
         };
         places.map(variant).collect()
     }
@@ -77,10 +71,10 @@ impl Machine<'_> {
         let (declared, derives) = (signature.declare(&name), &signature.derives);
         let marker = signature.marker().map(|marker| quote!((#marker)));
         let has_data = region.places.iter().any(|place| place.data.is_some());
-        let visibility = (id == 0 && region.is_bare_enum()).then_some(&signature.visibility);
+        let visibility = (id == 0).then_some(&signature.visibility);
         let allow =
             (has_data && visibility.is_some()).then(|| quote!(#[allow(private_interfaces)]));
-        let repr = region.needs_own_tag().then(|| quote!(#[repr(u8)]));
+        let repr = region.needs_fixed_layout().then(|| quote!(#[repr(u8)]));
         let declaration = quote! {
             #derives #repr #allow
             #visibility enum #declared { Idle #marker, #variants #(#results,)* }
@@ -93,8 +87,7 @@ impl Machine<'_> {
             let __tag: __bt::u8 = match #own { #name::Idle { .. } => 0, #(#name::#names { .. } => #numbers,)* };
             __tag as __bt::u16
         };
-        let is_plain =
-            |index: usize| region.places.get(index).is_none_or(|place| place.data.is_none());
+        let is_plain = |index: usize| region.places.get(index).is_none_or(Place::is_plain);
         let arms = names.iter().enumerate().filter(|&(index, _)| is_plain(index)).map(
             |(index, variant)| {
                 let place = number(index + 1);
@@ -108,11 +101,12 @@ impl Machine<'_> {
         let (region, signature) = (&self.layout.regions[id], &self.signature);
         let (derives, marker) = (&signature.derives, signature.marker());
         let never = marker.as_ref().map(|marker| quote!(Never(__bt::Infallible, #marker),));
+        let repr = region.stores_slots().then(|| quote!(#[repr(u8)]));
         let bank_enums = (0..banks).map(|bank| {
             let declared = signature.declare(&signature.helper_name(&bank_role(id), bank));
             let variants =
                 self.variants(region.places.iter().filter(|place| place.bank == Some(bank)));
-            quote!(#derives enum #declared { #variants #never })
+            quote!(#derives #repr enum #declared { #variants #never })
         });
         let bank_variants = (0..banks).map(|bank| {
             let (variant, bank) = (format_ident!("Bank{bank}"), self.bank_type(id, bank));
@@ -142,15 +136,20 @@ impl Machine<'_> {
         (declarations, quote!(self.place as __bt::u16), move_to)
     }
 
-    /// The region's enum while the node runs, as a pattern or a value. Its place holds `data`.
-    pub(super) fn holding(&self, node: NodeId, data: &TokenStream) -> TokenStream {
+    /// The region's enum while the node runs, as a pattern or a value. `inside` has brackets.
+    pub(super) fn variant_with(&self, node: NodeId, inside: &TokenStream) -> TokenStream {
         let (region, variant) = (self.layout.placements[node].region, self.variant(node));
         let Some(bank) = self.layout.place(node).bank else {
             let name = self.enum_name(region);
-            return quote!(#name::#variant(#data));
+            return quote!(#name::#variant #inside);
         };
         let name = self.signature.helper_name(&bank_role(region), bank);
-        self.in_bank(region, bank, &quote!(#name::#variant(#data)))
+        self.in_bank(region, bank, &quote!(#name::#variant #inside))
+    }
+
+    /// A pattern for that enum, which binds the `data` of the node's place.
+    pub(super) fn holding(&self, node: NodeId, data: &TokenStream) -> TokenStream {
+        self.variant_with(node, &quote!((.., #data)))
     }
 
     pub(super) fn in_bank(&self, id: RegionId, bank: usize, inside: &TokenStream) -> TokenStream {
@@ -162,15 +161,26 @@ impl Machine<'_> {
         self.signature.helper_type(&bank_role(id), bank)
     }
 
-    /// Statements that make the node, with its `data`, the running place of `state`.
+    /// Statements that make the node, with its `data` and from `__slots`, the running place of `state`.
     pub(super) fn hold(
         &self,
         node: NodeId,
         state: &TokenStream,
         data: &TokenStream,
     ) -> TokenStream {
+        let slots = self.held_slots(node);
+        self.hold_all(node, state, &quote!(#slots #data))
+    }
+
+    /// The same, given `all` that the place holds.
+    pub(super) fn hold_all(
+        &self,
+        node: NodeId,
+        state: &TokenStream,
+        all: &TokenStream,
+    ) -> TokenStream {
         let id = self.layout.placements[node].region;
-        let (own, holding) = (self.enum_in(id, state), self.holding(node, data));
+        let (own, holding) = (self.enum_in(id, state), self.variant_with(node, &quote!((#all))));
         let place = self.layout.regions[id].banks.map(|_| {
             let (place, variant) = (self.signature.helper_name("Place", id), self.variant(node));
             quote!(#state.place = #place::#variant;)
@@ -180,8 +190,13 @@ impl Machine<'_> {
 
     /// A pattern for an optional state in which the node runs, which binds its `data`.
     pub(super) fn state_pattern(&self, node: NodeId, data: &TokenStream) -> TokenStream {
-        let (id, holding) = (self.layout.placements[node].region, self.holding(node, data));
-        if self.layout.regions[id].is_bare_enum() {
+        self.some_state(node, &self.holding(node, data))
+    }
+
+    /// A pattern for an optional state of the node's region, given one for its enum.
+    pub(super) fn some_state(&self, node: NodeId, holding: &TokenStream) -> TokenStream {
+        let id = self.layout.placements[node].region;
+        if self.layout.regions[id].banks.is_none() {
             return quote!(__bt::Some(#holding));
         }
         let state = self.signature.helper_name("State", id);

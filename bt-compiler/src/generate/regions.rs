@@ -56,46 +56,72 @@ impl Machine<'_> {
     fn state_struct(&self, id: RegionId) -> (TokenStream, TokenStream) {
         let (region, signature, no_data) =
             (&self.layout.regions[id], &self.signature, self.no_data(id));
-        if region.is_bare_enum() {
+        if region.banks.is_none() {
             return (TokenStream::new(), no_data);
         }
         let (derives, visibility) =
             (&signature.derives, (id == 0).then_some(&signature.visibility));
         let declared = signature.declare(&signature.helper_name("State", id));
         let (at, place) = (signature.helper_type("At", id), signature.helper_name("Place", id));
-        let (place_field, idle_place) =
-            region.banks.map(|_| (quote!(place: #place,), quote!(place: #place::Idle,))).unzip();
-        let (slot_fields, unused) = self.slot_fields(region.stored_slots());
         (
-            quote!(#derives #visibility struct #declared { at: #at, #place_field #slot_fields }),
-            quote!(Self { at: #no_data, #idle_place #unused }),
+            quote!(#derives #visibility struct #declared { at: #at, place: #place }),
+            quote!(Self { at: #no_data, place: #place::Idle }),
         )
     }
 
-    /// Tells the runtime the way to the state inside a subtree or a group.
+    /// Tells the runtime the way to the state inside a subtree or a group, and to the lane that
+    /// starts a group.
     fn holds(&self, place: &Place<'_>) -> Option<TokenStream> {
-        let (content, node) = (place.inside()?, place.node);
-        let placement = &self.layout.placements[node];
-        let (data, memory, member) =
-            (self.state_type(content), self.memory_type(content), self.member(content));
+        let content = place.inside()?;
+        let names = (0..place.slots.len()).map(number);
+        let slots = quote!(#(__slots.#names,)*);
+        let hold = |inner| self.hold_all(place.node, &quote!(self), &quote!(#slots #inner));
+        let own = self.way_to(place, content, None, &hold(quote!(__inner)));
+        let Content::Group(group) = content else {
+            return Some(own);
+        };
+        let opener = self.layout.groups[group].opener.map(|lane| {
+            let (lane, start) = (Content::Lane(lane), hold(quote!(__bt::Group::new(()))));
+            let (member, holding) = (self.member(lane), self.holding(place.node, &quote!(__group)));
+            let state = self.enum_in(self.layout.placements[place.node].region, &quote!(self));
+            let hold = quote! {
+                match &mut #state { #holding => __group.#member = __inner, _ => { #start } }
+            };
+            self.way_to(place, lane, Some(quote!(.#member)), &hold)
+        });
+        Some(quote!(#own #opener))
+    }
+
+    /// `further` leads from what the place holds to the `content`.
+    fn way_to(
+        &self,
+        place: &Place<'_>,
+        content: Content,
+        further: Option<TokenStream>,
+        hold: &TokenStream,
+    ) -> TokenStream {
+        let (node, placement) = (place.node, &self.layout.placements[place.node]);
+        let (data, memory) = (self.state_type(content), self.memory_type(content));
+        let (slots, member) =
+            (self.held_slot_types(place), place.data.map(|data| self.member(data)));
         let (own, place) = (self.region_type(placement.region), number(self.layout.place_id(node)));
         let header = self.signature.implement(&quote!(__bt::Holds<#place, #data> for #own));
         let (row, displaces) = (number(node), placement.displaces != Halting::Nothing);
         let (own, holding) =
             (self.enum_in(placement.region, &quote!(self)), self.holding(node, &quote!(__inner)));
-        let hold = self.hold(node, &quote!(self), &quote!(__inner));
-        Some(quote!(#header {
+        quote!(#header {
+            type Slots = (#slots);
             const NODE: __bt::u16 = #row;
             const DISPLACES: __bt::bool = #displaces;
             #[inline(always)]
             fn inner(&mut self) -> __bt::Option<&mut #data> {
-                if let #holding = &mut #own { __bt::Some(__inner) } else { __bt::None }
+                if let #holding = &mut #own { __bt::Some(&mut (*__inner) #further) } else { __bt::None }
             }
             #[inline(always)]
-            fn inner_memory(__memory: &mut Self::Memory) -> &mut #memory { &mut __memory.#member }
+            fn inner_memory(__memory: &mut Self::Memory) -> &mut #memory { &mut __memory.#member #further }
             #[inline]
-            fn hold(&mut self, __inner: #data) { #hold }
-        }))
+            fn hold(&mut self, __slots: (#slots), __inner: #data) { #hold }
+        })
     }
 
     fn protection_methods(&self, id: RegionId) -> TokenStream {

@@ -1,10 +1,13 @@
 //! A region's timers and counters: their type, and the code that gets at them.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Machine, number};
-use crate::ir::{Field, FieldType, Halting, RegionId, Slot, SlotUse};
+use crate::ir::{FieldId, FieldType, Place, RegionId, Slot, Storage};
+use crate::tree::NodeId;
 
 impl Slot {
     pub(super) fn name(&self) -> Ident {
@@ -29,81 +32,92 @@ impl Slot {
 }
 
 impl Machine<'_> {
-    /// The slots as fields of a struct, and their values while they are unused.
-    pub(super) fn slot_fields<'a>(
-        &self,
-        slots: impl Iterator<Item = &'a Slot>,
-    ) -> (TokenStream, TokenStream) {
-        let field = |slot: &Slot| {
-            let (name, rust_type, unused) =
-                (slot.name(), self.field_type(&slot.value_type, 0), slot.unused());
-            (quote!(#name: #rust_type,), quote!(#name: #unused,))
-        };
-        slots.map(field).unzip()
-    }
-
-    /// The type of a tick's copy of the slots, if the region has any.
+    /// The type of a tick's slots, if the region has any.
     pub(super) fn slots_type(&self, id: RegionId) -> Option<Ident> {
         (!self.layout.regions[id].slots.is_empty()).then(|| self.signature.helper_name("Slots", id))
     }
 
-    /// That type, and the method that keeps the copy in the state.
+    /// That type, and the method that reads the slots of the running place.
     pub(super) fn slots(&self, id: RegionId) -> Option<TokenStream> {
         let (region, name) = (&self.layout.regions[id], self.slots_type(id)?);
-        let (fields, unused) = self.slot_fields(region.slots.iter());
-        let sorts = region.stored_sorts();
-        let keeps = region.stored_slots().filter_map(|slot| {
-            let sort = number(sorts.iter().position(|&sort| sort == slot.value_type.sort())?);
-            let (name, depth, unused) = (slot.name(), number(slot.depth), slot.unused());
-            Some(quote!(__bt::InUse::keep(__used[#sort], #depth, __is_guest, &mut self.#name, __copy.#name, #unused);))
-        });
-        let keep = (!sorts.is_empty()).then(|| {
-            let (state, count) = (self.signature.implement(&self.region_type(id)), number(sorts.len()));
-            quote!(#state {
-                #[inline]
-                fn keep_slots(&mut self, __copy: &#name, __is_guest: __bt::bool, __used: [__bt::InUse; #count]) { #(#keeps)* }
-            })
-        });
+        let names: Vec<_> = region.slots.iter().map(Slot::name).collect();
+        let types = region.slots.iter().map(|slot| self.field_type(&slot.value_type, 0));
+        let unused = region.slots.iter().map(Slot::unused);
+        let read = region.stores_slots().then(|| self.read_slots(id, &name));
         Some(quote! {
-            struct #name { #fields }
+            #[derive(__bt::Hash)]
+            struct #name { #(#names: #types,)* }
             impl #name {
                 #[inline(always)]
-                fn unused() -> Self { Self { #unused } }
+                fn unused() -> Self { Self { #(#names: #unused,)* } }
             }
-            #keep
+            #read
         })
     }
 
-    pub(super) fn slot_name(&self, field: &Field<'_>, slot: usize) -> Ident {
-        self.layout.region_of(field.node).slots[slot].name()
-    }
-
-    /// Where a tick works on a field that has a stored slot: in the state, or else in its copy.
-    pub(super) fn stored_slot(&self, field: &Field<'_>, slot: usize) -> TokenStream {
-        let name = self.slot_name(field, slot);
-        if self.layout.placements[field.node].displaces != Halting::Nothing {
-            return quote!(__slots.#name);
+    fn read_slots(&self, id: RegionId, slots_type: &Ident) -> TokenStream {
+        let region = &self.layout.regions[id];
+        let mut holders = BTreeMap::<_, Vec<_>>::new();
+        for place in region.places.iter().filter(|place| !place.slots.is_empty()) {
+            holders.entry(&place.slots).or_default().push(place.node);
         }
-        quote!(*match __bt::own_state(__home) {
-            __bt::Some(__state) => &mut __state.#name,
-            __bt::None => &mut __slots.#name,
+        let arms = holders.into_iter().map(|(slots, nodes)| {
+            let names: Vec<_> = slots.iter().map(|&slot| region.slots[slot].name()).collect();
+            let held: Vec<_> = names.iter().map(|name| format_ident!("__{name}")).collect();
+            let inside = quote!((#(#held,)* ..));
+            let patterns = nodes.into_iter().map(|node| self.variant_with(node, &inside));
+            quote!(#(#patterns)|* => { #(__slots.#names = #held;)* })
+        });
+        let (header, own) =
+            (self.signature.implement(&self.region_type(id)), self.enum_in(id, &quote!(self)));
+        quote!(#header {
+            #[inline]
+            fn slots(&self) -> #slots_type {
+                let mut __slots = #slots_type::unused();
+                match #own { #(#arms)* _ => {} }
+                __slots
+            }
         })
     }
 
-    /// What a tick that ends with Running must do, given the slots that are in use there.
-    pub(super) fn keep_slots(&self, id: RegionId, used: &[SlotUse]) -> Option<TokenStream> {
-        let in_use = used.iter().map(|used| {
-            let (all, in_state) = (number(used.all), number(used.in_state));
-            quote!(__bt::InUse { all: #all, in_state: #in_state })
-        });
-        let state = self.region_type(id);
-        (!used.is_empty()).then(|| {
-            quote! {
-                let __is_guest = __bt::Home::is_guest(__home);
-                if let __bt::Some(__state) = __bt::Home::state(__home) {
-                    #state::keep_slots(__state, &__slots, __is_guest, [#(#in_use),*]);
+    pub(super) fn slot_name(&self, node: NodeId, slot: usize) -> Ident {
+        self.layout.region_of(node).slots[slot].name()
+    }
+
+    /// The values for the slots that the node's place holds, each with a comma after it.
+    pub(super) fn held_slots(&self, node: NodeId) -> TokenStream {
+        let names = self.layout.place(node).slots.iter().map(|&slot| self.slot_name(node, slot));
+        quote!(#(__slots.#names,)*)
+    }
+
+    /// Their types, in the same way.
+    pub(super) fn held_slot_types(&self, place: &Place<'_>) -> TokenStream {
+        let slots = &self.layout.region_of(place.node).slots;
+        let types = place.slots.iter().map(|&slot| self.field_type(&slots[slot].value_type, 0));
+        quote!(#(#types,)*)
+    }
+
+    /// A pattern for an optional state that holds one of the fields, and binds it to `__held`.
+    /// `None` if no state does.
+    pub(super) fn field_pattern(&self, fields: &[FieldId]) -> Option<TokenStream> {
+        let mut patterns = Vec::new();
+        for field in fields.iter().map(|&field| &self.layout.fields[field]) {
+            match field.storage {
+                Storage::Slot(slot) => {
+                    let region = self.layout.region_of(field.node);
+                    let slots = &self.layout.place(field.node).slots;
+                    let position = number(slots.iter().position(|&held| held == slot)?);
+                    let inside = quote!({ #position: __held, .. });
+                    let places = self.layout.places_below(field.node);
+                    let nodes = places.map(|place| region.places[place - 1].node);
+                    patterns.extend(nodes.map(|node| self.variant_with(node, &inside)));
+                }
+                Storage::Place { .. } => patterns.push(self.holding(field.node, &quote!(__held))),
+                Storage::Local(_) | Storage::Group | Storage::Memory | Storage::GroupMemory => {
+                    return None;
                 }
             }
-        })
+        }
+        Some(self.some_state(self.layout.fields[*fields.first()?].node, &quote!(#(#patterns)|*)))
     }
 }

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Machine, number};
-use crate::ir::{Content, FieldId, GroupId};
+use crate::ir::{Content, FieldId, GroupId, RegionId};
+use crate::tree::NodeId;
 
 impl Machine<'_> {
     pub(super) fn tick_task(&self, field: FieldId, make: &TokenStream) -> TokenStream {
@@ -26,28 +27,51 @@ impl Machine<'_> {
     }
 
     pub(super) fn tick_inside(&self, content: Content) -> TokenStream {
-        let (node, state) = (self.layout.node_of(content), self.state_type(content));
+        let node = self.layout.node_of(content);
         match content {
             Content::Lane(region) => {
-                let (lane, group) = (self.member(content), number(self.tree[node].parent));
-                let env = self.region_env(region).arguments();
-                quote!(__bt::after_lane(
-                    #group,
-                    #state::tick(&mut __bt::Lane(&mut __group.#lane, &mut __memory.#lane), __ctx, __watch, __hook #env),
-                    __watch,
-                ))
+                let lane = self.member(content);
+                if self.layout.regions[region].is_opener {
+                    return quote!(__bt::keep_answer(&mut __group.#lane, *__opened));
+                }
+                self.tick_lane(region, &quote!(__bt::Lane(&mut __group.#lane, &mut __memory.#lane)))
             }
-            Content::Group(group) => {
-                let (place, env) = (
-                    number(self.layout.place_id(node)),
-                    self.env(&self.layout.groups[group].borrows, None).tuple(),
-                );
-                quote!(__bt::group::<#place, #state, _, _, _, _, _>(__home, __ctx, __watch, __hook, #env))
-            }
+            Content::Group(group) => self.tick_group(group),
             Content::Subtree(_) | Content::Field(_) => {
-                self.leaves.tick_subtree(node, self.layout.place_id(node))
+                self.leaves.tick_subtree(node, &self.guest(node, content))
             }
         }
+    }
+
+    /// The home of the `content`, which has state only while the node's place runs.
+    fn guest(&self, node: NodeId, content: Content) -> TokenStream {
+        let (place, state) = (number(self.layout.place_id(node)), self.state_type(content));
+        let slots = self.held_slots(node);
+        quote!(__bt::guest::<#place, #state, _, _, _>(__home, (#slots), __watch))
+    }
+
+    fn tick_lane(&self, region: RegionId, home: &TokenStream) -> TokenStream {
+        let (lane, env) = (Content::Lane(region), self.region_env(region).arguments());
+        let (group, state) =
+            (number(self.tree[self.layout.node_of(lane)].parent), self.state_type(lane));
+        quote!(__bt::after_lane(#group, #state::tick(&mut #home, __ctx, __watch, __hook #env), __watch))
+    }
+
+    fn tick_group(&self, id: GroupId) -> TokenStream {
+        let (group, state) = (&self.layout.groups[id], self.state_type(Content::Group(id)));
+        let (row, place) = (number(group.node), number(self.layout.place_id(group.node)));
+        let env = self.group_env(id).tuple();
+        let Some(lane) = group.opener else {
+            let slots = self.held_slots(group.node);
+            return quote!(__bt::group::<#place, #state, _, _, _, _, _>(__home, (#slots), __ctx, __watch, __hook, #env));
+        };
+        let guest = self.guest(group.node, Content::Lane(lane));
+        let tick = self.tick_lane(lane, &guest);
+        quote!({
+            __bt::Watch::reach(__watch, #row);
+            let __opened = &if __bt::keeps_result(&mut #guest) { __bt::Running } else { #tick };
+            __bt::opened_group::<#place, #state, _, _, _, _, _>(__home, *__opened, __ctx, __watch, __hook, #env)
+        })
     }
 
     pub(super) fn tick_control(

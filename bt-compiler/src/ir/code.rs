@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Content, FieldId, GroupId, Halting, RegionId, SlotUse};
+use super::{Content, FieldId, GroupId, Halting, RegionId};
 use crate::tree::{Finished, NodeId, Value};
 
 #[derive(Default)]
@@ -54,11 +54,7 @@ pub enum Exit<'t> {
         is_full_table: bool,
     },
     /// Ends the tick with Running at the node.
-    Pause {
-        node: NodeId,
-        /// For each sort of the region's stored slots.
-        slots: Vec<SlotUse>,
-    },
+    Pause(NodeId),
 }
 
 pub struct Way {
@@ -96,10 +92,11 @@ pub enum Op<'t> {
     },
     /// The same for a node that is known to be running.
     Reopen(FieldId),
-    /// Reopens the timer, and sets `elapsed` from it.
+    /// Reopens the one of `timers` whose node runs, and sets `elapsed` from it. They share a slot.
     ReadTimer {
-        timer: FieldId,
+        timers: Vec<FieldId>,
         elapsed: FieldId,
+        if_idle: Vec<Op<'t>>,
     },
     /// Halts the running place if it is that of one of `nodes`, and not of `except`.
     Halt {
@@ -164,7 +161,8 @@ pub enum Expr<'t> {
     Call(&'static str, Vec<Expr<'t>>),
     Array(Vec<Expr<'t>>),
     Borrow(Box<Expr<'t>>),
-    And(Box<[Expr<'t>; 2]>),
+    /// Whether all of these hold. It stops at the first that does not.
+    All(Vec<Expr<'t>>),
     Not(Box<Expr<'t>>),
     /// Starts the task if it is idle, with the value of `make`, and ticks it.
     TickTask {
@@ -192,7 +190,7 @@ impl Expr<'_> {
     }
 
     pub fn and(self, other: Self) -> Self {
-        Self::And(Box::new([self, other]))
+        Self::All(vec![self, other])
     }
 
     pub fn later(self) -> Self {
@@ -214,7 +212,7 @@ impl Exit<'_> {
             Self::Resume { ways, otherwise, .. } => {
                 ways.iter_mut().map(|way| &mut way.target).chain([otherwise]).collect()
             }
-            Self::Pause { .. } => Vec::new(),
+            Self::Pause(_) => Vec::new(),
         }
     }
 }

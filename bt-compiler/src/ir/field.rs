@@ -45,11 +45,11 @@ pub enum Width {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Storage {
-    /// In the region's slot with this index, while the node runs.
+    /// In every place at or below the node. A tick works on its copy, the slot with this index.
     Slot(usize),
-    /// In a tick's copy of that slot only.
+    /// In that slot only.
     Local(usize),
-    /// In the node's place. A tick works on a plain value in its copy of a slot.
+    /// In the node's place. A tick works on a plain value in a slot.
     Place { copy: Option<usize> },
     /// In the state of the group that the node is.
     Group,
@@ -59,21 +59,11 @@ pub enum Storage {
     GroupMemory,
 }
 
-/// A plain value beside a region's place, which the nodes at one depth share.
+/// A plain value that a tick works on, which the nodes at one depth of a region share.
 pub struct Slot {
     pub value_type: FieldType,
     /// How many slots of its sort are above it.
     pub depth: usize,
-    /// Whether the state has it too, and not only a tick.
-    pub is_stored: bool,
-}
-
-/// How many slots of one sort are in use where a tick ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct SlotUse {
-    pub all: usize,
-    /// The outermost, which the tick has worked on in the state and not in its copy.
-    pub in_state: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +74,8 @@ pub enum Check<'t> {
     Index(usize),
     /// The field is absent while the node runs.
     AbsentWhileRunning,
+    /// Only a load passes through the node's own place.
+    ChildRuns,
     /// Each lane runs or has a result.
     AllLanesTicked,
     /// The results so far decide nothing, if this many or else all must succeed.

@@ -2,8 +2,8 @@
 //!
 //! It is all that the generator needs, and it names no kind of node. A tree is cut into *regions*,
 //! in each of which one leaf runs at a time. A *place* is a node at which a region can be left
-//! running. Places are numbered in pre-order, so whether a branch runs is a test of one number
-//! against a range. A *group* is a place that holds further regions, its *lanes*.
+//! running. Places are numbered from the last to the first, so whether a branch runs is a test of one
+//! number against a range. A *group* is a place that holds further regions, its *lanes*.
 
 mod code;
 mod field;
@@ -12,11 +12,12 @@ mod print;
 use std::ops::Range;
 
 pub use code::{Block, Code, Exit, Expr, Op, Protected, Target, Way};
-pub use field::{Check, Field, FieldType, Slot, SlotUse, Storage, Width};
+pub use field::{Check, Field, FieldType, Slot, Storage, Width};
 
 use crate::tree::{Borrow, Finished, NodeId, Tree};
 
-/// From 1, since 0 stands for an idle region.
+/// From 1, since 0 stands for an idle region. Earlier nodes have higher numbers, so that one
+/// comparison tells that neither a node nor any before it runs.
 pub type PlaceId = usize;
 pub type RegionId = usize;
 pub type GroupId = usize;
@@ -75,11 +76,14 @@ pub struct Memory<'t> {
 pub struct Region<'t> {
     /// Its own nodes, and those of the lanes below it.
     pub nodes: Range<NodeId>,
+    /// By their numbers.
     pub places: Vec<Place<'t>>,
     pub slots: Vec<Slot>,
     pub memory: Memory<'t>,
     /// Once it has finished, two more places after the last tell how.
     pub keeps_result: bool,
+    /// It is the `opener` of its group.
+    pub is_opener: bool,
     pub tick: Code<'t>,
     /// The variables from outside that its tick needs.
     pub borrows: Vec<Borrow>,
@@ -92,6 +96,8 @@ pub struct Region<'t> {
 
 pub struct Place<'t> {
     pub node: NodeId,
+    /// The slots that it holds before its data: its own and its ancestors', outermost first.
+    pub slots: Vec<usize>,
     pub data: Option<Content>,
     /// Halts the regions in the data. If a hook panics, the place stays, to be halted again.
     pub halt_inside: Option<Op<'t>>,
@@ -110,6 +116,8 @@ pub struct Group<'t> {
     pub start: Option<Start<'t>>,
     /// Whether it halts what it displaces before it starts, as a task does.
     pub makes_way: bool,
+    /// Its first lane, if that starts the group, as a subtree's first leaf starts the subtree.
+    pub opener: Option<RegionId>,
     /// Whether a run calls code of the user's that may change the context.
     pub has_effect: bool,
     /// The variables from outside that its start and its tick need.
@@ -138,7 +146,7 @@ impl<'t> Layout<'t> {
 
     /// The number of a node that is a place.
     pub fn place_id(&self, node: NodeId) -> PlaceId {
-        self.region_of(node).places_in(&self.tree.branch(node)).start
+        self.places_below(node).end - 1
     }
 
     pub fn place(&self, node: NodeId) -> &Place<'t> {
@@ -174,8 +182,8 @@ impl<'t> Layout<'t> {
 
 impl Region<'_> {
     pub fn places_in(&self, nodes: &Range<NodeId>) -> Range<PlaceId> {
-        let first_from = |node| self.places.partition_point(|place| place.node < node) + 1;
-        first_from(nodes.start)..first_from(nodes.end)
+        let first_before = |node| self.places.partition_point(|place| place.node >= node) + 1;
+        first_before(nodes.end)..first_before(nodes.start)
     }
 
     pub fn halting(&self, nodes: &Range<NodeId>) -> Halting {
@@ -194,20 +202,15 @@ impl Region<'_> {
         self.places.len() + if self.keeps_result { 2 } else { 0 }
     }
 
-    pub fn stored_slots(&self) -> impl Iterator<Item = &Slot> {
-        self.slots.iter().filter(|slot| slot.is_stored)
+    pub fn stores_slots(&self) -> bool {
+        self.places.iter().any(|place| !place.slots.is_empty())
     }
 
-    pub fn stored_sorts(&self) -> Vec<&'static str> {
-        let outermost = self.stored_slots().filter(|slot| slot.depth == 0);
-        outermost.map(|slot| slot.value_type.sort()).collect()
-    }
-
-    /// Left to itself, rustc hides the number of the place in that of a lane, and telling places
-    /// apart takes decoding.
-    pub fn needs_own_tag(&self) -> bool {
+    /// Left to itself, rustc hides the number of the place in that of a lane, so that telling
+    /// places apart takes decoding, and puts one slot at different offsets in different places.
+    pub fn needs_fixed_layout(&self) -> bool {
         let has_lanes = |place: &Place<'_>| matches!(place.data, Some(Content::Group(_)));
-        self.places.len() > 1 && self.places.iter().any(has_lanes)
+        self.places.len() > 1 && (self.places.iter().any(has_lanes) || self.stores_slots())
     }
 }
 
@@ -222,6 +225,11 @@ impl Group<'_> {
 }
 
 impl Place<'_> {
+    /// Whether its number is all that there is to it.
+    pub fn is_plain(&self) -> bool {
+        self.slots.is_empty() && self.data.is_none()
+    }
+
     /// The subtree or group that it holds.
     pub fn inside(&self) -> Option<Content> {
         self.data.filter(|data| data.field().is_none())

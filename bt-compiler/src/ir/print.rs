@@ -17,11 +17,11 @@ impl Display for Layout<'_> {
         for (id, region) in self.regions.iter().enumerate() {
             writeln!(f, "region{id} of #{:?}", region.nodes)?;
             for (index, slot) in region.slots.iter().enumerate() {
-                let stored = if slot.is_stored { "stored" } else { "local" };
-                writeln!(f, "  slot {index}: {:?}, {stored}", slot.value_type)?;
+                writeln!(f, "  slot {index}: {:?}", slot.value_type)?;
             }
             for (id, place) in (1..).zip(&region.places) {
                 write!(f, "  place {id} at #{}", place.node)?;
+                place.slots.iter().try_for_each(|slot| write!(f, " holds slot {slot}"))?;
                 place.data.iter().try_for_each(|data| write!(f, " holds {data}"))?;
                 place
                     .halt_inside
@@ -37,6 +37,7 @@ impl Display for Layout<'_> {
             group.start.iter().try_for_each(|start| {
                 writeln!(f, "  starts with field{} = {}", start.field, start.value)
             })?;
+            group.opener.iter().try_for_each(|lane| writeln!(f, "  region{lane} starts it"))?;
             group.prologue.iter().try_for_each(|op| writeln!(f, "  {op}"))?;
             write!(f, "{}{}", group.memory, group.tick)?;
             group.end.iter().try_for_each(|op| writeln!(f, "  at its end: {op}"))?;
@@ -104,7 +105,7 @@ impl Display for Exit<'_> {
                 let ways = ways.iter().map(|way| format!("#{:?} at {}", way.nodes, way.target));
                 write!(f, "resume {} else {otherwise}", list(ways))
             }
-            Self::Pause { node, .. } => write!(f, "pause at #{node}"),
+            Self::Pause(node) => write!(f, "pause at #{node}"),
         }
     }
 }
@@ -122,7 +123,9 @@ impl Display for Op<'_> {
             Self::Open { field, fresh } => write!(f, "open field{field} or {fresh}"),
             Self::Reopen(field) => write!(f, "reopen field{field}"),
             Self::EndScope(content) => write!(f, "end the scope of {content}"),
-            Self::ReadTimer { timer, elapsed } => write!(f, "field{elapsed} = read field{timer}"),
+            Self::ReadTimer { timers, elapsed, if_idle } => {
+                write!(f, "field{elapsed} = read fields {timers:?} or {{ {} }}", list(if_idle))
+            }
             Self::Halt { nodes, except, halting } => {
                 write!(f, "halt #{nodes:?}")?;
                 if !except.is_empty() {
@@ -164,7 +167,7 @@ impl Display for Expr<'_> {
             Self::Call(function, arguments) => write!(f, "{function}({})", list(arguments)),
             Self::Array(items) => write!(f, "[{}]", list(items)),
             Self::Borrow(inner) => write!(f, "&mut {inner}"),
-            Self::And(both) => write!(f, "({} && {})", both[0], both[1]),
+            Self::All(conditions) => write!(f, "all({})", list(conditions)),
             Self::Not(inner) => write!(f, "!{inner}"),
             Self::TickTask { field, .. } | Self::TickControl { field, .. } => {
                 write!(f, "tick(field{field})")

@@ -172,7 +172,7 @@ impl<'t> Builder<'t> {
     }
 
     pub fn pause(&mut self, node: NodeId) {
-        self.exit(Exit::Pause { node, slots: Vec::new() });
+        self.exit(Exit::Pause(node));
     }
 
     pub fn halt(&mut self, nodes: Range<NodeId>, except: Range<NodeId>) {

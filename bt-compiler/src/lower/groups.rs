@@ -24,14 +24,14 @@ impl Builder<'_> {
     }
 
     fn until_all_succeed(&mut self, group: GroupId, lanes: &[RegionId], flow: Flow) {
-        let (id, any_runs) = (self.layout.groups[group].node, Expr::Local("any_runs"));
-        self.layout.groups[group].prologue.push(Op::Let("any_runs", Expr::Bool(false)));
+        let id = self.layout.groups[group].node;
+        // From the last, whose answer the optimizer still knows.
+        let results = lanes.iter().rev().map(|&lane| Expr::call("has_result", [Expr::Lane(lane)]));
         self.tick_group(group, flow, |this, flow| {
             this.for_unfinished(lanes, |this, lane, next| {
                 this.leave_if_finished(id, Expr::Tick(lane), Flow::to(next, flow.failure));
-                this.op(Op::Set { target: any_runs.clone(), value: Expr::Bool(true) });
             });
-            this.leave_if(id, any_runs, |this| this.pause(id));
+            this.leave_if(id, Expr::All(results.collect()).negated(), |this| this.pause(id));
             this.exit(Exit::Jump(flow.success));
         });
     }

@@ -23,13 +23,22 @@ impl<'t> Builder<'t> {
         let borrows = self.tree.borrows(nodes.clone());
         self.layout.regions.push(Region { nodes, borrows, protected, ..Region::default() });
         self.layout.regions[self.region].tick = self.code(write);
+        self.layout.regions[self.region].places.reverse();
         mem::replace(&mut self.region, outer)
     }
 
     /// Makes the node a place, which must be done before its children are lowered.
     pub fn place(&mut self, node: NodeId, data: Option<Content>) -> &mut Place<'t> {
         let (places, halting) = (&mut self.layout.regions[self.region].places, Halting::Report);
-        places.push(Place { node, data, halt_inside: None, halt: None, halting, bank: None });
+        places.push(Place {
+            node,
+            slots: Vec::new(),
+            data,
+            halt_inside: None,
+            halt: None,
+            halting,
+            bank: None,
+        });
         let last = places.len() - 1;
         &mut places[last]
     }

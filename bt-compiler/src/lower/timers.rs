@@ -15,11 +15,19 @@ impl<'t> Builder<'t> {
     pub(super) fn timeout(&mut self, id: NodeId, flow: Flow) {
         let (value_type, record) = self.timer_type(id, "Since", "Drawn");
         let timer = self.run_field(id, value_type, record);
+        self.check(timer, Check::ChildRuns);
+        self.layout.fields[timer].marks_place = true;
+        self.place(id, None);
         self.run_timer(id, timer, flow, |this| {
             this.halt(this.tree.branch(id), 0..0);
             this.answer(id, Finished::Failure, flow);
         });
         self.node(id + 1, Flow::to(flow.success, flow.failure));
+        // Above a child that cannot run, it stores nothing.
+        let places = &mut self.layout.regions[self.region].places;
+        if places.last().is_some_and(|place| place.node == id) {
+            places.pop();
+        }
     }
 
     pub(super) fn cooldown(&mut self, id: NodeId, flow: Flow) {
@@ -41,7 +49,7 @@ impl<'t> Builder<'t> {
         self.leave_if(id, is_set.and(is_cooling), |this| this.answer(id, Finished::Failure, flow));
         self.decorate(id, flow, |this, status| {
             if status == Finished::Success {
-                this.set(timer, Expr::call("Some", [this.start_timer(id, Expr::Now)]));
+                this.set(timer, Expr::call("Some", [this.start_timer(id)]));
             }
         });
     }
@@ -56,10 +64,13 @@ impl<'t> Builder<'t> {
     ) {
         let elapsed = self.field(id, FieldType::Micros, Storage::Local(0), "Elapsed");
         let (decide, goes_on) = (self.label(id), self.label(id));
+        let mut if_idle = vec![
+            Op::Set { target: Expr::Field(timer), value: self.start_timer(id) },
+            Op::Set { target: Expr::Field(elapsed), value: Expr::Number(0) },
+        ];
         if flow.resumes_directly() {
             // A running node is not reached from here.
-            self.set(timer, self.start_timer(id, Expr::Now));
-            self.set(elapsed, Expr::Number(0));
+            if_idle.drain(..).for_each(|op| self.op(op));
             self.exit(Exit::Jump(decide));
             self.resume_here(id, flow);
         }
@@ -69,14 +80,7 @@ impl<'t> Builder<'t> {
                 this.exit(Exit::Jump(goes_on));
             });
         }
-        if flow.resumes_directly() {
-            self.op(Op::ReadTimer { timer, elapsed });
-        } else {
-            let now = Expr::Local("now");
-            self.op(Op::Let("now", Expr::Now));
-            self.op(Op::Open { field: timer, fresh: self.start_timer(id, now.clone()) });
-            self.set(elapsed, Expr::call("elapsed", [Expr::Field(timer).borrowed(), now]));
-        }
+        self.op(Op::ReadTimer { timers: vec![timer], elapsed, if_idle });
         self.put(decide);
         self.op(Op::Enter(id));
         let period = match self.bounds(id) {
@@ -117,11 +121,11 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn start_timer(&self, id: NodeId, now: Expr<'t>) -> Expr<'t> {
+    fn start_timer(&self, id: NodeId) -> Expr<'t> {
         match self.bounds(id) {
-            None => Expr::call("Timer::start", [now]),
+            None => Expr::call("Timer::start", [Expr::Now]),
             Some([low, high]) => {
-                Expr::call("DrawnTimer::start", [now, low, high, Expr::Draw.later()])
+                Expr::call("DrawnTimer::start", [Expr::Now, low, high, Expr::Draw.later()])
             }
         }
     }

@@ -13,7 +13,7 @@ pub fn run(region: &mut Region<'_>) {
         return;
     }
     let mut count: usize = 0;
-    for place in region.places.iter_mut().filter(|place| place.data.is_some()) {
+    for place in region.places.iter_mut().filter(|place| !place.is_plain()) {
         place.bank = Some(count / BANK_SIZE);
         count += 1;
     }

@@ -4,6 +4,7 @@ mod banks;
 mod displacement;
 mod early_record;
 mod jump_tables;
+mod openers;
 mod parts;
 mod prune;
 mod shared_timers;
@@ -16,7 +17,7 @@ pub fn run(layout: &mut Layout<'_>) {
     slots::run(layout);
     for region in &mut layout.regions {
         banks::run(region);
-        shared_timers::run(region, &layout.fields, &layout.placements);
+        shared_timers::run(region, &layout.fields);
         prune::run(region);
         jump_tables::run(region);
         parts::split(&mut region.tick);
@@ -26,4 +27,5 @@ pub fn run(layout: &mut Layout<'_>) {
         prune::skip_empty_blocks(&mut group.tick);
         parts::keep_whole(&mut group.tick);
     }
+    openers::run(layout);
 }

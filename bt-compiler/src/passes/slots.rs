@@ -4,24 +4,17 @@
 
 use std::iter;
 
-use crate::ir::{
-    Exit, FieldId, FieldType, Halting, Layout, Region, RegionId, Slot, SlotUse, Storage,
-};
+use crate::ir::{FieldId, FieldType, Layout, Region, Slot, Storage};
 use crate::tree::NodeId;
 
 pub fn run(layout: &mut Layout<'_>) {
     let mut slotted = vec![Vec::new(); layout.tree.nodes.len()];
-    let mut order: Vec<_> = (0..layout.fields.len()).collect();
-    // Those that may stay in their place come last, when the stored slots are known.
-    order.sort_by_key(|&id| matches!(layout.fields[id].storage, Storage::Place { .. }));
-    for id in order {
+    // A node's fields come before those of its descendants.
+    for id in 0..layout.fields.len() {
         assign(layout, &slotted, id);
         if let Storage::Slot(_) | Storage::Local(_) = layout.fields[id].storage {
             slotted[layout.fields[id].node].push(id);
         }
-    }
-    for region in 0..layout.regions.len() {
-        count_at_pauses(layout, &slotted, region);
     }
 }
 
@@ -42,34 +35,32 @@ fn above<'a>(
 fn assign(layout: &mut Layout<'_>, slotted: &[Vec<FieldId>], id: FieldId) {
     let field = &layout.fields[id];
     let (node, value_type) = (field.node, field.value_type.clone());
-    let can_stay_in_place = match field.storage {
-        Storage::Slot(_) | Storage::Local(_) => false,
-        Storage::Place { .. } if !value_type.is_users() => true,
-        Storage::Place { .. } | Storage::Group | Storage::Memory | Storage::GroupMemory => return,
+    let (storage, places) = (field.storage, layout.places_below(node));
+    let has_slot = match storage {
+        Storage::Slot(_) | Storage::Local(_) => true,
+        Storage::Place { .. } => !value_type.is_users(),
+        Storage::Group | Storage::Memory | Storage::GroupMemory => false,
     };
+    if !has_slot {
+        return;
+    }
     let depth = above(layout, slotted, node, value_type.sort()).count();
-    let is_local = matches!(field.storage, Storage::Local(_));
-    let (can_run, place) = (!layout.places_below(node).is_empty(), layout.place_id(node));
     let region = &mut layout.regions[layout.placements[node].region];
     let slot = find_or_add(region, value_type, depth);
-    layout.fields[id].storage = if is_local || !can_run {
+    layout.fields[id].storage = if matches!(storage, Storage::Local(_)) || places.is_empty() {
         Storage::Local(slot)
-    } else if !can_stay_in_place {
-        region.slots[slot].is_stored = true;
-        Storage::Slot(slot)
-    } else if region.slots[slot].is_stored {
-        region.places[place - 1].data = None;
-        Storage::Slot(slot)
-    } else {
-        // There it shares its storage with the tasks.
+    } else if let Storage::Place { .. } = storage {
         Storage::Place { copy: Some(slot) }
+    } else {
+        places.for_each(|place| region.places[place - 1].slots.push(slot));
+        Storage::Slot(slot)
     };
 }
 
 fn find_or_add(region: &mut Region<'_>, value_type: FieldType, depth: usize) -> usize {
     let fits = |slot: &Slot| slot.depth == depth && slot.value_type.sort() == value_type.sort();
     let Some(index) = region.slots.iter().position(fits) else {
-        region.slots.push(Slot { value_type, depth, is_stored: false });
+        region.slots.push(Slot { value_type, depth });
         return region.slots.len() - 1;
     };
     if let (FieldType::Counter(width), FieldType::Counter(needed)) =
@@ -78,23 +69,4 @@ fn find_or_add(region: &mut Region<'_>, value_type: FieldType, depth: usize) -> 
         *width = needed.max(*width);
     }
     index
-}
-
-fn count_at_pauses(layout: &mut Layout<'_>, slotted: &[Vec<FieldId>], region: RegionId) {
-    let sorts = layout.regions[region].stored_sorts();
-    let mut blocks = std::mem::take(&mut layout.regions[region].tick.blocks);
-    for block in &mut blocks {
-        let Exit::Pause { node, slots } = &mut block.exit else {
-            continue;
-        };
-        let is_in_state = |&field: &FieldId| {
-            layout.placements[layout.fields[field].node].displaces == Halting::Nothing
-        };
-        let count = |sort: &&str| SlotUse {
-            all: above(layout, slotted, *node, sort).count(),
-            in_state: above(layout, slotted, *node, sort).filter(is_in_state).count(),
-        };
-        *slots = sorts.iter().map(count).collect();
-    }
-    layout.regions[region].tick.blocks = blocks;
 }

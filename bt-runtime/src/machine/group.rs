@@ -1,7 +1,7 @@
 //! Groups: places that hold regions of their own, the lanes.
 
 use super::home::{Home, MakeWay, displace, would_displace};
-use super::region::{ClearOnDrop, Halt};
+use super::region::{ClearOnDrop, Halt, Region, finish_region, has_result};
 use super::state::{Holds, State, TickGroup};
 use super::trial::try_group;
 use super::watch::{Watch, note_effect};
@@ -23,6 +23,7 @@ impl<C: ?Sized, R: Halt<C>> Home<C> for Lane<'_, R> {
 #[inline(always)]
 pub fn group<const PLACE: u16, G, C, E, H, K, W>(
     home: &mut H,
+    slots: <H::Region as Holds<PLACE, G>>::Slots,
     ctx: &mut C,
     watch: W,
     hook: &mut K,
@@ -44,18 +45,40 @@ where
             hook.make_way(ctx);
             displace(home, PLACE, H::Region::DISPLACES, watch, ctx);
         } else if would_displace(home, PLACE, H::Region::DISPLACES) {
-            return try_group::<PLACE, G, C, E, H, K, W>(home, ctx, watch, hook, env);
+            return try_group::<PLACE, G, C, E, H, K, W>(home, slots, ctx, watch, hook, env);
         }
-        if let Err(status) = start::<PLACE, G, C, E, H>(home, ctx, &mut env) {
+        if let Err(status) = start::<PLACE, G, C, E, H>(home, slots, ctx, &mut env) {
             watch.result(H::Region::NODE, status);
             return status;
         }
     }
+    opened_group::<PLACE, G, C, E, H, K, W>(home, Status::Failure, ctx, watch, hook, env)
+}
+
+/// Ticks the group at `PLACE` if it has been started. If not, its result is `unopened`.
+#[inline(always)]
+pub fn opened_group<const PLACE: u16, G, C, E, H, K, W>(
+    home: &mut H,
+    unopened: Status,
+    ctx: &mut C,
+    watch: W,
+    hook: &mut K,
+    env: E,
+) -> Status
+where
+    G: TickGroup<C, E>,
+    C: ?Sized,
+    H: Home<C, Region: Holds<PLACE, G>> + ?Sized,
+    K: MakeWay<C> + ?Sized,
+    W: Watch,
+{
     let (Some(state), memory) = home.parts() else {
-        return Status::Failure;
+        watch.result(H::Region::NODE, unopened);
+        return unopened;
     };
     let (Some(group), memory) = (state.inner(), H::Region::inner_memory(memory)) else {
-        return Status::Failure;
+        watch.result(H::Region::NODE, unopened);
+        return unopened;
     };
     let status = group.tick(memory, ctx, watch, hook, env);
     if !matches!(status, Status::Running) {
@@ -70,7 +93,12 @@ where
 }
 
 #[inline]
-fn start<const PLACE: u16, G, C, E, H>(home: &mut H, ctx: &mut C, env: &mut E) -> Result<(), Status>
+fn start<const PLACE: u16, G, C, E, H>(
+    home: &mut H,
+    slots: <H::Region as Holds<PLACE, G>>::Slots,
+    ctx: &mut C,
+    env: &mut E,
+) -> Result<(), Status>
 where
     G: TickGroup<C, E>,
     C: ?Sized,
@@ -78,7 +106,7 @@ where
 {
     let start = G::start(ctx, env)?;
     if let Some(state) = home.claim() {
-        state.hold(G::new(start));
+        state.hold(slots, G::new(start));
     }
     Ok(())
 }
@@ -87,5 +115,20 @@ where
 #[inline(always)]
 pub fn after_lane(node: u16, status: Status, watch: impl Watch) -> Status {
     watch.return_to(node);
+    status
+}
+
+/// Whether the lane that starts a group has finished on an earlier tick.
+#[inline(always)]
+pub fn keeps_result<C: ?Sized>(lane: &mut impl Home<C>) -> bool {
+    matches!(lane.state(), Some(state) if has_result(state))
+}
+
+/// Records what that lane has answered, which a guest leaves to its host.
+#[inline(always)]
+pub fn keep_answer(lane: &mut impl Region, status: Status) -> Status {
+    if !matches!(status, Status::Running) {
+        finish_region(lane, status);
+    }
     status
 }

@@ -36,11 +36,6 @@ pub trait Home<C: ?Sized> {
         status
     }
 
-    #[inline(always)]
-    fn is_guest(&self) -> bool {
-        false
-    }
-
     /// Halts the host's running leaf, unless this region holds it.
     #[inline(always)]
     fn evict(&mut self, _ctx: &mut C) {}
@@ -67,15 +62,6 @@ pub trait Home<C: ?Sized> {
         match self.state() {
             Some(state) => state.place(),
             None => 0,
-        }
-    }
-
-    /// The state, if one of the places `first..=last` runs.
-    #[inline(always)]
-    fn running(&mut self, first: u16, last: u16) -> Option<&mut Self::Region> {
-        match self.state() {
-            Some(state) if first <= state.place() && state.place() <= last => Some(state),
-            _ => None,
         }
     }
 
@@ -129,18 +115,26 @@ pub fn halt_places<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
     watch: W,
     ctx: &mut C,
 ) {
-    if home.is_guest() {
-        if home.state().is_none() {
-            return;
-        }
-        // Or LLVM tests the host's place and the guest's together, on every tick.
-        rarely();
-    }
     if let (Some(state), memory) = home.parts() {
-        if first <= state.place() && state.place() <= last {
-            interrupt(state, memory, watch, ctx);
+        if first == last {
+            if state.place() == first {
+                interrupt(state, memory, watch, ctx);
+            }
+        } else if state.place() >= first {
+            // An earlier place is seldom still on record, so one comparison nearly always does.
+            rarely();
+            if state.place() <= last {
+                interrupt(state, memory, watch, ctx);
+            }
+            state.move_to(0);
         }
     }
+}
+
+/// Whether `running` is a place, and that of a later node than `place`.
+#[inline(always)]
+fn comes_after(running: u16, place: u16) -> bool {
+    running != 0 && running < place
 }
 
 /// Whether [`displace`] has a leaf to halt.
@@ -150,7 +144,7 @@ pub fn would_displace<C: ?Sized, H: Home<C> + ?Sized>(
     place: u16,
     displaces: bool,
 ) -> bool {
-    (displaces && home.place() > place) || home.must_evict()
+    (displaces && comes_after(home.place(), place)) || home.must_evict()
 }
 
 /// Halts the leaf that `place` takes over from. `displaces` says if this region can hold one.
@@ -166,7 +160,7 @@ pub fn displace<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
 ) {
     home.evict(ctx);
     if let (true, (Some(state), memory)) = (displaces, home.parts()) {
-        if state.place() > place {
+        if comes_after(state.place(), place) {
             interrupt(state, memory, watch, ctx);
             state.move_to(0);
         }

@@ -7,7 +7,6 @@ use super::home::{Home, MakeWay};
 use super::inline::{Checked, Context, Named, TaskType};
 use super::leaf::DefaultTask;
 use super::parameters::{ArgumentsOf, HasParameters};
-use super::state::Holds;
 use super::storage::{Machine, RootOf};
 use super::subtree::subtree_with;
 use super::watch::Watch;
@@ -91,34 +90,22 @@ where
 
 /// A leaf that is a subtree, given the variables `V`.
 pub trait TicksSubtree<C: ?Sized, V>: Names<Type: HasParameters<C>> {
-    fn tick<const PLACE: u16, H, K, W>(
-        host: &mut H,
-        ctx: &mut C,
-        watch: W,
-        hook: &mut K,
-        variables: V,
-    ) -> Status
+    fn tick<H, K, W>(home: &mut H, ctx: &mut C, watch: W, hook: &mut K, variables: V) -> Status
     where
-        H: Home<C, Region: Holds<PLACE, RootOf<Self::Type>>> + ?Sized,
+        H: Home<C, Region = RootOf<Self::Type>>,
         K: MakeWay<C> + ?Sized,
         W: Watch;
 }
 
 impl<C: ?Sized, V: ArgumentsOf<N, C>, N: HasParameters<C>> TicksSubtree<C, V> for Named<N> {
     #[inline(always)]
-    fn tick<const PLACE: u16, H, K, W>(
-        host: &mut H,
-        ctx: &mut C,
-        watch: W,
-        hook: &mut K,
-        variables: V,
-    ) -> Status
+    fn tick<H, K, W>(home: &mut H, ctx: &mut C, watch: W, hook: &mut K, variables: V) -> Status
     where
-        H: Home<C, Region: Holds<PLACE, N::Root>> + ?Sized,
+        H: Home<C, Region = N::Root>,
         K: MakeWay<C> + ?Sized,
         W: Watch,
     {
-        subtree_with::<PLACE, N, C, H, K, W>(host, ctx, watch, hook, variables)
+        subtree_with::<N, C, H, K, W>(home, ctx, watch, hook, variables)
     }
 }
 

@@ -15,11 +15,29 @@
     missing_docs
 )]
 
+/// A function for what few ticks do. On x86-64 it has the calling convention in which the registers
+/// of the tree and the context outlast the call, so that all other ticks need not save any.
+macro_rules! seldom_called {
+    ($($function:tt)*) => {
+        #[cfg(target_arch = "x86_64")]
+        #[allow(improper_ctypes_definitions)] // Only Rust calls it.
+        #[cold]
+        #[inline(never)]
+        extern "win64-unwind" $($function)*
+
+        #[cfg(not(target_arch = "x86_64"))]
+        #[cold]
+        #[inline(never)]
+        $($function)*
+    };
+}
+
 pub mod arguments;
 pub mod custom;
 pub mod future;
 pub mod gate;
 pub mod group;
+pub mod guest;
 pub mod home;
 pub mod inline;
 pub mod inline_arguments;
@@ -28,7 +46,6 @@ pub mod nodes;
 pub mod parameters;
 pub mod pinning;
 pub mod region;
-pub mod slot;
 pub mod state;
 pub mod storage;
 pub mod subtree;

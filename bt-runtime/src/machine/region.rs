@@ -8,7 +8,7 @@ use crate::Status;
 use crate::schedule::Digest;
 use crate::shape::table::Scope;
 
-/// The running state of a region: its place, that place's data, and its timers and counters.
+/// The running state of a region: its place, with that place's timers, counters and data.
 pub trait Region: State + Idle {
     const FIRST_NODE: u16;
     /// The node of each place, from place 1.
@@ -16,10 +16,10 @@ pub trait Region: State + Idle {
     /// Whether two more places follow the last, which say that it has succeeded or failed.
     const KEEPS_RESULT: bool = false;
 
-    /// The place that runs, numbered in pre-order from 1; 0 when idle.
+    /// The place that runs, numbered from 1 for the last; 0 when idle.
     fn place(&self) -> u16;
 
-    /// Goes to a place that holds no data, and leaves the timers and counters alone.
+    /// Goes to a place that holds nothing.
     fn move_to(&mut self, place: u16);
 }
 
@@ -71,6 +71,9 @@ pub fn finish_region<R: Region>(region: &mut R, status: Status) {
 }
 
 pub trait Halt<C: ?Sized>: Region {
+    /// Too many for a copy wherever something may be halted.
+    const HAS_MANY_HOOKS: bool = false;
+
     /// Halts and drops the tasks of the running place.
     #[inline(always)]
     fn call_hooks<W: Watch>(&mut self, _memory: &mut Self::Memory, _watch: W, _ctx: &mut C) {}
@@ -95,10 +98,25 @@ pub fn interrupt<C: ?Sized, R: Halt<C>, W: Watch>(
     if let Some(node) = reported {
         watch.halting(node);
     }
-    region.call_hooks(memory, watch, ctx);
+    if R::HAS_MANY_HOOKS {
+        call_hooks_apart(region, memory, watch, ctx);
+    } else {
+        region.call_hooks(memory, watch, ctx);
+    }
     if let Some(node) = reported {
         region.move_to(0);
         watch.halted(node, R::FIRST_NODE);
+    }
+}
+
+seldom_called! {
+    fn call_hooks_apart<C: ?Sized, R: Halt<C>, W: Watch>(
+        region: &mut R,
+        memory: &mut R::Memory,
+        watch: W,
+        ctx: &mut C,
+    ) {
+        region.call_hooks(memory, watch, ctx);
     }
 }
 

@@ -89,23 +89,28 @@ pub trait State: Sized {
     fn visit_inside(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
 }
 
-/// The way from a region to the state `S` that its place number `PLACE` holds: a group's, or the
-/// root region of a subtree.
+/// The way from a region to the state `S` that its place number `PLACE` holds: a group's, a lane's,
+/// or the root region of a subtree.
 pub trait Holds<const PLACE: u16, S: State>: State {
+    /// The timers and counters that the place holds beside it.
+    type Slots: Copy;
     const NODE: u16;
     /// Whether a later place of the region can be running when this one is ticked.
     const DISPLACES: bool;
 
     fn inner(&mut self) -> Option<&mut S>;
     fn inner_memory(memory: &mut Self::Memory) -> &mut S::Memory;
-    /// Makes the place the running one, and leaves the region's slots alone.
-    fn hold(&mut self, inner: S);
+    /// Makes the place the running one.
+    fn hold(&mut self, slots: Self::Slots, inner: S);
 }
 
 /// Makes the place the running one, with an idle state inside.
 #[inline]
-pub fn hold_idle<const PLACE: u16, S: State + Idle>(region: &mut impl Holds<PLACE, S>) {
-    region.hold(S::idle());
+pub fn hold_idle<const PLACE: u16, S: State + Idle, R: Holds<PLACE, S>>(
+    region: &mut R,
+    slots: R::Slots,
+) {
+    region.hold(slots, S::idle());
 }
 
 /// The state of a place that holds regions of its own.

@@ -1,97 +1,27 @@
 //! Subtrees, which share the region of their host.
 
-use core::marker::PhantomData;
-
-use super::home::{Home, MakeWay, displace, would_displace};
+use super::home::{Home, MakeWay};
 use super::parameters::ArgumentsOf;
 use super::region::{Halt, interrupt};
-use super::state::{Holds, hold_idle};
 use super::storage::{Machine, RootMemoryOf, Subtree};
 use super::watch::Watch;
 use crate::Status;
 
-/// The home of the subtree `N`: every access goes through to the host, so that the subtree's
-/// leaves start, displace and resume exactly as the host's own do.
-struct Guest<'a, const PLACE: u16, N, R, H: ?Sized, W> {
-    host: &'a mut H,
-    host_watch: W,
-    types: PhantomData<(N, R)>,
-}
-
-impl<const PLACE: u16, C, N, R, H, W> Home<C> for Guest<'_, PLACE, N, R, H, W>
-where
-    C: ?Sized,
-    N: Machine<Root: Halt<C>>,
-    R: Holds<PLACE, N::Root>,
-    H: Home<C, Region = R> + ?Sized,
-    W: Watch,
-{
-    type Region = N::Root;
-
-    #[inline(always)]
-    fn parts(&mut self) -> (Option<&mut N::Root>, &mut RootMemoryOf<N>) {
-        let (state, memory) = self.host.parts();
-        let inner = match state {
-            Some(state) => state.inner(),
-            None => None,
-        };
-        (inner, R::inner_memory(memory))
-    }
-
-    #[inline(always)]
-    fn claim(&mut self) -> Option<&mut N::Root> {
-        let host = self.host.claim()?;
-        hold_idle::<PLACE, N::Root>(host);
-        host.inner()
-    }
-
-    /// The host's tick goes on, and records where it stops.
-    #[inline(always)]
-    fn finish(&mut self, status: Status) -> Status {
-        status
-    }
-
-    #[inline(always)]
-    fn is_guest(&self) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    fn evict(&mut self, ctx: &mut C) {
-        displace(self.host, PLACE, R::DISPLACES, self.host_watch, ctx);
-    }
-
-    #[inline(always)]
-    fn can_evict(&self) -> bool {
-        R::DISPLACES || self.host.can_evict()
-    }
-
-    #[inline(always)]
-    fn must_evict(&mut self) -> bool {
-        would_displace(self.host, PLACE, R::DISPLACES)
-    }
-}
-
 #[inline(always)]
-pub fn subtree<const PLACE: u16, N, C, H, K, W>(
-    host: &mut H,
-    ctx: &mut C,
-    watch: W,
-    hook: &mut K,
-) -> Status
+pub fn subtree<N, C, H, K, W>(home: &mut H, ctx: &mut C, watch: W, hook: &mut K) -> Status
 where
     N: Subtree<C>,
     C: ?Sized,
-    H: Home<C, Region: Holds<PLACE, N::Root>> + ?Sized,
+    H: Home<C, Region = N::Root>,
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
-    subtree_with::<PLACE, N, C, H, K, W>(host, ctx, watch, hook, ())
+    subtree_with::<N, C, H, K, W>(home, ctx, watch, hook, ())
 }
 
 #[inline(always)]
-pub fn subtree_with<const PLACE: u16, N, C, H, K, W>(
-    host: &mut H,
+pub fn subtree_with<N, C, H, K, W>(
+    home: &mut H,
     ctx: &mut C,
     watch: W,
     hook: &mut K,
@@ -101,20 +31,14 @@ pub fn subtree_with<const PLACE: u16, N, C, H, K, W>(
 where
     N: Machine<Root: Halt<C>>,
     C: ?Sized,
-    H: Home<C, Region: Holds<PLACE, N::Root>> + ?Sized,
+    H: Home<C, Region = N::Root>,
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
-    let mut guest = Guest::<PLACE, N, H::Region, H, W> {
-        host,
-        host_watch: watch,
-        types: PhantomData,
-    };
-    let watch = watch.within(H::Region::NODE);
     if const { N::HEIGHT <= TALLEST_INLINED } {
-        arguments.tick_as_guest(&mut guest, hook, watch, ctx)
+        arguments.tick_as_guest(home, hook, watch, ctx)
     } else {
-        tick_apart::<N, C, W>(&mut guest, &mut { hook }, watch, ctx, arguments)
+        tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
     }
 }
 

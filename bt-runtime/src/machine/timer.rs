@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use super::home::rarely;
 use super::watch::Watch;
 use crate::Clock;
 
@@ -34,9 +35,13 @@ impl Period {
     }
 }
 
-/// When a timer started. Aligned to four bytes, which spares a tree four of padding.
+/// When a timer started. To spare a tree padding, it is aligned only as the processor needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, packed(4))]
+#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(C, packed))]
+#[cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    repr(C, packed(4))
+)]
 pub struct Timer(u64);
 
 impl Timer {
@@ -58,6 +63,7 @@ impl Timer {
     #[cfg_attr(not(target_os = "none"), inline)]
     fn elapsed(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
+            rarely();
             self.0 = now;
             0
         })

@@ -72,6 +72,7 @@ where
 #[inline]
 pub(super) fn try_group<const PLACE: u16, G, C, E, H, K, W>(
     home: &mut H,
+    slots: <H::Region as Holds<PLACE, G>>::Slots,
     ctx: &mut C,
     watch: W,
     outer: &mut K,
@@ -115,7 +116,7 @@ where
     if matches!(status, Status::Running) {
         displace(home, PLACE, H::Region::DISPLACES, watch, ctx);
         if let Some(state) = home.claim() {
-            state.hold(group);
+            state.hold(slots, group);
         }
     }
     status

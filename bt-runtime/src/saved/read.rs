@@ -87,6 +87,7 @@ pub fn load_subtree<
     A: SeqAccess<'de>,
 >(
     state: &mut R,
+    slots: R::Slots,
     memory: &mut <R as State>::Memory,
     scope: Scope,
     source: &mut Source<A>,
@@ -96,7 +97,7 @@ pub fn load_subtree<
     let mut inner = held.unwrap_or(S::IDLE);
     inner.load(R::inner_memory(memory), scope, source)?;
     if was_running || source.is_about_a_run {
-        state.hold(inner);
+        state.hold(slots, inner);
     }
     Ok(())
 }
@@ -110,6 +111,7 @@ pub fn load_group<
     A: SeqAccess<'de>,
 >(
     state: &mut R,
+    slots: R::Slots,
     memory: &mut <R as State>::Memory,
     scope: Scope,
     source: &mut Source<A>,
@@ -126,7 +128,7 @@ pub fn load_group<
         source,
     )?;
     if let Some(group) = made.or(blank.filter(|_| source.is_about_a_run)) {
-        state.hold(group);
+        state.hold(slots, group);
     }
     Ok(())
 }

@@ -22,6 +22,9 @@ impl Machine<'_> {
                 &quote!(__bt::Deserialize<'__de>),
             )
         };
+        // Each record of a run moves the region further down, with the slots that it had so far.
+        let slots = matches!(state, Content::Lane(id) if self.layout.regions[id].stores_slots())
+            .then(|| quote!(let mut __slots = Self::slots(self);));
         let function = |receiver: TokenStream,
                         returned: TokenStream,
                         arms: TokenStream,
@@ -31,6 +34,7 @@ impl Machine<'_> {
                 fn load<__A: __bt::SeqAccess<'__de>>(
                     #receiver, __memory: &mut Self::Memory, __scope: __bt::Scope, __source: &mut __bt::Source<__A>,
                 ) -> __bt::Result<#returned, __A::Error> {
+                    #slots
                     match __bt::Source::row(__source, __scope) { #arms _ => __bt::Source::refuse(__source) }
                     __bt::Ok(#done)
                 }
@@ -67,20 +71,31 @@ impl Machine<'_> {
     fn load_node(&self, node: NodeId, entry: &Entry) -> TokenStream {
         let (row, place) = (number(node), number(self.layout.place_id(node)));
         let Some(content) = entry.inside else {
-            let running = entry
-                .is_plain_place
-                .then(|| quote!(__bt::Record::Running => __bt::Region::move_to(self, #place),));
+            let running = entry.is_plain_place.then(|| {
+                let move_to = self.move_to(node);
+                quote!(__bt::Record::Running => { #move_to })
+            });
             return self.read_record(node, entry, &quote!(#running));
         };
         let (state, scope, last) =
             (self.state_type(content), self.scope_of(content), number(self.tree[node].end - 1));
+        let slots = self.held_slots(node);
         if content != Content::Subtree(node) {
-            return quote!(#row..=#last => __bt::load_group::<#place, #state, _, _>(self, __memory, #scope, __source)?,);
+            return quote!(#row..=#last => __bt::load_group::<#place, #state, _, _>(self, (#slots), __memory, #scope, __source)?,);
         }
         quote! {
             #row if __bt::Source::is_at(__source, __scope, #row) => __bt::Source::refuse(__source),
-            #row => __bt::load_subtree::<#place, #state, _, _>(self, __memory, #scope, __source)?,
+            #row => __bt::load_subtree::<#place, #state, _, _>(self, (#slots), __memory, #scope, __source)?,
         }
+    }
+
+    /// Makes the node, which holds no data, the running place.
+    fn move_to(&self, node: NodeId) -> TokenStream {
+        let place = number(self.layout.place_id(node));
+        if self.layout.place(node).is_plain() {
+            return quote!(__bt::Region::move_to(self, #place););
+        }
+        self.hold(node, &quote!(self), &quote!())
     }
 
     fn load_group(&self, id: GroupId, entry: &Entry) -> TokenStream {
@@ -120,11 +135,8 @@ impl Machine<'_> {
         let (record, value) = (format_ident!("{}", field.record), loaded(&field.value_type));
         let store = match field.storage {
             Storage::Slot(slot) => {
-                let (name, place) =
-                    (self.slot_name(field, slot), number(self.layout.place_id(field.node)));
-                let move_to =
-                    field.marks_place.then(|| quote!(__bt::Region::move_to(self, #place);));
-                quote!(self.#name = #value; #move_to)
+                let (name, hold) = (self.slot_name(field.node, slot), self.move_to(field.node));
+                quote!(__slots.#name = #value; #hold)
             }
             Storage::Place { .. } => self.hold(field.node, &quote!(self), &value),
             Storage::Group if field.value_type.is_users() => {
@@ -138,7 +150,12 @@ impl Machine<'_> {
             // A limit from the context may have been anything when the rounds were counted.
             Some(Check::Below(limit)) => fixed_value(limit).or(Some(quote!(__bt::u32::MAX))),
             Some(Check::Index(count)) => Some(number(count)).map(|count| quote!(#count)),
-            Some(Check::AbsentWhileRunning | Check::AllLanesTicked | Check::Undecided(_))
+            Some(
+                Check::AbsentWhileRunning
+                | Check::ChildRuns
+                | Check::AllLanesTicked
+                | Check::Undecided(_),
+            )
             | None => None,
         };
         let innermost = field.value_type.innermost();

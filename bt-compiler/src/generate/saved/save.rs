@@ -124,13 +124,15 @@ impl Machine<'_> {
             .bounds(&self.tree.branch(field.node))
             .map(|places| quote!(__bt::running(__state, #places)));
         match field.storage {
-            Storage::Slot(slot) => {
-                let name = self.slot_name(field, slot);
-                quote!(if let __bt::Some(__state) = #running { let __value = &__state.#name; #put })
-            }
-            Storage::Place { .. } => {
-                let held = self.state_pattern(field.node, &quote!(__value));
-                quote!(if let #held = __state { #put })
+            Storage::Slot(_) | Storage::Place { .. } => {
+                let held = self.field_pattern(&[id]);
+                let check = matches!(field.check, Some(Check::ChildRuns)).then(|| {
+                    let place = number(self.layout.place_id(field.node));
+                    let holds =
+                        quote!(__bt::Option::is_none(&__bt::running(__state, #place, #place)));
+                    walk.require(field.node, &holds)
+                });
+                quote!(if let #held = __state { let __value = __held; #check #put })
             }
             Storage::Memory | Storage::GroupMemory => {
                 let check =
@@ -229,7 +231,9 @@ impl Machine<'_> {
                     #(__bt::Tally::count(&mut __tally, __bt::lane_result(&__group.#lanes)) == __bt::Running)&&*
                 }))
             }
-            Check::Below(_) | Check::Index(_) | Check::AbsentWhileRunning => None,
+            Check::Below(_) | Check::Index(_) | Check::AbsentWhileRunning | Check::ChildRuns => {
+                None
+            }
         }
     }
 }
