@@ -305,7 +305,7 @@ fn arguments_are_spelled_in_many_ways() {
 fn commas_in_a_closure_and_a_borrowed_maker_are_no_arguments() {
     let make = |world: &World| job(world, "walk", 2);
     let tree = &mut bt!(for World: sequence<
-        cond(|world| [1, 2].into_iter().fold(0, |sum, n| sum + n) > world.seed),
+        cond(|world| [1, 2].into_iter().fold(0, |sum, n| sum + 2 * n) > world.seed),
         act(|world: &mut World| -> Option<Status> { world.draws.is_empty().then_some(Success) }),
         cond(|_| Result::<u8, ()>::Ok(1).is_ok()),
         task(Job, &make),

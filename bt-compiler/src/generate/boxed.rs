@@ -180,7 +180,7 @@ fn with_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
             let (clone, name) = (cloner(tree, id, variable), format_ident!("__v{variable}"));
             quote!(#clone(#name))
         });
-        return quote!(|_, __variables| { let (#(#names,)*) = #variables; #clones }, #clean_up);
+        return quote!(|_, __variables| match #variables { (#(#names,)*) => #clones }, #clean_up);
     }
     let index = (value.role == Role::Variable(Filling::Items)).then(|| quote!(__index,));
     calling(quote!(move |__ctx, #index __variables| __call(__ctx, #index #variables)))
