@@ -131,6 +131,7 @@ fn row(_: &Rover, index: usize) -> Option<u32> {
     [7, 8].get(index).copied()
 }
 
+#[allow(clippy::trivially_copy_pass_by_ref)] // A tree passes variables by reference.
 fn note(rover: &mut Rover, row: &u32) {
     rover.log.push(*row);
 }
