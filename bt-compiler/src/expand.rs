@@ -7,6 +7,7 @@ use crate::check::{Header, check, warn};
 use crate::diagnostics::Diagnostics;
 use crate::generate;
 use crate::kind::Operand;
+use crate::splice::Siblings;
 use crate::syntax::{self, Input};
 use crate::tree::Tree;
 
@@ -42,17 +43,17 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
                 let header = Header { name: Some(&form.name), parameters: &form.parameters };
                 check(form.root.take(), header, &mut form.diagnostics)
             });
-            let mut trees: Vec<_> = checked.collect();
+            let trees: Vec<_> = checked.collect();
             warn(
                 forms
                     .iter_mut()
                     .zip(&trees)
                     .map(|(form, tree)| (Some(&form.name), tree, &mut form.diagnostics)),
             );
-            let trees = forms
-                .iter()
-                .zip(&mut trees)
-                .map(|(form, tree)| generate::named(&runtime, form, tree));
+            let siblings = Siblings::new(&forms, &trees);
+            let trees = forms.iter().zip(&trees).map(|(form, written)| {
+                generate::named(&runtime, form, written, siblings.spliced(form, written))
+            });
             quote!(#stray #(#trees)*)
         }
     }

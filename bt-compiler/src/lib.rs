@@ -18,6 +18,7 @@ pub mod ir;
 pub mod kind;
 pub mod lower;
 mod passes;
+mod splice;
 pub mod syntax;
 #[cfg(test)]
 mod tests;

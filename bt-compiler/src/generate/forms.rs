@@ -12,7 +12,9 @@ use crate::lower::lower;
 use crate::syntax::{Inline, Named};
 use crate::tree::Tree;
 
-pub fn named(runtime: &TokenStream, form: &Named, tree: &mut Tree) -> TokenStream {
+/// `spliced` is the `written` tree with some of its subtrees in place.
+pub fn named(runtime: &TokenStream, form: &Named, written: &Tree, mut spliced: Tree) -> TokenStream {
+    let tree = &mut spliced;
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);
     let Gates { aliases, items: gates } = Gates::new(tree, form, signature.has_concrete_context());
@@ -32,7 +34,7 @@ pub fn named(runtime: &TokenStream, form: &Named, tree: &mut Tree) -> TokenStrea
         machine.parameter_traits(&form.parameters)
     };
     let futures = machine.futures_trait();
-    let (transparent, saved) = machine.saved(runtime, attributes);
+    let (transparent, saved) = machine.saved(runtime, attributes, written);
     quote! {
         #on_struct
         #transparent

@@ -30,9 +30,10 @@ impl Writer<'_> {
         let slots = machine.slots_type(id).map(|slots| quote!(let mut __slots = #slots::unused();));
         // Each copy has one caller, but the optimizer would leave a call in front of a split
         // region, and hesitates over a subtree when its host may be inlined in turn.
-        let is_small_root = id == 0 && machine.tree.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
+        let region = &machine.layout.regions[id];
+        let is_small_guest = (id == 0 || region.is_opener) && region.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
         let is_split = self.code.parts.len() > 1;
-        let inline = if (is_small_root || is_split) && !machine.is_compiled_once() {
+        let inline = if (is_small_guest || is_split) && !machine.is_compiled_once() {
             quote!(#[inline(always)])
         } else {
             quote!(#[inline])

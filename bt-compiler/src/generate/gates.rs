@@ -56,6 +56,10 @@ impl Gates {
             else {
                 continue;
             };
+            if node.is_spliced() {
+                // Nothing else may mention it, and rustc would call it unused.
+                gates.items.extend(quote!(const _: __bt::Option<#written> = __bt::None;));
+            }
             let check = if node.operand() == Operand::Subtree {
                 subtree_check(node, written, context, form)
             } else if let (Operand::Control, Some(context)) = (node.operand(), context) {

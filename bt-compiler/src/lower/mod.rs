@@ -36,6 +36,7 @@ impl Builder<'_> {
             Kind::Cond => self.cond(id, flow),
             Kind::Act => self.act(id, flow),
             Kind::Task | Kind::Future => self.task(id, flow),
+            Kind::Subtree if self.tree[id].is_spliced() => self.node(id + 1, flow),
             Kind::Subtree => self.subtree(id, flow),
             Kind::Success => self.answer(id, Success, flow),
             Kind::Failure => self.answer(id, Failure, flow),

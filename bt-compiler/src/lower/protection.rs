@@ -54,7 +54,7 @@ impl Builder<'_> {
         }
         if facts.protection == Protection::Gives {
             protected.always.push(id + 1..node.end);
-        } else if facts.operand == Operand::Subtree || facts.nesting != Nesting::Flat {
+        } else if node.operand() == Operand::Subtree || facts.nesting != Nesting::Flat {
             protected.if_inside.push(id..id + 1);
         } else {
             node.children.iter().for_each(|&child| self.add_protection(child, protected));

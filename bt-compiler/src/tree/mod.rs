@@ -23,6 +23,7 @@ pub const MAX_CONCURRENT_LEVELS: usize = 24;
 /// Of all nodes that are not `Nesting::Flat`.
 pub const MAX_NESTED_LEVELS: usize = 32;
 
+#[derive(Clone)]
 pub struct Tree {
     pub nodes: Vec<Node>,
     /// The parameters come first.
@@ -76,6 +77,7 @@ impl Tree {
     }
 }
 
+#[derive(Clone)]
 pub struct Node {
     pub kind: Kind,
     /// Of the keyword.
@@ -91,7 +93,7 @@ pub struct Node {
 }
 
 /// What was written for a node's [`Operand`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Operands {
     /// Of a task, a subtree or a control.
     pub rust_type: Option<TokenStream>,
@@ -109,7 +111,12 @@ pub enum Need {
 
 impl Node {
     pub fn operand(&self) -> Operand {
-        self.kind.facts().operand
+        if self.is_spliced() { Operand::None } else { self.kind.facts().operand }
+    }
+
+    /// Whether it is a `subtree` whose nodes have been written below it.
+    pub fn is_spliced(&self) -> bool {
+        self.kind == Kind::Subtree && !self.children.is_empty()
     }
 
     pub fn value(&self) -> Option<&Value> {
@@ -164,6 +171,7 @@ pub enum Finished {
 }
 
 /// What a parent chooses the node by.
+#[derive(Clone)]
 pub enum Arm {
     Pattern(TokenStream),
     Value(Value),

@@ -8,6 +8,7 @@ use proc_macro2::{Span, TokenStream};
 use super::Use;
 use crate::kind::Filling;
 
+#[derive(Clone)]
 pub struct Value {
     /// Unique within the tree.
     pub id: usize,
@@ -54,6 +55,7 @@ pub enum Unit {
     Duration,
 }
 
+#[derive(Clone)]
 pub enum Source {
     Integer(u32),
     Score(f32),
@@ -75,6 +77,7 @@ pub enum Source {
     Missing,
 }
 
+#[derive(Clone)]
 pub enum Argument {
     Variable(Use),
     Value(Value),

@@ -10,12 +10,14 @@ use crate::syntax::type_text;
 
 pub type VariableId = usize;
 
+#[derive(Clone)]
 pub struct Variable {
     pub name: Ident,
     pub rust_type: VariableType,
     pub owner: Owner,
 }
 
+#[derive(Clone)]
 pub enum VariableType {
     Written(TokenStream),
     /// The variable holds a value that is passed to a subtree.
@@ -32,6 +34,7 @@ pub enum Owner {
 }
 
 /// A mention of a variable.
+#[derive(Clone)]
 pub struct Use {
     pub variable: VariableId,
     pub name: Ident,

@@ -36,6 +36,11 @@ pub trait Home<C: ?Sized> {
         status
     }
 
+    #[inline(always)]
+    fn is_guest(&self) -> bool {
+        false
+    }
+
     /// Halts the host's running leaf, unless this region holds it.
     #[inline(always)]
     fn evict(&mut self, _ctx: &mut C) {}
@@ -115,7 +120,12 @@ pub fn halt_places<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
     watch: W,
     ctx: &mut C,
 ) {
+    let is_guest = home.is_guest();
     if let (Some(state), memory) = home.parts() {
+        if is_guest {
+            // Or LLVM tests the host's place and the guest's together, on every tick.
+            rarely();
+        }
         if first == last {
             if state.place() == first {
                 interrupt(state, memory, watch, ctx);

@@ -141,10 +141,7 @@ pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
         task.halt(ctx);
         return Status::Failure;
     }
-    if starts {
-        task.start(ctx);
-    }
-    let status = task.tick(ctx);
+    let status = if !starts { task.tick(ctx) } else { task.start(ctx); task.tick(ctx) };
     if let Some(schedule) = schedule_after(status, &watch) {
         schedule.ask(task.next_tick_due(ctx));
     }

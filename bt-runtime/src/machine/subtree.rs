@@ -1,5 +1,6 @@
 //! Subtrees, which share the region of their host.
 
+use super::guest::resumed;
 use super::home::{Home, MakeWay};
 use super::parameters::ArgumentsOf;
 use super::region::{Halt, interrupt};
