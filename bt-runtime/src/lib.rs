@@ -35,7 +35,7 @@
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
 //! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
-//! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. |
+//! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -72,6 +72,8 @@ pub use control::{Children, Control};
 pub use machine::Subtree;
 pub use random::Random;
 pub use runner::{Runnable, Runner};
+#[cfg(all(feature = "serde", feature = "alloc"))]
+pub use saved::carry::{CarriedOver, Dropped, DroppedKind};
 pub use schedule::{NextTick, TickScheduled};
 pub use status::{Outcome, Status};
 pub use task::{Task, TaskWith, TreeTask};

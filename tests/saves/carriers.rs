@@ -82,7 +82,7 @@ fn with(changes: &[(&str, Value)]) -> Value {
 #[test]
 fn a_save_opens_in_every_order_of_its_keys() {
     let orders: Vec<_> = in_every_order(&save()).collect();
-    assert_eq!(orders.len(), 120);
+    assert_eq!(orders.len(), 720);
     for text in orders {
         let loaded: Mission = serde_json::from_str(&text).unwrap();
         assert_eq!(loaded, after_a_tick(7));
@@ -116,7 +116,7 @@ fn the_cause_is_the_same_in_every_order_of_the_keys() {
     }
     let other = serde_json::to_value(after_a_tick::<Walk<5>>(0)).unwrap();
     saves.push((other, "different tree: the save has the fingerprint"));
-    for key in ["bt_format", "fingerprint", "nodes", "checksum", "wording"] {
+    for key in ["bt_format", "fingerprint", "marks", "nodes", "checksum", "wording"] {
         let mut save = save();
         save.as_object_mut().unwrap().remove(key);
         saves.push((save, "damaged save: it has no"));

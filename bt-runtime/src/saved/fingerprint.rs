@@ -2,12 +2,17 @@
 //! adds its subtrees and its generic arguments. All of it is format.
 
 use core::any::type_name;
+use core::array;
 use core::hash::Hasher;
 
 use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use super::Number;
+use super::outline::{NodeHashes, Outline};
+use crate::machine::storage::Machine;
+use crate::shape::Node;
+use crate::shape::table::Scope;
 
 #[diagnostic::on_unimplemented(
     message = "this subtree cannot be saved or loaded",
@@ -22,6 +27,10 @@ pub struct Fingerprint {
     /// Of the nodes and what their leaves do, without what gets tuned.
     shape: u64,
     pub(super) wording: Wording,
+    /// For each row of the tree's table, its [`NodeHashes`] in little-endian bytes.
+    nodes: &'static [u8],
+    /// With their rows.
+    subtrees: &'static [(u16, Self)],
 }
 
 /// Hashes of all that is written in the nodes, tuning included.
@@ -44,48 +53,76 @@ const fn chain(first: u64, second: u64) -> u64 {
 }
 
 impl Fingerprint {
-    pub const fn new(shape: u64, in_any_order: u64, in_order: u64) -> Self {
-        let (in_any_order, in_order) = (Number(in_any_order), Number(in_order));
-        let wording = Wording {
-            in_any_order,
-            in_order,
-        };
-        Self { shape, wording }
-    }
-
-    #[must_use]
-    pub const fn with(self, subtrees: &[Self]) -> Self {
-        let (mut all, mut rest) = (self, subtrees);
-        while let [next, later @ ..] = rest {
-            all = Self::new(
-                chain(all.shape, next.shape),
-                all.wording
-                    .in_any_order
-                    .0
-                    .wrapping_add(next.wording.in_any_order.0),
-                chain(all.wording.in_order.0, next.wording.in_order.0),
-            );
+    pub const fn new(
+        [mut shape, mut in_any_order, mut in_order]: [u64; 3],
+        nodes: &'static [u8],
+        subtrees: &'static [(u16, Self)],
+    ) -> Self {
+        let mut rest = subtrees;
+        while let [(_, next), later @ ..] = rest {
+            shape = chain(shape, next.shape);
+            in_any_order = in_any_order.wrapping_add(next.wording.in_any_order.0);
+            in_order = chain(in_order, next.wording.in_order.0);
             rest = later;
         }
-        all
+        let (in_any_order, in_order) = (Number(in_any_order), Number(in_order));
+        Self {
+            shape,
+            wording: Wording {
+                in_any_order,
+                in_order,
+            },
+            nodes,
+            subtrees,
+        }
     }
 
-    /// The fingerprint of the whole tree `T`. Its generic arguments are written in no tree, so
-    /// they come from its type, without the modules and lifetimes that compilers print differently.
-    pub(super) fn of_root<T>(self) -> Number {
-        let name = type_name::<T>();
-        let is_generic = name.ends_with('>');
-        let (_, arguments) = name
-            .split_once('<')
-            .filter(|_| is_generic)
-            .unwrap_or_default();
-        let mut hasher = FnvHasher::with_key(self.shape);
-        let paths =
-            arguments.split(|letter: char| !letter.is_alphanumeric() && !"_:'-".contains(letter));
-        for path in paths.filter(|path| !path.is_empty() && !matches!(*path, "'_" | "'static")) {
-            hasher.write(path.rsplit("::").next().unwrap_or(path).as_bytes());
-            hasher.write(b";");
+    fn hashes(&self, scope: Scope, id: u32) -> NodeHashes {
+        let row = scope.row(id);
+        let subtree = self
+            .subtrees
+            .binary_search_by_key(&row, |&(row, _)| row.into());
+        if let Ok((row, inner)) = subtree.map(|index| &self.subtrees[index]) {
+            if scope.id(*row) != id {
+                return inner.hashes(scope.within(*row), id);
+            }
         }
-        Number(hasher.finish())
+        let [work, wording] = [row * 8, row * 8 + 4]
+            .map(|at| u32::from_le_bytes(array::from_fn(|byte| self.nodes[at + byte])));
+        NodeHashes { work, wording }
     }
+
+    /// The fingerprint of the whole tree `T`.
+    pub(super) fn of_root<T>(self) -> Number {
+        Number(with_arguments(self.shape, type_name::<T>()))
+    }
+}
+
+pub(super) fn with_outline<M: Machine + Fingerprinted, T>(
+    read: impl FnOnce(Outline<'_>) -> T,
+) -> T {
+    let fingerprint = M::FINGERPRINT;
+    read(Outline {
+        root: Node::new(M::TABLE, 0),
+        arguments: with_arguments(FnvHasher::default().finish(), type_name::<M>()),
+        hashes: &|id| fingerprint.hashes(Scope::new(M::TABLE, 0), id),
+    })
+}
+
+/// A tree's generic arguments are written in no tree, so they come from the name of its type,
+/// without the modules and lifetimes that compilers print differently.
+fn with_arguments(hash: u64, name: &str) -> u64 {
+    let is_generic = name.ends_with('>');
+    let (_, arguments) = name
+        .split_once('<')
+        .filter(|_| is_generic)
+        .unwrap_or_default();
+    let mut hasher = FnvHasher::with_key(hash);
+    let paths =
+        arguments.split(|letter: char| !letter.is_alphanumeric() && !"_:'-".contains(letter));
+    for path in paths.filter(|path| !path.is_empty() && !matches!(*path, "'_" | "'static")) {
+        hasher.write(path.rsplit("::").next().unwrap_or(path).as_bytes());
+        hasher.write(b";");
+    }
+    hasher.finish()
 }

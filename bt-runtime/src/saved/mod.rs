@@ -4,11 +4,15 @@
 //! their number in pre-order, and never of places, slots or regions.
 #![allow(missing_docs, clippy::missing_errors_doc, clippy::must_use_candidate)]
 
+#[cfg(feature = "alloc")]
+pub(crate) mod carry;
 mod checksum;
 mod fingerprint;
 mod format_1;
+mod mark;
 mod number;
 mod open;
+mod outline;
 mod read;
 mod write;
 
@@ -18,8 +22,8 @@ pub use serde::{Deserialize, Serialize};
 
 pub use fingerprint::{Fingerprint, Fingerprinted};
 pub use number::{Count, Number};
-pub use read::{Load, LoadGroup, Source, load_group, load_lane, load_subtree};
-pub use write::{Save, Sink, Summarize, Summary, running};
+pub use read::{Load, LoadGroup, Source, load_group, load_lane, load_running, load_subtree};
+pub use write::{Save, Sink, Summarize, Summary, apart, running, running_row};
 
 use crate::Status;
 
@@ -47,17 +51,12 @@ pub enum Record<T> {
     Runs(u32),
 }
 
+#[cfg(feature = "alloc")]
 impl<T> Record<T> {
-    /// Whether only a running node has it.
-    fn is_about_a_run(&self) -> bool {
-        !matches!(
-            self,
-            Self::Cooling(_)
-                | Self::Once(_)
-                | Self::Control(_)
-                | Self::CoolingDrawn(..)
-                | Self::Position(_)
-                | Self::Runs(_)
-        )
+    fn into_data(self) -> Option<T> {
+        match self {
+            Self::Task(data) | Self::Control(data) | Self::Variable(data) => Some(data),
+            _ => None,
+        }
     }
 }

@@ -10,19 +10,28 @@ use serde::{Deserialize, Deserializer};
 
 use super::checksum::Checksum;
 use super::fingerprint::{Fingerprinted, Wording};
+use super::mark::MarksChecksum;
 use super::read::{Load, Nodes};
-use super::write::Summary;
+use super::write::{Summarize, Summary};
 use super::{FORMAT, Number, format_1};
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
 
-const FIELDS: &[&str] = &["bt_format", "fingerprint", "nodes", "checksum", "wording"];
+pub const FIELDS: &[&str] = &[
+    "bt_format",
+    "fingerprint",
+    "marks",
+    "nodes",
+    "checksum",
+    "wording",
+];
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
-enum Field {
+pub enum Field {
     BtFormat,
     Fingerprint,
+    Marks,
     Nodes,
     Checksum,
     Wording,
@@ -30,10 +39,43 @@ enum Field {
     Unknown,
 }
 
+pub fn unknown_format<E: Error>(format: u32) -> E {
+    E::custom(format_args!(
+        "unknown format: the save has format {format}, and this release opens formats 1 to {FORMAT}"
+    ))
+}
+
+pub fn missing<E: Error>(field: &str) -> E {
+    E::custom(format_args!("damaged save: it has no `{field}`"))
+}
+
+pub fn check_checksum<E: Error>(written: Number, read: Checksum) -> Result<(), E> {
+    if written.0 == read.0 {
+        return Ok(());
+    }
+    Err(E::custom(
+        "damaged save: its checksum does not match its records",
+    ))
+}
+
+/// Checks that the tree gives the records that were loaded into it.
+pub fn check_state<M: Machine<Root: Summarize>, E: Error>(
+    storage: &Storage<M>,
+    loaded: Checksum,
+) -> Result<(), E> {
+    if Summary::of(storage, &mut |_| ()).map_err(E::custom)?.1 == loaded {
+        return Ok(());
+    }
+    Err(E::custom(
+        "impossible state: the save's records contradict each other, or one is missing",
+    ))
+}
+
 /// What has been read of a save so far.
 struct Opening<M: Machine> {
     format: Option<u32>,
     fingerprint: Option<Number>,
+    marks: Option<MarksChecksum>,
     nodes: Nodes<M>,
     has_nodes: bool,
     checksum: Option<Number>,
@@ -47,11 +89,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
             None => return Ok(()),
             Some(1) => format_1::fingerprint(Node::new(M::TABLE, 0)),
             Some(FORMAT) => M::FINGERPRINT.of_root::<M>().0,
-            Some(other) => {
-                return Err(E::custom(format_args!(
-                    "unknown format: the save has format {other}, and this release opens formats 1 to {FORMAT}"
-                )));
-            }
+            Some(other) => return Err(unknown_format(other)),
         };
         match self.fingerprint {
             Some(Number(saved)) if saved != own => Err(E::custom(format_args!(
@@ -68,18 +106,17 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
         let present = [
             self.format.is_some(),
             self.fingerprint.is_some(),
+            self.marks.is_some() || self.format == Some(1),
             self.has_nodes,
             self.checksum.is_some(),
             self.wording.is_some() || self.format == Some(1),
         ];
-        if let Some((missing, _)) = FIELDS
+        if let Some((field, _)) = FIELDS
             .iter()
             .zip(present)
             .find(|(_, is_present)| !is_present)
         {
-            return Err(E::custom(format_args!(
-                "damaged save: it has no `{missing}`"
-            )));
+            return Err(missing(field));
         }
         let Nodes {
             storage,
@@ -98,16 +135,10 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
                 "different tree: it has the same nodes in another order",
             ));
         }
-        if self.checksum != Some(Number(checksum.0)) {
-            return Err(E::custom(
-                "damaged save: its checksum does not match its records",
-            ));
-        }
-        if Summary::of(&storage).map_err(E::custom)?.checksum != checksum {
-            return Err(E::custom(
-                "impossible state: the save's records contradict each other, or one is missing",
-            ));
-        }
+        let mut read = self.marks.unwrap_or_default().0;
+        read += checksum;
+        check_checksum(self.checksum.ok_or_else(|| missing("checksum"))?, read)?;
+        check_state(&storage, checksum)?;
         Ok(storage)
     }
 }
@@ -124,6 +155,9 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Visitor<'de> for Opening<
         self.check_header()?;
         self.fingerprint = fields.next_element()?;
         self.check_header()?;
+        if self.format != Some(1) {
+            self.marks = fields.next_element()?;
+        }
         self.has_nodes = fields.next_element_seed(&mut self.nodes)?.is_some();
         self.checksum = fields.next_element()?;
         if self.format != Some(1) {
@@ -143,6 +177,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Visitor<'de> for Opening<
                     self.fingerprint = Some(fields.next_value()?);
                     self.check_header()?;
                 }
+                Field::Marks => self.marks = Some(fields.next_value()?),
                 Field::Nodes => {
                     self.has_nodes = true;
                     match fields.next_value_seed(&mut self.nodes) {
@@ -175,6 +210,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Deserialize<'de> for Stor
         let opening = Opening {
             format: None,
             fingerprint: None,
+            marks: None,
             nodes,
             has_nodes: false,
             checksum: None,

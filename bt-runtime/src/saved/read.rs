@@ -6,8 +6,9 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::Record;
-use super::checksum::Checksum;
+use super::checksum::{Checksum, Entry};
 use super::write::{Impossible, Summarize};
+use crate::machine::region::Region;
 use crate::machine::state::{Holds, Idle, State};
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
@@ -44,13 +45,45 @@ pub trait LoadGroup<'de>: Summarize {
 pub struct Source<A> {
     pair: A,
     node: u32,
-    checksum: Checksum,
-    is_read: bool,
-    is_about_a_run: bool,
+    /// The record, once it has been read.
+    pub(super) entry: Option<Entry>,
+    /// A number of rounds to give in place of the pair's record.
+    pub(super) rounds: Option<u32>,
     is_refused: bool,
 }
 
 impl<'de, A: SeqAccess<'de>> Source<A> {
+    pub(super) fn new(pair: A, node: u32) -> Self {
+        Self {
+            pair,
+            node,
+            entry: None,
+            rounds: None,
+            is_refused: false,
+        }
+    }
+
+    /// Loads the record into the tree, unless it does not fit.
+    pub(super) fn apply<M: Machine<Root: Load<'de>>>(
+        &mut self,
+        storage: &mut Storage<M>,
+    ) -> Result<Option<Misfit>, A::Error> {
+        let root = Node::new(M::TABLE, 0);
+        if !root.contains(self.node) {
+            return Ok(Some(Misfit::NoSuchNode(self.node)));
+        }
+        storage
+            .root
+            .load(&mut storage.memory, Scope::new(M::TABLE, 0), self)?;
+        Ok(self
+            .is_refused
+            .then(|| Misfit::Refused(root.with_id(self.node))))
+    }
+
+    fn is_about_a_run(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.tag.is_about_a_run())
+    }
+
     /// The row of the node in the scope's table, or of the subtree that holds it.
     pub fn row(&self, scope: Scope) -> usize {
         scope.row(self.node)
@@ -62,10 +95,24 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
     }
 
     pub fn read<T: Deserialize<'de>>(&mut self) -> Result<Record<T>, A::Error> {
-        let record: Record<T> = self.pair.next_element()?.ok_or_else(half_a_pair)?;
-        self.checksum.add(self.node, &record);
-        (self.is_read, self.is_about_a_run) = (true, record.is_about_a_run());
+        let record = match self.rounds {
+            Some(rounds) => Record::Rounds(rounds),
+            None => self.pair.next_element()?.ok_or_else(half_a_pair)?,
+        };
+        self.entry = Some(Entry::new(self.node, &record));
         Ok(record)
+    }
+
+    /// Reads the record of a task, and gives the task to `hold`.
+    pub fn read_task<T: Deserialize<'de>>(
+        &mut self,
+        hold: &mut dyn FnMut(T),
+    ) -> Result<(), A::Error> {
+        match self.read()? {
+            Record::Task(task) => hold(task),
+            _ => self.refuse(),
+        }
+        Ok(())
     }
 
     /// Notes that the node cannot have the record.
@@ -74,8 +121,25 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
     }
 }
 
-fn half_a_pair<E: Error>() -> E {
+pub(super) fn half_a_pair<E: Error>() -> E {
     E::custom("damaged save: an entry needs a node and a record")
+}
+
+/// Applies the record of a place that holds nothing.
+pub fn load_running<'de, R: Region, A: SeqAccess<'de>>(
+    state: &mut R,
+    scope: Scope,
+    source: &mut Source<A>,
+) -> Result<(), A::Error> {
+    let row = source.row(scope);
+    let place = (1..)
+        .zip(R::NODES)
+        .find(|&(_, &node)| usize::from(node) == row);
+    match (source.read::<IgnoredAny>()?, place) {
+        (Record::Running, Some((place, _))) => state.move_to(place),
+        _ => source.refuse(),
+    }
+    Ok(())
 }
 
 /// Applies a record below the place `PLACE`, which runs from then on if the record says so.
@@ -96,7 +160,7 @@ pub fn load_subtree<
     let was_running = held.is_some();
     let mut inner = held.unwrap_or(S::IDLE);
     inner.load(R::inner_memory(memory), scope, source)?;
-    if was_running || source.is_about_a_run {
+    if was_running || source.is_about_a_run() {
         state.hold(slots, inner);
     }
     Ok(())
@@ -127,7 +191,7 @@ pub fn load_group<
         scope,
         source,
     )?;
-    if let Some(group) = made.or(blank.filter(|_| source.is_about_a_run)) {
+    if let Some(group) = made.or(blank.filter(|_| source.is_about_a_run())) {
         state.hold(slots, group);
     }
     Ok(())
@@ -211,32 +275,13 @@ impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for Pair<'_, M> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
-        let (nodes, root) = (self.0, Node::new(M::TABLE, 0));
-        let node = pair.next_element()?.ok_or_else(half_a_pair)?;
-        let mut source = Source {
-            pair,
-            node,
-            checksum: nodes.checksum,
-            is_read: false,
-            is_about_a_run: false,
-            is_refused: false,
-        };
-        nodes.misfit = if root.contains(node) {
-            let Storage {
-                root: state,
-                memory,
-            } = &mut nodes.storage;
-            state.load(memory, Scope::new(M::TABLE, 0), &mut source)?;
-            source
-                .is_refused
-                .then(|| Misfit::Refused(root.with_id(node)))
-        } else {
-            Some(Misfit::NoSuchNode(node))
-        };
-        nodes.checksum = source.checksum;
+        let (nodes, node) = (self.0, pair.next_element()?.ok_or_else(half_a_pair)?);
+        let mut source = Source::new(pair, node);
+        nodes.misfit = source.apply(&mut nodes.storage)?;
+        nodes.checksum += source.entry.map(Entry::checksum).unwrap_or_default();
         match nodes.misfit {
             Some(misfit) if nodes.is_of_this_tree => Err(Error::custom(misfit)),
-            Some(_) if !source.is_read => source.pair.next_element::<IgnoredAny>().map(drop),
+            Some(_) if source.entry.is_none() => source.pair.next_element::<IgnoredAny>().map(drop),
             _ => Ok(()),
         }
     }

@@ -1,12 +1,14 @@
 //! Saving, and the walk over a state's records with which loading checks itself.
 
+use core::cell::Cell;
 use core::fmt;
 
-use serde::ser::{Error, SerializeSeq};
+use serde::ser::{Error, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::checksum::Checksum;
-use super::fingerprint::{Fingerprinted, Wording};
+use super::checksum::{Checksum, Entry};
+use super::fingerprint::{Fingerprinted, with_outline};
+use super::mark::{Mark, NameHash};
 use super::{FORMAT, Number, Record};
 use crate::machine::region::Region;
 use crate::machine::state::State;
@@ -21,7 +23,7 @@ use crate::shape::table::Scope;
 )]
 pub trait Summarize: State {
     /// Counts the records, and notes a node whose state no tick can leave.
-    fn summarize(state: Option<&Self>, memory: &Self::Memory, scope: Scope, sink: &mut Summary);
+    fn summarize(state: Option<&Self>, memory: &Self::Memory, scope: Scope, sink: &mut Summary<'_>);
 }
 
 #[diagnostic::on_unimplemented(
@@ -43,18 +45,36 @@ pub fn running<R: Region>(state: Option<&R>, first: u16, last: u16) -> Option<&R
     state.filter(|state| (first..=last).contains(&state.place()))
 }
 
-#[derive(Default)]
-pub struct Summary {
-    records: usize,
-    pub(super) checksum: Checksum,
-    impossible: Option<u32>,
+/// The row of the running place, if `is_wanted` holds of it.
+pub fn running_row<R: Region>(state: Option<&R>, is_wanted: fn(u16) -> bool) -> Option<u16> {
+    let index = usize::from(state?.place()).checked_sub(1)?;
+    R::NODES.get(index).copied().filter(|&row| is_wanted(row))
 }
 
-impl Summary {
+/// Runs a part of a long function. rustc takes more than linear time on the whole.
+pub fn apart<T>(part: &mut dyn FnMut() -> T) -> T {
+    part()
+}
+
+pub struct Summary<'a> {
+    records: usize,
+    checksum: Checksum,
+    impossible: Option<u32>,
+    visit: &'a mut dyn FnMut(Entry),
+}
+
+impl<'a> Summary<'a> {
+    /// Visits the records, and gives their number and checksum.
     pub(super) fn of<M: Machine<Root: Summarize>>(
         storage: &Storage<M>,
-    ) -> Result<Self, Impossible> {
-        let mut summary = Self::default();
+        visit: &'a mut dyn FnMut(Entry),
+    ) -> Result<(usize, Checksum), Impossible> {
+        let mut summary = Self {
+            records: 0,
+            checksum: Checksum::default(),
+            impossible: None,
+            visit,
+        };
         M::Root::summarize(
             Some(&storage.root),
             &storage.memory,
@@ -63,13 +83,15 @@ impl Summary {
         );
         match summary.impossible {
             Some(id) => Err(Impossible(Node::new(M::TABLE, id))),
-            None => Ok(summary),
+            None => Ok((summary.records, summary.checksum)),
         }
     }
 
     pub fn put<T>(&mut self, scope: Scope, row: u16, record: &Record<&T>) {
+        let entry = Entry::new(scope.id(row), record);
         self.records += 1;
-        self.checksum.add(scope.id(row), record);
+        self.checksum += entry.checksum();
+        (self.visit)(entry);
     }
 
     pub fn require(&mut self, scope: Scope, row: u16, holds: bool) {
@@ -107,14 +129,29 @@ impl<S: SerializeSeq> Sink<S> {
     }
 }
 
-#[derive(Serialize)]
-#[serde(rename = "SavedTree")]
-struct Saved<N> {
-    bt_format: u32,
-    fingerprint: Number,
-    nodes: N,
-    checksum: Number,
-    wording: Wording,
+struct Marks<'a, M: Machine> {
+    nodes: &'a Nodes<'a, M>,
+    /// Known once they are written.
+    checksum: Cell<Checksum>,
+}
+
+impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Marks<'_, M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut marks = serializer.serialize_seq(Some(self.nodes.count))?;
+        let (mut written, mut checksum) = (Ok(()), Checksum::default());
+        let listed = with_outline::<M, _>(|outline| {
+            Summary::of(self.nodes.storage, &mut |entry| {
+                let mark = Mark::new(outline, entry);
+                checksum += mark.checksum(NameHash::of(&mark.name));
+                if written.is_ok() {
+                    written = marks.serialize_element(&mark);
+                }
+            })
+        });
+        listed.map_err(S::Error::custom).and(written)?;
+        self.checksum.set(checksum);
+        marks.end()
+    }
 }
 
 struct Nodes<'a, M: Machine> {
@@ -142,17 +179,23 @@ impl<M: Machine<Root: Save>> Serialize for Nodes<'_, M> {
 impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Storage<M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Only a leaf's panic leaves such a state, and its save could never be loaded.
-        let summary = Summary::of(self).map_err(S::Error::custom)?;
-        let saved = Saved {
-            bt_format: FORMAT,
-            fingerprint: M::FINGERPRINT.of_root::<M>(),
-            nodes: Nodes {
-                storage: self,
-                count: summary.records,
-            },
-            checksum: Number(summary.checksum.0),
-            wording: M::FINGERPRINT.wording,
+        let (count, mut checksum) = Summary::of(self, &mut |_| ()).map_err(S::Error::custom)?;
+        let nodes = Nodes {
+            storage: self,
+            count,
         };
-        saved.serialize(serializer)
+        let marks = Marks {
+            nodes: &nodes,
+            checksum: Cell::default(),
+        };
+        let mut saved = serializer.serialize_struct("SavedTree", 6)?;
+        saved.serialize_field("bt_format", &FORMAT)?;
+        saved.serialize_field("fingerprint", &M::FINGERPRINT.of_root::<M>())?;
+        saved.serialize_field("marks", &marks)?;
+        saved.serialize_field("nodes", &nodes)?;
+        checksum += marks.checksum.get();
+        saved.serialize_field("checksum", &Number(checksum.0))?;
+        saved.serialize_field("wording", &M::FINGERPRINT.wording)?;
+        saved.end()
     }
 }

@@ -3,17 +3,18 @@
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::generate::Machine;
-use crate::kind::Operand;
-use crate::tree::{Argument, Arm, Node, Role, Source, Tree, Value, VariableType};
+use crate::generate::{Machine, number};
+use crate::kind::{Kind, Operand};
+use crate::tree::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
 
 impl Machine<'_> {
     pub(super) fn fingerprint(&self) -> TokenStream {
         let (mut shape, mut in_order) = (FnvHasher::default(), FnvHasher::default());
         let mut in_any_order = 0_u64;
+        let mut nodes = Vec::new();
         for node in &self.tree.nodes {
             let children = node.children.len().to_string();
             write(
@@ -28,16 +29,23 @@ impl Machine<'_> {
             own.write(&own.finish().to_le_bytes());
             in_any_order = in_any_order.wrapping_add(own.finish());
             in_order.write(&own.finish().to_le_bytes());
+            let mut does = FnvHasher::default();
+            write(&mut does, work(self.tree, node));
+            for hash in [does, own] {
+                nodes.extend(&hash.finish().to_le_bytes()[4..]);
+            }
         }
         let (shape, in_order, own) =
             (shape.finish(), in_order.finish(), self.signature.tree_type());
-        let subtrees = self.tree.subtrees().map(|id| self.leaves.rust_type(id));
+        let subtrees = self.tree.subtrees().map(|id| {
+            let (row, subtree) = (number(id), self.leaves.rust_type(id));
+            quote!((#row, <#subtree as __bt::Fingerprinted>::FINGERPRINT))
+        });
+        let nodes = Literal::byte_string(&nodes);
         let header = self.signature.implement(&quote!(__bt::Fingerprinted for #own));
         quote!(#header {
-            const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint::with(
-                __bt::Fingerprint::new(#shape, #in_any_order, #in_order),
-                &[#(<#subtrees as __bt::Fingerprinted>::FINGERPRINT),*],
-            );
+            const FINGERPRINT: __bt::Fingerprint =
+                __bt::Fingerprint::new([#shape, #in_any_order, #in_order], #nodes, &[#(#subtrees),*]);
         })
     }
 }
@@ -52,6 +60,31 @@ fn write(hasher: &mut FnvHasher, words: impl IntoIterator<Item = String>) {
 
 /// What says which work the node does. Conditions and numbers are left out, since they get tuned.
 fn identity(tree: &Tree, node: &Node) -> Vec<String> {
+    without_own_modules(&work_words(tree, node, &by_number))
+}
+
+/// The same for finding the node in an edited tree, where its position says nothing. So modules
+/// count, and so does whatever gives the node's records their meaning.
+fn work(tree: &Tree, node: &Node) -> Vec<String> {
+    let by_name = |used: &Use| match tree.variables[used.variable].owner {
+        Owner::Node(_) => format!("&{}", used.name),
+        Owner::Parameter { .. } => by_number(used),
+    };
+    let mut all = vec![node.kind.word().to_owned()];
+    all.extend(work_words(tree, node, &by_name));
+    all.extend(node.operands.variable.map(|variable| tree.variables[variable].name.to_string()));
+    if let Some(value) = node.value() {
+        if node.kind == Kind::ForEach || matches!(value.role, Role::Number(Unit::Quorum(_))) {
+            all.extend(value_words(value, &by_name));
+        } else if matches!(node.kind, Kind::Repeat | Kind::Retry) {
+            // With a count of 1 it has no records.
+            all.push((value.integer() == Some(1)).to_string());
+        }
+    }
+    all
+}
+
+fn work_words(tree: &Tree, node: &Node, variable: &dyn Fn(&Use) -> String) -> Vec<String> {
     let mut all = node.operands.rust_type.iter().flat_map(words).collect::<Vec<_>>();
     if node.operand() == Operand::Subtree {
         // Its nodes say what it is, so it may be renamed.
@@ -68,20 +101,24 @@ fn identity(tree: &Tree, node: &Node) -> Vec<String> {
             false
         }
     };
-    all.extend(node.value().filter(does_work).into_iter().flat_map(value_words));
+    all.extend(
+        node.value().filter(does_work).into_iter().flat_map(|value| value_words(value, variable)),
+    );
+    // A drawn duration has a record of its own.
+    all.extend(node.value().and_then(Value::bounds).map(|_| "between".to_owned()));
     all.extend(variable_words(tree, node));
-    without_own_modules(&all)
+    all
 }
 
 /// All that is written in the node, its children aside.
 fn wording(tree: &Tree, node: &Node) -> Vec<String> {
     let mut all = vec![node.kind.word().to_owned(), node.label.clone().unwrap_or_default()];
     all.extend(node.operands.rust_type.iter().flat_map(words));
-    all.extend(node.value().into_iter().flat_map(value_words));
+    all.extend(node.value().into_iter().flat_map(|value| value_words(value, &by_number)));
     all.extend(variable_words(tree, node));
     match &node.arm {
         Some(Arm::Pattern(pattern)) => all.extend(words(pattern)),
-        Some(Arm::Value(value)) => all.extend(value_words(value)),
+        Some(Arm::Value(value)) => all.extend(value_words(value, &by_number)),
         None => {}
     }
     all
@@ -96,11 +133,17 @@ fn variable_words(tree: &Tree, node: &Node) -> Vec<String> {
 }
 
 /// A variable goes by its number, so that it can be renamed.
-fn value_words(value: &Value) -> Vec<String> {
+fn by_number(used: &Use) -> String {
+    format!("&{}", used.variable)
+}
+
+fn value_words(value: &Value, variable: &dyn Fn(&Use) -> String) -> Vec<String> {
     let mut all = match &value.source {
         Source::Function(tokens) | Source::Constant { inside: tokens, .. } => words(tokens),
-        Source::Variable(copied) => vec![format!("&{}", copied.variable)],
-        Source::Between(bounds) => bounds.iter().flat_map(value_words).collect(),
+        Source::Variable(copied) => vec![variable(copied)],
+        Source::Between(bounds) => {
+            bounds.iter().flat_map(|bound| value_words(bound, variable)).collect()
+        }
         Source::Integer(_)
         | Source::Score(_)
         | Source::Duration(_)
@@ -110,8 +153,8 @@ fn value_words(value: &Value) -> Vec<String> {
     };
     for argument in &value.arguments {
         match argument {
-            Argument::Variable(used) => all.push(format!("&{}", used.variable)),
-            Argument::Value(value) => all.extend(value_words(value)),
+            Argument::Variable(used) => all.push(variable(used)),
+            Argument::Value(value) => all.extend(value_words(value, variable)),
         }
     }
     all

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::Entry;
+use super::{Entry, NODES_IN_A_PART};
 use crate::generate::rust::fixed_value;
 use crate::generate::{Machine, number};
 use crate::ir::{Check, Content, FieldId, FieldType, GroupId, Storage};
@@ -41,7 +41,7 @@ impl Machine<'_> {
             }
         };
         let Content::Group(group) = state else {
-            let arms = entries.iter().map(|(&node, entry)| self.load_node(node, entry)).collect();
+            let arms = self.load_region(entries);
             let (header, load) = (
                 implement(quote!(Load)),
                 function(quote!(&mut self), quote!(()), arms, quote!(())),
@@ -67,9 +67,38 @@ impl Machine<'_> {
         })
     }
 
+    /// The arms for all the rows of a region.
+    fn load_region(&self, entries: &BTreeMap<NodeId, Entry>) -> TokenStream {
+        let (bare, others): (Vec<_>, Vec<_>) = entries.iter().partition(|&(&node, entry)| {
+            entry.is_plain_place && entry.fields.is_empty() && self.layout.place(node).is_plain()
+        });
+        let rows = bare.iter().map(|&(&node, _)| number(node));
+        let bare = (!bare.is_empty())
+            .then(|| quote!(#(#rows)|* => __bt::load_running(self, __scope, __source)?,));
+        let parts = others.chunks(NODES_IN_A_PART).enumerate().map(|(index, part)| {
+            let arms = part.iter().map(|&(&node, entry)| self.load_node(node, entry));
+            let Some(&(&next, _)) = others.get((index + 1) * NODES_IN_A_PART) else {
+                return quote!(#(#arms)*);
+            };
+            let next = number(next);
+            quote!(__row if __row < #next => __bt::apart::<__bt::Result<(), __A::Error>>(&mut || {
+                match __row { #(#arms)* _ => __bt::Source::refuse(__source) }
+                __bt::Ok(())
+            })?,)
+        });
+        quote!(#bare #(#parts)*)
+    }
+
     /// The arm for the rows of a node in a region.
     fn load_node(&self, node: NodeId, entry: &Entry) -> TokenStream {
         let (row, place) = (number(node), number(self.layout.place_id(node)));
+        if self.is_task(entry) {
+            let (task, hold) = (
+                self.field_type(&FieldType::User, node),
+                self.hold(node, &quote!(self), &quote!(__value)),
+            );
+            return quote!(#row => __bt::Source::read_task::<#task>(__source, &mut |__value| { #hold })?,);
+        }
         let Some(content) = entry.inside else {
             let running = entry.is_plain_place.then(|| {
                 let move_to = self.move_to(node);
@@ -136,7 +165,9 @@ impl Machine<'_> {
         let store = match field.storage {
             Storage::Slot(slot) => {
                 let (name, hold) = (self.slot_name(field.node, slot), self.move_to(field.node));
-                quote!(__slots.#name = #value; #hold)
+                // A record from below the node may have come first.
+                let held = self.field_pattern(&[id]);
+                quote!(if let #held = __bt::Some(&mut *self) { *__held = #value; } else { __slots.#name = #value; #hold })
             }
             Storage::Place { .. } => self.hold(field.node, &quote!(self), &value),
             Storage::Group if field.value_type.is_users() => {

@@ -18,6 +18,9 @@ use crate::syntax::Attributes;
 use crate::tree::NodeId;
 use save::Walk;
 
+/// How many nodes one generated function deals with.
+const NODES_IN_A_PART: usize = 64;
+
 /// What a region or a group has of one node.
 #[derive(Default)]
 struct Entry {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::Entry;
+use super::{Entry, NODES_IN_A_PART};
 use crate::generate::rust::fixed_value;
 use crate::generate::{Machine, number};
 use crate::ir::{Check, Content, FieldId, FieldType, GroupId, Storage};
@@ -51,7 +51,7 @@ impl Machine<'_> {
             Walk::Summarize => (
                 signature.implement(&quote!(__bt::Summarize for #own)),
                 quote!(summarize),
-                quote!(__bt::Summary),
+                quote!(__bt::Summary<'_>),
             ),
             Walk::Save => (
                 signature.implement_bounded(
@@ -63,8 +63,20 @@ impl Machine<'_> {
                 quote!(__bt::Sink<__S>),
             ),
         };
-        let mut records: TokenStream =
-            entries.iter().map(|(&node, entry)| self.records(node, entry, walk)).collect();
+        let nodes: Vec<_> = entries
+            .iter()
+            .map(|(&node, entry)| self.records(node, entry, walk))
+            .filter(|records| !records.is_empty())
+            .collect();
+        let mut records = if nodes.len() > NODES_IN_A_PART {
+            nodes
+                .chunks(NODES_IN_A_PART)
+                .map(|part| quote!(__bt::apart(&mut || { #(#part)* });))
+                .collect()
+        } else {
+            quote!(#(#nodes)*)
+        };
+        records.extend(self.place_records(entries, walk));
         if let Content::Group(group) = state {
             records = self.group_records(group, &records, walk);
         }
@@ -76,18 +88,40 @@ impl Machine<'_> {
         })
     }
 
+    /// The record of the running place, for all places that need only their row to give it.
+    fn place_records(&self, entries: &BTreeMap<NodeId, Entry>, walk: Walk) -> TokenStream {
+        let sink = if walk == Walk::Save { quote!(Sink) } else { quote!(Summary) };
+        let put = |is_one: &dyn Fn(&Entry) -> bool, record: TokenStream| {
+            let rows: Vec<_> = entries
+                .iter()
+                .filter(|(_, entry)| is_one(entry))
+                .map(|(&node, _)| number(node))
+                .collect();
+            (!rows.is_empty()).then(|| quote! {
+                if let __bt::Some(__row) = __bt::running_row(__state, |__row| ::core::matches!(__row, #(#rows)|*)) {
+                    __bt::#sink::put::<()>(__sink, __scope, __row, &__bt::Record::#record);
+                }
+            })
+        };
+        let running = put(&|entry| entry.is_plain_place, quote!(Running));
+        let task = put(&|entry| walk == Walk::Summarize && self.is_task(entry), quote!(Task(&())));
+        quote!(#running #task)
+    }
+
+    pub(super) fn is_task(&self, entry: &Entry) -> bool {
+        matches!(entry.fields[..], [field] if self.layout.fields[field].record == "Task")
+    }
+
     fn records(&self, node: NodeId, entry: &Entry, walk: Walk) -> TokenStream {
-        let running = entry.is_plain_place.then(|| {
-            let (place, put) =
-                (number(self.layout.place_id(node)), walk.put(node, None, &quote!(Running)));
-            quote!(if let __bt::Some(_) = __bt::running(__state, #place, #place) { #put })
-        });
+        if walk == Walk::Summarize && self.is_task(entry) {
+            return TokenStream::new();
+        }
         let fields = entry.fields.iter().map(|&field| self.field_record(field, walk));
         let inside = entry.inside.map(|content| {
             let held = self.state_pattern(node, &quote!(__inner));
             self.walk_inside(content, &held, &quote!(__inner), walk)
         });
-        quote!(#running #(#fields)* #inside)
+        quote!(#(#fields)* #inside)
     }
 
     /// Walks the content, whose state is `inner` if `__state` matches `pattern`.
