@@ -6,7 +6,7 @@ use std::hash::Hasher;
 
 use bt_runtime::inspect::Inspect;
 use bt_runtime::prelude::*;
-use bt_runtime::{Children, Clock, Control, Random};
+use bt_runtime::{CarriedOver, Children, Clock, Control, Random};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -114,6 +114,35 @@ fn format_2_opens() {
     assert_eq!(
         postcard::from_bytes::<Mission>(POSTCARD_2).unwrap(),
         original
+    );
+}
+
+#[test]
+fn both_formats_are_carried_over() {
+    let from_json = [JSON, JSON_2].map(|save| serde_json::from_str(save).unwrap());
+    let from_postcard = [POSTCARD, POSTCARD_2].map(|save| postcard::from_bytes(save).unwrap());
+    for loaded in from_json.into_iter().chain(from_postcard) {
+        let CarriedOver::<Mission> { tree, dropped, .. } = loaded;
+        assert_eq!((tree, dropped.len()), (after_four_ticks().0, 0));
+    }
+}
+
+#[test]
+fn format_1_starts_afresh_in_another_tree() {
+    let loaded: CarriedOver<Leg, Value> = serde_json::from_str(JSON).unwrap();
+    assert_eq!((loaded.tree, loaded.restarted), (Leg::new(), true));
+    let report = loaded
+        .dropped
+        .iter()
+        .map(|dropped| json!([dropped.to_string(), dropped.data]));
+    assert_eq!(
+        report.collect::<Value>(),
+        json!([
+            ["memory of `node 1`", null],
+            ["memory of `node 3`", null],
+            ["task `node 10`", { "metres": 1 }],
+            ["control `node 11`", 4],
+        ])
     );
 }
 

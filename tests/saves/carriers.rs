@@ -116,7 +116,14 @@ fn the_cause_is_the_same_in_every_order_of_the_keys() {
     }
     let other = serde_json::to_value(after_a_tick::<Walk<5>>(0)).unwrap();
     saves.push((other, "different tree: the save has the fingerprint"));
-    for key in ["bt_format", "fingerprint", "marks", "nodes", "checksum", "wording"] {
+    for key in [
+        "bt_format",
+        "fingerprint",
+        "marks",
+        "nodes",
+        "checksum",
+        "wording",
+    ] {
         let mut save = save();
         save.as_object_mut().unwrap().remove(key);
         saves.push((save, "damaged save: it has no"));

@@ -86,6 +86,12 @@ fn generic_arguments_do_not_run_together() {
 }
 
 #[test]
+fn a_drawn_duration_is_not_a_plain_one() {
+    old_and_new!([wait<1s>] [wait<between<1s, 2s>>]);
+    expect_refusal::<Original, Edited>(OTHER_FINGERPRINT);
+}
+
+#[test]
 fn the_arguments_of_the_saved_tree_count() {
     expect_refusal::<Runner<Job<1>>, Runner<Job<2>>>(OTHER_FINGERPRINT);
     expect_refusal::<Runner<Job<1, 23>>, Runner<Job<12, 3>>>(OTHER_FINGERPRINT);

@@ -2,5 +2,7 @@
 #![warn(clippy::pedantic)]
 
 mod carriers;
+mod edits;
 mod identity;
+mod patches;
 mod world;

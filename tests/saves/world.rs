@@ -2,8 +2,8 @@
 
 use std::fmt::Debug;
 
-use bt_runtime::Clock;
 use bt_runtime::prelude::*;
+use bt_runtime::{Clock, Random};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,12 @@ pub struct World {
 impl Clock for World {
     fn now_micros(&self) -> u64 {
         self.now_micros
+    }
+}
+
+impl Random for World {
+    fn next_u32(&mut self) -> u32 {
+        0
     }
 }
 

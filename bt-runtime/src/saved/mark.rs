@@ -122,6 +122,15 @@ impl<'a> Name<'a> {
         };
         Self(match (text.kind, tag) {
             (Kind::Finally, _) => ["finally(", function, ")"],
+            // A `with` that holds a value for a subtree declares no name or type.
+            (Kind::With, _) if !text.parameter.contains(':') => {
+                let subtree = node.walk().find(|below| below.kind() == Kind::Subtree);
+                [
+                    text.parameter,
+                    " of ",
+                    subtree.and_then(Node::name).unwrap_or_default(),
+                ]
+            }
             (_, Tag::Variable) if has_variable(node) => [text.parameter, "", ""],
             (_, Tag::Task | Tag::Control) => [text.name, "", ""],
             // A report lists what may hold something or was remembered, and no mere progress.

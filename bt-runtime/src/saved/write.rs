@@ -31,7 +31,7 @@ pub trait Summarize: State {
     label = "it needs the same serde derives as the tree that holds it"
 )]
 pub trait Save: Summarize {
-    /// Writes the records in pre-order. What is idle may have no state.
+    /// Writes the records in the order of `summarize`. What is idle may have no state.
     fn save<S: SerializeSeq>(
         state: Option<&Self>,
         memory: &Self::Memory,

@@ -63,11 +63,14 @@ impl Machine<'_> {
                 quote!(__bt::Sink<__S>),
             ),
         };
-        let nodes: Vec<_> = entries
-            .iter()
-            .map(|(&node, entry)| self.records(node, entry, walk))
-            .filter(|records| !records.is_empty())
-            .collect();
+        // Both walks must give one order. A summary has no code for each task, and puts it last.
+        let (tasks, others): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|(_, entry)| self.is_task(entry));
+        let nodes: Vec<_> =
+            (others.into_iter().chain(tasks.into_iter().filter(|_| walk == Walk::Save)))
+                .map(|(&node, entry)| self.records(node, entry, walk))
+                .filter(|records| !records.is_empty())
+                .collect();
         let mut records = if nodes.len() > NODES_IN_A_PART {
             nodes
                 .chunks(NODES_IN_A_PART)
@@ -113,9 +116,6 @@ impl Machine<'_> {
     }
 
     fn records(&self, node: NodeId, entry: &Entry, walk: Walk) -> TokenStream {
-        if walk == Walk::Summarize && self.is_task(entry) {
-            return TokenStream::new();
-        }
         let fields = entry.fields.iter().map(|&field| self.field_record(field, walk));
         let inside = entry.inside.map(|content| {
             let held = self.state_pattern(node, &quote!(__inner));
@@ -160,13 +160,13 @@ impl Machine<'_> {
         match field.storage {
             Storage::Slot(_) | Storage::Place { .. } => {
                 let held = self.field_pattern(&[id]);
-                let check = matches!(field.check, Some(Check::ChildRuns)).then(|| {
+                // Without its child it gives no record, so that a save of that is refused.
+                let child_runs = matches!(field.check, Some(Check::ChildRuns)).then(|| {
                     let place = number(self.layout.place_id(field.node));
-                    let holds =
-                        quote!(__bt::Option::is_none(&__bt::running(__state, #place, #place)));
-                    walk.require(field.node, &holds)
+                    quote!(if __bt::Option::is_none(&__bt::running(__state, #place, #place)))
                 });
-                quote!(if let #held = __state { let __value = __held; #check #put })
+                let put = child_runs.map_or(put.clone(), |condition| quote!(#condition { #put }));
+                quote!(if let #held = __state { let __value = __held; #put })
             }
             Storage::Memory | Storage::GroupMemory => {
                 let check =

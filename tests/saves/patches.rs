@@ -1,0 +1,203 @@
+//! What a save keeps through each sort of patch, and what it reports.
+
+use bt_runtime::inspect::Inspect;
+use bt_runtime::prelude::*;
+use bt_runtime::{CarriedOver, Children, Control};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::world::{Job, Runner, World, after_a_tick, go};
+
+fn yes(_: &World) -> bool {
+    true
+}
+
+fn no(_: &World) -> bool {
+    false
+}
+
+fn done(_: &mut World) {}
+
+fn fill(_: &mut World, number: &mut u32) {
+    *number = 7;
+}
+
+#[allow(clippy::trivially_copy_pass_by_ref)] // A tree passes variables by reference.
+fn free(_: &mut World, _: &u32) {}
+
+fn item<const FIRST: u32>(_: &World, index: usize) -> Option<u32> {
+    [FIRST, 9].get(index).copied()
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct First {
+    ticks: u32,
+}
+
+impl Control<World> for First {
+    fn tick(&mut self, children: &mut impl Children<World>, world: &mut World) -> Status {
+        children.tick(0, world)
+    }
+}
+
+/// What runs, and after a `|` what was dropped.
+fn outcome<T: Inspect, D>(loaded: &CarriedOver<T, D>) -> String {
+    let running = if loaded.restarted {
+        "afresh".to_owned()
+    } else {
+        loaded.tree.running().to_string()
+    };
+    let dropped = loaded.dropped.iter().map(ToString::to_string);
+    [running]
+        .into_iter()
+        .chain(dropped)
+        .collect::<Vec<_>>()
+        .join(" | ")
+}
+
+macro_rules! old_and_new {
+    ([$($old:tt)*] [$($new:tt)*]) => {
+        bt!(
+            #[allow(deprecated)]
+            #[derive(Serialize)]
+            type Original: Tree<World> = $($old)*;
+            #[allow(deprecated)]
+            #[derive(Deserialize)]
+            type Edited: Tree<World> = $($new)*;
+        );
+    };
+}
+
+macro_rules! patches {
+    ($($name:ident: $old:tt $new:tt => $outcome:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            old_and_new!($old $new);
+            let save = serde_json::to_value(after_a_tick::<Original>(0)).unwrap();
+            assert_eq!(outcome(&CarriedOver::<Edited>::deserialize(save).unwrap()), $outcome);
+        }
+    )*};
+}
+
+bt!(
+    #[derive(Serialize, Deserialize)]
+    type Hold: Tree<World, number = &u32> = memory_sequence<act(free, &number), task(Job)>;
+);
+
+const AFRESH: &str = "afresh | task `Job`";
+
+patches! {
+    a_new_branch_and_guard: [task(Job)] [selector<cond(no), sequence<cond(yes), task(Job)>>] => "Job";
+    a_later_step: [memory_sequence<act(done), task(Job)>] [memory_sequence<act(done), task(Job), act(go)>] => "Job";
+    an_earlier_step: [memory_sequence<task(Job)>] [memory_sequence<act(done), task(Job)>] => AFRESH;
+    a_guard_that_would_not_be_asked: [uninterruptible<task(Job)>] [sequence<cond(no), uninterruptible<task(Job)>>] => AFRESH;
+    a_new_twin: [task(Job)] [selector<sequence<cond(no), task(Job)>, task(Job)>] => AFRESH;
+    twins_with_guards:
+        [selector<sequence<cond(no), task(Job)>, sequence<cond(yes), task(Job)>>]
+        [selector<sequence<cond(yes), task(Job)>, act(go)>] => "Job";
+    the_other_twin:
+        [selector<sequence<cond(no), task(Job)>, sequence<cond(yes), task(Job)>>]
+        [selector<sequence<cond(no), task(Job)>, act(go)>] => AFRESH;
+    twins_with_labels: [selector<a: task(Job), b: task(Job)>] [selector<b: task(Job), a: task(Job)>] => "a > Job";
+    twins_in_the_same_tree: [selector<task(Job), task(Job)>] [selector<task(Job), task(Job)>] => "Job";
+    another_module: [act(crate::world::north::go)] [act(crate::world::south::go)] => "afresh";
+    another_task: [task(Job)] [task(Job<1>)] => AFRESH;
+    another_maker: [task(Job)] [task(Job, |_| Job::default())] => AFRESH;
+    a_drawn_duration: [wait<1s>] [wait<between<1s, 2s>>] => "afresh";
+    a_new_timeout: [task(Job)] [timeout<1s, task(Job)>] => AFRESH;
+    a_retuned_timeout: [timeout<2s, task(Job)>] [timeout<1s, task(Job)>] => "Job";
+    a_new_clean_up: [task(Job)] [finally<task(Job), act(done)>] => AFRESH;
+    a_removed_clean_up: [finally<task(Job), act(done)>] [task(Job)] => "afresh | clean-up `finally(done)` | task `Job`";
+    a_new_writer:
+        [with<n: u32, parallel<success, task(Job)>>]
+        [with<n: u32, parallel<success, sequence<task(Job), act(fill, &mut n)>>>] => "afresh | variable `n: u32` | task `Job`";
+    another_value_for_a_subtree: [subtree(Hold, 1)] [selector<cond(no), subtree(Hold, 2)>] => "Hold > Job";
+    a_removed_subtree: [subtree(Hold, 1)] [task(Job)] => "afresh | variable `argument 1 of Hold` | task `Job`";
+    another_list:
+        [for_each<n: u32, from(item::<1>), act(go)>] [for_each<n: u32, from(item::<2>), act(go)>] => "afresh | variable `n: u32`";
+    another_finished_lane: [parallel<success, task(Job)>] [parallel<act(done), task(Job)>] => AFRESH;
+    another_child_of_a_control:
+        [custom<First, task(Job)>] [custom<First, task(Job), success>] => "afresh | control `First` | task `Job`";
+    a_moved_control: [custom<First, task(Job)>] [selector<cond(no), custom<First, task(Job)>>] => "Job";
+    a_memory_outlasts_the_run:
+        [memory_sequence<once<act(done)>, rest: cooldown<1s, success>, task(Job)>]
+        [memory_sequence<act(go), once<act(done)>>] => "afresh | memory of `rest: cooldown` | task `Job`";
+    a_memory_for_one_run:
+        [fresh<memory_sequence<once<success>, task(Job)>>]
+        [fresh<memory_sequence<once<success>, act(go)>>] => "afresh | memory of `once` | task `Job`";
+}
+
+#[test]
+fn a_lowered_count_makes_the_round_the_last() {
+    old_and_new!([repeat<9, act(done)>] [repeat<3, act(done)>]);
+    let (mut old, mut world) = (Original::new(), World::default());
+    for _ in 0..6 {
+        old.tick(&mut world);
+    }
+    let mut loaded: CarriedOver<Edited> =
+        postcard::from_bytes(&postcard::to_allocvec(&old).unwrap()).unwrap();
+    assert_eq!(loaded.tree.tick(&mut world), Status::Success);
+}
+
+#[test]
+fn the_arguments_of_the_saved_tree_count() {
+    let save = serde_json::to_value(after_a_tick::<Runner<Job<1>>>(0)).unwrap();
+    let loaded = CarriedOver::<Runner<Job<2>>>::deserialize(save).unwrap();
+    assert_eq!(outcome(&loaded), "afresh | task `T`");
+}
+
+#[test]
+fn dropped_data_is_read_from_json_toml_and_postcard() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    enum Held {
+        #[serde(rename = "n: u32")]
+        Number(u32),
+        #[serde(rename = "finally(free)")]
+        Free((u32,)),
+    }
+    // The task is passed over in postcard too, since the tree still has one of that type.
+    old_and_new!([with<n: u32, 7, finally<task(Job), act(free, &n)>>] [task(Job)]);
+    let old: Original = after_a_tick(0);
+    let json = serde_json::to_string(&old).unwrap();
+    let in_a_list = postcard::to_allocvec(&(&old, 5_u8)).unwrap();
+    let (binary, after): (CarriedOver<Edited, Held>, u8) =
+        postcard::from_bytes(&in_a_list).unwrap();
+    assert_eq!(after, 5);
+    for loaded in [
+        serde_json::from_str(&json).unwrap(),
+        toml::from_str(&toml::to_string(&old).unwrap()).unwrap(),
+        binary,
+    ] {
+        let data: Vec<_> = loaded
+            .dropped
+            .into_iter()
+            .map(|dropped| dropped.data)
+            .collect();
+        assert_eq!(data, [Some(Held::Number(7)), Some(Held::Free((7,))), None]);
+    }
+    let untyped: CarriedOver<Edited, Value> = serde_json::from_str(&json).unwrap();
+    let data: Vec<_> = untyped
+        .dropped
+        .into_iter()
+        .map(|dropped| dropped.data)
+        .collect();
+    assert_eq!(json!(data), json!([7, [7], { "ticks": 1 }]));
+}
+
+#[test]
+fn damage_is_an_error() {
+    old_and_new!([timeout<1s, task(Job)>] [selector<cond(no), timeout<1s, task(Job)>>]);
+    let save = serde_json::to_value(after_a_tick::<Original>(0)).unwrap();
+    let in_marks = (0..2).flat_map(|mark| (0..5).map(move |part| format!("/marks/{mark}/{part}")));
+    let others = ["/bt_format", "/checksum", "/nodes/0/0", "/nodes/0/1/since"].map(str::to_owned);
+    for pointer in in_marks.chain(others) {
+        for number in [4, 99, u32::MAX] {
+            let mut damaged = save.clone();
+            *damaged.pointer_mut(&pointer).unwrap() = number.into();
+            assert!(
+                CarriedOver::<Edited>::deserialize(damaged).is_err(),
+                "{pointer}"
+            );
+        }
+    }
+}
