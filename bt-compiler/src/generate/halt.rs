@@ -33,7 +33,7 @@ impl Machine<'_> {
             0 => return quote!(#header {}),
             1..=MOST_HOOKS_INLINED if region.banks.is_none() => quote!(#[inline]),
             _ => quote!(
-                const HAS_MANY_HOOKS: __bt::bool = true;
+                const HAS_MANY_HOOKS: __bt::bool = true; #[inline(always)]
             ),
         };
         let [own, guarded] =

@@ -66,10 +66,14 @@ impl Machine<'_> {
             return quote!(__bt::group::<#place, #state, _, _, _, _, _>(__home, (#slots), __ctx, __watch, __hook, #env));
         };
         let guest = self.guest(group.node, Content::Lane(lane));
-        let tick = self.tick_lane(lane, &guest);
+        let [resume, start] = [&quote!(__lane), &guest].map(|home| self.tick_lane(lane, home));
         quote!({
             __bt::Watch::reach(__watch, #row);
-            let __opened = &if __bt::keeps_result(&mut #guest) { __bt::Running } else { #tick };
+            let __opened = &match __bt::resumed(&mut #guest, __watch) {
+                __bt::Some(__lane) if __bt::has_result(__lane.0) => __bt::Running,
+                __bt::Some(mut __lane) => #resume,
+                __bt::None => #start,
+            };
             __bt::opened_group::<#place, #state, _, _, _, _, _>(__home, *__opened, __ctx, __watch, __hook, #env)
         })
     }

@@ -1,7 +1,7 @@
 //! Groups: places that hold regions of their own, the lanes.
 
 use super::home::{Home, MakeWay, displace, would_displace};
-use super::region::{ClearOnDrop, Halt, Region, finish_region, has_result};
+use super::region::{ClearOnDrop, Halt, Region, finish_region};
 use super::state::{Holds, State, TickGroup};
 use super::trial::try_group;
 use super::watch::{Watch, note_effect};
@@ -116,12 +116,6 @@ where
 pub fn after_lane(node: u16, status: Status, watch: impl Watch) -> Status {
     watch.return_to(node);
     status
-}
-
-/// Whether the lane that starts a group has finished on an earlier tick.
-#[inline(always)]
-pub fn keeps_result<C: ?Sized>(lane: &mut impl Home<C>) -> bool {
-    matches!(lane.state(), Some(state) if has_result(state))
 }
 
 /// Records what that lane has answered, which a guest leaves to its host.

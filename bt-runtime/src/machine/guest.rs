@@ -82,3 +82,28 @@ where
         would_displace(self.host, PLACE, R::DISPLACES)
     }
 }
+
+/// The home of a guest that runs. It has nothing to displace, and need not look for its state.
+pub struct Resumed<'a, R: State>(pub &'a mut R, &'a mut R::Memory);
+
+impl<C: ?Sized, R: Halt<C>> Home<C> for Resumed<'_, R> {
+    type Region = R;
+
+    #[inline(always)]
+    fn parts(&mut self) -> (Option<&mut R>, &mut R::Memory) {
+        (Some(self.0), self.1)
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, status: Status) -> Status {
+        status
+    }
+}
+
+#[inline(always)]
+pub fn resumed<C: ?Sized, H: Home<C>, W: Watch>(guest: &mut H, _: W) -> Option<Resumed<'_, H::Region>> {
+    match guest.parts() {
+        (Some(state), memory) => Some(Resumed(state, memory)),
+        (None, _) => None,
+    }
+}

@@ -1,5 +1,6 @@
 //! Subtrees, which share the region of their host.
 
+use super::guest::resumed;
 use super::home::{Home, MakeWay};
 use super::parameters::ArgumentsOf;
 use super::region::{Halt, interrupt};
@@ -35,6 +36,9 @@ where
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
+    if let Some(mut lane) = resumed(home, watch) {
+        return arguments.tick_as_guest(&mut lane, hook, watch, ctx);
+    }
     if const { N::HEIGHT <= TALLEST_INLINED } {
         arguments.tick_as_guest(home, hook, watch, ctx)
     } else {
