@@ -29,7 +29,9 @@ impl<'a> Siblings<'a> {
         let (mut tree, mut id) = (tree.clone(), 0);
         while id < tree.nodes.len() {
             let subtree = self.subtree_at(host, &tree, id);
-            if let Some(subtree) = subtree.filter(|it| tree.nodes.len() + it.nodes.len() <= MOST_NODES) {
+            if let Some(subtree) =
+                subtree.filter(|it| tree.nodes.len() + it.nodes.len() <= MOST_NODES)
+            {
                 insert_below(&mut tree, id, subtree);
             }
             id += 1;
@@ -38,7 +40,8 @@ impl<'a> Siblings<'a> {
     }
 
     fn subtree_at(&self, host: &Named, tree: &Tree, id: NodeId) -> Option<&'a Tree> {
-        let node = Some(&tree[id]).filter(|node| node.operand() == Operand::Subtree && node.value().is_none())?;
+        let node = Some(&tree[id])
+            .filter(|node| node.operand() == Operand::Subtree && node.value().is_none())?;
         let (form, subtree) = self.0.get(&node.name())?;
         means_the_same_in(host, form).then_some(subtree)
     }
@@ -52,16 +55,15 @@ fn can_be_copied(form: &Named, tree: &Tree) -> bool {
 }
 
 fn may_hold_a_static(value: &Value) -> bool {
-    let passed = |argument: &Argument| matches!(argument, Argument::Value(it) if may_hold_a_static(it));
+    let passed =
+        |argument: &Argument| matches!(argument, Argument::Value(it) if may_hold_a_static(it));
     value.function().is_some_and(may_declare_a_static) || value.arguments.iter().any(passed)
 }
 
 /// Each copy of a `static` would be another one, and a macro may hide it.
 fn may_declare_a_static(tokens: &TokenStream) -> bool {
     let tokens: Vec<_> = tokens.clone().into_iter().collect();
-    let calls_a_macro = |three: &[TokenTree]| {
-        matches!(three, [TokenTree::Ident(_), TokenTree::Punct(bang), TokenTree::Group(_)] if bang.as_char() == '!')
-    };
+    let calls_a_macro = |three: &[TokenTree]| matches!(three, [TokenTree::Ident(_), TokenTree::Punct(bang), TokenTree::Group(_)] if bang.as_char() == '!');
     tokens.windows(3).any(calls_a_macro)
         || tokens.iter().any(|token| match token {
             TokenTree::Ident(word) => word == "static",

@@ -13,7 +13,12 @@ use crate::syntax::{Inline, Named};
 use crate::tree::Tree;
 
 /// `spliced` is the `written` tree with some of its subtrees in place.
-pub fn named(runtime: &TokenStream, form: &Named, written: &Tree, mut spliced: Tree) -> TokenStream {
+pub fn named(
+    runtime: &TokenStream,
+    form: &Named,
+    written: &Tree,
+    mut spliced: Tree,
+) -> TokenStream {
     let tree = &mut spliced;
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);

@@ -86,44 +86,19 @@ impl<T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<T> for &mut V {
     label = "this needs one argument for each parameter of `{N}`"
 )]
 pub trait ArgumentsOf<N: Machine, C: ?Sized>: Sized {
-    /// One copy of the code for all hosts.
-    fn tick_as_any_guest<W: Watch>(
-        self,
-        home: &mut dyn Home<C, Region = N::Root>,
-        hook: &mut dyn MakeWay<C>,
-        watch: W,
-        ctx: &mut C,
-    ) -> Status;
-
-    /// Most trees override this with a copy for each host.
-    #[inline(always)]
     fn tick_as_guest<H, K, W>(self, home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
     where
-        H: Home<C, Region = N::Root>,
+        H: Home<C, Region = N::Root> + ?Sized,
         K: MakeWay<C> + ?Sized,
-        W: Watch,
-    {
-        self.tick_as_any_guest(home, &mut { hook }, watch, ctx)
-    }
+        W: Watch;
 }
 
 #[diagnostic::do_not_recommend]
 impl<N: Subtree<C>, C: ?Sized> ArgumentsOf<N, C> for () {
     #[inline(always)]
-    fn tick_as_any_guest<W: Watch>(
-        self,
-        home: &mut dyn Home<C, Region = N::Root>,
-        hook: &mut dyn MakeWay<C>,
-        watch: W,
-        ctx: &mut C,
-    ) -> Status {
-        N::__tick_as_any_guest(home, hook, watch, ctx)
-    }
-
-    #[inline(always)]
     fn tick_as_guest<H, K, W>(self, home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
     where
-        H: Home<C, Region = N::Root>,
+        H: Home<C, Region = N::Root> + ?Sized,
         K: MakeWay<C> + ?Sized,
         W: Watch,
     {

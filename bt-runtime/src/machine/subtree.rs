@@ -36,11 +36,16 @@ where
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
-    if const { N::HEIGHT <= TALLEST_INLINED } {
-        arguments.tick_as_guest(home, hook, watch, ctx)
-    } else {
-        tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
+    if const { N::HEIGHT <= TALLEST_INLINED && N::IS_INLINED } {
+        return arguments.tick_as_guest(home, hook, watch, ctx);
     }
+    // A second copy spares most ticks the calls through `dyn Home`. Firmware would rather be small.
+    if const { !W::ACTIVE && !cfg!(target_os = "none") } {
+        if let Some(mut home) = resumed(home) {
+            return arguments.tick_as_guest(&mut home, hook, watch, ctx);
+        }
+    }
+    tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
 }
 
 /// Each inlined guest holds the code that halts all its hosts, so a long chain of them would
@@ -55,7 +60,7 @@ fn tick_apart<N: Machine, C: ?Sized, W: Watch>(
     ctx: &mut C,
     arguments: impl ArgumentsOf<N, C>,
 ) -> Status {
-    arguments.tick_as_any_guest(home, hook, watch, ctx)
+    arguments.tick_as_guest(home, hook, watch, ctx)
 }
 
 /// The [`Machine::HEIGHT`] of a tree with these subtrees.
