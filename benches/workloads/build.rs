@@ -52,7 +52,8 @@ fn main() -> io::Result<()> {
         ("squad", squad()),
         ("mission", mission()),
     ] {
-        modules.push(module(name, &tree, &tree.in_subtrees("Split")));
+        let in_subtrees = tree.in_subtrees("Split") + &tree.spliced("Spliced");
+        modules.push(module(name, &tree, &in_subtrees));
     }
     if cfg!(feature = "resume") {
         for (name, tree) in [

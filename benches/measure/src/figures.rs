@@ -35,7 +35,7 @@ pub const SOLO_WORKLOADS: [&str; 13] = [
 pub const CROWDS: [&str; 2] = ["crowd", "crowd_rayon"];
 pub const HAND_WRITTEN: &str = "hand-written";
 /// The contenders that `bt!` makes.
-pub const GENERATED: [&str; 3] = ["named", "inline", "subtrees"];
+pub const GENERATED: [&str; 4] = ["named", "inline", "spliced", "subtrees"];
 
 /// The figures of one contender on one workload.
 #[derive(Default)]

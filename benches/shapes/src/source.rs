@@ -35,24 +35,38 @@ impl Node {
     /// The item that defines the tree as `name`.
     #[must_use]
     pub fn named(&self, name: &str) -> String {
-        item(name, &self.text())
+        call(&definition(name, &self.text()))
     }
 
     /// Items that define the tree as `name`, with each composite under the root as a subtree.
     #[must_use]
     pub fn in_subtrees(&self, name: &str) -> String {
+        self.definitions(name)
+            .iter()
+            .map(|each| call(each))
+            .collect()
+    }
+
+    /// The same in one call of the macro, which then writes the subtrees in place.
+    #[must_use]
+    pub fn spliced(&self, name: &str) -> String {
+        call(&self.definitions(name).concat())
+    }
+
+    fn definitions(&self, name: &str) -> Vec<String> {
         let Composite(kind, children) = self else {
-            return self.named(name);
+            return vec![definition(name, &self.text())];
         };
-        let mut parts = String::new();
+        let mut all = Vec::new();
         let root = kind.around(children.iter().enumerate().map(|(index, child)| {
             if !matches!(child, Composite(..)) {
                 return child.text();
             }
-            parts += &child.named(&format!("{name}Part{index}"));
+            all.push(definition(&format!("{name}Part{index}"), &child.text()));
             format!("subtree({name}Part{index})")
         }));
-        parts + &item(name, &root)
+        all.push(definition(name, &root));
+        all
     }
 
     /// An expression that puts the tree together with `B: Builder`.
@@ -87,6 +101,10 @@ impl Node {
     }
 }
 
-fn item(name: &str, tree: &str) -> String {
-    format!("bt!(pub type {name}: Tree<World> = {tree};);\n")
+fn definition(name: &str, tree: &str) -> String {
+    format!("pub type {name}: Tree<World> = {tree};")
+}
+
+fn call(definitions: &str) -> String {
+    format!("bt_runtime::bt!({definitions});\n")
 }

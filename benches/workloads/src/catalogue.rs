@@ -11,7 +11,10 @@ macro_rules! workload {
         vec![
             Contender::new(name, "named", || Ours(trees::$tree::Named::new())),
             Contender::new(name, "inline", || Ours(trees::$tree::inline())),
-            $(Contender::new(name, "subtrees", || Ours(trees::$tree::$split::new())),)?
+            $(
+                Contender::new(name, "spliced", || Ours(trees::$tree::Spliced::new())),
+                Contender::new(name, "subtrees", || Ours(trees::$tree::$split::new())),
+            )?
             Contender::new(name, HAND_WRITTEN, $hand),
             #[cfg(feature = $feature)]
             Contender::new(name, "bt_dyn", || Ours(trees::$tree::dynamic())),

@@ -7,24 +7,44 @@ use crate::hand;
 use crate::world::WALK;
 use bt_runtime::prelude::*;
 
-bt!(
-    type Split: Tree<Field> = selector<
-        sequence<cond(is_hurt), subtree(Retreat)>,
-        sequence<cond(sees_enemy), subtree(Fight)>,
-        sequence<cond(is_bleeding), cooldown<2s, memory_sequence<task(Bandage), wait<200ms>>>>,
-        sequence<
-            cond(has_order),
-            switch<
-                from(order),
-                case<Order::Advance, parallel<task(March), task(Scan)>>,
-                case<Order::Breach, retry<3, task(Breach)>>,
-                case<Order::Hold, task(Hold)>,
+/// `$make!($before <the tree> $after)`, with its first two branches given or else in place.
+macro_rules! soldier {
+    ($make:ident [$($before:tt)*] [$($after:tt)*]) => {
+        soldier! { $make [$($before)*] [$($after)*]
+            [memory_sequence<act(shout), race<task(Flee), wait<300ms>>, task(Hide)>]
+            [utility<
+                score<from(range), repeat<3, memory_sequence<task(Aim), task(Fire)>>>,
+                score<from(rage), timeout<300ms, task(Charge)>>,
+                score<from(crowding), task(Throw)>,
+            >]
+        }
+    };
+    ($make:ident [$($before:tt)*] [$($after:tt)*] [$($retreat:tt)*] [$($fight:tt)*]) => {
+        bt_runtime::$make! { $($before)* selector<
+            sequence<cond(is_hurt), $($retreat)*>,
+            sequence<cond(sees_enemy), $($fight)*>,
+            sequence<cond(is_bleeding), cooldown<2s, memory_sequence<task(Bandage), wait<200ms>>>>,
+            sequence<
+                cond(has_order),
+                switch<
+                    from(order),
+                    case<Order::Advance, parallel<task(March), task(Scan)>>,
+                    case<Order::Breach, retry<3, task(Breach)>>,
+                    case<Order::Hold, task(Hold)>,
+                >,
             >,
-        >,
-        sequence<cond(hears_noise), timeout<600ms, memory_sequence<task(Approach), task(Search)>>>,
-        repeat<4, memory_sequence<task(Walk), act(report), wait<150ms>>>,
-    >;
+            sequence<
+                cond(hears_noise),
+                timeout<600ms, memory_sequence<task(Approach), task(Search)>>,
+            >,
+            repeat<4, memory_sequence<task(Walk), act(report), wait<150ms>>>,
+        > $($after)* }
+    };
+}
 
+soldier!(bt [type Named: Tree<Field> =] [;]);
+soldier!(bt [type Split: Tree<Field> =] [;] [subtree(Retreat)] [subtree(Fight)]);
+soldier!(bt [
     type Retreat: Tree<Field> =
         memory_sequence<act(shout), race<task(Flee), wait<300ms>>, task(Hide)>;
 
@@ -34,101 +54,16 @@ bt!(
         score<from(crowding), task(Throw)>,
     >;
 
-    type Named: Tree<Field> = selector<
-        sequence<
-            cond(is_hurt),
-            memory_sequence<act(shout), race<task(Flee), wait<300ms>>, task(Hide)>,
-        >,
-        sequence<
-            cond(sees_enemy),
-            utility<
-                score<from(range), repeat<3, memory_sequence<task(Aim), task(Fire)>>>,
-                score<from(rage), timeout<300ms, task(Charge)>>,
-                score<from(crowding), task(Throw)>,
-            >,
-        >,
-        sequence<cond(is_bleeding), cooldown<2s, memory_sequence<task(Bandage), wait<200ms>>>>,
-        sequence<
-            cond(has_order),
-            switch<
-                from(order),
-                case<Order::Advance, parallel<task(March), task(Scan)>>,
-                case<Order::Breach, retry<3, task(Breach)>>,
-                case<Order::Hold, task(Hold)>,
-            >,
-        >,
-        sequence<cond(hears_noise), timeout<600ms, memory_sequence<task(Approach), task(Search)>>>,
-        repeat<4, memory_sequence<task(Walk), act(report), wait<150ms>>>,
-    >;
-);
+    type Spliced: Tree<Field> =
+] [;] [subtree(Retreat)] [subtree(Fight)]);
 
 fn inline() -> impl Tree<Field> {
-    bt!(
-        selector<
-            sequence<
-                cond(is_hurt),
-                memory_sequence<act(shout), race<task(Flee), wait<300ms>>, task(Hide)>,
-            >,
-            sequence<
-                cond(sees_enemy),
-                utility<
-                    score<from(range), repeat<3, memory_sequence<task(Aim), task(Fire)>>>,
-                    score<from(rage), timeout<300ms, task(Charge)>>,
-                    score<from(crowding), task(Throw)>,
-                >,
-            >,
-            sequence<cond(is_bleeding), cooldown<2s, memory_sequence<task(Bandage), wait<200ms>>>>,
-            sequence<
-                cond(has_order),
-                switch<
-                    from(order),
-                    case<Order::Advance, parallel<task(March), task(Scan)>>,
-                    case<Order::Breach, retry<3, task(Breach)>>,
-                    case<Order::Hold, task(Hold)>,
-                >,
-            >,
-            sequence<
-                cond(hears_noise),
-                timeout<600ms, memory_sequence<task(Approach), task(Search)>>,
-            >,
-            repeat<4, memory_sequence<task(Walk), act(report), wait<150ms>>>,
-        >
-    )
+    soldier!(bt [] [])
 }
 
 #[cfg(feature = "full")]
 fn dynamic() -> impl Tree<Field> {
-    bt_runtime::bt_dyn!(
-        selector<
-            sequence<
-                cond(is_hurt),
-                memory_sequence<act(shout), race<task(Flee), wait<300ms>>, task(Hide)>,
-            >,
-            sequence<
-                cond(sees_enemy),
-                utility<
-                    score<from(range), repeat<3, memory_sequence<task(Aim), task(Fire)>>>,
-                    score<from(rage), timeout<300ms, task(Charge)>>,
-                    score<from(crowding), task(Throw)>,
-                >,
-            >,
-            sequence<cond(is_bleeding), cooldown<2s, memory_sequence<task(Bandage), wait<200ms>>>>,
-            sequence<
-                cond(has_order),
-                switch<
-                    from(order),
-                    case<Order::Advance, parallel<task(March), task(Scan)>>,
-                    case<Order::Breach, retry<3, task(Breach)>>,
-                    case<Order::Hold, task(Hold)>,
-                >,
-            >,
-            sequence<
-                cond(hears_noise),
-                timeout<600ms, memory_sequence<task(Approach), task(Search)>>,
-            >,
-            repeat<4, memory_sequence<task(Walk), act(report), wait<150ms>>>,
-        >
-    )
+    soldier!(bt_dyn [] [])
 }
 
 pub type Flee = Travel<0>;
@@ -226,6 +161,7 @@ pub fn contenders() -> Vec<Contender> {
     vec![
         Contender::fed("soldier", "named", &WALK, || Ours(Named::new())),
         Contender::fed("soldier", "inline", &WALK, || Ours(inline())),
+        Contender::fed("soldier", "spliced", &WALK, || Ours(Spliced::new())),
         Contender::fed("soldier", "subtrees", &WALK, || Ours(Split::new())),
         Contender::fed(
             "soldier",

@@ -2,6 +2,7 @@
 
 use core::any::Any;
 
+use super::IS_FIRMWARE;
 use super::region::{Halt, Region, finish_region, interrupt};
 use super::state::State;
 use super::watch::Watch;
@@ -120,12 +121,14 @@ pub fn halt_places<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
     watch: W,
     ctx: &mut C,
 ) {
-    let is_guest = home.is_guest();
-    if let (Some(state), memory) = home.parts() {
-        if is_guest {
-            // Or LLVM tests the host's place and the guest's together, on every tick.
-            rarely();
+    if home.is_guest() {
+        if home.state().is_none() {
+            return;
         }
+        // Or LLVM tests the host's place and the guest's together, on every tick.
+        rarely();
+    }
+    if let (Some(state), memory) = home.parts() {
         if first == last {
             if state.place() == first {
                 interrupt(state, memory, watch, ctx);
@@ -199,8 +202,7 @@ pub fn record_with<C: ?Sized, H: Home<C> + ?Sized>(
 /// A [`record`], unless a host's leaf might be lost by that.
 #[inline(always)]
 pub fn record_early<C: ?Sized, H: Home<C> + ?Sized>(home: &mut H, place: u16) -> bool {
-    // Firmware would rather have the one shared store, which is smaller.
-    let is_free = !cfg!(target_os = "none") && !home.can_evict();
+    let is_free = !IS_FIRMWARE && !home.can_evict();
     if is_free {
         record(home, place);
     }

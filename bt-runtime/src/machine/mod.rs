@@ -32,6 +32,9 @@ macro_rules! seldom_called {
     };
 }
 
+/// Where the size of the code counts for more than its speed.
+const IS_FIRMWARE: bool = cfg!(target_os = "none");
+
 pub mod arguments;
 pub mod custom;
 pub mod future;

@@ -1,5 +1,6 @@
 //! Subtrees, which share the region of their host.
 
+use super::IS_FIRMWARE;
 use super::guest::resumed;
 use super::home::{Home, MakeWay};
 use super::parameters::ArgumentsOf;
@@ -39,8 +40,8 @@ where
     if const { N::HEIGHT <= TALLEST_INLINED && N::IS_INLINED } {
         return arguments.tick_as_guest(home, hook, watch, ctx);
     }
-    // A second copy spares most ticks the calls through `dyn Home`. Firmware would rather be small.
-    if const { !W::ACTIVE && !cfg!(target_os = "none") } {
+    // A second copy spares most ticks the calls through `dyn Home`.
+    if const { !W::ACTIVE && !IS_FIRMWARE } {
         if let Some(mut home) = resumed(home) {
             return arguments.tick_as_guest(&mut home, hook, watch, ctx);
         }
@@ -53,7 +54,7 @@ where
 const TALLEST_INLINED: usize = 2;
 
 #[inline(never)]
-fn tick_apart<N: Machine, C: ?Sized, W: Watch>(
+fn tick_apart<N: Machine<Root: Halt<C>>, C: ?Sized, W: Watch>(
     home: &mut dyn Home<C, Region = N::Root>,
     hook: &mut dyn MakeWay<C>,
     watch: W,
