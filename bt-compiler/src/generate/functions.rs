@@ -31,10 +31,10 @@ impl Writer<'_> {
         // Each copy has one caller, but the optimizer would leave a call in front of a split
         // region, and hesitates over a subtree when its host may be inlined in turn.
         let region = &machine.layout.regions[id];
-        let is_small_guest =
-            (id == 0 || region.is_opener) && region.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
+        let is_small = region.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
         let is_split = self.code.parts.len() > 1;
-        let inline = if (is_small_guest || is_split) && !machine.is_compiled_once() {
+        let is_copied = if id == 0 { !machine.is_compiled_once() } else { region.is_opener };
+        let inline = if is_copied && (is_small || is_split) {
             quote!(#[inline(always)])
         } else {
             quote!(#[inline])

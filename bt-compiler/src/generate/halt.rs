@@ -7,7 +7,7 @@ use super::Machine;
 use crate::ir::{Content, Op, Place, RegionId};
 
 /// Past this many hooks, a copy wherever something may be halted would outgrow the tree itself.
-const MOST_HOOKS_INLINED: usize = 8;
+const MOST_HOOKS_INLINED: usize = 3;
 
 impl Machine<'_> {
     pub(super) fn halt(&self, id: RegionId) -> TokenStream {
