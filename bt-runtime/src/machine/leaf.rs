@@ -1,6 +1,5 @@
 //! Calling the user's functions and tasks, with errors in the user's terms when they do not fit.
 
-use super::IS_FIRMWARE;
 use super::home::{Home, MakeWay, displace};
 use super::watch::{Watch, note_effect, schedule_after};
 use crate::{Outcome, Status, Task};
@@ -142,15 +141,10 @@ pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
         task.halt(ctx);
         return Status::Failure;
     }
-    // With a copy of its own, a task that goes on takes no jump round the start.
-    let status = if !starts && !IS_FIRMWARE {
-        task.tick(ctx)
-    } else {
-        if starts {
-            task.start(ctx);
-        }
-        task.tick(ctx)
-    };
+    if starts {
+        task.start(ctx);
+    }
+    let status = task.tick(ctx);
     if let Some(schedule) = schedule_after(status, &watch) {
         schedule.ask(task.next_tick_due(ctx));
     }
