@@ -15,7 +15,7 @@ use super::rust::{fixed_in_machine, located_at};
 use crate::kind::{Filling, Operand};
 use crate::tree::{Borrow, Need, Node, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
-const TUPLE_SIZE: usize = 24;
+const TUPLE_SIZE: usize = 32;
 
 pub struct Bundle {
     pub traits: TokenStream,

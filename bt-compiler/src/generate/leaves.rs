@@ -182,7 +182,7 @@ impl<'t> Leaves<'t> {
             return quote!(__bt::tick_future(#row, __starts, __hook, __watch, __ctx, &[#(&*#variables),*]));
         }
         let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
-            return quote!(__bt::task::<false, #task, #context>(__task, __starts, __watch, __ctx));
+            return quote!(__bt::task::<false, #task, #context, _>(__task, __starts, __watch, __ctx));
         };
         let (variables, path) = (lent(&value.borrows()), self.path(Key::Value(value.id)));
         let (prepare, call, schedule) = match path {
@@ -213,7 +213,7 @@ impl<'t> Leaves<'t> {
             return quote!(__bt::drop_future(#row, __watch));
         }
         let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
-            return quote!(__bt::task::<true, #task, #context>(__inner, false, __bt::Silent, __ctx));
+            return quote!(__bt::task::<true, #task, #context, _>(__inner, false, __bt::Silent, __ctx));
         };
         let held = self.path(Key::Value(value.id)).map(|path| &path.rust_type);
         match self.written_closure(id, value) {

@@ -131,10 +131,10 @@ pub fn make_way<C: ?Sized, H: Home<C> + ?Sized, K: MakeWay<C> + ?Sized, W: Watch
 ///
 /// One function does both, so that rustc reports a type that is no task once and not twice.
 #[inline(always)]
-pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
+pub fn task<const HALT: bool, T: Task<C>, C: ?Sized, W: Watch>(
     task: &mut T,
     starts: bool,
-    watch: impl Watch,
+    watch: W,
     ctx: &mut C,
 ) -> Status {
     if HALT {
@@ -145,8 +145,10 @@ pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
         task.start(ctx);
     }
     let status = task.tick(ctx);
-    if let Some(schedule) = schedule_after(status, &watch) {
-        schedule.ask(task.next_tick_due(ctx));
+    if W::MAY_SCHEDULE {
+        if let Some(schedule) = schedule_after(status, &watch) {
+            schedule.ask(task.next_tick_due(ctx));
+        }
     }
     status
 }

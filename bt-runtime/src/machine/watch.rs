@@ -10,6 +10,8 @@ use crate::shape::table::Scope;
 pub trait Watch: Copy {
     /// Whether it hears nodes, so that even a halt without hooks must be reported.
     const ACTIVE: bool = false;
+    /// Whether [`schedule`](Self::schedule) may give one. If not, rustc compiles no task's answer.
+    const MAY_SCHEDULE: bool = true;
     /// Whether [`futures`](Self::futures) gives any.
     const HAS_FUTURES: bool = false;
 
@@ -64,7 +66,9 @@ pub struct Futures<'a> {
 #[derive(Clone, Copy)]
 pub struct Silent;
 
-impl Watch for Silent {}
+impl Watch for Silent {
+    const MAY_SCHEDULE: bool = false;
+}
 
 impl Watch for &Schedule {
     #[inline(always)]
