@@ -28,19 +28,30 @@ fn concurrent_children_are_regions_of_their_own() {
         layout.regions.iter().map(|region| (nodes(region), region.keeps_result)).collect();
     assert_eq!(
         places,
-        [(vec![1, 2, 7], false), (vec![3], true), (vec![4], true), (vec![5], false)]
+        [(vec![7, 2, 1], false), (vec![3], true), (vec![4], true), (vec![5], false)]
     );
-    assert_eq!((layout.places_below(0), layout.places_below(6)), (1..4, 3..3));
+    assert_eq!((layout.places_below(0), layout.places_below(6)), (1..4, 2..2));
 }
 
 #[test]
-fn only_a_branch_that_displaces_nothing_uses_its_slots_in_the_state() {
-    let timers = |block: &Block<'_>| match &block.exit {
-        Exit::Pause { node, slots } => Some((*node, slots[0].all, slots[0].in_state)),
-        _ => None,
-    };
-    let blocks = blocks("timeout<1s, selector<timeout<2s, act(a)>, timeout<3s, act(b)>>>");
-    assert_eq!(blocks.iter().filter_map(timers).collect::<Vec<_>>(), [(3, 2, 1), (5, 2, 2)]);
+fn a_place_holds_the_slots_of_its_own_path_only() {
+    let layout = laid_out("selector<timeout<1s, retry<3, act(a)>>, repeat<2, act(b)>, act(c)>");
+    let slots = [3, 5, 6].map(|node| layout.place(node).slots.clone());
+    assert_eq!(slots, [vec![0, 2], vec![2], vec![]]);
+}
+
+#[test]
+fn a_group_starts_in_place_if_its_first_lane_leads_to_a_task_or_to_its_end() {
+    let starts_in_place = |source| laid_out(source).groups[0].opener.is_some();
+    assert!(starts_in_place("parallel<task(A), act(b)>"));
+    assert!(starts_in_place("parallel<sequence<cond(c), timeout<1s, task(A)>>, act(b)>"));
+    assert!(starts_in_place("race<selector<cond(c), task(A)>, act(b)>"));
+    assert!(!starts_in_place("parallel<selector<cond(c), task(A)>, act(b)>"));
+    assert!(!starts_in_place("parallel<1, sequence<cond(c), task(A)>, act(b)>"));
+    assert!(!starts_in_place("race<sequence<act(b), task(A)>, act(b)>"));
+    assert!(!starts_in_place("race<subtree(S), act(b)>"));
+    assert!(!starts_in_place("custom<T, task(A)>"));
+    assert!(!starts_in_place("with<_v: u8, task(A)>"));
 }
 
 #[test]
@@ -49,17 +60,17 @@ fn slots_are_shared_by_depth() {
         "selector<retry<3, timeout<1s, repeat<300, wait<1s>>>>, repeat<70000, wait<1s>>, timeout<1s, cond(c)>>",
     );
     let slots: Vec<_> = (layout.regions[0].slots.iter())
-        .map(|slot| (slot.value_type.clone(), slot.depth, slot.is_stored))
+        .map(|slot| (slot.value_type.clone(), slot.depth))
         .collect();
     assert_eq!(
         slots,
         [
-            (FieldType::Counter(Width::U32), 0, true),
-            (FieldType::Timer, 0, true),
-            (FieldType::Micros, 0, false),
-            (FieldType::Counter(Width::U16), 1, true),
-            (FieldType::Micros, 1, false),
-            (FieldType::Timer, 1, false),
+            (FieldType::Counter(Width::U32), 0),
+            (FieldType::Timer, 0),
+            (FieldType::Micros, 0),
+            (FieldType::Counter(Width::U16), 1),
+            (FieldType::Timer, 1),
+            (FieldType::Micros, 1),
         ]
     );
     let fields: Vec<_> = (layout.fields.iter())
@@ -72,13 +83,12 @@ fn slots_are_shared_by_depth() {
             (1, Storage::Slot(0)),
             (2, Storage::Slot(1)),
             (3, Storage::Slot(3)),
-            (4, Storage::Place { copy: Some(5) }),
+            (4, Storage::Place { copy: Some(4) }),
             (5, Storage::Slot(0)),
-            (6, Storage::Slot(1)),
+            (6, Storage::Place { copy: Some(1) }),
             (7, Storage::Local(1)),
         ]
     );
-    assert!(layout.place(4).data.is_some() && layout.place(6).data.is_none());
 }
 
 #[test]
