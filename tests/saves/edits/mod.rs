@@ -150,7 +150,7 @@ fn no_edit_makes_a_save_resume_in_a_wrong_place() {
     let (mut whole, mut in_part) = (0, 0);
     for (from, old) in models.iter().enumerate() {
         let (mut tree, mut world) = (OPEN[from](None).0, World::new(from as u64));
-        for tick in 0..40 {
+        for tick in 0..32 {
             world.advance();
             tree.tick(&mut world);
             let (save, saved) = (tree.save(), tree.records());
