@@ -178,7 +178,7 @@ impl Key<'_> {
     fn work(&mut self, node: Node<'_>, claim: Claim) {
         match (claim, node.parent()) {
             (Claim::IsNext, Some(parent)) => {
-                earlier(parent, node).for_each(|step| self.branch(step))
+                earlier(parent, node).for_each(|step| self.branch(step));
             }
             _ => self.branch(node),
         }

@@ -166,8 +166,8 @@ impl Machine<'_> {
             Storage::Slot(slot) => {
                 let (name, hold) = (self.slot_name(field.node, slot), self.move_to(field.node));
                 // A record from below the node may have come first.
-                let held = self.field_pattern(&[id]);
-                quote!(if let #held = __bt::Some(&mut *self) { *__held = #value; } else { __slots.#name = #value; #hold })
+                let pattern = self.field_pattern(&[id]);
+                quote!(if let #pattern = __bt::Some(&mut *self) { *__held = #value; } else { __slots.#name = #value; #hold })
             }
             Storage::Place { .. } => self.hold(field.node, &quote!(self), &value),
             Storage::Group if field.value_type.is_users() => {

@@ -67,7 +67,7 @@ impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Records<M, D> {
         match (source.apply(&mut self.storage)?, source.entry) {
             (None, Some(entry)) => self.loaded += entry.checksum(),
             (Some(_), Some(entry)) if entry.tag == Tag::Rounds => {
-                self.load_last_round::<A::Error>(entry)?
+                self.load_last_round::<A::Error>(entry)?;
             }
             (misfit, _) => return Err(misfit.map_or_else(half_a_pair, Error::custom::<Misfit>)),
         }
