@@ -30,9 +30,11 @@ impl Writer<'_> {
         let slots = machine.slots_type(id).map(|slots| quote!(let mut __slots = #slots::unused();));
         // Each copy has one caller, but the optimizer would leave a call in front of a split
         // region, and hesitates over a subtree when its host may be inlined in turn.
-        let is_small_root = id == 0 && machine.tree.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
+        let region = &machine.layout.regions[id];
+        let is_small = region.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
         let is_split = self.code.parts.len() > 1;
-        let inline = if (is_small_root || is_split) && !machine.is_compiled_once() {
+        let is_copied = if id == 0 { !machine.is_compiled_once() } else { region.is_opener };
+        let inline = if is_copied && (is_small || is_split) {
             quote!(#[inline(always)])
         } else {
             quote!(#[inline])

@@ -65,9 +65,9 @@ impl Machine<'_> {
                 quote!(, __bt::SharedArgument::shared(&self.#index))
             }
         });
-        let names = [quote!(tick_as_any_guest), quote!(tick_as_guest)];
-        let methods = self.guest_methods(&names, &quote!(mut self,), &arguments.collect());
-        quote!(#header { #methods })
+        let method =
+            self.guest_method(&quote!(tick_as_guest), &quote!(mut self,), &arguments.collect());
+        quote!(#header { #method })
     }
 }
 

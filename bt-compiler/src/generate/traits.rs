@@ -22,11 +22,17 @@ impl Machine<'_> {
         let can_protect = (protects || !subtrees.is_empty()).then(|| {
             quote!(const CAN_PROTECT: __bt::bool = __bt::is_any(&[#protects #(, <#subtrees as __bt::Machine>::CAN_PROTECT)*]);)
         });
+        let is_inlined = self.is_compiled_once().then(|| {
+            quote!(
+                const IS_INLINED: __bt::bool = false;
+            )
+        });
         let futures = self.any_futures();
         quote!(#header {
             type Root = #root;
             type Futures = #futures;
             #height
+            #is_inlined
             #can_protect
             #allow
             const TABLE: &'static __bt::Table = #table;
@@ -74,42 +80,24 @@ impl Machine<'_> {
     pub(super) fn subtree_trait(&self) -> TokenStream {
         let (own, context) = (self.signature.tree_type(), &self.signature.context);
         let header = self.signature.implement_in_context(&quote!(__bt::Subtree<#context> for #own));
-        let methods = self.guest_methods(
-            &[quote!(__tick_as_any_guest), quote!(__tick_as_guest)],
-            &quote!(),
-            &quote!(),
-        );
-        quote!(#header { #methods })
+        let method = self.guest_method(&quote!(__tick_as_guest), &quote!(), &quote!());
+        quote!(#header { #method })
     }
 
-    /// The methods, with these names, that tick the tree for any host and for a known one.
-    pub(super) fn guest_methods(
+    /// The method, with this name, that ticks the tree as a subtree.
+    pub(super) fn guest_method(
         &self,
-        [for_any, for_one]: &[TokenStream; 2],
+        name: &TokenStream,
         receiver: &TokenStream,
         arguments: &TokenStream,
     ) -> TokenStream {
         let (context, root) = (&self.signature.context, self.region_type(0));
         let generics = self.signature.tick_generics(true);
-        let tick = quote!(#root::tick(__home, __ctx, __watch, __hook #arguments));
-        let for_one = (!self.is_compiled_once()).then(|| {
-            quote! {
-                #[inline(always)]
-                fn #for_one<__H: __bt::Home<#context, Region = #root>, #generics>(
-                    #receiver __home: &mut __H, __hook: &mut __K, __watch: __W, __ctx: &mut #context,
-                ) -> __bt::Status { #tick }
-            }
-        });
         quote! {
-            #[inline]
-            fn #for_any<__W: __bt::Watch>(
-                #receiver
-                __home: &mut dyn __bt::Home<#context, Region = #root>,
-                __hook: &mut dyn __bt::MakeWay<#context>,
-                __watch: __W,
-                __ctx: &mut #context,
-            ) -> __bt::Status { #tick }
-            #for_one
+            #[inline(always)]
+            fn #name<__H: __bt::Home<#context, Region = #root> + ?__bt::Sized, #generics>(
+                #receiver __home: &mut __H, __hook: &mut __K, __watch: __W, __ctx: &mut #context,
+            ) -> __bt::Status { #root::tick(__home, __ctx, __watch, __hook #arguments) }
         }
     }
 }

@@ -68,6 +68,11 @@ where
     }
 
     #[inline(always)]
+    fn is_guest(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn evict(&mut self, ctx: &mut C) {
         displace(self.host, PLACE, R::DISPLACES, self.host_watch, ctx);
     }
@@ -101,7 +106,7 @@ impl<C: ?Sized, R: Halt<C>> Home<C> for Resumed<'_, R> {
 }
 
 #[inline(always)]
-pub fn resumed<C: ?Sized, H: Home<C>, W: Watch>(guest: &mut H, _: W) -> Option<Resumed<'_, H::Region>> {
+pub fn resumed<C: ?Sized, H: Home<C>>(guest: &mut H) -> Option<Resumed<'_, H::Region>> {
     match guest.parts() {
         (Some(state), memory) => Some(Resumed(state, memory)),
         (None, _) => None,

@@ -22,6 +22,8 @@ pub trait Machine: Sized {
     const TABLE: &'static Table;
     /// How many levels of subtrees it holds.
     const HEIGHT: usize = 0;
+    /// Whether each use of it as a subtree gets a copy of its code.
+    const IS_INLINED: bool = true;
     /// Whether it, or a subtree, may hold the nodes above it with an `uninterruptible`.
     const CAN_PROTECT: bool = false;
 
@@ -55,26 +57,12 @@ pub type RootMemoryOf<M> = <RootOf<M> as State>::Memory;
     note = "a tree with parameters needs its arguments: `subtree({Self}, &name, ..)`"
 )]
 pub trait Subtree<C: ?Sized>: Generated<C> + PinsFutures<C> + Default {
-    /// One copy of the code for all hosts.
     #[doc(hidden)]
-    fn __tick_as_any_guest<W: Watch>(
-        home: &mut dyn Home<C, Region = Self::Root>,
-        hook: &mut dyn MakeWay<C>,
-        watch: W,
-        ctx: &mut C,
-    ) -> Status;
-
-    /// Most trees override this with a copy for each host.
-    #[doc(hidden)]
-    #[inline(always)]
     fn __tick_as_guest<H, K, W>(home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
     where
-        H: Home<C, Region = Self::Root>,
+        H: Home<C, Region = Self::Root> + ?Sized,
         K: MakeWay<C> + ?Sized,
-        W: Watch,
-    {
-        Self::__tick_as_any_guest(home, &mut { hook }, watch, ctx)
-    }
+        W: Watch;
 }
 
 /// A generated tree, named or inline, that can be watched or be part of a dynamic tree.

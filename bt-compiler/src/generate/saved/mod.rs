@@ -15,7 +15,7 @@ use quote::quote;
 use super::Machine;
 use crate::ir::{Content, FieldId, Storage};
 use crate::syntax::Attributes;
-use crate::tree::NodeId;
+use crate::tree::{NodeId, Tree};
 use save::Walk;
 
 /// How many nodes one generated function deals with.
@@ -37,6 +37,7 @@ impl Machine<'_> {
         &self,
         runtime: &TokenStream,
         attributes: &Attributes,
+        written: &Tree,
     ) -> (TokenStream, TokenStream) {
         let [saves, loads] =
             ["Serialize", "Deserialize"].map(|name| attributes.conditions_of(name));
@@ -50,7 +51,7 @@ impl Machine<'_> {
             let load = self.load(state, &entries);
             quote!(#summarize #[cfg(any(#(#saves),*))] #save #[cfg(any(#(#loads),*))] #load)
         });
-        let fingerprint = self.fingerprint();
+        let fingerprint = self.fingerprint(written);
         let items = quote!(#[cfg(#either)] #runtime::__with_serde! { #fingerprint #(#states)* });
         (quote!(#[cfg_attr(#either, serde(transparent))]), items)
     }
