@@ -33,7 +33,10 @@ impl Writer<'_> {
         let region = &machine.layout.regions[id];
         let is_small = region.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
         let is_split = self.code.parts.len() > 1;
-        let is_copied = if id == 0 { !machine.is_compiled_once() } else { region.is_opener };
+        // The two copies of an opener would double with each level inside it.
+        let is_flat = region.places.iter().all(|place| place.inside().is_none());
+        let is_copied =
+            if id == 0 { !machine.is_compiled_once() } else { region.is_opener && is_flat };
         let inline = if is_copied && (is_small || is_split) {
             quote!(#[inline(always)])
         } else {

@@ -71,8 +71,8 @@ impl Machine<'_> {
             __bt::Watch::reach(__watch, #row);
             let __opened = &match __bt::resumed(&mut #guest) {
                 __bt::Some(__lane) if __bt::has_result(__lane.0) => __bt::Running,
-                __bt::Some(mut __lane) => #resume,
-                __bt::None => #start,
+                __bt::Some(mut __lane) if const { __bt::has_resumed_copy::<__W>() } => #resume,
+                _ => #start,
             };
             __bt::opened_group::<#place, #state, _, _, _, _, _>(__home, *__opened, __ctx, __watch, __hook, #env)
         })

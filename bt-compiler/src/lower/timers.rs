@@ -72,7 +72,9 @@ impl<'t> Builder<'t> {
             // A running node is not reached from here.
             if_idle.drain(..).for_each(|op| self.op(op));
             self.exit(Exit::Jump(decide));
-            self.resume_here(id, flow);
+            // No tick ends at the place of a `timeout` itself.
+            let runs = if self.tree[id].children.is_empty() { id } else { id + 1 };
+            self.add_way(self.tree.branch(runs), flow);
         }
         if let Some(protected) = self.protection([id]) {
             self.leave_if(id, Expr::IsProtected(protected), |this| {

@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+use super::IS_FIRMWARE;
 use super::home::{Home, displace, would_displace};
 use super::region::Halt;
 use super::state::{Holds, State, hold_idle};
@@ -103,6 +104,11 @@ impl<C: ?Sized, R: Halt<C>> Home<C> for Resumed<'_, R> {
     fn finish(&mut self, status: Status) -> Status {
         status
     }
+}
+
+/// Whether a guest that runs is ticked by a second copy of its code, with that home.
+pub const fn has_resumed_copy<W: Watch>() -> bool {
+    !W::ACTIVE && !IS_FIRMWARE
 }
 
 #[inline(always)]

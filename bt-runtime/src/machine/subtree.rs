@@ -1,7 +1,6 @@
 //! Subtrees, which share the region of their host.
 
-use super::IS_FIRMWARE;
-use super::guest::resumed;
+use super::guest::{Resumed, has_resumed_copy, resumed};
 use super::home::{Home, MakeWay};
 use super::parameters::ArgumentsOf;
 use super::region::{Halt, interrupt};
@@ -41,9 +40,9 @@ where
         return arguments.tick_as_guest(home, hook, watch, ctx);
     }
     // A second copy spares most ticks the calls through `dyn Home`.
-    if const { !W::ACTIVE && !IS_FIRMWARE } {
-        if let Some(mut home) = resumed(home) {
-            return arguments.tick_as_guest(&mut home, hook, watch, ctx);
+    if const { has_resumed_copy::<W>() } {
+        if let Some(home) = resumed(home) {
+            return resume::<N, C, K, W>(home, hook, watch, ctx, arguments);
         }
     }
     tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
@@ -52,6 +51,17 @@ where
 /// Each inlined guest holds the code that halts all its hosts, so a long chain of them would
 /// take cubic time to compile.
 const TALLEST_INLINED: usize = 2;
+
+#[inline]
+fn resume<N: Machine<Root: Halt<C>>, C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
+    mut home: Resumed<'_, N::Root>,
+    hook: &mut K,
+    watch: W,
+    ctx: &mut C,
+    arguments: impl ArgumentsOf<N, C>,
+) -> Status {
+    arguments.tick_as_guest(&mut home, hook, watch, ctx)
+}
 
 #[inline(never)]
 fn tick_apart<N: Machine<Root: Halt<C>>, C: ?Sized, W: Watch>(
