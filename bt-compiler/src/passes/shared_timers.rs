@@ -2,15 +2,10 @@
 //!
 //! The steps of a `memory_` node often have a timeout each, and this keeps their code small.
 
-use crate::ir::{Exit, Field, FieldId, Op, Region, Storage, Target};
+use crate::ir::{Exit, Field, Op, Region, Storage, Target};
 
 pub fn run(region: &mut Region<'_>, fields: &[Field<'_>]) {
     let blocks = &mut region.tick.blocks;
-    let stored_slot = |field: FieldId| match fields[field].storage {
-        Storage::Slot(slot) => Some(slot),
-        Storage::Place { copy } => copy,
-        Storage::Local(_) | Storage::Group | Storage::Memory | Storage::GroupMemory => None,
-    };
     for resume in 0..blocks.len() {
         let Exit::Resume { ways, .. } = &blocks[resume].exit else {
             continue;
@@ -20,14 +15,15 @@ pub fn run(region: &mut Region<'_>, fields: &[Field<'_>]) {
             let [Op::ReadTimer { timers, elapsed, .. }] = &blocks[block].ops[..] else {
                 return None;
             };
-            stored_slot(timers[0]).map(|_| (block, timers[0], *elapsed))
+            matches!(fields[timers[0]].storage, Storage::Slot(_))
+                .then_some((block, timers[0], *elapsed))
         });
         let Some((_, timer, elapsed)) = readings.clone().next() else {
             continue;
         };
         let (sharing, timers): (Vec<_>, Vec<_>) = readings
             .filter(|&(_, other, its_elapsed)| {
-                stored_slot(other) == stored_slot(timer)
+                fields[other].storage == fields[timer].storage
                     && fields[its_elapsed].storage == fields[elapsed].storage
             })
             .map(|(block, timer, _)| (block, timer))
