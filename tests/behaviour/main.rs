@@ -36,4 +36,5 @@ mod panics;
 mod saved;
 mod saved_format;
 mod spelling;
+mod splicing;
 mod state;

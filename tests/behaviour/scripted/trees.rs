@@ -4,30 +4,43 @@ use bt_runtime::bt;
 
 use super::{Carry, Job, World, a, c, show};
 
+// A call each, or they would be written into each other.
 bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Errand: Tree<World> =
         sequence<cond(c(900)), memory_sequence<task(Job<901>), retry<2, act(a(902))>>>;
+);
 
+bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Remembers: Tree<World> =
         selector<cooldown<3ms, task(Job<910>)>, once<act(a(911))>, timeout<2ms, task(Job<912>)>>;
+);
 
+bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Nested: Tree<World> = invert<race<inner: subtree(Remembers), subtree(Errand)>>;
+);
 
+bt!(
     // Tall enough to be compiled apart from its host, and with slots of its own.
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Tower: Tree<World> =
         memory_selector<retry<2, cond(c(920))>, timeout<4ms, retry<2, subtree(Storey)>>>;
+);
 
+bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Storey: Tree<World> = repeat<2, subtree(Nested)>;
+);
 
+bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Haul: Tree<World, load = &u32, pile = &mut u32> =
         resume_sequence<act(show(930), &pile), task(Carry<931>, &load, &mut pile)>;
+);
 
+bt!(
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Ritual: Tree<World> = resume_sequence<act(a(940)), uninterruptible<task(Job<941>)>>;
 );
