@@ -1,0 +1,185 @@
+//! Gathers the trees and models of the files and of all that they include.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::limits;
+use crate::report::{Place, Result, Warnings, error};
+use crate::xml::{self, Element};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Three,
+    Four,
+    Unstated,
+}
+
+pub struct Tree {
+    pub id: String,
+    pub root: Option<Element>,
+    pub place: Place,
+    pub format: Format,
+    /// Which file on the command line brought it in.
+    pub origin: usize,
+}
+
+#[derive(Default)]
+pub struct Project {
+    pub trees: Vec<Tree>,
+    by_id: HashMap<String, Vec<usize>>,
+    /// The children of every <TreeNodesModel>, by ID.
+    pub models: HashMap<String, Element>,
+    /// Each `main_tree_to_execute`, with its origin.
+    pub mains: Vec<(String, usize, Place)>,
+}
+
+impl Project {
+    /// The last definition wins, but files that were named apart keep to their own.
+    pub fn find(&self, id: &str, origin: usize) -> Option<usize> {
+        let all = self.by_id.get(id)?;
+        let own = all[..all.partition_point(|&tree| self.trees[tree].origin <= origin)].last();
+        own.filter(|&&tree| self.trees[tree].origin == origin).or(all.last()).copied()
+    }
+}
+
+struct Loader<'a> {
+    project: Project,
+    warnings: &'a mut Warnings,
+    seen: HashSet<PathBuf>,
+    open: Vec<PathBuf>,
+    budget: usize,
+    origin: usize,
+}
+
+pub fn load(files: &[PathBuf], warnings: &mut Warnings) -> Result<Project> {
+    let mut loader = Loader {
+        project: Project::default(),
+        warnings,
+        seen: HashSet::new(),
+        open: Vec::new(),
+        budget: limits::BYTES,
+        origin: 0,
+    };
+    for file in files {
+        loader.file(file)?;
+        loader.origin += 1;
+    }
+    Ok(loader.project)
+}
+
+/// A pipe has no canonical path.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+impl Loader<'_> {
+    fn file(&mut self, path: &Path) -> Result<()> {
+        if !self.seen.insert(identity(path)) {
+            return Ok(());
+        }
+        if self.seen.len() > limits::FILES {
+            let message = format!("there may be {} files at most, with includes", limits::FILES);
+            return Err(error(path.display(), message));
+        }
+        let root = xml::read(path, &mut self.budget)?;
+        if root.tag != "root" {
+            return Err(error(&root.place, format!("expected <root>, found <{}>", root.tag)));
+        }
+        let format = match root.get("BTCPP_format").map(str::trim) {
+            None => Format::Unstated,
+            Some("3") => Format::Three,
+            Some("4") => Format::Four,
+            Some(other) => {
+                return Err(error(&root.place, format!("format `{other}` is neither 3 nor 4")));
+            }
+        };
+        if let Some(main) = root.get("main_tree_to_execute") {
+            self.project.mains.push((main.into(), self.origin, root.place.clone()));
+        }
+        self.open.push(identity(path));
+        for include in root.children.iter().filter(|child| child.tag == "include") {
+            self.include(include)?;
+        }
+        self.open.pop();
+        for child in root.children {
+            match &*child.tag {
+                "include" => {}
+                "BehaviorTree" => self.tree(child, format)?,
+                "TreeNodesModel" => {
+                    for model in child.children {
+                        self.model(model)?;
+                    }
+                }
+                tag => self.warnings.add(&child.place, format!("<{tag}> is ignored here")),
+            }
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, include: &Element) -> Result<()> {
+        let (written, at) = (include.require("path")?, &include.place);
+        if let Some(package) = include.get("ros_pkg").filter(|_| Path::new(written).is_relative()) {
+            let message = format!(
+                "`{written}` is not read, since it is in the ROS package `{package}`: \
+                 name it on the command line"
+            );
+            self.warnings.add(at, message);
+            return Ok(());
+        }
+        let path = at.file.parent().unwrap_or(Path::new("")).join(written);
+        if !path.is_file() {
+            return Err(error(at, format!("there is no file `{}` to include", path.display())));
+        }
+        if self.open.contains(&identity(&path)) {
+            self.warnings.add(at, format!("including `{written}` makes a cycle; it is read once"));
+        }
+        self.file(&path)
+    }
+
+    fn tree(&mut self, mut tree: Element, format: Format) -> Result<()> {
+        let trees = &mut self.project.trees;
+        let id = tree.get("ID").map_or_else(|| format!("BehaviorTree_{}", trees.len()), Into::into);
+        if let Some(second) = tree.children.get(1) {
+            let message = format!("the tree `{id}` has a second root: put both in a <Sequence>");
+            return Err(error(&second.place, message));
+        }
+        let same = self.project.by_id.entry(id.clone()).or_default();
+        if let Some(&earlier) = same.last() {
+            let message = format!(
+                "`{id}` is also defined at {}; both are kept, and a <SubTree> means the last one \
+                 in its own file on the command line, includes counted",
+                trees[earlier].place
+            );
+            self.warnings.add(&tree.place, message);
+        }
+        same.push(trees.len());
+        let root = tree.children.pop();
+        trees.push(Tree { id, root, place: tree.place, format, origin: self.origin });
+        Ok(())
+    }
+
+    fn model(&mut self, mut model: Element) -> Result<()> {
+        model.children.retain(|port| port.tag.ends_with("_port"));
+        for port in &model.children {
+            port.require("name")?;
+        }
+        if model.children.len() > limits::PORTS {
+            let message = format!("a node may have {} ports at most", limits::PORTS);
+            return Err(error(&model.place, message));
+        }
+        let id = model.require("ID")?.to_owned();
+        if let Some(earlier) = self.project.models.get(&id) {
+            let same =
+                |(a, b): (&Element, &Element)| a.tag == b.tag && a.attributes == b.attributes;
+            if earlier.tag != model.tag
+                || earlier.children.len() != model.children.len()
+                || !earlier.children.iter().zip(&model.children).all(same)
+            {
+                let message = format!("this model of `{id}` replaces that at {}", earlier.place);
+                self.warnings.add(&model.place, message);
+            }
+        }
+        self.project.models.insert(id, model);
+        Ok(())
+    }
+}
