@@ -55,6 +55,12 @@ impl Type {
                 (least..least + (1 << bits)).contains(&value).then(|| value.to_string())
             }
             Self::Float(name) => {
+                // Nav2's models write this default as C++.
+                let number = if number.ends_with(">::infinity()") && !number.starts_with('-') {
+                    "inf"
+                } else {
+                    number
+                };
                 let value = match *name {
                     "f32" => format!("{:?}", number.parse::<f32>().ok()?),
                     _ => format!("{:?}", number.parse::<f64>().ok()?),

@@ -53,6 +53,12 @@ impl Element {
         matches!(&*self.tag, "SubTree" | "SubTreePlus")
     }
 
+    /// Of a port in a model. Groot writes an empty one for none, and Nav2 two quotes for no text.
+    pub fn default_value(&self) -> Option<&str> {
+        let text = self.get("default").filter(|text| !text.is_empty())?;
+        Some(if text == "\"\"" { "" } else { text })
+    }
+
     /// The attributes that are ports, with their values.
     pub fn ports(&self) -> impl Iterator<Item = (&str, &str)> {
         let all = self.attributes.iter().map(|(name, value)| (&**name, &**value));

@@ -54,7 +54,7 @@ impl Converter<'_> {
         if id == "SequenceStar" && self.format != Format::Four {
             self.warn(
                 element,
-                "keeps its position when it is halted; in format 3 it may forget it",
+                "keeps its position when it is halted; in version 3.8 it forgets it",
             );
         } else if !matches!(id, "Sequence" | "Fallback") && children.len() > 1 {
             let message = "ticks its next child at once; BehaviorTree.CPP returns RUNNING after an \

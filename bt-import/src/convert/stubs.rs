@@ -109,9 +109,8 @@ impl Converter<'_> {
         let mut given = IndexMap::new();
         for port in declared {
             let name = port.require("name")?;
-            // Groot writes an empty default for a port that has none.
-            let default = port.get("default").filter(|default| !default.is_empty());
-            if let Some(text) = element.get(name).or(default) {
+
+            if let Some(text) = element.get(name).or(port.default_value()) {
                 given.insert(name, (text, Some(port)));
             }
         }
@@ -122,7 +121,7 @@ impl Converter<'_> {
         for (name, (text, port)) in given {
             let cpp = port.and_then(|port| port.get("type"));
             let is_output = port.is_some_and(|port| direction(port) == "output");
-            // It also writes every port that was left blank.
+            // Groot writes every port that was left blank.
             if text.is_empty() && (is_output || cpp.is_some_and(|cpp| !cpp.contains("string"))) {
                 continue;
             }

@@ -15,14 +15,14 @@ impl Converter<'_> {
             return Err(refuse(element, "is a subtree, so it can have no children here"));
         }
         let is_shared = Self::flag(element, "__shared_blackboard", false)?;
-        let is_automatic =
-            Self::flag(element, "_autoremap", false)? || Self::flag(element, "__autoremap", false)?;
+        // Format 3 has no private keys.
+        let is_total = is_shared || Self::flag(element, "__autoremap", false)?;
+        let is_automatic = is_total || Self::flag(element, "_autoremap", false)?;
         let call = self.as_format_4(element, is_shared);
         let found = self.project.find(element.id(), self.origin);
         let Some(&tree) = found.and_then(|tree| self.converted.get(&tree)) else {
             let reason = if found.is_some() { "is empty" } else { "is in none of the files" };
-            let ports =
-                if is_shared || is_automatic { ", with only the ports set here" } else { "" };
+            let ports = if is_automatic { ", with only the ports set here" } else { "" };
             self.warn(element, &format!("{reason}, so it is a stub{ports}"));
             return self.stub(&call, Vec::new());
         };
@@ -39,8 +39,8 @@ impl Converter<'_> {
             if let (Some(entry), Some(cpp)) = (entry, port.get("type")) {
                 self.module.types.declare(entry.type_id, cpp, &port.place);
             }
-            let default = port.get("default").filter(|default| !default.is_empty());
-            if let Some(default) = default.filter(|_| !is_automatic && !is_shared) {
+
+            if let Some(default) = port.default_value().filter(|_| !is_automatic) {
                 ports.entry(port_name).or_insert(default);
             }
         }
@@ -57,7 +57,7 @@ impl Converter<'_> {
                         Some(outer) => (Key::Named(outer.into()), None),
                         None => (own, Some(text)),
                     },
-                    None if is_shared || is_automatic && !port.starts_with('_') => {
+                    None if is_total || is_automatic && !port.starts_with('_') => {
                         (key.clone(), None)
                     }
                     None => (own, None),

@@ -31,6 +31,14 @@ impl Layout {
         if self.1.is_empty() {
             return;
         }
+        // Without arguments these take only parentheses.
+        if let (Some("cond" | "act" | "task" | "subtree"), 1) | (Some("control"), 2) =
+            (self.0.rsplit(' ').next(), self.1.len())
+        {
+            let words: Vec<_> = self.1.iter().map(|item| &*item.0).collect();
+            out.extend(["(", &words.join(", "), ")"]);
+            return;
+        }
         let fits = column + self.width() < WIDTH;
         out.push('<');
         for (index, item) in self.1.iter().enumerate() {
