@@ -1,8 +1,10 @@
 //! What is refused as too large. `docs/importing.md` lists these.
 
-/// Of all files together.
+// Of all files together.
 pub const BYTES: usize = 4 << 20;
+pub const ELEMENTS: usize = 50_000;
 pub const FILES: usize = 256;
+
 /// Of one element, one type of node or one script.
 pub const PORTS: usize = 256;
 /// Counted once in each tree that they pass through.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::limits;
 use crate::report::{Place, Result, Warnings, error};
-use crate::xml::{self, Element};
+use crate::xml::{self, Element, Total};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -47,7 +47,7 @@ struct Loader<'a> {
     warnings: &'a mut Warnings,
     seen: HashSet<PathBuf>,
     open: Vec<PathBuf>,
-    budget: usize,
+    total: Total,
     origin: usize,
 }
 
@@ -57,7 +57,7 @@ pub fn load(files: &[PathBuf], warnings: &mut Warnings) -> Result<Project> {
         warnings,
         seen: HashSet::new(),
         open: Vec::new(),
-        budget: limits::BYTES,
+        total: Total::default(),
         origin: 0,
     };
     for file in files {
@@ -81,7 +81,7 @@ impl Loader<'_> {
             let message = format!("there may be {} files at most, with includes", limits::FILES);
             return Err(error(path.display(), message));
         }
-        let root = xml::read(path, &mut self.budget)?;
+        let root = xml::read(path, &mut self.total)?;
         if root.tag != "root" {
             return Err(error(&root.place, format!("expected <root>, found <{}>", root.tag)));
         }
@@ -159,7 +159,10 @@ impl Loader<'_> {
     }
 
     fn model(&mut self, mut model: Element) -> Result<()> {
-        model.children.retain(|port| port.tag.ends_with("_port"));
+        // Groot lists attributes such as `_autoremap` among the ports.
+        let is_reserved =
+            |port: &Element| port.get("name").is_some_and(|name| name.starts_with('_'));
+        model.children.retain(|port| port.tag.ends_with("_port") && !is_reserved(port));
         for port in &model.children {
             port.require("name")?;
         }

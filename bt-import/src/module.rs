@@ -24,6 +24,7 @@ pub struct Tree {
     pub id: String,
     pub name: String,
     pub root: Term,
+    pub is_subtree: bool,
     /// For a subtree that uses entries: the trait by which each use says where they are.
     pub entries: Option<(String, Blackboard)>,
 }

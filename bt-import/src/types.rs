@@ -46,9 +46,10 @@ impl Type {
         match self {
             Self::Text | Self::Other(_) => Some(format!("{text:?}")),
             Self::Bool => boolean(number).map(|value| value.to_string()),
-            Self::Milliseconds => {
-                Some(format!("Duration::from_millis({})", number.parse::<u64>().ok()?))
-            }
+            Self::Milliseconds => Some(match number.parse::<u64>().ok()? {
+                time if time % 1000 == 0 => format!("Duration::from_secs({})", time / 1000),
+                time => format!("Duration::from_millis({time})"),
+            }),
             Self::Integer(name) => {
                 let (value, bits) = (number.parse::<i128>().ok()?, name[1..].parse::<u32>().ok()?);
                 let least = if name.starts_with('i') { -1 << (bits - 1) } else { 0 };

@@ -66,22 +66,30 @@ impl Element {
     }
 }
 
-/// `budget` is how many more bytes may be read, of this file and later ones.
-pub fn read(path: &Path, budget: &mut usize) -> Result<Element> {
+/// How much has been read, of all files.
+#[derive(Default)]
+pub struct Total {
+    bytes: usize,
+    elements: usize,
+}
+
+pub fn read(path: &Path, total: &mut Total) -> Result<Element> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(*budget as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| error(path.display(), cause))?;
-    *budget = budget.checked_sub(bytes.len()).ok_or_else(|| {
-        error(path.display(), format!("the files exceed the limit of {} MiB", limits::BYTES >> 20))
-    })?;
+    total.bytes += bytes.len();
+    if total.bytes > limits::BYTES {
+        let message = format!("the files may have {} MiB at most", limits::BYTES >> 20);
+        return Err(error(path.display(), message));
+    }
     let text = String::from_utf8(bytes)
         .map_err(|_| error(path.display(), "this is not UTF-8: save it in that encoding"))?;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    parse(&text, path.into())
+    parse(&text, path.into(), total)
 }
 
-fn parse(text: &str, file: Rc<Path>) -> Result<Element> {
+fn parse(text: &str, file: Rc<Path>, total: &mut Total) -> Result<Element> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
@@ -101,7 +109,12 @@ fn parse(text: &str, file: Rc<Path>) -> Result<Element> {
             Event::Start(_) if open.len() >= limits::LEVELS + 2 => {
                 return Err(error(here, limits::exceeded(limits::LEVELS, "levels")));
             }
+            Event::Start(_) if total.elements == limits::ELEMENTS => {
+                let message = format!("the files may have {} elements at most", limits::ELEMENTS);
+                return Err(error(here, message));
+            }
             Event::Start(start) => {
+                total.elements += 1;
                 open.push(element(&start, &here).map_err(|cause| error(&here, cause))?);
             }
             Event::End(_) => match (open.pop(), open.last_mut()) {

@@ -12,6 +12,8 @@ use crate::types::boolean;
 use crate::xml::Element;
 
 const MANY: usize = usize::MAX;
+const SINCE_4: &str = "Script ScriptCondition UnsetBlackboard Sleep RunOnce Precondition AsyncSequence \
+    SequenceWithMemory AsyncFallback ParallelAll TryCatch";
 
 /// How many children the node takes, and its ports. One that ends in `!` must be a literal.
 pub fn signature(id: &str) -> Option<(RangeInclusive<usize>, &'static str)> {
@@ -60,6 +62,14 @@ impl Converter<'_> {
             }
             return Ok(None);
         };
+        let is_port = |name| ports.split(' ').any(|port| port.trim_end_matches('!') == name);
+        let is_own = self.project.models.contains_key(element.id())
+            || !element.ports().all(|(name, _)| is_port(name));
+        if is_own && self.format != Format::Four && SINCE_4.split(' ').any(|id| id == element.id())
+        {
+            self.warn(element, "is taken for a node of yours, since only format 4 has it built in");
+            return Ok(None);
+        }
         let found = element.children.len();
         if !counts.contains(&found) {
             let needed = match (*counts.start(), *counts.end()) {
@@ -179,7 +189,7 @@ impl Converter<'_> {
 
     pub(super) fn integer(element: &Element, port: &str, default: i64) -> Result<i64> {
         let Some(text) = element.get(port) else { return Ok(default) };
-        let fits = |number: &i64| number.unsigned_abs() <= u64::from(u32::MAX);
+        let fits = |number: &i64| u32::try_from(number.unsigned_abs()).is_ok();
         text.trim().parse().ok().filter(fits).ok_or_else(|| {
             refuse(element, &format!("needs a whole number of 32 bits in `{port}`, not `{text}`"))
         })

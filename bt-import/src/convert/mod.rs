@@ -95,7 +95,7 @@ impl Converter<'_> {
         let size = root.size(&self.sizes);
         self.check_size(size, &tree.place)?;
         let entries = self.local.take().filter(|(_, local)| !local.entries.is_empty());
-        self.module.trees.push(Tree { id: tree.id.clone(), name, root, entries });
+        self.module.trees.push(Tree { id: tree.id.clone(), name, root, is_subtree, entries });
         self.sizes.push(size);
         Ok(())
     }
@@ -142,6 +142,8 @@ impl Converter<'_> {
     fn node(&mut self, element: &Element, skip: Skip) -> Result<Term> {
         if element.needs_id() {
             element.require("ID")?;
+        } else if element.get("ID").is_some() {
+            self.warn(element, "has an `ID`, which is ignored: its tag is the type of the node");
         }
         let own_skip = if scripts::has_result_script(element) { skip.inexact() } else { skip };
         let term = if order::is_call(self.project, element, self.origin) {

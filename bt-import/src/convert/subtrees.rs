@@ -82,7 +82,7 @@ impl Converter<'_> {
             && element.get("_autoremap").is_none();
         let mut call = Element::new("SubTree", &[("ID", element.id())], &element.place);
         for (port, text) in element.ports().filter(|_| !is_shared) {
-            let is_key = is_old && entries::key(port, text).is_none();
+            let is_key = is_old && !text.is_empty() && entries::key(port, text).is_none();
             if is_key && self.format == Format::Unstated {
                 let message = format!(
                     "has `{port}` remapped to the entry `{text}`, as in format 3; if that is a \

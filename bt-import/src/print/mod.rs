@@ -24,7 +24,9 @@ pub fn print(module: &Module) -> String {
         "// Imported by bt-import. Each `todo!` marks a part that is yours to write.".to_owned(),
         imports(module, &code),
     ];
-    items.extend(module.trees.iter().rev().map(|tree| trees::tree(module, tree)));
+    // From the top down: they were converted with each subtree ahead of its users.
+    let (subtrees, tops): (Vec<_>, Vec<_>) = module.trees.iter().partition(|tree| tree.is_subtree);
+    items.extend(tops.iter().chain(subtrees.iter().rev()).map(|tree| trees::tree(module, tree)));
     items.extend(context::context(module));
     items.extend(context::remappings(module));
     items.extend(module.types.stubs.iter().map(|(cpp, name)| stubs::data_type(cpp, name)));

@@ -68,6 +68,18 @@ fn line_ends_marks_and_comments_make_no_difference() {
 }
 
 #[test]
+fn the_manual_shows_what_is_printed() {
+    let manual = fs::read_to_string(format!("{FIXTURES}/../../../docs/importing.md")).unwrap();
+    let block = |language| manual.split("```").find_map(|block| block.strip_prefix(language));
+    let output = import(&[block("xml").unwrap()]);
+    assert_eq!(output.messages, "");
+    let mut printed = output.source.lines();
+    for shown in block("rust").unwrap().lines() {
+        assert!(printed.any(|line| line == shown), "no `{shown}` in\n{}", output.source);
+    }
+}
+
+#[test]
 fn a_model_alone_gives_its_stubs() {
     let output = run(FIXTURES.as_ref(), &["parts/model.xml"]);
     assert!(output.source.contains("fn locate(context: &mut Context, pose: Port<Pose>) -> bool"));
@@ -85,12 +97,20 @@ fn files_that_are_named_apart_keep_their_own_subtrees() {
 }
 
 #[test]
+fn a_node_of_format_3_may_have_a_name_that_was_built_in_later() {
+    let output = import(&["<root><BehaviorTree><Sleep seconds='2'/></BehaviorTree></root>"]);
+    assert!(output.source.contains(r#"task<Sleep, Sleep::new, "2">"#), "{}", output.messages);
+    assert!(output.messages.contains("0.xml:1: warning: `Sleep` is taken for a node of yours"));
+}
+
+#[test]
 fn what_cannot_be_kept_is_warned_of() {
     let model = "<root><TreeNodesModel><Action ID='A'><input_port name='n' type='uint8_t'/>
         <input_port name='x' type='double'/></Action></TreeNodesModel></root>";
     for (node, message) in [
         ("<A n='256'/>", "0.xml:2: warning: `256` is not a value of its port's type"),
         ("<A n='{e}' x='{e}'/>", "1.xml:2: warning: this `double` is connected to a `uint8_t`"),
+        ("<Subtree ID='T'/>", "`Subtree` has an `ID`, which is ignored"),
         ("<A m='1'/>", "0.xml:2: warning: `A` has no port `m` in its model"),
         ("<A _skipif='x'/>", "0.xml:2: warning: `A` has the unknown attribute `_skipif`"),
         ("<Parallel success_count='{n}'><A/></Parallel>", "`success_count` is not a literal"),
@@ -141,6 +161,7 @@ fn input_past_a_limit_is_refused() {
     assert_refused(&nested("Parallel", 25), "24 nested");
     assert_refused(&file(&format!("<Sequence>{}</Sequence>", "<A/>".repeat(4096))), "4096 nodes");
     assert_refused(&" ".repeat((4 << 20) + 1), "4 MiB");
+    assert_refused(&file(&"<A/>".repeat(50_000)), "50000 elements");
 
     let chain = |length: usize, uses: usize, last: &str| {
         let mut text = format!("<root><BehaviorTree ID='T0'>{last}</BehaviorTree>");

@@ -2,6 +2,9 @@
 //!
 //! `BLESS=1 cargo test -p bt-import` writes those outputs anew.
 
+// A semicolon after the `todo!` below would leave its type open.
+#![allow(clippy::semicolon_if_nothing_returned)]
+
 /// Hides the standard macro from the imported modules, so that the tests play their stubs.
 macro_rules! todo {
     ($name:literal) => {
@@ -9,14 +12,14 @@ macro_rules! todo {
     };
 }
 
-#[allow(missing_docs)]
 #[path = "../fixtures/awkward.rs"]
+#[allow(missing_docs)]
 pub mod awkward;
-#[allow(missing_docs)]
 #[path = "../fixtures/entries.rs"]
-pub mod entries;
 #[allow(missing_docs)]
+pub mod entries;
 #[path = "../fixtures/nodes.rs"]
+#[allow(missing_docs)]
 pub mod nodes;
 
 mod command;
