@@ -21,7 +21,7 @@ pub trait TimerDuration<'a, C: ?Sized>: Sealed<'a, C> {
 }
 
 pub trait Sealed<'a, C: ?Sized> {
-    type Source: DurationSource<C> + 'a;
+    type Source: DurationSource<'a, C>;
 }
 
 impl<'a, C: ?Sized + 'a, D: Into<Value<'a, C, Duration>>> Sealed<'a, C> for D {

@@ -57,6 +57,7 @@ mod composites;
 mod decorators;
 mod depth;
 mod duration;
+pub(crate) mod engine;
 mod error;
 pub(crate) mod expansion;
 mod leaves;

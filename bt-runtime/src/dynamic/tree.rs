@@ -1,20 +1,20 @@
 //! The root of a dynamic tree.
 
 use alloc::boxed::Box;
-use core::hash::Hasher;
-use core::{fmt, mem};
+use core::cell::RefCell;
+use core::fmt;
 
-use super::boxed::behavior::Child;
-use super::boxed::env::{FullEnv, Reporter};
-use super::boxed::{self, Branch};
+use super::boxed::host::{Boxed, Boxes};
+use super::boxed::{Branch, SubtreeEnv, Variables};
+use super::engine::{Guest, Hook, Program, State, Tick};
 use super::depth::Depth;
 use super::node::ValidNode;
 use super::outline::Outline;
 use super::{BuildError, BuildErrorKind, Node};
 use crate::inspect::probe::Probe;
-use crate::inspect::tracker::{EventSink, with_sink};
+use crate::inspect::tracker::EventSink;
 use crate::inspect::{self, Inspect, Kind, Observe, Observer};
-use crate::schedule::{Digest, Schedule};
+use crate::schedule::Digest;
 use crate::shape::Shape;
 use crate::shape::table::Table;
 use crate::{NextTick, Status, TickScheduled, Tree};
@@ -24,11 +24,9 @@ use crate::{NextTick, Status, TickScheduled, Tree};
 /// It is a [`Tree`], has [`Inspect`] and [`Observe`], and is `Send + Sync`. `'a` is how long the
 /// borrows of its closures last: `DynTree<'static, C>` if they own what they use.
 pub struct DynTree<'a, C: ?Sized> {
-    root: Child<'a, C>,
+    program: Program<u32>,
+    state: State<Boxes<'a, C>>,
     shape: ShapeStorage,
-    last_status: Status,
-    /// A tick or a halt has panicked, so parents may be wrong about which children are running.
-    panicked: bool,
 }
 
 enum ShapeStorage {
@@ -50,37 +48,9 @@ impl ShapeStorage {
         }
     }
 
-    fn with_reporter<R>(
-        &self,
-        observer: &mut dyn Observer,
-        run: impl FnOnce(&Reporter<'_>) -> R,
-    ) -> R {
-        let node = inspect::Node::new(self.shape(), 0);
-        with_sink(observer, |sink| {
-            run(&Reporter {
-                sink,
-                node,
-                schedule: None,
-            })
-        })
+    fn root(&self) -> inspect::Node<'_> {
+        inspect::Node::new(self.shape(), 0)
     }
-}
-
-/// Sets `panicked` if `run` panics, at no cost if it does not.
-#[inline]
-fn set_on_panic<R>(panicked: &mut bool, run: impl FnOnce() -> R) -> R {
-    struct SetOnDrop<'a>(&'a mut bool);
-
-    impl Drop for SetOnDrop<'_> {
-        fn drop(&mut self) {
-            *self.0 = true;
-        }
-    }
-
-    let guard = SetOnDrop(panicked);
-    let returned = run();
-    mem::forget(guard);
-    returned
 }
 
 impl<'a, C: ?Sized> DynTree<'a, C> {
@@ -109,14 +79,14 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     where
         C: 'a,
     {
-        // After a panic any node may be running.
-        if self.last_status == Status::Running || self.panicked {
+        if !self.state.is_idle() {
             return Err(BuildError::of_node(
                 BuildErrorKind::RunningSubtree,
                 Kind::Subtree,
             ));
         }
-        let root = Branch::from_child(self.root, self.shape.shape().describe(0).size);
+        let (size, may_protect) = (self.shape.root().describe().size, self.program.node(0).may_protect);
+        let guest = DynGuest { program: self.program, state: self.state };
         let depth = match self.shape {
             ShapeStorage::Shared(table) => {
                 outline.set_table(table);
@@ -132,95 +102,44 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
             .check()
             .map_err(BuildError::of_tree)?;
         Ok(ValidNode {
-            branch: boxed::pass_through(root),
+            branch: Branch::guest(guest, size, may_protect),
             outline,
             depth,
         })
     }
 
     fn idle(root: Branch<'a, C>, shape: ShapeStorage) -> Self {
-        Self {
-            root: root.into_child(0),
-            shape,
-            last_status: Status::Failure,
-            panicked: false,
-        }
+        let (program, boxes) = root.into_program();
+        Self { state: State::new(&program, boxes), program, shape }
     }
 
-    fn halt_with(&mut self, observer: Option<&mut dyn Observer>, ctx: &mut C) {
-        if mem::replace(&mut self.last_status, Status::Failure) == Status::Running && !self.panicked
-        {
-            set_on_panic(&mut self.panicked, || match observer {
-                Some(observer) => self
-                    .shape
-                    .with_reporter(observer, |reporter| self.root.halt(Some(reporter), ctx)),
-                None => self.root.halt(None, ctx),
-            });
-        }
-        if self.panicked {
-            self.root.halt_every_node(ctx);
-            self.panicked = false;
-        }
+    pub(crate) fn tick_scheduled_with(&mut self, ctx: &mut C, sink: EventSink<'_>) -> (Status, NextTick) {
+        self.state.tick_scheduled(&self.program, self.shape.root(), ctx, sink)
     }
 }
 
 impl<C: ?Sized> Tree<C> for DynTree<'_, C> {
     #[inline]
     fn tick(&mut self, ctx: &mut C) -> Status {
-        self.last_status = set_on_panic(&mut self.panicked, || self.root.behavior.tick(ctx));
-        self.last_status
+        self.state.tick(&self.program, ctx)
     }
 
     fn halt(&mut self, ctx: &mut C) {
-        self.halt_with(None, ctx);
+        self.state.halt(&self.program, None, ctx);
     }
 
     fn reset(&mut self, ctx: &mut C) {
-        self.halt(ctx);
-        self.root.clear_memory(ctx);
+        self.state.reset(&self.program, ctx);
     }
 }
 
 impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.last_status = set_on_panic(&mut self.panicked, || {
-            self.shape.with_reporter(observer, |reporter| {
-                FullEnv::tick_root(reporter, &mut *self.root.behavior, ctx)
-            })
-        });
-        self.last_status
+        self.state.tick_observed(&self.program, self.shape.root(), ctx, observer)
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.halt_with(Some(observer), ctx);
-    }
-}
-
-impl<C: ?Sized> DynTree<'_, C> {
-    pub(crate) fn tick_scheduled_with(
-        &mut self,
-        ctx: &mut C,
-        sink: EventSink<'_>,
-    ) -> (Status, NextTick) {
-        let digest = |tree: &mut Self, digest: &mut Digest| {
-            tree.__visit_running(&mut |id| digest.write_u32(id));
-            tree.root.digest(digest);
-        };
-        Schedule::of_tick(self, digest, |tree, schedule| {
-            let (node, schedule) = (inspect::Node::new(tree.shape.shape(), 0), Some(schedule));
-            tree.last_status = set_on_panic(&mut tree.panicked, || {
-                FullEnv::tick_root(
-                    &Reporter {
-                        sink,
-                        node,
-                        schedule,
-                    },
-                    &mut *tree.root.behavior,
-                    ctx,
-                )
-            });
-            tree.last_status
-        })
+        self.state.halt_observed(&self.program, self.shape.root(), ctx, observer);
     }
 }
 
@@ -236,9 +155,7 @@ impl<C: ?Sized> Probe for DynTree<'_, C> {
     }
 
     fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        if self.last_status == Status::Running {
-            self.root.visit_running(0, visit);
-        }
+        self.state.visit_running(&self.program, visit);
     }
 }
 
@@ -248,5 +165,51 @@ impl<C: ?Sized> fmt::Debug for DynTree<'_, C> {
             .field("root", &self.shape())
             .field("running", &self.running())
             .finish_non_exhaustive()
+    }
+}
+
+/// A dynamic tree inside another, which has taken over its shape.
+struct DynGuest<'a, C: ?Sized> {
+    program: Program<u32>,
+    state: State<Boxes<'a, C>>,
+}
+
+impl<C: ?Sized> Guest for DynGuest<'_, C> {
+    fn visit_running(&self, visit: &mut dyn FnMut(u32)) {
+        self.state.visit_running(&self.program, visit);
+    }
+
+    fn is_protected(&self) -> bool {
+        let running = self.state.running(&self.program, 0);
+        running.is_some_and(|step| self.state.is_protected(&self.program, step))
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.state.digest(&self.program, digest);
+    }
+}
+
+impl<C: ?Sized> Boxed<C> for DynGuest<'_, C> {
+    fn hook(&mut self, hook: Hook<'_>, _: &Variables<'_>, ctx: &mut C) -> Status {
+        match hook {
+            Hook::Halt(reporter) => self.state.halt(&self.program, reporter.as_ref(), ctx),
+            Hook::Clear => self.state.reset(&self.program, ctx),
+            Hook::EndScope => Tick::new(&self.program, None).end_scope(&mut self.state, 0, ctx),
+            Hook::Start | Hook::Tick | Hook::Schedule(_) => {}
+        }
+        Status::Running
+    }
+
+    fn tick_inside(&mut self, env: SubtreeEnv<'_, C>, _: &Variables<'_>, ctx: &mut C) -> Status {
+        let above = RefCell::new(env.above);
+        let tick = Tick {
+            make_way_above: Some(&|ctx| above.borrow_mut().make_way(ctx)),
+            ..Tick::new(&self.program, env.reporter.as_ref())
+        };
+        self.state.noting_panic(|state| tick.region(state, 0, ctx))
+    }
+
+    fn guest(&self) -> Option<&dyn Guest> {
+        Some(self)
     }
 }

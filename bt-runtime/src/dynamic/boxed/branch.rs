@@ -1,77 +1,93 @@
-//! A boxed node that has no parent yet.
+//! A node that has no parent yet, and the program that a whole tree of them becomes.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::behavior::{Behavior, BoxedBehavior, Child, Contents};
+use super::host::{Boxed, Boxes, Sources};
+use crate::dynamic::engine::{self, NONE, Node, Operands, Program};
+use crate::inspect::Kind;
+
+pub(super) type Own<'a, C> = Box<dyn Boxed<C> + 'a>;
 
 /// A node with all its children.
-pub struct Branch<'a, C: ?Sized> {
-    behavior: BoxedBehavior<'a, C>,
-    /// How many nodes it has in the shape.
-    pub(super) size: u32,
-    pub(super) contents: Contents,
+pub struct Branch<'a, C: ?Sized>(
+    // Boxed, since a debug build gives each node of one expression its own room on the stack.
+    pub(super) Box<Parts<'a, C>>,
+);
+
+pub(super) struct Parts<'a, C: ?Sized> {
+    kind: Kind,
+    own: Option<Own<'a, C>>,
+    pub operands: Operands<Own<'a, C>>,
+    pub sources: Sources<C>,
+    children: Vec<Branch<'a, C>>,
+    /// How many nodes a guest has in the shape, and whether it may protect.
+    guest: Option<(u32, bool)>,
 }
 
 impl<'a, C: ?Sized> Branch<'a, C> {
-    pub(super) fn leaf(behavior: impl Behavior<C> + 'a) -> Self {
-        Self {
-            behavior: Box::new(behavior),
-            size: 1,
-            contents: Contents::default(),
-        }
+    pub(super) fn new(kind: Kind, children: Vec<Self>) -> Self {
+        let (operands, sources) = (Operands::default(), Sources::NONE);
+        Self(Box::new(Parts { kind, own: None, operands, sources, children, guest: None }))
     }
 
-    pub(super) fn decorator(
-        child: Self,
-        make: impl FnOnce(Child<'a, C>) -> BoxedBehavior<'a, C>,
-    ) -> Self {
-        Self {
-            size: child.size.saturating_add(1),
-            contents: child.contents,
-            behavior: make(child.into_child(1)),
-        }
+    pub(super) fn holding(mut self, own: impl Boxed<C> + 'a) -> Self {
+        self.0.own = Some(Box::new(own));
+        self
     }
 
-    pub(super) fn composite(
-        children: Vec<Self>,
-        make: impl FnOnce(Vec<Child<'a, C>>) -> BoxedBehavior<'a, C>,
-    ) -> Self {
-        let (children, size) = Self::number(children);
-        Self {
-            size,
-            contents: children
-                .iter()
-                .fold(Contents::default(), |all, child| all.union(child.contents)),
-            behavior: make(children),
-        }
+    pub(super) fn with_value(mut self, value: Option<engine::Value<Own<'a, C>>>) -> Self {
+        self.0.operands.value = value;
+        self
     }
 
-    /// Numbers the children, and gives the size of their parent.
-    fn number(children: Vec<Self>) -> (Vec<Child<'a, C>>, u32) {
-        let mut size = 1_u32;
-        let number = |child: Self| {
-            let offset = size;
-            size = size.saturating_add(child.size);
-            child.into_child(offset)
+    pub(in crate::dynamic) fn guest(own: impl Boxed<C> + 'a, size: u32, may_protect: bool) -> Self {
+        let mut branch = Self::new(Kind::Subtree, Vec::new()).holding(own);
+        branch.0.guest = Some((size, may_protect));
+        branch
+    }
+
+    pub(in crate::dynamic) fn into_program(self) -> (Program<u32>, Boxes<'a, C>) {
+        let mut boxes = Boxes { all: Vec::new(), sources: Sources::NONE };
+        let mut nodes = Vec::with_capacity(self.count());
+        self.flatten(&mut 0, &mut nodes, &mut boxes);
+        boxes.all.shrink_to_fit();
+        (Program::new(nodes, |&index| index), boxes)
+    }
+
+    fn count(&self) -> usize {
+        1 + self.0.children.iter().map(Self::count).sum::<usize>()
+    }
+
+    #[allow(clippy::cast_possible_truncation)] // A tree has at most 4,096 nodes.
+    fn flatten(self, number: &mut u32, nodes: &mut Vec<Node<u32>>, boxes: &mut Boxes<'a, C>) {
+        let Parts { kind, own, operands, sources, children, guest } = *self.0;
+        boxes.sources.now = boxes.sources.now.or(sources.now);
+        boxes.sources.draw = boxes.sources.draw.or(sources.draw);
+        let mut add = |own| {
+            boxes.all.push(own);
+            boxes.all.len() as u32 - 1
         };
-        (children.into_iter().map(number).collect(), size)
-    }
-
-    /// Takes back a child that has `size` nodes in the shape.
-    pub(in crate::dynamic) fn from_child(child: Child<'a, C>, size: u32) -> Self {
-        Self {
-            behavior: child.behavior,
-            size,
-            contents: child.contents,
+        let mut node = Node::new(kind, *number, own.map_or(NONE, &mut add));
+        if operands.value.is_some() || !operands.arms.is_empty() {
+            let mut value = |value| match value {
+                engine::Value::Fixed(fixed) => engine::Value::Fixed(fixed),
+                engine::Value::Read(own) => engine::Value::Read(add(own)),
+            };
+            node.operands = Some(Box::new(Operands {
+                value: operands.value.map(&mut value),
+                high: operands.high.map(&mut value),
+                arms: operands.arms.into_iter().map(value).collect(),
+            }));
         }
-    }
-
-    pub(in crate::dynamic) fn into_child(self, offset: u32) -> Child<'a, C> {
-        Child {
-            behavior: self.behavior,
-            offset,
-            contents: self.contents,
+        let (below, may_protect) = guest.unwrap_or_default();
+        (node.is_guest, node.may_protect) = (guest.is_some(), may_protect);
+        *number = number.saturating_add(1).saturating_add(below);
+        let id = nodes.len();
+        nodes.push(node);
+        for child in children {
+            child.flatten(number, nodes, boxes);
         }
+        nodes[id].end = nodes.len() as u32;
     }
 }

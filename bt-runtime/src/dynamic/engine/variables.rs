@@ -16,10 +16,10 @@ struct Entry<'s> {
 
 #[allow(clippy::missing_panics_doc)] // The type says when.
 impl Variables<'_> {
-    pub(super) const NONE: &'static Variables<'static> = &Variables(None);
+    pub(crate) const NONE: &'static Variables<'static> = &Variables(None);
 
     /// Runs `run` with one more variable in scope.
-    pub(super) fn with<T: Any, R>(
+    pub(crate) fn with<T: Any, R>(
         &self,
         name: &str,
         value: &mut T,

@@ -1,0 +1,112 @@
+//! The steps that pick which child to tick.
+
+use core::mem;
+
+use super::{Host, State, Tick, Value};
+use crate::Status::{self, Failure, Success};
+use crate::inspect::Kind;
+
+impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
+    fn running_child(&self, state: &State<H>, id: u32) -> Option<u32> {
+        Some(self.program.node(state.running(self.program, id + 1)?).top)
+    }
+
+    /// Picks a child, unless one runs and it `stays` with that, and gives its result.
+    pub(super) fn choice(&self, state: &mut State<H>, id: u32, stays: bool, ctx: &mut C) -> Status {
+        let running = self.running_child(state, id);
+        let picked = running.filter(|_| stays).or_else(|| self.pick(state, id, running, ctx));
+        if picked != running {
+            self.halt_region(state, id + 1, ctx);
+        }
+        picked.map_or(Failure, |child| self.region(state, child, ctx))
+    }
+
+    fn pick(&self, state: &mut State<H>, id: u32, running: Option<u32>, ctx: &mut C) -> Option<u32> {
+        let (node, mut children) = (self.program.node(id), self.program.children(id));
+        match node.kind {
+            Kind::IfElse | Kind::MemoryIfElse => {
+                let holds = self.condition(state, id + 1, ctx);
+                children.nth(if holds { 1 } else { 2 })
+            }
+            Kind::Switch | Kind::MemorySwitch => {
+                children.nth(self.read(state, node.value()?, ctx).whole() as usize)
+            }
+            Kind::Random => children.nth(self.draw(state, id, 0, ctx)?),
+            _ => {
+                let scores = node.arms().iter().map(|arm| self.read(state, arm, ctx).score());
+                let rank = |(child, score): (u32, f32)| (score, Some(child) == running);
+                let best = (children.zip(scores).filter(|(_, score)| !score.is_nan()))
+                    .reduce(|best, next| if rank(next) > rank(best) { next } else { best });
+                Some(best?.0)
+            }
+        }
+    }
+
+    /// Draws the index of a child whose bit is not in `tried`. It reads no other weights.
+    fn draw(&self, state: &mut State<H>, id: u32, tried: u64, ctx: &mut C) -> Option<usize> {
+        let node = self.program.node(id);
+        let is_untried = |index| index >= 64 || tried >> index & 1 == 0;
+        let arms = (node.arms().iter().zip(node.words + 1..).enumerate())
+            .filter(|&(index, _)| is_untried(index));
+        let mut total = 0;
+        for (_, (arm, room)) in arms.clone() {
+            let weight = u64::from(self.read(state, arm, ctx).whole());
+            if let Value::Read(_) = arm {
+                *state.word(room) = weight;
+            }
+            total += weight;
+        }
+        let drawn = (total > 0).then(|| (u64::from(state.host.draw(ctx)) * total) >> 32)?;
+        self.note_effect();
+        let (mut sum, mut picked) = (0, None);
+        for (index, (arm, room)) in arms {
+            sum += match arm {
+                Value::Fixed(weight) => weight.whole().into(),
+                Value::Read(_) => mem::take(state.word(room)),
+            };
+            picked = picked.or((sum > drawn).then_some(index));
+        }
+        picked
+    }
+
+    /// Its first word has a bit for each child that this run has drawn.
+    pub(super) fn random_order(
+        &self,
+        state: &mut State<H>,
+        id: u32,
+        goes_on: Status,
+        ctx: &mut C,
+    ) -> Status {
+        let tried = self.program.node(id).words;
+        let draw = |state: &mut State<H>, ctx: &mut C| {
+            let so_far = *state.word(tried);
+            let index = self.draw(state, id, so_far, ctx)?;
+            *state.word(tried) |= 1 << index;
+            self.program.children(id).nth(index)
+        };
+        while let Some(child) = self.running_child(state, id).or_else(|| draw(state, ctx)) {
+            let status = self.region(state, child, ctx);
+            if status != goes_on {
+                return status;
+            }
+        }
+        goes_on
+    }
+
+    /// Its word is the index of the child to begin with.
+    pub(super) fn resume_sequence(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {
+        let position = self.program.node(id).words;
+        let first = *state.word(position);
+        for (index, child) in (0..).zip(self.program.children(id)) {
+            if index >= first {
+                *state.word(position) = index;
+                let status = self.region(state, child, ctx);
+                if status != Success {
+                    return status;
+                }
+            }
+        }
+        *state.word(position) = 0;
+        Success
+    }
+}
