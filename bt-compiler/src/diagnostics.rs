@@ -7,7 +7,8 @@ use quote::{ToTokens, quote};
 
 #[derive(Default)]
 pub struct Diagnostics {
-    errors: Vec<syn::Error>,
+    pub(crate) errors: Vec<syn::Error>,
+    pub(crate) warnings: Vec<(Span, String)>,
     /// Warnings, and code for editors.
     items: Vec<TokenStream>,
     /// The angle brackets do not match, so children may have been given to the wrong parents.
@@ -45,6 +46,7 @@ impl Diagnostics {
 
     /// Stable Rust gives a macro one way to warn: the use of a deprecated item, here `name`.
     pub fn warn(&mut self, span: Span, name: &str, message: &str) {
+        self.warnings.push((span, message.to_owned()));
         let (defined, used) = (Ident::new(name, Span::call_site()), Ident::new(name, span));
         self.items.push(quote! {
             const _: () = {

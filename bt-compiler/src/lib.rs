@@ -13,11 +13,15 @@
 pub mod check;
 pub mod diagnostics;
 mod expand;
+#[cfg(feature = "files")]
+pub mod files;
 mod generate;
 pub mod ir;
 pub mod kind;
 pub mod lower;
 mod passes;
+#[cfg(feature = "registry")]
+pub mod registry;
 pub mod syntax;
 #[cfg(test)]
 mod tests;

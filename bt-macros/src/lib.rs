@@ -14,3 +14,10 @@ pub fn bt(input: TokenStream) -> TokenStream {
 pub fn bt_dyn(input: TokenStream) -> TokenStream {
     expand(input.into(), Backend::Boxed).into()
 }
+
+/// Called by `bt_runtime::bt_registry!`, with the path of that crate before the registry.
+#[cfg(feature = "registry")]
+#[proc_macro]
+pub fn bt_registry(input: TokenStream) -> TokenStream {
+    bt_compiler::registry::expand(input.into()).into()
+}

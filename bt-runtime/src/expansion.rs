@@ -35,3 +35,10 @@ pub type Same<T> = T;
 pub mod boxed {
     pub use crate::dynamic::expansion::*;
 }
+
+#[cfg(feature = "files")]
+pub mod files {
+    pub use bt_macros::bt_registry;
+
+    pub use crate::files::expansion::*;
+}

@@ -33,14 +33,18 @@
 //! | `alloc` | `bt_dyn!` and `dynamic`: the same trees from boxed nodes |
 //! | `crowd` | `crowd::Scheduler`, which ticks only the agents that are due or woken. Needs an allocator. |
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
+//! | `files` | `bt_registry!` and `files`: loads `.bt` files at run time. Turns on `alloc`, and needs `std`. |
 //! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
+//! | `watch` | `files::TreeFile`, which reloads a file when it is edited. Turns on `files`. |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(any(feature = "alloc", feature = "crowd"))]
 extern crate alloc;
+#[cfg(feature = "files")]
+extern crate std;
 
 mod control;
 #[cfg(feature = "crowd")]
@@ -49,6 +53,8 @@ pub mod crowd;
 mod defmt_format;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
+#[cfg(feature = "files")]
+pub mod files;
 pub mod inspect;
 mod machine;
 mod macros;

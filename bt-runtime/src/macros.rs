@@ -107,6 +107,57 @@ macro_rules! bt_dyn {
     };
 }
 
+/// Compiles a `.bt` file, whose path begins at the package's `Cargo.toml`.
+///
+/// The file holds named trees in a call of [`bt!`], which must be in scope here, as must its
+/// leaves. Cargo rebuilds when it changes, and errors give its name, line and column.
+/// `docs/files.md` in the repository shows how to load the same file at run time.
+#[macro_export]
+macro_rules! bt_file {
+    ($path:literal $(,)?) => {
+        ::core::include!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", $path));
+    };
+}
+
+/// Lists what a [loaded](crate::files) tree may name, each spelled as the file spells it.
+///
+/// | Line | Lets a file write |
+/// |---|---|
+/// | `cond(f, types..);`, `act(f, types..);` | `cond(f, args..)` and `act(f, args..)`, the second as a clean-up too |
+/// | `task(T, types..);` | `task(T, args..)` |
+/// | `task(T, fn f, types..);` | `task(T, f, args..)` |
+/// | `custom(T);`, `custom(T, fn f, types..);` | `custom<T, ..>` and `custom<control(T, f, args..), ..>` |
+/// | `subtree(N, types..);` | `subtree(N, args..)`, for a compiled tree outside the file |
+/// | `from(f, types..) -> V;` | `from(f, args..)` as a value, or in `with_some` if `V` is an `Option` |
+/// | `for_each(f, types..) -> Option<V>;` | `from(f, args..)` in `for_each` |
+/// | `const(NAME) -> V;` | `{ NAME }` |
+/// | `case(PATTERN) -> V;` | `case<PATTERN, a>` |
+/// | `with(V);` | a variable of a type that no other line mentions |
+///
+/// `types` are those of the arguments: `&V` or `&mut V` for a variable, `V` for a value, and
+/// `&str` for a string literal.
+#[cfg(feature = "files")]
+#[macro_export]
+macro_rules! bt_registry {
+    ($($registry:tt)*) => {
+        $crate::expansion::files::bt_registry! { $crate $($registry)* }
+    };
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ($($items:tt)*) => {};
+}
+
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 #[macro_export]

@@ -10,7 +10,7 @@ use crate::tree::{Arm, Node, NodeId, Tree};
 
 impl Node {
     /// Its label, name, parameter and arm; those that it lacks are empty.
-    fn text(&self, parameter: String) -> [String; 4] {
+    pub fn text(&self, parameter: String) -> [String; 4] {
         let arm = match &self.arm {
             Some(Arm::Pattern(pattern)) => expression_text(pattern),
             Some(Arm::Value(value)) => value.text.clone(),

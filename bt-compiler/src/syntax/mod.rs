@@ -21,4 +21,4 @@ pub use keyword::{Keyword, Lookup};
 pub use passed::{Declaration, Passed, split_arguments};
 pub use rust::{first_span, is_type, mentions};
 pub use term::{Argument, Body, Term, parse_term};
-pub use text::{expression_text, type_text};
+pub use text::{expression_text, name_text, type_text};

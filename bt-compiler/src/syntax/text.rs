@@ -12,6 +12,11 @@ pub fn type_text(tokens: &TokenStream) -> String {
     text(tokens.clone(), true)
 }
 
+/// The text by which a file and a registry agree on a name, with or without a turbofish.
+pub fn name_text(tokens: &TokenStream) -> String {
+    type_text(tokens).replace("::<", "<").replace(",>", ">").replace(", >", ">")
+}
+
 fn text(tokens: TokenStream, is_type: bool) -> String {
     let mut printer = Printer { angles: usize::from(is_type), ..Printer::default() };
     let mut tokens = tokens.into_iter().peekable();

@@ -111,49 +111,57 @@ mod dynamic {
     use crate::inspect::tracker::with_sink;
     use crate::{TickScheduled, Tree};
 
-    impl<C: ?Sized> Sealed<C> for DynTree<'_, C> {}
+    /// For a tree that holds no futures.
+    macro_rules! runnable {
+        ($tree:ty, $($generics:tt)*) => {
+            impl<C: ?Sized, $($generics)*> Sealed<C> for $tree {}
 
-    /// It holds no futures.
-    impl<C: ?Sized> Runnable<C> for DynTree<'_, C> {
-        fn __scope() -> Scope {
-            Scope::new(
-                &Table {
-                    file: "",
-                    rows: &[],
-                },
-                0,
-            )
-        }
+            impl<C: ?Sized, $($generics)*> Runnable<C> for $tree {
+                fn __scope() -> Scope {
+                    Scope::new(
+                        &Table {
+                            file: "",
+                            rows: &[],
+                        },
+                        0,
+                    )
+                }
 
-        fn __run(&mut self, runner: impl RunsTree<C, Self>) -> impl Future<Output = Status> {
-            runner.run(self, ())
-        }
+                fn __run(&mut self, runner: impl RunsTree<C, Self>) -> impl Future<Output = Status> {
+                    runner.run(self, ())
+                }
 
-        fn __tick(
-            &mut self,
-            ctx: &mut C,
-            _: &mut impl Slots<C>,
-            _: &Waker,
-            observer: Option<&mut dyn Observer>,
-        ) -> (Status, NextTick) {
-            match observer {
-                None => self.tick_scheduled(ctx),
-                Some(observer) => with_sink(observer, |sink| self.tick_scheduled_with(ctx, sink)),
+                fn __tick(
+                    &mut self,
+                    ctx: &mut C,
+                    _: &mut impl Slots<C>,
+                    _: &Waker,
+                    observer: Option<&mut dyn Observer>,
+                ) -> (Status, NextTick) {
+                    match observer {
+                        None => self.tick_scheduled(ctx),
+                        Some(observer) => with_sink(observer, |sink| self.tick_scheduled_with(ctx, sink)),
+                    }
+                }
+
+                fn __halt(
+                    &mut self,
+                    ctx: &mut C,
+                    _: &mut impl Slots<C>,
+                    observer: Option<&mut dyn Observer>,
+                ) {
+                    match observer {
+                        None => self.halt(ctx),
+                        Some(observer) => self.halt_observed(ctx, observer),
+                    }
+                }
             }
-        }
-
-        fn __halt(
-            &mut self,
-            ctx: &mut C,
-            _: &mut impl Slots<C>,
-            observer: Option<&mut dyn Observer>,
-        ) {
-            match observer {
-                None => self.halt(ctx),
-                Some(observer) => self.halt_observed(ctx, observer),
-            }
-        }
+        };
     }
+
+    runnable!(DynTree<'_, C>,);
+    #[cfg(feature = "files")]
+    runnable!(crate::files::Loaded<R>, R: crate::files::Serves<C>);
 }
 
 /// The hook starts futures, since it knows the context, and the watch polls and drops them, since

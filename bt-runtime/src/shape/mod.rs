@@ -17,6 +17,9 @@ macro_rules! kinds {
         }
 
         impl Kind {
+            #[cfg(feature = "files")]
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+
             pub(crate) const fn keyword(self) -> &'static str {
                 match self {
                     $(Self::$variant => $keyword,)*

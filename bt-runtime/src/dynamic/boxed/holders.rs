@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::host::Boxed;
 use super::{Branch, SubtreeEnv, Variables};
-use crate::dynamic::engine::{AnyChildren, Hook};
+use crate::dynamic::engine::Hook;
 use crate::inspect::Kind;
 use crate::{Control, Status};
 
@@ -41,7 +41,7 @@ where
     }
 
     fn tick_inside(&mut self, env: SubtreeEnv<'_, C>, _: &Variables<'_>, ctx: &mut C) -> Status {
-        let tick = |control: &mut T| control.tick(&mut AnyChildren(env.above), ctx);
+        let tick = |control: &mut T| control.tick(&mut env.into_children(), ctx);
         self.control.as_mut().map_or(Status::Failure, tick)
     }
 }

@@ -1,6 +1,6 @@
 //! A whole tree with a state of its own, as one step of a program.
 
-use super::{Hook, Reporter};
+use super::{AnyChildren, Hook, Reporter};
 use crate::inspect::probe::Probe;
 use crate::inspect::tracker::watching;
 use crate::machine::home::MakeWay;
@@ -45,14 +45,18 @@ pub fn guest_hook<C: ?Sized, T: Machine<Root: Halt<C>>>(tree: &mut T, hook: Hook
     }
 }
 
-/// What a guest gets from the nodes above it.
+/// What a guest or a control gets from the nodes above it.
 pub struct SubtreeEnv<'s, C: ?Sized> {
     pub(crate) above: &'s mut dyn Children<C>,
     /// That of the guest's root.
     pub(crate) reporter: Option<Reporter<'s>>,
 }
 
-impl<C: ?Sized> SubtreeEnv<'_, C> {
+impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
+    pub fn into_children(self) -> AnyChildren<'s, C> {
+        AnyChildren(self.above)
+    }
+
     pub fn tick<T, A>(mut self, tree: &mut T, ctx: &mut C, arguments: A) -> Status
     where
         T: Machine<Root: Halt<C>>,

@@ -1,0 +1,172 @@
+//! `bt_registry!`: the user's leaves as numbered arms of a few `match`es, and their types as the
+//! variants of one enum.
+//!
+//! So a loaded tree holds numbers and no pointers, whatever its context borrows, and its state is
+//! `Send` or `Sync` exactly if the user's types are.
+
+mod calls;
+mod lines;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::Lifetime;
+use syn::visit_mut::VisitMut;
+
+use crate::syntax::name_text;
+use lines::{Line, Parameter, Registry, Role};
+
+pub fn expand(input: TokenStream) -> TokenStream {
+    let mut input = input.into_iter();
+    let runtime: TokenStream = input.next().into_iter().collect();
+    match syn::parse2::<Registry>(input.collect()) {
+        Ok(registry) => registry.items(&runtime),
+        Err(error) => error.into_compile_error(),
+    }
+}
+
+fn variant(number: usize) -> Ident {
+    format_ident!("T{number}")
+}
+
+/// Gives each `'_` a name.
+#[derive(Default)]
+struct Lifetimes(Vec<Lifetime>);
+
+impl VisitMut for Lifetimes {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = Lifetime::new(&format!("'__{}", self.0.len()), Span::call_site());
+            self.0.push(lifetime.clone());
+        }
+    }
+}
+
+impl Registry {
+    fn items(&self, runtime: &TokenStream) -> TokenStream {
+        let Self { attributes, visibility, name, types, .. } = self;
+        let (mut context, mut lifetimes) = (self.context.clone(), Lifetimes::default());
+        lifetimes.visit_type_mut(&mut context);
+        let (lifetimes, variants) = (lifetimes.0, (0..types.len()).map(variant));
+        let (facts, calls, saves) = (self.facts(), self.calls(&context), self.saves());
+        let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        quote! {
+            #(#attributes)*
+            #visibility enum #name {}
+
+            #(#conditions)*
+            #[allow(private_interfaces, unreachable_patterns, unused, clippy::all, clippy::pedantic)]
+            const _: () = {
+                use #runtime::expansion::files as __bt;
+                use __bt::Lacks as _;
+
+                #[derive(::core::default::Default)]
+                pub enum __Data { #[default] Empty, #(#variants(#types),)* }
+
+                impl __bt::Registry for #name { #facts }
+                impl<#(#lifetimes),*> __bt::Serves<#context> for #name { #calls }
+                #runtime::__if_serde! { use __bt::LacksSerde as _; #saves }
+            };
+        }
+    }
+
+    /// What needs no context.
+    fn facts(&self) -> TokenStream {
+        let (types, context) = (&self.types, &self.context);
+        let numbers: Vec<_> = (0..types.len()).collect();
+        let variants: Vec<_> = (0..types.len()).map(variant).collect();
+        let (names, entries) = (types.iter().map(name_text), self.lines.iter().map(Line::entry));
+        let cases = self.arms(&[Role::Case], |Line { name, own_type, .. }| {
+            let variant = variant(*own_type);
+            quote!(::core::matches!(__value, __Data::#variant(#name)))
+        });
+        let guests = self.guests().map(variant);
+        quote! {
+            type __Data = __Data;
+            const __ENTRIES: &'static [__bt::Entry] = &[#(#entries),*];
+            const __TYPES: &'static [__bt::Type] = &[#(__bt::Type {
+                name: #names,
+                has_default: __bt::Probe::<#types>::DEFAULT.is_some(),
+                is_clone: __bt::Probe::<#types>::CLONE.is_some(),
+                is_copy: __bt::Probe::<#types>::IS_COPY,
+                primitive: __bt::Probe::<#types>::PRIMITIVE,
+            }),*];
+            const __HAS_CLOCK: bool = __bt::Probe::<#context>::NOW.is_some();
+            const __HAS_RANDOM: bool = __bt::Probe::<#context>::DRAW.is_some();
+
+            fn __default(__type: usize) -> __bt::Option<__Data> {
+                match __type {
+                    #(#numbers => __bt::Some(__Data::#variants(__bt::Probe::<#types>::DEFAULT?())),)*
+                    _ => __bt::None,
+                }
+            }
+            #[inline]
+            fn __literal(__type: usize, __literal: &__bt::Literal) -> __bt::Option<__Data> {
+                match __type {
+                    #(#numbers => __bt::Probe::<#types>::of_literal(__literal).map(__Data::#variants),)*
+                    _ => __bt::None,
+                }
+            }
+            fn __clone(__value: &__Data) -> __bt::Option<__Data> {
+                match __value {
+                    #(__Data::#variants(__own) => __bt::Some(__Data::#variants(__bt::Probe::<#types>::CLONE?(__own))),)*
+                    __Data::Empty => __bt::None,
+                }
+            }
+            fn __scalar(__value: &__Data) -> __bt::Option<__bt::Scalar> {
+                match __value {
+                    #(__Data::#variants(__own) => __bt::Probe::<#types>::scalar(__own),)*
+                    __Data::Empty => __bt::None,
+                }
+            }
+            fn __matches(__entry: u32, __value: &__Data) -> bool {
+                match __entry { #cases _ => false }
+            }
+            fn __guest(__value: &__Data) -> __bt::Option<&dyn __bt::Guest> {
+                match __value { #(__Data::#guests(__own) => __bt::Some(__own),)* _ => __bt::None }
+            }
+        }
+    }
+
+    fn guests(&self) -> impl Iterator<Item = usize> {
+        self.lines.iter().filter(|line| line.role == Role::Subtree).map(|line| line.own_type)
+    }
+
+    /// An arm for the number of each line that has one of the roles.
+    fn arms(&self, roles: &[Role], body: impl Fn(&Line) -> TokenStream) -> TokenStream {
+        let lines = (0_u32..).zip(&self.lines).filter(|(_, line)| roles.contains(&line.role));
+        lines.map(|(number, line)| (number, body(line))).map(|(number, body)| quote!(#number => { #body })).collect()
+    }
+
+    fn saves(&self) -> TokenStream {
+        quote!()
+    }
+}
+
+impl Line {
+    fn entry(&self) -> TokenStream {
+        let (role, name) = (format_ident!("{}", format!("{:?}", self.role)), name_text(&self.name));
+        let (maker, own_type) = (self.maker.as_ref().map(name_text).unwrap_or_default(), self.own_type);
+        let parameters = self.parameters.iter().map(|parameter| match parameter {
+            Parameter::Value(number) => quote!(Value(#number)),
+            Parameter::Shared(number) => quote!(Shared(#number)),
+            Parameter::Mutable(number) => quote!(Mutable(#number)),
+            Parameter::Text => quote!(Text),
+        });
+        let item_type = self.item_type.map_or(quote!(None), |number| quote!(Some(#number)));
+        let tree = &self.name;
+        let guest = if self.role == Role::Subtree {
+            quote!(Some((<#tree as __bt::Machine>::TABLE, <#tree as __bt::Machine>::CAN_PROTECT)))
+        } else {
+            quote!(None)
+        };
+        quote!(__bt::Entry {
+            role: __bt::Role::#role,
+            name: #name,
+            maker: #maker,
+            parameters: &[#(__bt::Parameter::#parameters),*],
+            own_type: #own_type,
+            item_type: __bt::#item_type,
+            guest: __bt::#guest,
+        })
+    }
+}

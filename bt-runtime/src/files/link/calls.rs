@@ -1,0 +1,129 @@
+//! What a node asks of the user's code.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use bt_compiler::files::TokenStream;
+use bt_compiler::kind::{Filling, Operand as Written};
+use bt_compiler::syntax::name_text;
+use bt_compiler::tree::{Borrow, Node, NodeId, Source, VariableType};
+
+use super::nodes::Position;
+use super::{Linker, Scope, Variable};
+use crate::dynamic::engine::NONE;
+use crate::files::Registry;
+use crate::files::operand::{Call, Cloned, Operand};
+use crate::files::registry::{Entry, Parameter, Role};
+
+impl<R: Registry> Linker<'_, R> {
+    pub(super) fn call(&mut self, scope: &mut Scope<'_>, id: NodeId, position: Position) -> Option<Call> {
+        let written = &scope.tree[id];
+        let (role, slot) = match written.operand() {
+            Written::Condition => (Role::Cond, Some(NONE)),
+            Written::Action => (Role::Act, Some(NONE)),
+            Written::Task => {
+                let known = self.task_slots.get(&position.lane).copied();
+                let slot = known.unwrap_or_else(|| self.new_slot());
+                self.task_slots.insert(position.lane, slot);
+                (Role::Task, Some(slot))
+            }
+            Written::Control => (Role::Custom, None),
+            Written::Variable(filling) => return self.declare(scope, id, filling),
+            Written::CleanUp => return self.clean_up(scope, written),
+            Written::Future => {
+                self.errors.add(&written.span, "a `future` cannot be loaded: use a `task`");
+                return None;
+            }
+            _ => return None,
+        };
+        Some(self.entry_call(scope, written, role, slot)?.0)
+    }
+
+    /// Without a `slot`, it gets a new one.
+    pub(super) fn entry_call(
+        &mut self,
+        scope: &Scope<'_>,
+        written: &Node,
+        role: Role,
+        slot: Option<u32>,
+    ) -> Option<(Call, &'static Entry)> {
+        let function = written.value().and_then(|value| value.function());
+        let arguments = written.value().map_or(&[][..], |value| &value.arguments);
+        let (name, maker) = match &written.operands.rust_type {
+            Some(name) => (name, function),
+            None => (function?, None),
+        };
+        let found = self.entry(role, name, maker, arguments.len());
+        let parameters = found.map(|(_, entry)| entry.parameters);
+        let arguments = self.arguments(scope, maker.unwrap_or(name), parameters, arguments)?;
+        let ((entry, line), slot) = (found?, slot.unwrap_or_else(|| self.new_slot()));
+        Some((Call::Entry { entry, slot, arguments }, line))
+    }
+
+    fn declare(&mut self, scope: &mut Scope<'_>, id: NodeId, filling: Filling) -> Option<Call> {
+        let written = &scope.tree[id];
+        let (variable, value) = (written.operands.variable?, written.value()?);
+        let own_type = match &scope.tree.variables[variable].rust_type {
+            VariableType::Written(written) => self.known_type(written),
+            VariableType::OfParameter { tree, index } => {
+                match self.parameters_of(tree).and_then(|all| all.get(*index).copied()) {
+                    Some(Parameter::Shared(number) | Parameter::Mutable(number)) => Some(number),
+                    _ => None,
+                }
+            }
+        };
+        let slot = self.new_slot();
+        scope.variables[variable] = own_type.map(|own_type| Variable { slot, own_type });
+        let value = if let Source::Default = value.source {
+            let own = &R::__TYPES[own_type?];
+            if !own.has_default {
+                let message = format!("`{}` does not implement `Default`: give the variable a value", own.name);
+                self.errors.add(&scope.tree.variables[variable].name, message);
+            }
+            Operand::Default(own_type?)
+        } else {
+            self.value(scope, value, own_type)?
+        };
+        Some(Call::Variable { slot, own_type: own_type?, value, is_item: filling != Filling::Value })
+    }
+
+    fn clean_up(&mut self, scope: &Scope<'_>, written: &Node) -> Option<Call> {
+        let (Call::Entry { entry, mut arguments, .. }, _) = self.entry_call(scope, written, Role::Act, Some(NONE))? else {
+            return None;
+        };
+        let mut clones = Vec::new();
+        for borrow in Borrow::all(written.value()?.uses()) {
+            let Variable { slot: from, own_type } = scope.variables[borrow.variable]?;
+            if !R::__TYPES[own_type].is_clone {
+                let message = format!("a clean-up gets a clone, and `{}` is not `Clone`", R::__TYPES[own_type].name);
+                self.errors.add(&written.value()?.span, message);
+            }
+            clones.push(Cloned { from, to: self.new_slot(), own_type });
+        }
+        for argument in &mut arguments {
+            if let Some(cloned) = clones.iter().find(|cloned| argument.slot() == Some(cloned.from)) {
+                *argument = Operand::Variable(cloned.to);
+            }
+        }
+        Some(Call::CleanUp { entry, arguments, clones })
+    }
+
+    /// The index of the file's tree of that name.
+    pub(super) fn own_tree(&self, name: &TokenStream) -> Option<usize> {
+        let text = name_text(name);
+        self.names.iter().position(|known| *known == text)
+    }
+
+    /// Those of a subtree. An unknown name or type is reported elsewhere.
+    pub(super) fn parameters_of(&self, name: &TokenStream) -> Option<Vec<Parameter>> {
+        let Some(own) = self.own_tree(name) else {
+            let text = name_text(name);
+            return Some(Self::entries(Role::Subtree).find(|(_, entry)| entry.name == text)?.1.parameters.into());
+        };
+        let parameters = self.trees[own].parameters.iter().map(|parameter| {
+            let passed = if parameter.is_mutable { Parameter::Mutable } else { Parameter::Shared };
+            Some(passed(Self::find_type(&parameter.rust_type)?))
+        });
+        parameters.collect()
+    }
+}

@@ -1,0 +1,145 @@
+//! What `bt_registry!` implements.
+#![allow(missing_docs)]
+
+use bt_compiler::files::Literal;
+
+use super::operand::Operand;
+use super::probe::Scalar;
+use super::slots::Slots;
+use crate::dynamic::engine::{Guest, Hook, Inside, Reporter};
+use crate::schedule::Schedule;
+use crate::shape::table::Table;
+use crate::{NextTick, Outcome, Status};
+
+/// The names that a file may use. Only [`bt_registry!`](crate::bt_registry) implements it.
+pub trait Registry: Sized {
+    /// A value of any of its types, or by default of none.
+    #[doc(hidden)]
+    type __Data: Default;
+    #[doc(hidden)]
+    const __ENTRIES: &'static [Entry];
+    #[doc(hidden)]
+    const __TYPES: &'static [Type];
+    #[doc(hidden)]
+    const __HAS_CLOCK: bool;
+    #[doc(hidden)]
+    const __HAS_RANDOM: bool;
+
+    #[doc(hidden)]
+    fn __default(number: usize) -> Option<Self::__Data>;
+    #[doc(hidden)]
+    fn __literal(number: usize, literal: &Literal) -> Option<Self::__Data>;
+    #[doc(hidden)]
+    fn __clone(value: &Self::__Data) -> Option<Self::__Data>;
+    #[doc(hidden)]
+    fn __scalar(value: &Self::__Data) -> Option<Scalar>;
+    #[doc(hidden)]
+    fn __matches(entry: u32, value: &Self::__Data) -> bool;
+    #[doc(hidden)]
+    fn __guest(value: &Self::__Data) -> Option<&dyn Guest>;
+}
+
+/// A [`Registry`] whose leaves take the context `C`. Only [`bt_registry!`](crate::bt_registry)
+/// implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a registry for the context `{C}`",
+    label = "this needs `bt_registry!(type {Self}: Registry<{C}> {{ .. }})`"
+)]
+pub trait Serves<C: ?Sized>: Registry {
+    #[doc(hidden)]
+    fn __poll<'c>(
+        entry: u32,
+        arguments: impl Fn() -> &'c [Operand],
+        data: &mut [Self::__Data],
+        ctx: &mut C,
+    ) -> Option<Status>;
+
+    /// With an `index`, it gives what is inside the `Option` that the function returns.
+    #[doc(hidden)]
+    fn __read(
+        entry: u32,
+        index: Option<usize>,
+        arguments: &[Operand],
+        data: &mut [Self::__Data],
+        ctx: &C,
+    ) -> Option<Self::__Data>;
+
+    #[doc(hidden)]
+    fn __hook(
+        entry: u32,
+        hook: Hook<'_>,
+        slot: u32,
+        arguments: &[Operand],
+        data: &mut [Self::__Data],
+        ctx: &mut C,
+    ) -> Option<Status>;
+
+    #[doc(hidden)]
+    fn __tick_inside(
+        entry: u32,
+        slot: u32,
+        arguments: &[Operand],
+        inside: &mut impl Inside<C, Slots<Self>>,
+        reporter: Option<Reporter<'_>>,
+        ctx: &mut C,
+    ) -> Option<Status>;
+
+    #[doc(hidden)]
+    fn __now(ctx: &C) -> Option<u64>;
+    #[doc(hidden)]
+    fn __draw(ctx: &mut C) -> Option<u32>;
+}
+
+/// One line of a registry. Types go by their numbers.
+pub struct Entry {
+    pub role: Role,
+    pub name: &'static str,
+    /// The function that makes a task or a control. Empty if `Default` does.
+    pub maker: &'static str,
+    pub parameters: &'static [Parameter],
+    /// The type that it gives, matches or is.
+    pub own_type: usize,
+    /// The type inside, if it gives an `Option`.
+    pub item_type: Option<usize>,
+    /// The shape of a subtree, and whether it may protect.
+    pub guest: Option<(&'static Table, bool)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Cond,
+    Act,
+    Task,
+    Custom,
+    Subtree,
+    From,
+    ForEach,
+    Const,
+    Case,
+}
+
+#[derive(Clone, Copy)]
+pub enum Parameter {
+    Value(usize),
+    Shared(usize),
+    Mutable(usize),
+    Text,
+}
+
+pub struct Type {
+    pub name: &'static str,
+    pub has_default: bool,
+    pub is_clone: bool,
+    pub is_copy: bool,
+    /// Its own name if it has literals, whatever the registry calls it. Otherwise empty.
+    pub primitive: &'static str,
+}
+
+#[inline]
+pub fn status<R: Outcome>(answer: R) -> Status {
+    answer.into_status()
+}
+
+pub fn ask(schedule: &Schedule, tick: NextTick) {
+    schedule.ask(tick);
+}
