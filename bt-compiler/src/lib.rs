@@ -22,6 +22,7 @@ pub mod lower;
 mod passes;
 #[cfg(feature = "registry")]
 pub mod registry;
+mod splice;
 pub mod syntax;
 #[cfg(test)]
 mod tests;

@@ -87,7 +87,7 @@ impl Machine<'_> {
             let hold = quote! {
                 match &mut #state { #holding => __group.#member = __inner, _ => { #start } }
             };
-            self.way_to(place, lane, Some(quote!(.#member)), &hold)
+            self.way_to(place, lane, Some(&quote!(.#member)), &hold)
         });
         Some(quote!(#own #opener))
     }
@@ -97,7 +97,7 @@ impl Machine<'_> {
         &self,
         place: &Place<'_>,
         content: Content,
-        further: Option<TokenStream>,
+        further: Option<&TokenStream>,
         hold: &TokenStream,
     ) -> TokenStream {
         let (node, placement) = (place.node, &self.layout.placements[place.node]);

@@ -69,7 +69,7 @@ impl Machine<'_> {
         let [resume, start] = [&quote!(__lane), &guest].map(|home| self.tick_lane(lane, home));
         quote!({
             __bt::Watch::reach(__watch, #row);
-            let __opened = &match __bt::resumed(&mut #guest, __watch) {
+            let __opened = &match __bt::resumed(&mut #guest) {
                 __bt::Some(__lane) if __bt::has_result(__lane.0) => __bt::Running,
                 __bt::Some(mut __lane) => #resume,
                 __bt::None => #start,

@@ -1,5 +1,6 @@
 //! Subtrees, which share the region of their host.
 
+use super::IS_FIRMWARE;
 use super::guest::resumed;
 use super::home::{Home, MakeWay};
 use super::parameters::ArgumentsOf;
@@ -36,14 +37,16 @@ where
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
-    if let Some(mut lane) = resumed(home, watch) {
-        return arguments.tick_as_guest(&mut lane, hook, watch, ctx);
+    if const { N::HEIGHT <= TALLEST_INLINED && N::IS_INLINED } {
+        return arguments.tick_as_guest(home, hook, watch, ctx);
     }
-    if const { N::HEIGHT <= TALLEST_INLINED } {
-        arguments.tick_as_guest(home, hook, watch, ctx)
-    } else {
-        tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
+    // A second copy spares most ticks the calls through `dyn Home`.
+    if const { !W::ACTIVE && !IS_FIRMWARE } {
+        if let Some(mut home) = resumed(home) {
+            return arguments.tick_as_guest(&mut home, hook, watch, ctx);
+        }
     }
+    tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
 }
 
 /// Each inlined guest holds the code that halts all its hosts, so a long chain of them would
@@ -51,14 +54,14 @@ where
 const TALLEST_INLINED: usize = 2;
 
 #[inline(never)]
-fn tick_apart<N: Machine, C: ?Sized, W: Watch>(
+fn tick_apart<N: Machine<Root: Halt<C>>, C: ?Sized, W: Watch>(
     home: &mut dyn Home<C, Region = N::Root>,
     hook: &mut dyn MakeWay<C>,
     watch: W,
     ctx: &mut C,
     arguments: impl ArgumentsOf<N, C>,
 ) -> Status {
-    arguments.tick_as_any_guest(home, hook, watch, ctx)
+    arguments.tick_as_guest(home, hook, watch, ctx)
 }
 
 /// The [`Machine::HEIGHT`] of a tree with these subtrees.

@@ -12,7 +12,6 @@ use super::Number;
 use super::outline::{NodeHashes, Outline};
 use crate::machine::storage::Machine;
 use crate::shape::Node;
-use crate::shape::table::Scope;
 
 #[diagnostic::on_unimplemented(
     message = "this subtree cannot be saved or loaded",
@@ -27,9 +26,11 @@ pub struct Fingerprint {
     /// Of the nodes and what their leaves do, without what gets tuned.
     shape: u64,
     pub(super) wording: Wording,
-    /// For each row of the tree's table, its [`NodeHashes`] in little-endian bytes.
+    /// For each node as it is written, its [`NodeHashes`] in little-endian bytes.
     nodes: &'static [u8],
-    /// With their rows.
+    /// How many nodes it has, with those of its subtrees.
+    size: usize,
+    /// With their numbers among `nodes`.
     subtrees: &'static [(u16, Self)],
 }
 
@@ -58,11 +59,12 @@ impl Fingerprint {
         nodes: &'static [u8],
         subtrees: &'static [(u16, Self)],
     ) -> Self {
-        let mut rest = subtrees;
+        let (mut rest, mut size) = (subtrees, nodes.len() / 8);
         while let [(_, next), later @ ..] = rest {
             shape = chain(shape, next.shape);
             in_any_order = in_any_order.wrapping_add(next.wording.in_any_order.0);
             in_order = chain(in_order, next.wording.in_order.0);
+            size = size.saturating_add(next.size);
             rest = later;
         }
         let (in_any_order, in_order) = (Number(in_any_order), Number(in_order));
@@ -73,18 +75,19 @@ impl Fingerprint {
                 in_order,
             },
             nodes,
+            size,
             subtrees,
         }
     }
 
-    fn hashes(&self, scope: Scope, id: u32) -> NodeHashes {
-        let row = scope.row(id);
-        let subtree = self
-            .subtrees
-            .binary_search_by_key(&row, |&(row, _)| row.into());
-        if let Ok((row, inner)) = subtree.map(|index| &self.subtrees[index]) {
-            if scope.id(*row) != id {
-                return inner.hashes(scope.within(*row), id);
+    /// Of the node with this number, in which the nodes of subtrees count.
+    fn hashes(&self, id: usize) -> NodeHashes {
+        let mut row = id;
+        for (subtree_row, subtree) in self.subtrees {
+            match row.checked_sub(usize::from(*subtree_row) + 1) {
+                None => break,
+                Some(inner) if inner < subtree.size => return subtree.hashes(inner),
+                Some(_) => row -= subtree.size,
             }
         }
         let [work, wording] = [row * 8, row * 8 + 4]
@@ -105,7 +108,7 @@ pub(super) fn with_outline<M: Machine + Fingerprinted, T>(
     read(Outline {
         root: Node::new(M::TABLE, 0),
         arguments: with_arguments(FnvHasher::default().finish(), type_name::<M>()),
-        hashes: &|id| fingerprint.hashes(Scope::new(M::TABLE, 0), id),
+        hashes: &|id| fingerprint.hashes(id as usize),
     })
 }
 

@@ -11,34 +11,38 @@ use crate::kind::{Kind, Operand};
 use crate::tree::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
 
 impl Machine<'_> {
-    pub(super) fn fingerprint(&self) -> TokenStream {
+    /// Of the tree as it is written, so that it does not matter which subtrees are spliced.
+    pub(super) fn fingerprint(&self, written: &Tree) -> TokenStream {
         let (mut shape, mut in_order) = (FnvHasher::default(), FnvHasher::default());
         let mut in_any_order = 0_u64;
         let mut nodes = Vec::new();
-        for node in &self.tree.nodes {
+        for node in &written.nodes {
             let children = node.children.len().to_string();
             write(
                 &mut shape,
-                [node.kind.word().to_owned(), children]
-                    .into_iter()
-                    .chain(identity(self.tree, node)),
+                [node.kind.word().to_owned(), children].into_iter().chain(identity(written, node)),
             );
             let mut own = FnvHasher::default();
-            write(&mut own, wording(self.tree, node));
+            write(&mut own, wording(written, node));
             // FNV alone would let one hash rise and another fall by as much.
             own.write(&own.finish().to_le_bytes());
             in_any_order = in_any_order.wrapping_add(own.finish());
             in_order.write(&own.finish().to_le_bytes());
             let mut does = FnvHasher::default();
-            write(&mut does, work(self.tree, node));
+            write(&mut does, work(written, node));
             for hash in [does, own] {
                 nodes.extend(&hash.finish().to_le_bytes()[4..]);
             }
         }
         let (shape, in_order, own) =
             (shape.finish(), in_order.finish(), self.signature.tree_type());
-        let subtrees = self.tree.subtrees().map(|id| {
-            let (row, subtree) = (number(id), self.leaves.rust_type(id));
+        let is_written = |&id: &usize| {
+            self.tree[id].kind == Kind::Subtree
+                && !self.tree.ancestors(id).any(|above| self.tree[above].is_spliced())
+        };
+        let own_subtrees = (0..self.tree.nodes.len()).filter(is_written);
+        let subtrees = written.subtrees().zip(own_subtrees).map(|(row, id)| {
+            let (row, subtree) = (number(row), self.leaves.rust_type(id));
             quote!((#row, <#subtree as __bt::Fingerprinted>::FINGERPRINT))
         });
         let nodes = Literal::byte_string(&nodes);
