@@ -1,6 +1,5 @@
 //! Calling the user's functions and tasks, with errors in the user's terms when they do not fit.
 
-use super::IS_FIRMWARE;
 use super::home::{Home, MakeWay, displace};
 use super::watch::{Watch, note_effect, schedule_after};
 use crate::{Outcome, Status, Task};
@@ -132,27 +131,24 @@ pub fn make_way<C: ?Sized, H: Home<C> + ?Sized, K: MakeWay<C> + ?Sized, W: Watch
 ///
 /// One function does both, so that rustc reports a type that is no task once and not twice.
 #[inline(always)]
-pub fn task<const HALT: bool, T: Task<C>, C: ?Sized>(
+pub fn task<const HALT: bool, T: Task<C>, C: ?Sized, W: Watch>(
     task: &mut T,
     starts: bool,
-    watch: impl Watch,
+    watch: W,
     ctx: &mut C,
 ) -> Status {
     if HALT {
         task.halt(ctx);
         return Status::Failure;
     }
-    // With a copy of its own, a task that goes on takes no jump round the start.
-    let status = if !starts && !IS_FIRMWARE {
-        task.tick(ctx)
-    } else {
-        if starts {
-            task.start(ctx);
+    if starts {
+        task.start(ctx);
+    }
+    let status = task.tick(ctx);
+    if W::MAY_SCHEDULE {
+        if let Some(schedule) = schedule_after(status, &watch) {
+            schedule.ask(task.next_tick_due(ctx));
         }
-        task.tick(ctx)
-    };
-    if let Some(schedule) = schedule_after(status, &watch) {
-        schedule.ask(task.next_tick_due(ctx));
     }
     status
 }
