@@ -31,8 +31,24 @@ fn by_hand(tree: &Node) -> String {
     )
 }
 
+/// The tree as a file's text, and a registry of its leaves.
+fn loaded(tree: &Node) -> String {
+    let (file, lines) = (tree.named("Named"), tree.registry_lines().concat());
+    format!(
+        "#[cfg(feature = \"dynamic\")]
+        bt_runtime::bt_registry!(type Leaves: Registry<World> {{ {lines} }});
+        #[cfg(feature = \"dynamic\")]
+        pub fn loaded() -> impl Tree<World> + Send {{
+            use bt_runtime::files::{{Definition, Loaded}};
+            static SHARED: std::sync::LazyLock<Definition<Loaded<Leaves>>> =
+                std::sync::LazyLock::new(|| Definition::load(\"tree.bt\", {file:?}, \"Named\").unwrap());
+            SHARED.tree()
+        }}"
+    )
+}
+
 fn module(name: &str, tree: &Node, extra: &str) -> String {
-    let (forms, built) = (forms(tree), tree.built());
+    let (forms, built) = (forms(tree) + &loaded(tree), tree.built());
     format!(
         "pub mod {name} {{
             use super::*;

@@ -89,6 +89,18 @@ impl Node {
         }
     }
 
+    /// A line of `bt_registry!` for each leaf.
+    #[must_use]
+    pub fn registry_lines(&self) -> Vec<String> {
+        let Composite(_, children) = self else {
+            return vec![self.text() + ";"];
+        };
+        let mut lines: Vec<_> = children.iter().flat_map(Self::registry_lines).collect();
+        lines.sort();
+        lines.dedup();
+        lines
+    }
+
     /// The functions of the `act` leaves, in order.
     #[must_use]
     pub fn actions(&self) -> Vec<String> {

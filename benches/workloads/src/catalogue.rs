@@ -18,6 +18,8 @@ macro_rules! workload {
             Contender::new(name, HAND_WRITTEN, $hand),
             #[cfg(feature = $feature)]
             Contender::new(name, "bt_dyn", || Ours(trees::$tree::dynamic())),
+            #[cfg(feature = $feature)]
+            Contender::new(name, "loaded", || Ours(trees::$tree::loaded())),
             Contender::new(name, "boxed", trees::$tree::build::<Boxed>),
         ]
     }};

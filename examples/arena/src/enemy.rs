@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
+use bt_runtime::files::Definition;
 use bt_runtime::inspect::{Inspect, LastTick, Observe};
 
 use crate::guard::{self, Guard};
 use crate::level;
 use crate::plane::Point;
-use crate::rounds::Rounds;
+use crate::rounds::Brain;
 use crate::sentry::{self, Intruder, Sentry, SentryTree};
 use crate::walker::Walker;
 use crate::world::Frame;
 
 enum Mind {
-    Guard(Rounds, Guard),
+    Guard(Brain, Guard),
     Sentry(SentryTree, Sentry),
 }
 
@@ -62,27 +63,33 @@ pub struct Enemy {
 }
 
 impl Enemy {
-    pub fn guard(waypoints: &[Point]) -> Self {
-        let (tree, start) = (Rounds::new(), waypoints[0]);
-        Self::new(
-            Mind::Guard(tree, Guard::new(start, waypoints)),
-            start,
-            &tree,
-        )
+    pub fn guard(rounds: &Definition<Brain>, waypoints: &[Point]) -> Self {
+        let (tree, start) = (rounds.tree(), waypoints[0]);
+        Self::new(last_tick(&tree), Mind::Guard(tree, Guard::new(start, waypoints)), start)
     }
 
     pub fn sentry(home: Point) -> Self {
         let tree = SentryTree::new();
-        Self::new(Mind::Sentry(tree, Sentry::new(home)), home, &tree)
+        Self::new(last_tick(&tree), Mind::Sentry(tree, Sentry::new(home)), home)
     }
 
-    fn new(mind: Mind, position: Point, tree: &dyn Inspect) -> Self {
+    fn new(last_tick: LastTick<Vec<u8>>, mind: Mind, position: Point) -> Self {
         Self {
             mind,
             position,
             walker: Walker::default(),
-            last_tick: LastTick::new(vec![0; tree.shape().walk().len()]),
+            last_tick,
             last_strike: None,
+        }
+    }
+
+    /// Moves a guard over to the latest version of its tree.
+    pub fn follow(&mut self, rounds: &Definition<Brain>) {
+        if let Mind::Guard(tree, guard) = &mut self.mind
+            && rounds.update(tree, guard)
+        {
+            guard.stand_down();
+            self.last_tick = last_tick(tree);
         }
     }
 
@@ -142,4 +149,8 @@ impl Enemy {
             },
         }
     }
+}
+
+fn last_tick(tree: &dyn Inspect) -> LastTick<Vec<u8>> {
+    LastTick::new(vec![0; tree.shape().walk().len()])
 }

@@ -1,6 +1,8 @@
 //! A playable arena whose enemies run the trees of the `guard` and `sentry` examples.
 //!
 //! `cargo run --release --manifest-path examples/arena/Cargo.toml`
+//!
+//! Without `--release`, the guards follow each edit of `trees/rounds.bt` while it runs.
 
 mod crowd;
 mod draw;
@@ -74,6 +76,7 @@ async fn main() {
             world.crowd = crowd::Crowd::default();
         }
 
+        world.reload();
         paused ^= is_key_pressed(KeyCode::Space);
         if is_key_pressed(KeyCode::N) {
             paused = true;

@@ -4,19 +4,33 @@
     reason = "a tree passes variables by reference"
 )]
 
-use bt_runtime::prelude::*;
+use bt_runtime::files::{Either, TreeFile};
+use bt_runtime::{bt_file, bt_registry, prelude::*};
 
 use crate::guard::{Behaviour, Guard, WAYPOINT_RADIUS};
 use crate::plane::Point;
 
-bt!(
-    #[derive(Clone, Copy)]
-    pub type Rounds: Tree<Guard> = selector<
-        attack: sequence<cond(Guard::in_attack_range), act(Guard::attack)>,
-        chase: sequence<cond(Guard::can_see_player), act(Guard::chase)>,
-        patrol: for_each<stop: Point, from(waypoint), act(walk_to, &stop)>,
-    >;
+bt_file!("trees/rounds.bt");
+
+bt_registry!(
+    pub type Leaves: Registry<Guard> {
+        cond(Guard::in_attack_range);
+        cond(Guard::can_see_player);
+        act(Guard::attack);
+        act(Guard::chase);
+        act(Guard::stand_down);
+        act(walk_to, &Point);
+        for_each(waypoint) -> Option<Point>;
+    }
 );
+
+/// A debug build loads the file and follows its edits. A release build has it compiled.
+pub type Brain = Either<Rounds, Leaves, { cfg!(debug_assertions) }>;
+
+pub fn file() -> TreeFile<Brain> {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/trees/rounds.bt");
+    TreeFile::watch(path, "Rounds").unwrap_or_else(|error| panic!("{error}"))
+}
 
 fn waypoint(guard: &Guard, index: usize) -> Option<Point> {
     guard.waypoints.get(index).copied()

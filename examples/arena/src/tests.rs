@@ -37,6 +37,10 @@ fn play(world: &mut World, player: Point, seconds: u64) -> Vec<String> {
     behaviours
 }
 
+fn guard(waypoints: &[Point]) -> Enemy {
+    Enemy::guard(crate::rounds::file().definition(), waypoints)
+}
+
 fn alone(enemy: Enemy) -> World {
     let mut world = World::new();
     world.enemies = vec![enemy];
@@ -48,7 +52,7 @@ fn a_wall_hides_the_player_from_both_kinds_of_enemy() {
     let (post, behind_wall) = (Point::new(11.0, 23.0), Point::new(11.0, 29.0));
     let in_the_open = Point::new(5.0, 23.0);
     for (enemy, calm, fight) in [
-        (Enemy::guard(&[post]), "Patrol", "Attack"),
+        (guard(&[post]), "Patrol", "Attack"),
         (Enemy::sentry(post), "Idle", "Shoot"),
     ] {
         let mut world = alone(enemy);
@@ -61,7 +65,7 @@ fn a_wall_hides_the_player_from_both_kinds_of_enemy() {
 #[test]
 fn a_guard_walks_its_route_in_order_around_a_wall_and_begins_again() {
     let route = [(11.0, 23.0), (11.0, 29.0), (4.0, 29.0)].map(|(x, y)| Point::new(x, y));
-    let mut world = alone(Enemy::guard(&route));
+    let mut world = alone(guard(&route));
     let mut reached = Vec::new();
     for _ in 0..400 {
         world.advance(LONGEST_FRAME, STILL);
@@ -159,4 +163,16 @@ fn a_click_selects_only_an_enemy_near_it() {
     let world = World::new();
     assert_eq!(world.enemy_near(world.enemies[3].position), Some(3));
     assert_eq!(world.enemy_near(world.player), None);
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_guard_follows_an_edit_of_its_tree() {
+    let (post, near) = (Point::new(11.0, 23.0), Point::new(10.0, 23.0));
+    let mut world = alone(guard(&[post]));
+    assert_eq!(play(&mut world, near, 1), ["Attack"]);
+    let text = include_str!("../trees/rounds.bt").replace("Guard::attack", "Guard::stand_down");
+    let edited = bt_runtime::files::Definition::load("rounds.bt", &text, "Rounds").unwrap();
+    world.enemies[0].follow(&edited);
+    assert_eq!(play(&mut world, near, 1), ["Idle"]);
 }

@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
+use bt_runtime::files::TreeFile;
+
 use crate::crowd::Crowd;
 use crate::enemy::Enemy;
 use crate::level::{self, Level};
 use crate::plane::Point;
+use crate::rounds::{self, Brain};
 
 const START: Point = Point::new(35.0, 32.0);
 const PLAYER_SPEED: f32 = 9.0;
@@ -33,6 +36,7 @@ pub struct Frame<'a> {
 
 pub struct World {
     level: Level,
+    pub rounds: TreeFile<Brain>,
     pub now: Duration,
     pub ticks: u64,
     pub player: Point,
@@ -44,15 +48,27 @@ pub struct World {
 
 impl World {
     pub fn new() -> Self {
-        let guards = ROUNDS.map(|round| Enemy::guard(&round.map(|(x, y)| Point::new(x, y))));
+        let rounds = rounds::file();
+        let guards = ROUNDS.map(|round| Enemy::guard(rounds.definition(), &round.map(|(x, y)| Point::new(x, y))));
         Self {
             level: Level::new(),
+            rounds,
             now: Duration::ZERO,
             ticks: 0,
             player: START,
             health: 1.0,
             enemies: POSTS.map(Enemy::sentry).into_iter().chain(guards).collect(),
             crowd: Crowd::default(),
+        }
+    }
+
+    /// Takes in an edit of the guards' file. After a bad one they go on as they were.
+    pub fn reload(&mut self) {
+        if let Err(errors) = self.rounds.poll() {
+            eprintln!("{errors}");
+        }
+        for enemy in &mut self.enemies {
+            enemy.follow(self.rounds.definition());
         }
     }
 

@@ -1,0 +1,16 @@
+//! One file, compiled and loaded.
+#![warn(clippy::pedantic)]
+
+mod alike;
+mod errors;
+mod leaves;
+mod random;
+mod reloading;
+#[allow(dead_code)] // These tests need only a part.
+#[path = "../behaviour/scripted"]
+mod scripted {
+    pub mod journal;
+    pub mod leaves;
+    pub mod script;
+    pub use script::World;
+}
