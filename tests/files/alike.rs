@@ -1,7 +1,8 @@
 //! The loaded form against the compiled form of the same file, call by call.
 
 use bt_runtime::inspect::{Inspect, Node, Observe, Observer};
-use bt_runtime::{Status, TickScheduled, bt, bt_file};
+use bt_runtime::{Status, TickScheduled, Tree, bt, bt_file};
+use serde::{Serialize, de::DeserializeOwned};
 
 #[allow(clippy::wildcard_imports)]
 use crate::leaves::*;
@@ -29,7 +30,10 @@ impl Observer for Scribe {
     }
 
     fn result(&mut self, node: Node<'_>, status: Status) {
-        journal::write(Entry::Heard(["success", "failure", "running"][status as usize], node.index()));
+        journal::write(Entry::Heard(
+            ["success", "failure", "running"][status as usize],
+            node.index(),
+        ));
     }
 
     fn halt(&mut self, node: Node<'_>) {
@@ -67,7 +71,11 @@ fn both_forms_make_the_same_calls_and_events() {
             let (mut compiled, mut loaded) = (T::default(), definition.tree());
             for (index, step) in script(seed, 80).iter().enumerate() {
                 let expected = run(&mut compiled, step, seed);
-                assert_eq!(run(&mut loaded, step, seed), expected, "{name}, seed {seed}, step {index}");
+                assert_eq!(
+                    run(&mut loaded, step, seed),
+                    expected,
+                    "{name}, seed {seed}, step {index}"
+                );
             }
         }
     }
@@ -79,15 +87,29 @@ fn both_forms_have_the_same_shape_and_lines() {
     fn describe(tree: &dyn Inspect) -> Vec<String> {
         let line = |node: Node<'_>| {
             let (parent, line) = (node.parent().map(Node::index), node.location().unwrap().1);
-            format!("{node} {:?} {parent:?} {} {line}", node.arm(), node.walk().len())
+            format!(
+                "{node} {:?} {parent:?} {} {line}",
+                node.arm(),
+                node.walk().len()
+            )
         };
         tree.shape().walk().map(line).collect()
     }
     fn compare<T: Form + Default>(name: &str) {
-        assert_eq!(describe(&load(TEXT, name).unwrap().tree()), describe(&T::default()));
+        assert_eq!(
+            describe(&load(TEXT, name).unwrap().tree()),
+            describe(&T::default())
+        );
     }
     for_each_tree!(compare);
-    assert!(Tree0::new().shape().location().unwrap().0.ends_with("random.bt"));
+    assert!(
+        Tree0::new()
+            .shape()
+            .location()
+            .unwrap()
+            .0
+            .ends_with("random.bt")
+    );
 }
 
 #[test]
@@ -96,7 +118,72 @@ fn a_loaded_tree_allocates_only_when_it_is_made() {
         let mut tree = load(TEXT, &format!("Tree{index}")).unwrap().tree();
         for step in script(0, 80) {
             journal::take();
-            assert_eq!(allocation_counter::measure(|| _ = step.apply(&mut tree)).count_total, 0);
+            assert_eq!(
+                allocation_counter::measure(|| _ = step.apply(&mut tree)).count_total,
+                0
+            );
         }
     }
+}
+
+/// The records in a fixed order, which the two forms need not share.
+fn saved(tree: &impl Serialize) -> serde_json::Value {
+    let mut save = serde_json::to_value(tree).unwrap();
+    for list in ["marks", "nodes"] {
+        save[list]
+            .as_array_mut()
+            .unwrap()
+            .sort_by_key(ToString::to_string);
+    }
+    save
+}
+
+#[test]
+fn a_save_moves_between_the_forms_at_every_step() {
+    fn compare<T: Form + Default + Serialize + DeserializeOwned>(name: &str) {
+        let definition = load(TEXT, name).unwrap();
+        for seed in 0..7 {
+            let (mut compiled, mut loaded) = (T::default(), definition.tree());
+            for (index, step) in script(seed, 40).iter().enumerate() {
+                let at = format!("{name}, seed {seed}, step {index}");
+                assert_eq!(
+                    run(&mut loaded, step, 0),
+                    run(&mut compiled, step, 0),
+                    "{at}"
+                );
+                assert_eq!(saved(&loaded), saved(&compiled), "{at}");
+                let bytes = postcard::to_allocvec(&compiled).unwrap();
+                compiled = serde_json::from_str(&serde_json::to_string(&loaded).unwrap()).unwrap();
+                let save = &mut postcard::Deserializer::from_bytes(&bytes);
+                loaded = if index % 2 == 0 {
+                    definition.restore(save).unwrap()
+                } else {
+                    definition.carry_over::<(), _>(save).unwrap().tree
+                };
+            }
+        }
+    }
+    for_each_tree!(compare);
+}
+
+#[test]
+fn a_save_is_carried_over_an_edit_of_the_file() {
+    let version = |root| load(&format!("bt!(type Main: Tree<World> = {root};);"), "Main").unwrap();
+    let mut tree = version("retry<3, task(Job<5>)>").tree();
+    tree.tick(&mut World::default());
+    let json = serde_json::to_string(&tree).unwrap();
+    let save = || serde_json::Deserializer::from_str(&json);
+
+    let guarded = version("selector<cond<is, 1>, retry<3, task(Job<5>)>>");
+    assert!(
+        guarded
+            .restore(&mut save())
+            .unwrap_err()
+            .to_string()
+            .contains("different tree")
+    );
+    let kept = guarded.carry_over::<(), _>(&mut save()).unwrap();
+    assert!(kept.dropped.is_empty() && kept.tree.running().to_string().ends_with("Job<5>"));
+    let lost = version("running").carry_over::<(), _>(&mut save()).unwrap();
+    assert_eq!(lost.dropped[0].to_string(), "task `Job<5>`");
 }

@@ -7,7 +7,9 @@ use bt_runtime::files::{Definition, LoadError, Loaded};
 use bt_runtime::{Status, bt, bt_registry};
 
 use crate::scripted::leaves as scripted;
-pub use crate::scripted::leaves::{Carry, Job, Juggler, Pipeline, count, item, juggler, maybe, share, span, worth};
+pub use crate::scripted::leaves::{
+    Carry, Job, Juggler, Pipeline, count, item, juggler, maybe, share, span, worth,
+};
 pub use crate::scripted::script::World;
 
 pub const THREE: u32 = 3;

@@ -20,7 +20,8 @@ struct Writer {
 impl Writer {
     fn pick(&mut self, options: &[&str]) -> String {
         let usable = |option: &&&str| {
-            (self.variables > 0 || !option.contains('$')) && (self.variables > self.frozen || !option.contains('%'))
+            (self.variables > 0 || !option.contains('$'))
+                && (self.variables > self.frozen || !option.contains('%'))
         };
         let options: Vec<_> = options.iter().filter(usable).collect();
         let mut text = (*self.rng.choice(options).unwrap()).to_owned();
@@ -29,16 +30,30 @@ impl Writer {
         }
         self.leaves += 1;
         let innermost = format!("&mut _v{}", self.variables.saturating_sub(1));
-        text.replace('%', &innermost).replace('#', &self.leaves.to_string())
+        text.replace('%', &innermost)
+            .replace('#', &self.leaves.to_string())
     }
 
     fn leaf(&mut self) -> String {
         self.pick(&[
-            "cond<is, #>", "cond<is, #>", "act<step, #>", "act<step, #>", "task<Job, job, #>",
-            "task<Job, job, #>", "task(Job<5>)", "act<show, #, $>", "act<bump, #, %>",
-            "act<say, \"hello\", -1.5>", "subtree(Ritual)", "subtree<Haul, $, 1>",
-            "subtree<Errand, 2, %>", "subtree<Errand, from(count::<0>), { THREE }>", "wait<2ms>",
-            "wait<between<1ms, from(span::<2>)>>", "force_failure<success>", "timeout<1ms, running>",
+            "cond<is, #>",
+            "cond<is, #>",
+            "act<step, #>",
+            "act<step, #>",
+            "task<Job, job, #>",
+            "task<Job, job, #>",
+            "task(Job<5>)",
+            "act<show, #, $>",
+            "act<bump, #, %>",
+            "act<say, \"hello\", -1.5>",
+            "subtree(Ritual)",
+            "subtree<Haul, $, 1>",
+            "subtree<Errand, 2, %>",
+            "subtree<Errand, from(count::<0>), { THREE }>",
+            "wait<2ms>",
+            "wait<between<1ms, from(span::<2>)>>",
+            "force_failure<success>",
+            "timeout<1ms, running>",
         ])
     }
 
@@ -47,9 +62,13 @@ impl Writer {
             "parallel" => self.pick(&["", "1, ", "2, "]),
             "if_else" | "memory_if_else" => self.pick(&["cond<is, #>, "]),
             "custom" => self.pick(&["Pipeline, ", "control<Juggler, juggler, 4>, "]),
-            "repeat" | "retry" => self.pick(&["", "1, ", "2, ", "{ THREE }, ", "from(count::<0>), ", "$, "]),
+            "repeat" | "retry" => {
+                self.pick(&["", "1, ", "2, ", "{ THREE }, ", "from(count::<0>), ", "$, "])
+            }
             "limit" => self.pick(&["2, ", "from(count::<0>), "]),
-            "timeout" | "cooldown" => self.pick(&["3ms, ", "from(span::<2>), ", "between<1ms, 4ms>, "]),
+            "timeout" | "cooldown" => {
+                self.pick(&["3ms, ", "from(span::<2>), ", "between<1ms, 4ms>, "])
+            }
             "with" => self.pick(&["", "2, ", "$, ", "from<plus, $, from(count::<0>)>, "]),
             "with_some" => "from(maybe::<1>), ".into(),
             "for_each" => "from(item::<2>), ".into(),
@@ -62,8 +81,13 @@ impl Writer {
             return self.leaf();
         }
         if self.unused.is_empty() {
-            self.unused.extend(Kind::ALL.iter().filter(|kind| kind.facts().children != Children::None));
-            self.unused.extend([Kind::Selector, Kind::Sequence, Kind::With].repeat(4));
+            self.unused.extend(
+                Kind::ALL
+                    .iter()
+                    .filter(|kind| kind.facts().children != Children::None),
+            );
+            self.unused
+                .extend([Kind::Selector, Kind::Sequence, Kind::With].repeat(4));
             self.rng.shuffle(&mut self.unused);
         }
         let (kind, outer) = (self.unused.pop().unwrap(), (self.variables, self.frozen));
@@ -75,22 +99,34 @@ impl Writer {
             after = self.pick(&[", act<sweep, #>", ", act(tidy, $, $)", ", act(tidy, $, $)"]);
             self.frozen = self.variables;
         }
-        let (read, cases) = [("from(count::<0>), ", ["0 | 4", "1..3", "_"]), ("from(maybe::<1>), ", ["None", "Some(0)", "_"])][self.rng.usize(..2)];
+        let (read, cases) = [
+            ("from(count::<0>), ", ["0 | 3", "1..3", "_"]),
+            ("from(maybe::<1>), ", ["None", "Some(0)", "_"]),
+        ][self.rng.usize(..2)];
         let count = match kind.facts().children {
             Children::One => 1,
             Children::Branches | Children::Many => 2,
             _ => 3,
         };
-        let children: Vec<_> = cases[..count].iter().map(|case| {
-            let arm = match kind {
-                Kind::Switch | Kind::MemorySwitch => format!("case<{case}, "),
-                Kind::Utility | Kind::MemoryUtility => self.pick(&["score<0.0, ", "score<from(worth::<3>), "]),
-                _ if count == 3 => self.pick(&["weight<2, ", "weight<from(share::<1>), "]),
-                _ => String::new(),
-            };
-            let below = self.rng.usize(levels.saturating_sub(2)..levels);
-            format!("{arm}{}{}", self.node(below), if arm.is_empty() { "" } else { ">" })
-        }).collect();
+        let children: Vec<_> = cases[..count]
+            .iter()
+            .map(|case| {
+                let arm = match kind {
+                    Kind::Switch | Kind::MemorySwitch => format!("case<{case}, "),
+                    Kind::Utility | Kind::MemoryUtility => {
+                        self.pick(&["score<0.0, ", "score<from(worth::<3>), "])
+                    }
+                    _ if count == 3 => self.pick(&["weight<2, ", "weight<from(share::<1>), "]),
+                    _ => String::new(),
+                };
+                let below = self.rng.usize(levels.saturating_sub(2)..levels);
+                format!(
+                    "{arm}{}{}",
+                    self.node(below),
+                    if arm.is_empty() { "" } else { ">" }
+                )
+            })
+            .collect();
         if matches!(kind, Kind::Switch | Kind::MemorySwitch) {
             before = read.into();
         }
@@ -101,7 +137,13 @@ impl Writer {
 
 /// A file with the trees `Tree0` and so on.
 pub fn file(seed: u64) -> String {
-    let mut writer = Writer { rng: Rng::with_seed(seed), unused: Vec::new(), leaves: 0, variables: 0, frozen: 0 };
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        unused: Vec::new(),
+        leaves: 0,
+        variables: 0,
+        frozen: 0,
+    };
     let attributes = "#[allow(deprecated)] #[derive(serde::Serialize, serde::Deserialize)]";
     let mut text = format!(
         "// Written by random.rs.\nbt!(\n    {attributes}\n    type Errand: Tree<World, load = &u32, pile = &mut u32> = \
@@ -110,7 +152,11 @@ pub fn file(seed: u64) -> String {
     for index in 0..TREES {
         let (guarded, other) = (writer.node(3), writer.node(4));
         let root = format!("selector<first: sequence<cond<is, 0>, {guarded}>, {other}>");
-        writeln!(text, "    {attributes}\n    type Tree{index}: Tree<World> = {root};").unwrap();
+        writeln!(
+            text,
+            "    {attributes}\n    type Tree{index}: Tree<World> = {root};"
+        )
+        .unwrap();
     }
     text + ");\n"
 }
@@ -121,5 +167,8 @@ fn the_kept_file_is_that_of_the_first_seed() {
     if let Ok(seed) = std::env::var("WRITE_RANDOM_TREES") {
         std::fs::write(path, file(seed.parse().unwrap())).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == file(0), "run this with WRITE_RANDOM_TREES=0");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == file(0),
+        "run this with WRITE_RANDOM_TREES=0"
+    );
 }

@@ -27,7 +27,9 @@ impl Literal {
             Lit::Int(whole) if whole.suffix().starts_with('f') => {
                 float(whole.base10_digits(), whole.suffix())
             }
-            Lit::Int(whole) => Some(Self::Integer(whole.base10_parse().ok()?, whole.suffix().to_owned())),
+            Lit::Int(whole) => {
+                Some(Self::Integer(whole.base10_parse().ok()?, whole.suffix().to_owned()))
+            }
             Lit::Float(number) => float(number.base10_digits(), number.suffix()),
             Lit::Byte(byte) => Some(Self::Integer(byte.value().into(), "u8".to_owned())),
             Lit::Bool(truth) => Some(Self::Bool(truth.value)),
@@ -41,7 +43,11 @@ impl Literal {
 pub enum Pattern {
     Any,
     /// A literal is a range of one.
-    Range { low: Option<Literal>, high: Option<Literal>, includes_high: bool },
+    Range {
+        low: Option<Literal>,
+        high: Option<Literal>,
+        includes_high: bool,
+    },
     Other,
 }
 
@@ -49,20 +55,23 @@ pub enum Pattern {
 pub fn patterns(tokens: &TokenStream) -> Vec<(TokenStream, Pattern)> {
     let tokens: Vec<_> = tokens.clone().into_iter().collect();
     let alternatives = tokens.split(|token| is(token, '|')).filter(|one| !one.is_empty());
-    alternatives.map(|one| (one.iter().cloned().collect(), pattern(one).unwrap_or(Pattern::Other))).collect()
+    alternatives
+        .map(|one| (one.iter().cloned().collect(), pattern(one).unwrap_or(Pattern::Other)))
+        .collect()
 }
 
 fn pattern(tokens: &[TokenTree]) -> Option<Pattern> {
     if matches!(tokens, [TokenTree::Ident(word)] if word == "_") {
         return Some(Pattern::Any);
     }
-    let (low, high, includes_high) = match tokens.windows(2).position(|pair| pair.iter().all(|dot| is(dot, '.'))) {
-        None => (tokens, tokens, true),
-        Some(dots) => match &tokens[dots + 2..] {
-            [equals, high @ ..] if is(equals, '=') => (&tokens[..dots], high, true),
-            high => (&tokens[..dots], high, false),
-        },
-    };
+    let (low, high, includes_high) =
+        match tokens.windows(2).position(|pair| pair.iter().all(|dot| is(dot, '.'))) {
+            None => (tokens, tokens, true),
+            Some(dots) => match &tokens[dots + 2..] {
+                [equals, high @ ..] if is(equals, '=') => (&tokens[..dots], high, true),
+                high => (&tokens[..dots], high, false),
+            },
+        };
     let end = |tokens: &[TokenTree]| match tokens {
         [] => Some(None),
         _ => Literal::of(&tokens.iter().cloned().collect()).map(Some),

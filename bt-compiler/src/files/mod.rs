@@ -5,8 +5,8 @@ mod literal;
 use std::collections::BTreeSet;
 
 pub use literal::{Literal, Pattern, patterns};
-pub use proc_macro2::{Span, TokenStream};
 use proc_macro2::{Ident, TokenTree};
+pub use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 
 use crate::check::{Header, check, warn};
@@ -81,19 +81,26 @@ pub fn read(text: &str) -> File {
         check(form.root.take(), header, &mut form.diagnostics)
     });
     let trees: Vec<_> = checked.collect();
-    warn((forms.iter_mut().zip(&trees)).map(|(form, tree)| (Some(&form.name), tree, &mut form.diagnostics)));
+    warn(
+        (forms.iter_mut().zip(&trees))
+            .map(|(form, tree)| (Some(&form.name), tree, &mut form.diagnostics)),
+    );
     let mut names = BTreeSet::new();
-    for (Named { name, parameters, generics, diagnostics, .. }, tree) in forms.into_iter().zip(trees) {
+    for (Named { name, parameters, generics, diagnostics, .. }, tree) in
+        forms.into_iter().zip(trees)
+    {
         let Diagnostics { errors, warnings, .. } = diagnostics;
         file.errors.add_all(errors);
         for (span, message) in warnings {
             file.warnings.add(&span, message);
         }
         if !generics.params.is_empty() {
-            file.errors.add(&generics, "a generic tree cannot be loaded: give it a parameter instead");
+            file.errors
+                .add(&generics, "a generic tree cannot be loaded: give it a parameter instead");
         }
         if !names.insert(name.clone()) {
-            file.errors.add(&name, format!("the file already has a tree `{name}`: rename this one"));
+            file.errors
+                .add(&name, format!("the file already has a tree `{name}`: rename this one"));
         }
         file.trees.push(NamedTree { name, parameters, tree });
     }
@@ -121,9 +128,10 @@ fn parse(tokens: TokenStream, errors: &mut Problems) -> Vec<Named> {
     while let [first, later @ ..] = rest {
         rest = match (first, later) {
             (TokenTree::Punct(end), _) if end.as_char() == ';' => later,
-            (TokenTree::Ident(name), [TokenTree::Punct(bang), TokenTree::Group(trees), later @ ..])
-                if name == "bt" && bang.as_char() == '!' =>
-            {
+            (
+                TokenTree::Ident(name),
+                [TokenTree::Punct(bang), TokenTree::Group(trees), later @ ..],
+            ) if name == "bt" && bang.as_char() == '!' => {
                 match syntax::parse(trees.stream()) {
                     Ok(Input::Named { trees, stray }) => {
                         forms.extend(trees);

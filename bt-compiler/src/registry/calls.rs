@@ -12,10 +12,8 @@ use crate::syntax::first_span;
 impl Registry {
     pub(super) fn calls(&self, context: &Type) -> TokenStream {
         let polls = self.arms(&[Role::Cond, Role::Act], Line::poll);
-        let reads = self.arms(
-            &[Role::From, Role::ForEach, Role::Const, Role::Task, Role::Custom],
-            Line::read,
-        );
+        let reads = self
+            .arms(&[Role::From, Role::ForEach, Role::Const, Role::Task, Role::Custom], Line::read);
         let hooks = self.arms(&[Role::Task, Role::Custom, Role::Subtree], |line| {
             line.hook(context, &self.types)
         });
@@ -71,7 +69,8 @@ struct Borrows {
 
 impl Borrows {
     fn push(&mut self, slot: TokenStream, name: &Ident, number: usize, is_mutable: bool) {
-        let (variant, lent) = (variant(number), if is_mutable { quote!(Mutable) } else { quote!(Shared) });
+        let (variant, lent) =
+            (variant(number), if is_mutable { quote!(Mutable) } else { quote!(Shared) });
         self.slots.push(slot);
         self.is_mutable.push(is_mutable);
         self.patterns.push(quote!(__bt::Lent::#lent(__Data::#variant(#name))));
@@ -190,7 +189,8 @@ impl Line {
         let (methods, bind, arguments) = if self.maker.is_some() || self.parameters.is_empty() {
             (quote!(<#name as __bt::Task<#context>>), borrow_own.clone(), quote!())
         } else {
-            let (names, types) = (self.names(), self.parameters.iter().map(|one| one.written(types)));
+            let (names, types) =
+                (self.names(), self.parameters.iter().map(|one| one.written(types)));
             // In parentheses, one is itself and several are a tuple.
             let methods = quote!(<#name as __bt::TaskWith<#context, (#(#types),*)>>);
             (methods, self.bind(true), quote!((#(#names),*)))

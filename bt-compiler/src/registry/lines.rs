@@ -72,7 +72,10 @@ impl Parse for Registry {
             Ok((name, context))
         };
         let (name, context) = header(input).map_err(|error| {
-            Error::new(error.span(), "a registry is written `type Name: Registry<Context> { cond(f); .. }`")
+            Error::new(
+                error.span(),
+                "a registry is written `type Name: Registry<Context> { cond(f); .. }`",
+            )
         })?;
         let mut registry =
             Self { attributes, visibility, name, context, lines: Vec::new(), types: Vec::new() };
@@ -91,7 +94,8 @@ impl Registry {
         word = Ident::parse_any(input)?;
         syn::parenthesized!(inside in input);
         let inside: TokenStream = inside.parse()?;
-        let gives = input.parse::<Option<Token![->]>>()?.map(|_| input.parse::<Type>()).transpose()?;
+        let gives =
+            input.parse::<Option<Token![->]>>()?.map(|_| input.parse::<Type>()).transpose()?;
         input.parse::<Token![;]>()?;
         let (role, example) = match word.to_string().as_str() {
             "cond" => (Some(Role::Cond), "cond(function, types..)"),
@@ -141,7 +145,10 @@ impl Registry {
         let item_type = gives.as_ref().and_then(inside_option).map(|item| self.number(item));
         let is_value = |one: &Parameter| matches!(one, Parameter::Value(_) | Parameter::Text);
         if role == Role::Subtree && parameters.iter().any(is_value) {
-            return Err(Error::new_spanned(types, "a subtree's parameters are `&Type` or `&mut Type`"));
+            return Err(Error::new_spanned(
+                types,
+                "a subtree's parameters are `&Type` or `&mut Type`",
+            ));
         }
         if (role == Role::ForEach && item_type.is_none())
             || (role == Role::Custom && maker.is_none() && !parameters.is_empty())
@@ -180,5 +187,9 @@ fn inside_option(written: &Type) -> Option<&syn::GenericArgument> {
         return None;
     };
     let last = path.path.segments.last().filter(|last| last.ident == "Option")?;
-    if let syn::PathArguments::AngleBracketed(inside) = &last.arguments { inside.args.first() } else { None }
+    if let syn::PathArguments::AngleBracketed(inside) = &last.arguments {
+        inside.args.first()
+    } else {
+        None
+    }
 }

@@ -62,9 +62,9 @@ impl Registry {
                 #[derive(::core::default::Default)]
                 pub enum __Data { #[default] Empty, #(#variants(#types),)* }
 
-                impl __bt::Registry for #name { #facts }
+                impl __bt::Registry for #name { #facts #runtime::__if_serde! { #saves } }
                 impl<#(#lifetimes),*> __bt::Serves<#context> for #name { #calls }
-                #runtime::__if_serde! { use __bt::LacksSerde as _; #saves }
+                #runtime::__if_serde! { use __bt::LacksSerde as _; }
             };
         }
     }
@@ -134,18 +134,57 @@ impl Registry {
     /// An arm for the number of each line that has one of the roles.
     fn arms(&self, roles: &[Role], body: impl Fn(&Line) -> TokenStream) -> TokenStream {
         let lines = (0_u32..).zip(&self.lines).filter(|(_, line)| roles.contains(&line.role));
-        lines.map(|(number, line)| (number, body(line))).map(|(number, body)| quote!(#number => { #body })).collect()
+        lines
+            .map(|(number, line)| (number, body(line)))
+            .map(|(number, body)| quote!(#number => { #body }))
+            .collect()
     }
 
     fn saves(&self) -> TokenStream {
-        quote!()
+        let (types, numbers) = (&self.types, 0..self.types.len());
+        let variants: Vec<_> = numbers.clone().map(variant).collect();
+        let guests: Vec<_> = self.guests().collect();
+        let (trees, held): (Vec<_>, Vec<_>) =
+            guests.iter().map(|&number| (&types[number], variant(number))).unzip();
+        quote! {
+            fn __write<__S: __bt::Serializer>(__value: &__Data, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
+                match __value {
+                    #(__Data::#variants(__own) => __bt::Probe::<#types>::write(__own, __to),)*
+                    __Data::Empty => __bt::Serializer::serialize_unit(__to),
+                }
+            }
+            fn __read_value<'__de, __D: __bt::Deserializer<'__de>>(__type: usize, __from: __D) -> __bt::Result<__Data, __D::Error> {
+                match __type {
+                    #(#numbers => __bt::Probe::<#types>::read(__from).map(__Data::#variants),)*
+                    _ => __bt::Result::Ok(__Data::Empty),
+                }
+            }
+            fn __fingerprint(__type: usize) -> __bt::Option<__bt::Fingerprint> {
+                match __type { #(#guests => __bt::Probe::<#trees>::FINGERPRINT,)* _ => __bt::None }
+            }
+            fn __summarize_guest(__tree: &__Data, __base: u32, __to: &mut __bt::Summary<'_>) {
+                match __tree { #(__Data::#held(__own) => __bt::Probe::<#trees>::summarize_guest(__own, __base, __to),)* _ => {} }
+            }
+            fn __write_guest<__S: __bt::SerializeSeq>(__tree: &__Data, __base: u32, __to: &mut __bt::Sink<__S>) {
+                match __tree { #(__Data::#held(__own) => __bt::Probe::<#trees>::write_guest(__own, __base, __to),)* _ => {} }
+            }
+            fn __read_guest<'__de, __A: __bt::SeqAccess<'__de>>(
+                __tree: &mut __Data, __base: u32, __from: &mut __bt::Source<__A>,
+            ) -> __bt::Result<(), __A::Error> {
+                match __tree {
+                    #(__Data::#held(__own) => __bt::Probe::<#trees>::read_guest(__own, __base, __from),)*
+                    _ => __bt::Result::Ok(()),
+                }
+            }
+        }
     }
 }
 
 impl Line {
     fn entry(&self) -> TokenStream {
         let (role, name) = (format_ident!("{}", format!("{:?}", self.role)), name_text(&self.name));
-        let (maker, own_type) = (self.maker.as_ref().map(name_text).unwrap_or_default(), self.own_type);
+        let (maker, own_type) =
+            (self.maker.as_ref().map(name_text).unwrap_or_default(), self.own_type);
         let parameters = self.parameters.iter().map(|parameter| match parameter {
             Parameter::Value(number) => quote!(Value(#number)),
             Parameter::Shared(number) => quote!(Shared(#number)),

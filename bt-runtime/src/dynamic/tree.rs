@@ -6,8 +6,8 @@ use core::fmt;
 
 use super::boxed::host::{Boxed, Boxes};
 use super::boxed::{Branch, SubtreeEnv, Variables};
-use super::engine::{Guest, Hook, Program, State, Tick};
 use super::depth::Depth;
+use super::engine::{Guest, Hook, Program, State, Tick};
 use super::node::ValidNode;
 use super::outline::Outline;
 use super::{BuildError, BuildErrorKind, Node};
@@ -85,8 +85,14 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
                 Kind::Subtree,
             ));
         }
-        let (size, may_protect) = (self.shape.root().describe().size, self.program.node(0).may_protect);
-        let guest = DynGuest { program: self.program, state: self.state };
+        let (size, may_protect) = (
+            self.shape.root().describe().size,
+            self.program.node(0).may_protect,
+        );
+        let guest = DynGuest {
+            program: self.program,
+            state: self.state,
+        };
         let depth = match self.shape {
             ShapeStorage::Shared(table) => {
                 outline.set_table(table);
@@ -110,11 +116,20 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
 
     fn idle(root: Branch<'a, C>, shape: ShapeStorage) -> Self {
         let (program, boxes) = root.into_program();
-        Self { state: State::new(&program, boxes), program, shape }
+        Self {
+            state: State::new(&program, boxes),
+            program,
+            shape,
+        }
     }
 
-    pub(crate) fn tick_scheduled_with(&mut self, ctx: &mut C, sink: EventSink<'_>) -> (Status, NextTick) {
-        self.state.tick_scheduled(&self.program, self.shape.root(), ctx, sink)
+    pub(crate) fn tick_scheduled_with(
+        &mut self,
+        ctx: &mut C,
+        sink: EventSink<'_>,
+    ) -> (Status, NextTick) {
+        self.state
+            .tick_scheduled(&self.program, self.shape.root(), ctx, sink)
     }
 }
 
@@ -135,11 +150,13 @@ impl<C: ?Sized> Tree<C> for DynTree<'_, C> {
 
 impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.state.tick_observed(&self.program, self.shape.root(), ctx, observer)
+        self.state
+            .tick_observed(&self.program, self.shape.root(), ctx, observer)
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.state.halt_observed(&self.program, self.shape.root(), ctx, observer);
+        self.state
+            .halt_observed(&self.program, self.shape.root(), ctx, observer);
     }
 }
 

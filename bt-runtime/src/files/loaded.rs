@@ -19,24 +19,32 @@ use crate::{NextTick, Status, TickScheduled, Tree};
 /// It is a [`Tree`] with [`Inspect`], [`Observe`] and [`TickScheduled`], and allocates only when it
 /// is made. It is `Send` or `Sync` if the registry's types are.
 pub struct Loaded<R: Registry> {
-    pub(super) linked: Arc<Linked>,
-    pub(super) state: State<Slots<R>>,
+    pub(crate) linked: Arc<Linked>,
+    pub(crate) state: State<Slots<R>>,
 }
 
 impl<R: Registry> Loaded<R> {
-    pub(super) fn new(linked: &Arc<Linked>) -> Self {
+    pub(crate) fn new(linked: &Arc<Linked>) -> Self {
         let mut slots = Slots::<R>::new(linked.slots);
         for &(slot, number) in &linked.guests {
             slots.0[slot as usize] = R::__default(number).unwrap_or_default();
         }
-        Self { linked: linked.clone(), state: State::new(&linked.program, slots) }
+        Self {
+            linked: linked.clone(),
+            state: State::new(&linked.program, slots),
+        }
     }
 
-    pub(crate) fn tick_scheduled_with<C: ?Sized>(&mut self, ctx: &mut C, sink: EventSink<'_>) -> (Status, NextTick)
+    pub(crate) fn tick_scheduled_with<C: ?Sized>(
+        &mut self,
+        ctx: &mut C,
+        sink: EventSink<'_>,
+    ) -> (Status, NextTick)
     where
         R: Serves<C>,
     {
-        self.state.tick_scheduled(&self.linked.program, self.linked.root(), ctx, sink)
+        self.state
+            .tick_scheduled(&self.linked.program, self.linked.root(), ctx, sink)
     }
 }
 
@@ -57,11 +65,13 @@ impl<C: ?Sized, R: Serves<C>> Tree<C> for Loaded<R> {
 
 impl<C: ?Sized, R: Serves<C>> Observe<C> for Loaded<R> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.state.tick_observed(&self.linked.program, self.linked.root(), ctx, observer)
+        self.state
+            .tick_observed(&self.linked.program, self.linked.root(), ctx, observer)
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.state.halt_observed(&self.linked.program, self.linked.root(), ctx, observer);
+        self.state
+            .halt_observed(&self.linked.program, self.linked.root(), ctx, observer);
     }
 }
 

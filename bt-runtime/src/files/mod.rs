@@ -33,9 +33,9 @@
 
 mod definition;
 mod error;
-mod link;
+pub(crate) mod link;
 mod loaded;
-mod operand;
+pub(crate) mod operand;
 mod probe;
 mod registry;
 mod slots;
@@ -66,5 +66,12 @@ pub(crate) mod expansion {
     pub use crate::dynamic::engine::{Guest, Hook, Inside, Reporter, guest_hook};
     pub use crate::machine::storage::Machine;
     pub use crate::{Control, Status, Task, TaskWith};
-    pub trait LacksSerde {}
+    #[cfg(feature = "serde")]
+    pub use {
+        crate::saved::{
+            Fingerprint, SeqAccess, SerializeSeq, Sink, Source, Summary, loaded::LacksSerde,
+        },
+        core::result::Result,
+        serde::{Deserializer, Serializer},
+    };
 }

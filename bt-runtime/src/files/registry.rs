@@ -3,6 +3,10 @@
 
 use bt_compiler::files::Literal;
 
+#[cfg(feature = "serde")]
+use super::expansion::{
+    Deserializer, Fingerprint, SeqAccess, SerializeSeq, Serializer, Sink, Source, Summary,
+};
 use super::operand::Operand;
 use super::probe::Scalar;
 use super::slots::Slots;
@@ -37,6 +41,32 @@ pub trait Registry: Sized {
     fn __matches(entry: u32, value: &Self::__Data) -> bool;
     #[doc(hidden)]
     fn __guest(value: &Self::__Data) -> Option<&dyn Guest>;
+
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn __write<S: Serializer>(value: &Self::__Data, to: S) -> Result<S::Ok, S::Error>;
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn __read_value<'de, D: Deserializer<'de>>(
+        number: usize,
+        from: D,
+    ) -> Result<Self::__Data, D::Error>;
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn __fingerprint(number: usize) -> Option<Fingerprint>;
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn __summarize_guest(tree: &Self::__Data, base: u32, to: &mut Summary<'_>);
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn __write_guest<S: SerializeSeq>(tree: &Self::__Data, base: u32, to: &mut Sink<S>);
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn __read_guest<'de, A: SeqAccess<'de>>(
+        tree: &mut Self::__Data,
+        base: u32,
+        from: &mut Source<A>,
+    ) -> Result<(), A::Error>;
 }
 
 /// A [`Registry`] whose leaves take the context `C`. Only [`bt_registry!`](crate::bt_registry)

@@ -40,17 +40,30 @@ impl<T: FileTree> TreeFile<T> {
     /// If the file has faults, or cannot be read or watched.
     pub fn watch(path: impl AsRef<Path>, name: &str) -> Result<Self, LoadError> {
         if let Some(definition) = Definition::compiled() {
-            return Ok(Self { definition, watched: None });
+            return Ok(Self {
+                definition,
+                watched: None,
+            });
         }
         let (path, is_touched) = (path.as_ref(), Arc::new(AtomicBool::new(false)));
         let shown = path.display().to_string();
         // Before it is read, so that no edit falls in between.
-        let watcher = watcher(path, is_touched.clone())
-            .map_err(|error| LoadError::of_file(&shown, format!("cannot watch the file: {error}")))?;
+        let watcher = watcher(path, is_touched.clone()).map_err(|error| {
+            LoadError::of_file(&shown, format!("cannot watch the file: {error}"))
+        })?;
         let text = read(path)?;
         let definition = Definition::load(&shown, &text, name)?;
-        let watched = Watched { path: path.into(), name: name.into(), text: Ok(text), is_touched, _watcher: watcher };
-        Ok(Self { definition, watched: Some(watched) })
+        let watched = Watched {
+            path: path.into(),
+            name: name.into(),
+            text: Ok(text),
+            is_touched,
+            _watcher: watcher,
+        };
+        Ok(Self {
+            definition,
+            watched: Some(watched),
+        })
     }
 
     /// Loads the file again if it was edited since the last call, and says whether it did. It
@@ -60,7 +73,11 @@ impl<T: FileTree> TreeFile<T> {
     ///
     /// Those of a bad edit, once. The last good definition stays.
     pub fn poll(&mut self) -> Result<bool, LoadError> {
-        let Some(watched) = self.watched.as_mut().filter(|own| own.is_touched.swap(false, SeqCst)) else {
+        let Some(watched) = self
+            .watched
+            .as_mut()
+            .filter(|own| own.is_touched.swap(false, SeqCst))
+        else {
             return Ok(false);
         };
         let text = read(&watched.path);
@@ -68,7 +85,8 @@ impl<T: FileTree> TreeFile<T> {
             return Ok(false);
         }
         watched.text = text.clone();
-        self.definition = Definition::load(&watched.path.display().to_string(), &text?, &watched.name)?;
+        self.definition =
+            Definition::load(&watched.path.display().to_string(), &text?, &watched.name)?;
         Ok(true)
     }
 
@@ -85,7 +103,10 @@ fn watcher(path: &Path, is_touched: Arc<AtomicBool>) -> notify::Result<Recommend
     let name = file.file_name().map(std::ffi::OsString::from);
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let is_edit = |event: Event| {
-            let is_ours = event.paths.iter().any(|path| path.file_name() == name.as_deref());
+            let is_ours = event
+                .paths
+                .iter()
+                .any(|path| path.file_name() == name.as_deref());
             event.need_rescan() || (is_ours && !event.kind.is_access())
         };
         is_touched.fetch_or(event.map_or(true, is_edit), SeqCst);
@@ -96,7 +117,9 @@ fn watcher(path: &Path, is_touched: Arc<AtomicBool>) -> notify::Result<Recommend
 
 fn read(path: &Path) -> Result<String, LoadError> {
     let (shown, mut bytes) = (path.display().to_string(), Vec::new());
-    let unreadable = |error: &dyn fmt::Display| LoadError::of_file(&shown, format!("cannot read the file: {error}"));
+    let unreadable = |error: &dyn fmt::Display| {
+        LoadError::of_file(&shown, format!("cannot read the file: {error}"))
+    };
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(&error))?;
@@ -109,6 +132,8 @@ fn read(path: &Path) -> Result<String, LoadError> {
 impl<T: FileTree> fmt::Debug for TreeFile<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = self.watched.as_ref().map(|watched| &watched.path);
-        f.debug_struct("TreeFile").field("path", &path).finish_non_exhaustive()
+        f.debug_struct("TreeFile")
+            .field("path", &path)
+            .finish_non_exhaustive()
     }
 }

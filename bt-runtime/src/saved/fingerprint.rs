@@ -53,20 +53,33 @@ const fn chain(first: u64, second: u64) -> u64 {
     (first.rotate_left(23) ^ second).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
+/// Adds the hashes of a tree's next subtree to its own.
+pub(super) const fn fold([shape, in_any_order, in_order]: [u64; 3], next: [u64; 3]) -> [u64; 3] {
+    [
+        chain(shape, next[0]),
+        in_any_order.wrapping_add(next[1]),
+        chain(in_order, next[2]),
+    ]
+}
+
+#[cfg(feature = "files")]
+pub(super) fn no_arguments() -> u64 {
+    FnvHasher::default().finish()
+}
+
 impl Fingerprint {
     pub const fn new(
-        [mut shape, mut in_any_order, mut in_order]: [u64; 3],
+        mut sums: [u64; 3],
         nodes: &'static [u8],
         subtrees: &'static [(u16, Self)],
     ) -> Self {
         let (mut rest, mut size) = (subtrees, nodes.len() / 8);
         while let [(_, next), later @ ..] = rest {
-            shape = chain(shape, next.shape);
-            in_any_order = in_any_order.wrapping_add(next.wording.in_any_order.0);
-            in_order = chain(in_order, next.wording.in_order.0);
+            sums = fold(sums, next.sums());
             size = size.saturating_add(next.size);
             rest = later;
         }
+        let [shape, in_any_order, in_order] = sums;
         let (in_any_order, in_order) = (Number(in_any_order), Number(in_order));
         Self {
             shape,
@@ -80,8 +93,16 @@ impl Fingerprint {
         }
     }
 
+    pub(super) const fn sums(self) -> [u64; 3] {
+        [
+            self.shape,
+            self.wording.in_any_order.0,
+            self.wording.in_order.0,
+        ]
+    }
+
     /// Of the node with this number, in which the nodes of subtrees count.
-    fn hashes(&self, id: usize) -> NodeHashes {
+    pub(super) fn hashes(&self, id: usize) -> NodeHashes {
         let mut row = id;
         for (subtree_row, subtree) in self.subtrees {
             match row.checked_sub(usize::from(*subtree_row) + 1) {

@@ -9,11 +9,14 @@ pub(crate) mod carry;
 mod checksum;
 mod fingerprint;
 mod format_1;
+#[cfg(feature = "files")]
+pub(crate) mod loaded;
 mod mark;
 mod number;
 mod open;
 mod outline;
 mod read;
+mod subject;
 mod write;
 
 pub use serde::de::{IgnoredAny, SeqAccess};

@@ -12,10 +12,10 @@ use super::checksum::Checksum;
 use super::fingerprint::{Fingerprinted, Wording};
 use super::mark::MarksChecksum;
 use super::read::{Load, Nodes};
-use super::write::{Summarize, Summary};
+use super::subject::{Reads, Subject};
+use super::write::Summary;
 use super::{FORMAT, Number, format_1};
 use crate::machine::storage::{Machine, Storage};
-use crate::shape::Node;
 
 pub const FIELDS: &[&str] = &[
     "bt_format",
@@ -59,10 +59,7 @@ pub fn check_checksum<E: Error>(written: Number, read: Checksum) -> Result<(), E
 }
 
 /// Checks that the tree gives the records that were loaded into it.
-pub fn check_state<M: Machine<Root: Summarize>, E: Error>(
-    storage: &Storage<M>,
-    loaded: Checksum,
-) -> Result<(), E> {
+pub fn check_state<E: Error>(storage: &impl Subject, loaded: Checksum) -> Result<(), E> {
     if Summary::of(storage, &mut |_| ()).map_err(E::custom)?.1 == loaded {
         return Ok(());
     }
@@ -72,7 +69,7 @@ pub fn check_state<M: Machine<Root: Summarize>, E: Error>(
 }
 
 /// What has been read of a save so far.
-struct Opening<M: Machine> {
+struct Opening<M> {
     format: Option<u32>,
     fingerprint: Option<Number>,
     marks: Option<MarksChecksum>,
@@ -82,13 +79,13 @@ struct Opening<M: Machine> {
     wording: Option<Wording>,
 }
 
-impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
+impl<'de, M: Reads<'de>> Opening<M> {
     /// Checks the format and then the fingerprint, as far as they have been read.
     fn check_header<E: Error>(&mut self) -> Result<(), E> {
         let own = match self.format {
             None => return Ok(()),
-            Some(1) => format_1::fingerprint(Node::new(M::TABLE, 0)),
-            Some(FORMAT) => M::FINGERPRINT.of_root::<M>().0,
+            Some(1) => format_1::fingerprint(self.nodes.storage.root()),
+            Some(FORMAT) => self.nodes.storage.identity().0.0,
             Some(other) => return Err(unknown_format(other)),
         };
         match self.fingerprint {
@@ -102,7 +99,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
         }
     }
 
-    fn finish<E: Error>(self) -> Result<Storage<M>, E> {
+    fn finish<E: Error>(self) -> Result<M, E> {
         let present = [
             self.format.is_some(),
             self.fingerprint.is_some(),
@@ -125,11 +122,11 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
             ..
         } = self.nodes;
         if let Some(misfit) = misfit {
-            return Err(E::custom(misfit));
+            return Err(misfit.error(storage.root()));
         }
         if self
             .wording
-            .is_some_and(|saved| saved.is_rearranged(M::FINGERPRINT.wording))
+            .is_some_and(|saved| saved.is_rearranged(storage.identity().1))
         {
             return Err(E::custom(
                 "different tree: it has the same nodes in another order",
@@ -143,14 +140,14 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Opening<M> {
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Visitor<'de> for Opening<M> {
-    type Value = Storage<M>;
+impl<'de, M: Reads<'de>> Visitor<'de> for Opening<M> {
+    type Value = M;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a saved tree")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut fields: A) -> Result<Storage<M>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut fields: A) -> Result<M, A::Error> {
         self.format = fields.next_element()?;
         self.check_header()?;
         self.fingerprint = fields.next_element()?;
@@ -166,7 +163,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Visitor<'de> for Opening<
         self.finish()
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Storage<M>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<M, A::Error> {
         while let Some(field) = fields.next_key()? {
             match field {
                 Field::BtFormat => {
@@ -201,21 +198,29 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Visitor<'de> for Opening<
 
 impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Deserialize<'de> for Storage<M> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let nodes = Nodes {
-            storage: Self::NEW,
-            checksum: Checksum::default(),
-            is_of_this_tree: false,
-            misfit: None,
-        };
-        let opening = Opening {
-            format: None,
-            fingerprint: None,
-            marks: None,
-            nodes,
-            has_nodes: false,
-            checksum: None,
-            wording: None,
-        };
-        deserializer.deserialize_struct("SavedTree", FIELDS, opening)
+        open(Self::NEW, deserializer)
     }
+}
+
+/// Reads a save into a new tree.
+pub(super) fn open<'de, M: Reads<'de>, D: Deserializer<'de>>(
+    new: M,
+    deserializer: D,
+) -> Result<M, D::Error> {
+    let nodes = Nodes {
+        storage: new,
+        checksum: Checksum::default(),
+        is_of_this_tree: false,
+        misfit: None,
+    };
+    let opening = Opening {
+        format: None,
+        fingerprint: None,
+        marks: None,
+        nodes,
+        has_nodes: false,
+        checksum: None,
+        wording: None,
+    };
+    deserializer.deserialize_struct("SavedTree", FIELDS, opening)
 }

@@ -7,10 +7,10 @@ use serde::{Deserialize, Deserializer};
 
 use super::Record;
 use super::checksum::{Checksum, Entry};
+use super::subject::Reads;
 use super::write::{Impossible, Summarize};
 use crate::machine::region::Region;
 use crate::machine::state::{Holds, Idle, State};
-use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
 use crate::shape::table::Scope;
 
@@ -44,7 +44,7 @@ pub trait LoadGroup<'de>: Summarize {
 /// One `(node, record)` pair, of which the node has been read.
 pub struct Source<A> {
     pair: A,
-    node: u32,
+    pub(super) node: u32,
     /// The record, once it has been read.
     pub(super) entry: Option<Entry>,
     /// A number of rounds to give in place of the pair's record.
@@ -64,23 +64,27 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
     }
 
     /// Loads the record into the tree, unless it does not fit.
-    pub(super) fn apply<M: Machine<Root: Load<'de>>>(
-        &mut self,
-        storage: &mut Storage<M>,
-    ) -> Result<Option<Misfit>, A::Error> {
-        let root = Node::new(M::TABLE, 0);
-        if !root.contains(self.node) {
-            return Ok(Some(Misfit::NoSuchNode(self.node)));
+    pub(super) fn apply(&mut self, tree: &mut impl Reads<'de>) -> Result<Option<Misfit>, A::Error> {
+        if tree.root().contains(self.node) {
+            tree.read(self)?;
+        } else {
+            self.refuse();
         }
-        storage
-            .root
-            .load(&mut storage.memory, Scope::new(M::TABLE, 0), self)?;
-        Ok(self
-            .is_refused
-            .then(|| Misfit::Refused(root.with_id(self.node))))
+        Ok(self.is_refused.then_some(Misfit(self.node)))
     }
 
-    fn is_about_a_run(&self) -> bool {
+    /// Reads a record whose data has no type that is known here.
+    #[cfg(feature = "files")]
+    pub(super) fn read_seed<T>(
+        &mut self,
+        seed: impl DeserializeSeed<'de, Value = Record<T>>,
+    ) -> Result<Record<T>, A::Error> {
+        let record = self.pair.next_element_seed(seed)?.ok_or_else(half_a_pair)?;
+        self.entry = Some(Entry::new(self.node, &record));
+        Ok(record)
+    }
+
+    pub(super) fn is_about_a_run(&self) -> bool {
         self.entry.is_some_and(|entry| entry.tag.is_about_a_run())
     }
 
@@ -207,32 +211,33 @@ pub fn load_lane<'de, R: Load<'de> + Idle, A: SeqAccess<'de>>(
     lane.unwrap_or(&mut R::idle()).load(memory, scope, source)
 }
 
-/// A record that does not fit the tree.
+/// The node of a record that does not fit the tree.
 #[derive(Clone, Copy)]
-pub(super) enum Misfit {
-    NoSuchNode(u32),
-    Refused(Node<'static>),
-}
+pub(super) struct Misfit(u32);
 
-impl fmt::Display for Misfit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::NoSuchNode(id) => write!(f, "damaged save: the tree has no node {id}"),
-            Self::Refused(node) => Impossible(node).fmt(f),
+impl Misfit {
+    pub fn error<E: Error>(self, root: Node<'_>) -> E {
+        if root.contains(self.0) {
+            E::custom(Impossible(root.with_id(self.0)))
+        } else {
+            E::custom(format_args!(
+                "damaged save: the tree has no node {}",
+                self.0
+            ))
         }
     }
 }
 
 /// The state so far, and the checksum of the records that made it.
-pub(super) struct Nodes<M: Machine> {
-    pub storage: Storage<M>,
+pub(super) struct Nodes<M> {
+    pub storage: M,
     pub checksum: Checksum,
     /// Until the save is known to be of this tree, a misfit is only noted: it may not be the cause.
     pub is_of_this_tree: bool,
     pub misfit: Option<Misfit>,
 }
 
-impl<'de, M: Machine<Root: Load<'de>>> DeserializeSeed<'de> for &mut Nodes<M> {
+impl<'de, M: Reads<'de>> DeserializeSeed<'de> for &mut Nodes<M> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -240,7 +245,7 @@ impl<'de, M: Machine<Root: Load<'de>>> DeserializeSeed<'de> for &mut Nodes<M> {
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for &mut Nodes<M> {
+impl<'de, M: Reads<'de>> Visitor<'de> for &mut Nodes<M> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -257,9 +262,9 @@ impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for &mut Nodes<M> {
     }
 }
 
-struct Pair<'a, M: Machine>(&'a mut Nodes<M>);
+struct Pair<'a, M>(&'a mut Nodes<M>);
 
-impl<'de, M: Machine<Root: Load<'de>>> DeserializeSeed<'de> for Pair<'_, M> {
+impl<'de, M: Reads<'de>> DeserializeSeed<'de> for Pair<'_, M> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -267,7 +272,7 @@ impl<'de, M: Machine<Root: Load<'de>>> DeserializeSeed<'de> for Pair<'_, M> {
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for Pair<'_, M> {
+impl<'de, M: Reads<'de>> Visitor<'de> for Pair<'_, M> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -280,7 +285,7 @@ impl<'de, M: Machine<Root: Load<'de>>> Visitor<'de> for Pair<'_, M> {
         nodes.misfit = source.apply(&mut nodes.storage)?;
         nodes.checksum += source.entry.map(Entry::checksum).unwrap_or_default();
         match nodes.misfit {
-            Some(misfit) if nodes.is_of_this_tree => Err(Error::custom(misfit)),
+            Some(misfit) if nodes.is_of_this_tree => Err(misfit.error(nodes.storage.root())),
             Some(_) if source.entry.is_none() => source.pair.next_element::<IgnoredAny>().map(drop),
             _ => Ok(()),
         }

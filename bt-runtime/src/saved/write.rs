@@ -7,8 +7,9 @@ use serde::ser::{Error, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::checksum::{Checksum, Entry};
-use super::fingerprint::{Fingerprinted, with_outline};
+use super::fingerprint::Fingerprinted;
 use super::mark::{Mark, NameHash};
+use super::subject::{Subject, Writes};
 use super::{FORMAT, Number, Record};
 use crate::machine::region::Region;
 use crate::machine::state::State;
@@ -65,46 +66,49 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     /// Visits the records, and gives their number and checksum.
-    pub(super) fn of<M: Machine<Root: Summarize>>(
-        storage: &Storage<M>,
+    pub(super) fn of<'t>(
+        tree: &'t impl Subject,
         visit: &'a mut dyn FnMut(Entry),
-    ) -> Result<(usize, Checksum), Impossible> {
+    ) -> Result<(usize, Checksum), Impossible<'t>> {
         let mut summary = Self {
             records: 0,
             checksum: Checksum::default(),
             impossible: None,
             visit,
         };
-        M::Root::summarize(
-            Some(&storage.root),
-            &storage.memory,
-            Scope::new(M::TABLE, 0),
-            &mut summary,
-        );
+        tree.summarize(&mut summary);
         match summary.impossible {
-            Some(id) => Err(Impossible(Node::new(M::TABLE, id))),
+            Some(id) => Err(Impossible(tree.root().with_id(id))),
             None => Ok((summary.records, summary.checksum)),
         }
     }
 
     pub fn put<T>(&mut self, scope: Scope, row: u16, record: &Record<&T>) {
-        let entry = Entry::new(scope.id(row), record);
+        self.put_at(scope.id(row), record);
+    }
+
+    pub(super) fn put_at<T>(&mut self, node: u32, record: &Record<&T>) {
+        let entry = Entry::new(node, record);
         self.records += 1;
         self.checksum += entry.checksum();
         (self.visit)(entry);
     }
 
     pub fn require(&mut self, scope: Scope, row: u16, holds: bool) {
+        self.require_at(scope.id(row), holds);
+    }
+
+    pub(super) fn require_at(&mut self, node: u32, holds: bool) {
         if !holds {
-            self.impossible.get_or_insert(scope.id(row));
+            self.impossible.get_or_insert(node);
         }
     }
 }
 
 /// A node in a state that no tick can leave it in.
-pub(super) struct Impossible(pub Node<'static>);
+pub(super) struct Impossible<'t>(pub Node<'t>);
 
-impl fmt::Display for Impossible {
+impl fmt::Display for Impossible<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
@@ -123,23 +127,32 @@ pub struct Sink<S: SerializeSeq> {
 
 impl<S: SerializeSeq> Sink<S> {
     pub fn put<T: Serialize>(&mut self, scope: Scope, row: u16, record: &Record<&T>) {
+        self.put_at(scope.id(row), record);
+    }
+
+    #[cfg(feature = "files")]
+    pub(super) fn fail(&mut self, message: impl fmt::Display) {
+        self.written = Err(Error::custom(message));
+    }
+
+    pub(super) fn put_at<T: Serialize>(&mut self, node: u32, record: &Record<&T>) {
         if self.written.is_ok() {
-            self.written = self.records.serialize_element(&(scope.id(row), record));
+            self.written = self.records.serialize_element(&(node, record));
         }
     }
 }
 
-struct Marks<'a, M: Machine> {
+struct Marks<'a, M> {
     nodes: &'a Nodes<'a, M>,
     /// Known once they are written.
     checksum: Cell<Checksum>,
 }
 
-impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Marks<'_, M> {
+impl<M: Writes> Serialize for Marks<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut marks = serializer.serialize_seq(Some(self.nodes.count))?;
         let (mut written, mut checksum) = (Ok(()), Checksum::default());
-        let listed = with_outline::<M, _>(|outline| {
+        let listed = self.nodes.storage.with_outline(|outline| {
             Summary::of(self.nodes.storage, &mut |entry| {
                 let mark = Mark::new(outline, entry);
                 checksum += mark.checksum(NameHash::of(&mark.name));
@@ -154,23 +167,18 @@ impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Marks<'_, M> {
     }
 }
 
-struct Nodes<'a, M: Machine> {
-    storage: &'a Storage<M>,
+struct Nodes<'a, M> {
+    storage: &'a M,
     count: usize,
 }
 
-impl<M: Machine<Root: Save>> Serialize for Nodes<'_, M> {
+impl<M: Writes> Serialize for Nodes<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut sink = Sink {
             records: serializer.serialize_seq(Some(self.count))?,
             written: Ok(()),
         };
-        M::Root::save(
-            Some(&self.storage.root),
-            &self.storage.memory,
-            Scope::new(M::TABLE, 0),
-            &mut sink,
-        );
+        self.storage.write(&mut sink);
         sink.written?;
         sink.records.end()
     }
@@ -178,24 +186,32 @@ impl<M: Machine<Root: Save>> Serialize for Nodes<'_, M> {
 
 impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Storage<M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Only a leaf's panic leaves such a state, and its save could never be loaded.
-        let (count, mut checksum) = Summary::of(self, &mut |_| ()).map_err(S::Error::custom)?;
-        let nodes = Nodes {
-            storage: self,
-            count,
-        };
-        let marks = Marks {
-            nodes: &nodes,
-            checksum: Cell::default(),
-        };
-        let mut saved = serializer.serialize_struct("SavedTree", 6)?;
-        saved.serialize_field("bt_format", &FORMAT)?;
-        saved.serialize_field("fingerprint", &M::FINGERPRINT.of_root::<M>())?;
-        saved.serialize_field("marks", &marks)?;
-        saved.serialize_field("nodes", &nodes)?;
-        checksum += marks.checksum.get();
-        saved.serialize_field("checksum", &Number(checksum.0))?;
-        saved.serialize_field("wording", &M::FINGERPRINT.wording)?;
-        saved.end()
+        serialize(self, serializer)
     }
+}
+
+pub(super) fn serialize<S: Serializer>(
+    tree: &impl Writes,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let (fingerprint, wording) = tree.identity();
+    // Only a leaf's panic leaves such a state, and its save could never be loaded.
+    let (count, mut checksum) = Summary::of(tree, &mut |_| ()).map_err(S::Error::custom)?;
+    let nodes = Nodes {
+        storage: tree,
+        count,
+    };
+    let marks = Marks {
+        nodes: &nodes,
+        checksum: Cell::default(),
+    };
+    let mut saved = serializer.serialize_struct("SavedTree", 6)?;
+    saved.serialize_field("bt_format", &FORMAT)?;
+    saved.serialize_field("fingerprint", &fingerprint)?;
+    saved.serialize_field("marks", &marks)?;
+    saved.serialize_field("nodes", &nodes)?;
+    checksum += marks.checksum.get();
+    saved.serialize_field("checksum", &Number(checksum.0))?;
+    saved.serialize_field("wording", &wording)?;
+    saved.end()
 }

@@ -65,12 +65,20 @@ pub struct Enemy {
 impl Enemy {
     pub fn guard(rounds: &Definition<Brain>, waypoints: &[Point]) -> Self {
         let (tree, start) = (rounds.tree(), waypoints[0]);
-        Self::new(last_tick(&tree), Mind::Guard(tree, Guard::new(start, waypoints)), start)
+        Self::new(
+            last_tick(&tree),
+            Mind::Guard(tree, Guard::new(start, waypoints)),
+            start,
+        )
     }
 
     pub fn sentry(home: Point) -> Self {
         let tree = SentryTree::new();
-        Self::new(last_tick(&tree), Mind::Sentry(tree, Sentry::new(home)), home)
+        Self::new(
+            last_tick(&tree),
+            Mind::Sentry(tree, Sentry::new(home)),
+            home,
+        )
     }
 
     fn new(last_tick: LastTick<Vec<u8>>, mind: Mind, position: Point) -> Self {

@@ -49,7 +49,8 @@ pub struct World {
 impl World {
     pub fn new() -> Self {
         let rounds = rounds::file();
-        let guards = ROUNDS.map(|round| Enemy::guard(rounds.definition(), &round.map(|(x, y)| Point::new(x, y))));
+        let guards = ROUNDS
+            .map(|round| Enemy::guard(rounds.definition(), &round.map(|(x, y)| Point::new(x, y))));
         Self {
             level: Level::new(),
             rounds,

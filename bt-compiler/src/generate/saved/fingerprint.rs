@@ -10,32 +10,39 @@ use crate::generate::{Machine, number};
 use crate::kind::{Kind, Operand};
 use crate::tree::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
 
-impl Machine<'_> {
-    /// Of the tree as it is written, so that it does not matter which subtrees are spliced.
-    pub(super) fn fingerprint(&self, written: &Tree) -> TokenStream {
+impl Tree {
+    /// Those of its shape and of its wording in any order and in order, and 8 bytes for each node.
+    pub fn hashes(&self) -> ([u64; 3], Vec<u8>) {
         let (mut shape, mut in_order) = (FnvHasher::default(), FnvHasher::default());
         let mut in_any_order = 0_u64;
         let mut nodes = Vec::new();
-        for node in &written.nodes {
+        for node in &self.nodes {
             let children = node.children.len().to_string();
             write(
                 &mut shape,
-                [node.kind.word().to_owned(), children].into_iter().chain(identity(written, node)),
+                [node.kind.word().to_owned(), children].into_iter().chain(identity(self, node)),
             );
             let mut own = FnvHasher::default();
-            write(&mut own, wording(written, node));
+            write(&mut own, wording(self, node));
             // FNV alone would let one hash rise and another fall by as much.
             own.write(&own.finish().to_le_bytes());
             in_any_order = in_any_order.wrapping_add(own.finish());
             in_order.write(&own.finish().to_le_bytes());
             let mut does = FnvHasher::default();
-            write(&mut does, work(written, node));
+            write(&mut does, work(self, node));
             for hash in [does, own] {
                 nodes.extend(&hash.finish().to_le_bytes()[4..]);
             }
         }
-        let (shape, in_order, own) =
-            (shape.finish(), in_order.finish(), self.signature.tree_type());
+        ([shape.finish(), in_any_order, in_order.finish()], nodes)
+    }
+}
+
+impl Machine<'_> {
+    /// Of the tree as it is written, so that it does not matter which subtrees are spliced.
+    pub(super) fn fingerprint(&self, written: &Tree) -> TokenStream {
+        let (([shape, in_any_order, in_order], nodes), own) =
+            (written.hashes(), self.signature.tree_type());
         let is_written = |&id: &usize| {
             self.tree[id].kind == Kind::Subtree
                 && !self.tree.ancestors(id).any(|above| self.tree[above].is_spliced())

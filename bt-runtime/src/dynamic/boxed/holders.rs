@@ -14,7 +14,10 @@ pub fn custom<'a, C: ?Sized + 'a, T: Control<C> + Send + Sync + 'a>(
     make: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
-    Branch::new(Kind::Custom, children).holding(Custom { make, control: None })
+    Branch::new(Kind::Custom, children).holding(Custom {
+        make,
+        control: None,
+    })
 }
 
 struct Custom<F, T> {
@@ -51,7 +54,12 @@ pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     mut read: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    scope(Kind::With, name.into(), move |ctx, _, variables| Some(read(ctx, variables)), child)
+    scope(
+        Kind::With,
+        name.into(),
+        move |ctx, _, variables| Some(read(ctx, variables)),
+        child,
+    )
 }
 
 pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
@@ -59,7 +67,12 @@ pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     mut read: impl FnMut(&C, &Variables<'_>) -> Option<T> + Send + Sync + 'a,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    scope(Kind::WithSome, name.into(), move |ctx, _, variables| read(ctx, variables), child)
+    scope(
+        Kind::WithSome,
+        name.into(),
+        move |ctx, _, variables| read(ctx, variables),
+        child,
+    )
 }
 
 pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
@@ -76,7 +89,11 @@ fn scope<'a, C: ?Sized, T: Send + Sync + 'static>(
     read: impl FnMut(&C, usize, &Variables<'_>) -> Option<T> + Send + Sync + 'a,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    Branch::new(kind, vec![child]).holding(Scope { name, read, value: None })
+    Branch::new(kind, vec![child]).holding(Scope {
+        name,
+        read,
+        value: None,
+    })
 }
 
 struct Scope<F, T> {
@@ -100,8 +117,14 @@ where
         Status::Running
     }
 
-    fn lend(&mut self, outer: &Variables<'_>, run: &mut dyn FnMut(&Variables<'_>) -> Status) -> Status {
-        self.value.as_mut().map_or(Status::Failure, |value| outer.with(&self.name, value, run))
+    fn lend(
+        &mut self,
+        outer: &Variables<'_>,
+        run: &mut dyn FnMut(&Variables<'_>) -> Status,
+    ) -> Status {
+        self.value
+            .as_mut()
+            .map_or(Status::Failure, |value| outer.with(&self.name, value, run))
     }
 }
 
@@ -111,7 +134,11 @@ pub fn finally<'a, C: ?Sized + 'a, S: Send + Sync + 'a>(
     clean_up: impl FnMut(&mut C, &S) + Send + Sync + 'a,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    Branch::new(Kind::Finally, vec![child]).holding(Finally { save, clean_up, saved: None })
+    Branch::new(Kind::Finally, vec![child]).holding(Finally {
+        save,
+        clean_up,
+        saved: None,
+    })
 }
 
 struct Finally<F, G, S> {

@@ -28,11 +28,20 @@ pub trait Boxed<C: ?Sized>: Send + Sync {
         Status::Failure
     }
 
-    fn tick_inside(&mut self, env: SubtreeEnv<'_, C>, variables: &Variables<'_>, ctx: &mut C) -> Status {
+    fn tick_inside(
+        &mut self,
+        env: SubtreeEnv<'_, C>,
+        variables: &Variables<'_>,
+        ctx: &mut C,
+    ) -> Status {
         Status::Failure
     }
 
-    fn lend(&mut self, outer: &Variables<'_>, run: &mut dyn FnMut(&Variables<'_>) -> Status) -> Status {
+    fn lend(
+        &mut self,
+        outer: &Variables<'_>,
+        run: &mut dyn FnMut(&Variables<'_>) -> Status,
+    ) -> Status {
         run(outer)
     }
 
@@ -53,7 +62,10 @@ pub struct Sources<C: ?Sized> {
 }
 
 impl<C: ?Sized> Sources<C> {
-    pub const NONE: Self = Self { now: None, draw: None };
+    pub const NONE: Self = Self {
+        now: None,
+        draw: None,
+    };
 }
 
 pub struct Boxes<'a, C: ?Sized> {
@@ -107,7 +119,13 @@ impl<C: ?Sized> Host<C> for Boxes<'_, C> {
     }
 
     #[inline]
-    fn hook(&mut self, &index: &u32, hook: Hook<'_>, variables: &Variables<'_>, ctx: &mut C) -> Status {
+    fn hook(
+        &mut self,
+        &index: &u32,
+        hook: Hook<'_>,
+        variables: &Variables<'_>,
+        ctx: &mut C,
+    ) -> Status {
         self.all[index as usize].hook(hook, variables, ctx)
     }
 
@@ -118,9 +136,12 @@ impl<C: ?Sized> Host<C> for Boxes<'_, C> {
         reporter: Option<Reporter<'_>>,
         ctx: &mut C,
     ) -> Status {
-        Self::apart(inside, |inside| inside.host(), index, |above, own| {
-            own.tick_inside(SubtreeEnv { above, reporter }, variables, ctx)
-        })
+        Self::apart(
+            inside,
+            |inside| inside.host(),
+            index,
+            |above, own| own.tick_inside(SubtreeEnv { above, reporter }, variables, ctx),
+        )
     }
 
     fn lend(
@@ -129,9 +150,12 @@ impl<C: ?Sized> Host<C> for Boxes<'_, C> {
         variables: &Variables<'_>,
         mut run: impl FnMut(&mut State<Self>, &Variables<'_>) -> Status,
     ) -> Status {
-        Self::apart(state, |state| &mut state.host, index, |state, own| {
-            own.lend(variables, &mut |variables| run(state, variables))
-        })
+        Self::apart(
+            state,
+            |state| &mut state.host,
+            index,
+            |state, own| own.lend(variables, &mut |variables| run(state, variables)),
+        )
     }
 
     fn now(&self, ctx: &C) -> u64 {

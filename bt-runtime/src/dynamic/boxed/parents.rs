@@ -46,7 +46,10 @@ decorators! {
 }
 
 /// `k` is from 1 to the number of children, and by default all of them.
-pub fn parallel<'a, C: ?Sized + 'a>(k: Option<usize>, children: Vec<Branch<'a, C>>) -> Branch<'a, C> {
+pub fn parallel<'a, C: ?Sized + 'a>(
+    k: Option<usize>,
+    children: Vec<Branch<'a, C>>,
+) -> Branch<'a, C> {
     Branch::new(Kind::Parallel, children).with_value(k.map(|k| engine::Value::Fixed(index(k))))
 }
 
@@ -54,11 +57,17 @@ fn index(index: usize) -> Number {
     Number::Whole(index.try_into().unwrap_or(u32::MAX))
 }
 
-pub fn repeat<'a, C: ?Sized + 'a>(count: Option<Value<'a, C, u32>>, child: Branch<'a, C>) -> Branch<'a, C> {
+pub fn repeat<'a, C: ?Sized + 'a>(
+    count: Option<Value<'a, C, u32>>,
+    child: Branch<'a, C>,
+) -> Branch<'a, C> {
     counted(Kind::Repeat, count, child)
 }
 
-pub fn retry<'a, C: ?Sized + 'a>(count: Option<Value<'a, C, u32>>, child: Branch<'a, C>) -> Branch<'a, C> {
+pub fn retry<'a, C: ?Sized + 'a>(
+    count: Option<Value<'a, C, u32>>,
+    child: Branch<'a, C>,
+) -> Branch<'a, C> {
     counted(Kind::Retry, count, child)
 }
 
@@ -155,8 +164,10 @@ fn with_arms<'a, C: ?Sized + 'a, V: 'a>(
     arms: Vec<Arm<'a, C, V>>,
     number: fn(V) -> Number,
 ) -> Branch<'a, C> {
-    let (arms, children) =
-        arms.into_iter().map(|arm| (arm.value.into_operand(number), arm.child)).unzip();
+    let (arms, children) = arms
+        .into_iter()
+        .map(|arm| (arm.value.into_operand(number), arm.child))
+        .unzip();
     let mut branch = Branch::new(kind, children);
     branch.0.operands.arms = arms;
     branch

@@ -14,14 +14,22 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     /// Picks a child, unless one runs and it `stays` with that, and gives its result.
     pub(super) fn choice(&self, state: &mut State<H>, id: u32, stays: bool, ctx: &mut C) -> Status {
         let running = self.running_child(state, id);
-        let picked = running.filter(|_| stays).or_else(|| self.pick(state, id, running, ctx));
+        let picked = running
+            .filter(|_| stays)
+            .or_else(|| self.pick(state, id, running, ctx));
         if picked != running {
             self.halt_region(state, id + 1, ctx);
         }
         picked.map_or(Failure, |child| self.region(state, child, ctx))
     }
 
-    fn pick(&self, state: &mut State<H>, id: u32, running: Option<u32>, ctx: &mut C) -> Option<u32> {
+    fn pick(
+        &self,
+        state: &mut State<H>,
+        id: u32,
+        running: Option<u32>,
+        ctx: &mut C,
+    ) -> Option<u32> {
         let (node, mut children) = (self.program.node(id), self.program.children(id));
         match node.kind {
             Kind::IfElse | Kind::MemoryIfElse => {
@@ -33,7 +41,10 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             }
             Kind::Random => children.nth(self.draw(state, id, 0, ctx)?),
             _ => {
-                let scores = node.arms().iter().map(|arm| self.read(state, arm, ctx).score());
+                let scores = node
+                    .arms()
+                    .iter()
+                    .map(|arm| self.read(state, arm, ctx).score());
                 let rank = |(child, score): (u32, f32)| (score, Some(child) == running);
                 let best = (children.zip(scores).filter(|(_, score)| !score.is_nan()))
                     .reduce(|best, next| if rank(next) > rank(best) { next } else { best });
@@ -96,9 +107,9 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     /// Its word is the index of the child to begin with.
     pub(super) fn resume_sequence(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {
         let position = self.program.node(id).words;
-        let first = *state.word(position);
+        let (first, running) = (*state.word(position), self.running_child(state, id));
         for (index, child) in (0..).zip(self.program.children(id)) {
-            if index >= first {
+            if running.map_or(index >= first, |running| child >= running) {
                 *state.word(position) = index;
                 let status = self.region(state, child, ctx);
                 if status != Success {

@@ -28,7 +28,10 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         }
         if self.reporter.is_some() {
             self.report(id, Event::Halt);
-            for above in program.above(id).take_while(|&above| !program.contains(above, successor)) {
+            for above in program
+                .above(id)
+                .take_while(|&above| !program.contains(above, successor))
+            {
                 self.report(above, Event::Halt);
             }
         }

@@ -37,7 +37,9 @@ pub fn guest_hook<C: ?Sized, T: Machine<Root: Halt<C>>>(tree: &mut T, hook: Hook
     match hook {
         Hook::Halt(None) => storage.halt(Silent, ctx),
         Hook::Halt(Some(root)) => {
-            watching(root.node, T::TABLE, root.sink, |watch| storage.halt(watch, ctx));
+            watching(root.node, T::TABLE, root.sink, |watch| {
+                storage.halt(watch, ctx)
+            });
         }
         Hook::Clear => storage.reset(ctx),
         Hook::EndScope => storage.memory.end_scope(),

@@ -19,15 +19,27 @@ pub enum Number {
 
 impl Number {
     pub(crate) fn whole(self) -> u32 {
-        if let Self::Whole(whole) = self { whole } else { 0 }
+        if let Self::Whole(whole) = self {
+            whole
+        } else {
+            0
+        }
     }
 
     pub(super) fn score(self) -> f32 {
-        if let Self::Score(score) = self { score } else { f32::NAN }
+        if let Self::Score(score) = self {
+            score
+        } else {
+            f32::NAN
+        }
     }
 
     pub(super) fn duration(self) -> Duration {
-        if let Self::Duration(duration) = self { duration } else { Duration::ZERO }
+        if let Self::Duration(duration) = self {
+            duration
+        } else {
+            Duration::ZERO
+        }
     }
 }
 
@@ -68,7 +80,8 @@ pub trait Host<C: ?Sized>: Store {
     fn read(&mut self, call: &Self::Call, variables: &Variables<'_>, ctx: &C) -> Number;
 
     /// Makes a task, a control, a variable or the arguments of a clean-up, if there is one to make.
-    fn make(&mut self, call: &Self::Call, index: usize, variables: &Variables<'_>, ctx: &C) -> bool;
+    fn make(&mut self, call: &Self::Call, index: usize, variables: &Variables<'_>, ctx: &C)
+    -> bool;
 
     fn hook(
         &mut self,
@@ -136,7 +149,10 @@ pub struct Reporter<'s> {
 impl Reporter<'_> {
     /// The reporter of the node whose number is `offset` more than this one's.
     pub(crate) fn below(self, offset: u32) -> Self {
-        Self { node: self.node.with_id(self.node.id() + offset), ..self }
+        Self {
+            node: self.node.with_id(self.node.id() + offset),
+            ..self
+        }
     }
 
     pub(super) fn report(self, event: Event) {

@@ -9,7 +9,10 @@ impl<H: Store> State<H> {
     /// Whether the results that the `parallel` at `id` has kept end it.
     pub(crate) fn is_decided(&self, program: &Program<H::Call>, id: u32) -> bool {
         let (mut all, mut successes, mut failures) = (0, 0, 0);
-        for result in program.children(id).map(|child| self.result(program, child)) {
+        for result in program
+            .children(id)
+            .map(|child| self.result(program, child))
+        {
             all += 1;
             successes += u32::from(result == Some(Success));
             failures += u32::from(result == Some(Failure));
@@ -49,11 +52,14 @@ impl<C: ?Sized, H: Host<C>> Children<C> for Lanes<'_, '_, C, H> {
     }
 
     fn is_running(&self, index: usize) -> bool {
-        self.child(index).and_then(|child| self.state.running(self.tick.program, child)).is_some()
+        self.child(index)
+            .and_then(|child| self.state.running(self.tick.program, child))
+            .is_some()
     }
 
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
-        self.child(index).map_or(Failure, |child| self.tick.region(self.state, child, ctx))
+        self.child(index)
+            .map_or(Failure, |child| self.tick.region(self.state, child, ctx))
     }
 
     fn halt(&mut self, index: usize, ctx: &mut C) {

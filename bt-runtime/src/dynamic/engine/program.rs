@@ -30,7 +30,11 @@ pub struct Operands<X> {
 
 impl<X> Default for Operands<X> {
     fn default() -> Self {
-        Self { value: None, high: None, arms: Vec::new() }
+        Self {
+            value: None,
+            high: None,
+            arms: Vec::new(),
+        }
     }
 }
 
@@ -108,8 +112,10 @@ impl<X> Node<X> {
     }
 
     fn is_map(&self) -> bool {
-        matches!(self.kind, Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure)
-            || (self.kind == Kind::Subtree && !self.is_guest)
+        matches!(
+            self.kind,
+            Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure
+        ) || (self.kind == Kind::Subtree && !self.is_guest)
     }
 
     /// Its result if it is no step, and `status` is that of the last child that it ticked.
@@ -172,7 +178,11 @@ impl<X> Program<X> {
             resume: NONE,
         };
         let steps = nodes.iter().map(step).collect();
-        let mut program = Self { nodes: nodes.into(), steps, words: 1 };
+        let mut program = Self {
+            nodes: nodes.into(),
+            steps,
+            words: 1,
+        };
         program.lay_out(0, false);
         program.link();
         program
@@ -227,7 +237,15 @@ impl<X> Program<X> {
     fn lay_out(&mut self, id: u32, is_asked_again: bool) {
         let words = self.allot(self.node(id).width());
         let node = self.node(id);
-        let Node { kind, end, top, mut place, is_guest, mut may_protect, .. } = *node;
+        let Node {
+            kind,
+            end,
+            top,
+            mut place,
+            is_guest,
+            mut may_protect,
+            ..
+        } = *node;
         let (is_step, is_concurrent) = (node.is_step(), node.is_concurrent());
         let is_entered = is_step || (node.has_memory() && is_asked_again);
         let asks_again = node.is_reactive() || (node.is_map() && is_asked_again);
@@ -244,7 +262,11 @@ impl<X> Program<X> {
             has_position |= self.node(child).has_position;
             child = self.node(child).end;
         }
-        let entry = if is_entered { id } else { self.node(id + 1).entry };
+        let entry = if is_entered {
+            id
+        } else {
+            self.node(id + 1).entry
+        };
         let node = &mut self.nodes[id as usize];
         (node.words, node.entry, node.has_position) = (words, entry, has_position);
         node.may_protect =

@@ -20,7 +20,12 @@ pub struct Tick<'t, C: ?Sized, H: Store> {
 impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
     #[inline]
     pub(crate) fn new(program: &'t Program<H::Call>, reporter: Option<&'t Reporter<'t>>) -> Self {
-        Self { program, reporter, variables: Variables::NONE, make_way_above: None }
+        Self {
+            program,
+            reporter,
+            variables: Variables::NONE,
+            make_way_above: None,
+        }
     }
 
     /// Ticks the region that begins at `top`.
@@ -53,7 +58,11 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
                 Some(status) => status,
                 None if program.node(at).has_memory() => {
                     let is_running = program.contains(at, old);
-                    at = if is_running { program.resume(at, old) } else { program.node(at + 1).entry };
+                    at = if is_running {
+                        program.resume(at, old)
+                    } else {
+                        program.node(at + 1).entry
+                    };
                     continue;
                 }
                 None => {
@@ -92,9 +101,14 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
 
     /// Asks the `cond` of an `if_else`, and leaves the place that it shares with the branches alone.
     pub(super) fn condition(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> bool {
-        let (step, call) = (self.program.steps[id as usize], || &self.program.node(id).call);
+        let (step, call) = (self.program.steps[id as usize], || {
+            &self.program.node(id).call
+        });
         self.report(id, Event::Enter);
-        let status = state.host.poll(step.function, call, self.variables, ctx).unwrap_or(Failure);
+        let status = state
+            .host
+            .poll(step.function, call, self.variables, ctx)
+            .unwrap_or(Failure);
         self.report(id, Event::Result(status));
         status == Success
     }

@@ -46,7 +46,11 @@ impl<H> State<H> {
         H: Host<C>,
     {
         with_sink(observer, |sink| {
-            let reporter = Reporter { sink, node, schedule: None };
+            let reporter = Reporter {
+                sink,
+                node,
+                schedule: None,
+            };
             self.noting_panic(|state| Tick::new(program, Some(&reporter)).region(state, 0, ctx))
         })
     }
@@ -63,7 +67,11 @@ impl<H> State<H> {
     {
         let digest = |state: &mut Self, digest: &mut _| state.digest(program, digest);
         Schedule::of_tick(self, digest, |state, schedule| {
-            let reporter = Reporter { sink, node, schedule: Some(schedule) };
+            let reporter = Reporter {
+                sink,
+                node,
+                schedule: Some(schedule),
+            };
             state.noting_panic(|state| Tick::new(program, Some(&reporter)).region(state, 0, ctx))
         })
     }
@@ -93,7 +101,15 @@ impl<H> State<H> {
         H: Host<C>,
     {
         with_sink(observer, |sink| {
-            self.halt(program, Some(&Reporter { sink, node, schedule: None }), ctx);
+            self.halt(
+                program,
+                Some(&Reporter {
+                    sink,
+                    node,
+                    schedule: None,
+                }),
+                ctx,
+            );
         });
     }
 

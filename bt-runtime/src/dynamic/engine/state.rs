@@ -20,7 +20,11 @@ pub struct State<H> {
 impl<H: Store> State<H> {
     pub(crate) fn new(program: &Program<H::Call>, host: H) -> Self {
         let words = alloc::vec![0; program.words as usize].into();
-        Self { words, host, panicked: false }
+        Self {
+            words,
+            host,
+            panicked: false,
+        }
     }
 
     #[inline]
@@ -55,7 +59,11 @@ impl<H: Store> State<H> {
     }
 
     pub(crate) fn keep_result(&mut self, program: &Program<H::Call>, child: u32, status: Status) {
-        let place = if status == Status::Success { SUCCEEDED } else { FAILED };
+        let place = if status == Status::Success {
+            SUCCEEDED
+        } else {
+            FAILED
+        };
         self.set_place(program.node(child).place, place);
     }
 
@@ -74,7 +82,11 @@ impl<H: Store> State<H> {
 
     /// The steps that run in the regions directly below the step `id`.
     fn running_below(&self, program: &Program<H::Call>, id: u32) -> impl Iterator<Item = u32> {
-        let places = if program.node(id).is_concurrent() { usize::MAX } else { 1 };
+        let places = if program.node(id).is_concurrent() {
+            usize::MAX
+        } else {
+            1
+        };
         let children = program.children(id).take(places);
         children.filter_map(|child| self.running(program, child))
     }
@@ -83,9 +95,13 @@ impl<H: Store> State<H> {
     pub(crate) fn is_protected(&self, program: &Program<H::Call>, id: u32) -> bool {
         let node = program.node(id);
         if node.is_guest {
-            return self.host.guest(&node.call).is_some_and(super::Guest::is_protected);
+            return self
+                .host
+                .guest(&node.call)
+                .is_some_and(super::Guest::is_protected);
         }
-        let protects = |step| node.kind == Kind::Uninterruptible || self.is_protected(program, step);
+        let protects =
+            |step| node.kind == Kind::Uninterruptible || self.is_protected(program, step);
         node.may_protect && self.running_below(program, id).any(protects)
     }
 

@@ -87,13 +87,23 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     }
 
     #[inline]
-    pub(super) fn hook(&self, state: &mut State<H>, id: u32, hook: Hook<'_>, ctx: &mut C) -> Status {
-        state.host.hook(&self.program.node(id).call, hook, self.variables, ctx)
+    pub(super) fn hook(
+        &self,
+        state: &mut State<H>,
+        id: u32,
+        hook: Hook<'_>,
+        ctx: &mut C,
+    ) -> Status {
+        state
+            .host
+            .hook(&self.program.node(id).call, hook, self.variables, ctx)
     }
 
     fn make(&self, state: &mut State<H>, id: u32, index: u64, ctx: &C) -> bool {
         let index = index.try_into().unwrap_or(usize::MAX);
-        state.host.make(&self.program.node(id).call, index, self.variables, ctx)
+        state
+            .host
+            .make(&self.program.node(id).call, index, self.variables, ctx)
     }
 
     /// Starts a task or a `finally`. It is in its place at once, so that a halt after a panic
@@ -128,7 +138,17 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
 
     fn tick_inside(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {
         let (call, reporter) = (&self.program.node(id).call, self.guest_reporter(id));
-        H::tick_inside(&mut Lanes { tick: self, state, id }, call, self.variables, reporter, ctx)
+        H::tick_inside(
+            &mut Lanes {
+                tick: self,
+                state,
+                id,
+            },
+            call,
+            self.variables,
+            reporter,
+            ctx,
+        )
     }
 
     /// Its words say whether it runs, and whether its control has been made.
@@ -167,7 +187,14 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     }
 
     /// Its word counts the rounds that are over, if it has a count.
-    fn rounds(&self, state: &mut State<H>, id: u32, runs: bool, again: Status, ctx: &mut C) -> Status {
+    fn rounds(
+        &self,
+        state: &mut State<H>,
+        id: u32,
+        runs: bool,
+        again: Status,
+        ctx: &mut C,
+    ) -> Status {
         let node = self.program.node(id);
         let count = |state: &mut _, ctx: &C| Some(self.read(state, node.value()?, ctx).whole());
         if !runs && count(state, ctx) == Some(0) {
@@ -211,11 +238,19 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let node = self.program.node(id);
         let fill = |state: &mut State<H>, index, ctx: &C| {
             let is_filled = self.make(state, id, index, ctx);
-            *state.word(node.words) = if is_filled { index.saturating_add(1) } else { 0 };
+            *state.word(node.words) = if is_filled {
+                index.saturating_add(1)
+            } else {
+                0
+            };
             is_filled
         };
         if *state.word(node.words) == 0 && !fill(state, 0, ctx) {
-            return if node.kind == Kind::ForEach { Success } else { Failure };
+            return if node.kind == Kind::ForEach {
+                Success
+            } else {
+                Failure
+            };
         }
         let status = H::lend(state, &node.call, self.variables, |state, variables| {
             Tick { variables, ..*self }.region(state, id + 1, ctx)
@@ -225,7 +260,11 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         }
         let next = *state.word(node.words);
         self.end(state, id, ctx);
-        if fill(state, next, ctx) { Running } else { Success }
+        if fill(state, next, ctx) {
+            Running
+        } else {
+            Success
+        }
     }
 
     /// Its word is set for as long as a clean-up is owed.
@@ -253,4 +292,3 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         status
     }
 }
-

@@ -16,7 +16,12 @@ use crate::files::operand::{Call, Cloned, Operand};
 use crate::files::registry::{Entry, Parameter, Role};
 
 impl<R: Registry> Linker<'_, R> {
-    pub(super) fn call(&mut self, scope: &mut Scope<'_>, id: NodeId, position: Position) -> Option<Call> {
+    pub(super) fn call(
+        &mut self,
+        scope: &mut Scope<'_>,
+        id: NodeId,
+        position: Position,
+    ) -> Option<Call> {
         let written = &scope.tree[id];
         let (role, slot) = match written.operand() {
             Written::Condition => (Role::Cond, Some(NONE)),
@@ -31,7 +36,8 @@ impl<R: Registry> Linker<'_, R> {
             Written::Variable(filling) => return self.declare(scope, id, filling),
             Written::CleanUp => return self.clean_up(scope, written),
             Written::Future => {
-                self.errors.add(&written.span, "a `future` cannot be loaded: use a `task`");
+                self.errors
+                    .add(&written.span, "a `future` cannot be loaded: use a `task`");
                 return None;
             }
             _ => return None,
@@ -57,7 +63,14 @@ impl<R: Registry> Linker<'_, R> {
         let parameters = found.map(|(_, entry)| entry.parameters);
         let arguments = self.arguments(scope, maker.unwrap_or(name), parameters, arguments)?;
         let ((entry, line), slot) = (found?, slot.unwrap_or_else(|| self.new_slot()));
-        Some((Call::Entry { entry, slot, arguments }, line))
+        Some((
+            Call::Entry {
+                entry,
+                slot,
+                arguments,
+            },
+            line,
+        ))
     }
 
     fn declare(&mut self, scope: &mut Scope<'_>, id: NodeId, filling: Filling) -> Option<Call> {
@@ -66,7 +79,10 @@ impl<R: Registry> Linker<'_, R> {
         let own_type = match &scope.tree.variables[variable].rust_type {
             VariableType::Written(written) => self.known_type(written),
             VariableType::OfParameter { tree, index } => {
-                match self.parameters_of(tree).and_then(|all| all.get(*index).copied()) {
+                match self
+                    .parameters_of(tree)
+                    .and_then(|all| all.get(*index).copied())
+                {
                     Some(Parameter::Shared(number) | Parameter::Mutable(number)) => Some(number),
                     _ => None,
                 }
@@ -77,35 +93,69 @@ impl<R: Registry> Linker<'_, R> {
         let value = if let Source::Default = value.source {
             let own = &R::__TYPES[own_type?];
             if !own.has_default {
-                let message = format!("`{}` does not implement `Default`: give the variable a value", own.name);
-                self.errors.add(&scope.tree.variables[variable].name, message);
+                let message = format!(
+                    "`{}` does not implement `Default`: give the variable a value",
+                    own.name
+                );
+                self.errors
+                    .add(&scope.tree.variables[variable].name, message);
             }
             Operand::Default(own_type?)
         } else {
             self.value(scope, value, own_type)?
         };
-        Some(Call::Variable { slot, own_type: own_type?, value, is_item: filling != Filling::Value })
+        Some(Call::Variable {
+            slot,
+            own_type: own_type?,
+            value,
+            is_item: filling != Filling::Value,
+        })
     }
 
     fn clean_up(&mut self, scope: &Scope<'_>, written: &Node) -> Option<Call> {
-        let (Call::Entry { entry, mut arguments, .. }, _) = self.entry_call(scope, written, Role::Act, Some(NONE))? else {
+        let (
+            Call::Entry {
+                entry,
+                mut arguments,
+                ..
+            },
+            _,
+        ) = self.entry_call(scope, written, Role::Act, Some(NONE))?
+        else {
             return None;
         };
         let mut clones = Vec::new();
         for borrow in Borrow::all(written.value()?.uses()) {
-            let Variable { slot: from, own_type } = scope.variables[borrow.variable]?;
+            let Variable {
+                slot: from,
+                own_type,
+            } = scope.variables[borrow.variable]?;
             if !R::__TYPES[own_type].is_clone {
-                let message = format!("a clean-up gets a clone, and `{}` is not `Clone`", R::__TYPES[own_type].name);
+                let message = format!(
+                    "a clean-up gets a clone, and `{}` is not `Clone`",
+                    R::__TYPES[own_type].name
+                );
                 self.errors.add(&written.value()?.span, message);
             }
-            clones.push(Cloned { from, to: self.new_slot(), own_type });
+            clones.push(Cloned {
+                from,
+                to: self.new_slot(),
+                own_type,
+            });
         }
         for argument in &mut arguments {
-            if let Some(cloned) = clones.iter().find(|cloned| argument.slot() == Some(cloned.from)) {
+            if let Some(cloned) = clones
+                .iter()
+                .find(|cloned| argument.slot() == Some(cloned.from))
+            {
                 *argument = Operand::Variable(cloned.to);
             }
         }
-        Some(Call::CleanUp { entry, arguments, clones })
+        Some(Call::CleanUp {
+            entry,
+            arguments,
+            clones,
+        })
     }
 
     /// The index of the file's tree of that name.
@@ -118,10 +168,20 @@ impl<R: Registry> Linker<'_, R> {
     pub(super) fn parameters_of(&self, name: &TokenStream) -> Option<Vec<Parameter>> {
         let Some(own) = self.own_tree(name) else {
             let text = name_text(name);
-            return Some(Self::entries(Role::Subtree).find(|(_, entry)| entry.name == text)?.1.parameters.into());
+            return Some(
+                Self::entries(Role::Subtree)
+                    .find(|(_, entry)| entry.name == text)?
+                    .1
+                    .parameters
+                    .into(),
+            );
         };
         let parameters = self.trees[own].parameters.iter().map(|parameter| {
-            let passed = if parameter.is_mutable { Parameter::Mutable } else { Parameter::Shared };
+            let passed = if parameter.is_mutable {
+                Parameter::Mutable
+            } else {
+                Parameter::Shared
+            };
             Some(passed(Self::find_type(&parameter.rust_type)?))
         });
         parameters.collect()

@@ -1,5 +1,6 @@
 //! From a file's checked trees and a registry to a program, with the errors that rustc would give
 //! the compiled form.
+#![cfg_attr(not(feature = "serde"), allow(dead_code))] // Only saves read the hashes.
 
 mod calls;
 mod names;
@@ -8,10 +9,10 @@ mod values;
 
 use alloc::borrow::ToOwned;
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use alloc::format;
 use core::marker::PhantomData;
 
 use bt_compiler::files::{self, NamedTree, Problems};
@@ -25,17 +26,19 @@ use crate::shape::{Description, Shape};
 
 /// What the agents share.
 pub struct Linked {
-    pub(super) program: Program<Call>,
+    pub(crate) program: Program<Call>,
     pub(super) slots: u32,
     /// The slot and the type of each compiled subtree.
     pub(super) guests: Vec<(u32, usize)>,
     pub(super) warnings: Vec<Diagnostic>,
-    rows: Vec<Row>,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) sums: Sums,
     path: String,
 }
 
 /// One node of the shape.
-struct Row {
+pub(crate) struct Row {
+    pub hashes: RowHashes,
     kind: Kind,
     parent: Option<u32>,
     size: u32,
@@ -46,17 +49,47 @@ struct Row {
     line: u32,
 }
 
+/// What a save knows a node by. Those of a compiled subtree are found by its type.
+pub(crate) enum RowHashes {
+    Own([u8; 8]),
+    Guest { own_type: usize, id: u32 },
+}
+
+/// What a save knows a tree by, with the same of its subtrees.
+pub(crate) enum Sums {
+    Own([u64; 3], Vec<Sums>),
+    Guest(usize),
+}
+
 impl Linked {
-    pub(super) fn root(&self) -> Node<'_> {
+    pub(crate) fn root(&self) -> Node<'_> {
         Node::new(self, 0)
     }
 }
 
 impl Shape for Linked {
     fn describe(&self, id: u32) -> Description<'_> {
-        let &Row { kind, parent, size, ref text, file, line } = &self.rows[id as usize];
+        let &Row {
+            kind,
+            parent,
+            size,
+            ref text,
+            file,
+            line,
+            ..
+        } = &self.rows[id as usize];
         let [label, name, parameter, arm] = text.each_ref().map(String::as_str);
-        Description { kind, parent, size, label, name, parameter, arm, file: file.unwrap_or(&self.path), line }
+        Description {
+            kind,
+            parent,
+            size,
+            label,
+            name,
+            parameter,
+            arm,
+            file: file.unwrap_or(&self.path),
+            line,
+        }
     }
 }
 
@@ -68,45 +101,94 @@ pub(super) fn link<R: Registry>(path: &str, text: &str, name: &str) -> Result<Li
     if text.len() > MAX_BYTES {
         return Err(too_large(path));
     }
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-    let source = Arc::new(Source { path: path.to_owned(), text });
+    let text = text
+        .strip_prefix('\u{feff}')
+        .unwrap_or(text)
+        .replace("\r\n", "\n");
+    let source = Arc::new(Source {
+        path: path.to_owned(),
+        text,
+    });
     let link = || link_source::<R>(&source, name);
     if cfg!(target_family = "wasm") {
         return link();
     }
     // The parser recurses, within its limits, and keeps every text for as long as its thread lasts.
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, link);
-        let thread = thread.map_err(|error| LoadError::of_file(path, format!("cannot start a thread: {error}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = std::thread::Builder::new()
+            .stack_size(32 << 20)
+            .spawn_scoped(scope, link);
+        let thread = thread
+            .map_err(|error| LoadError::of_file(path, format!("cannot start a thread: {error}")))?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, LoadError> {
-    let files::File { trees, mut errors, warnings } = files::read(&source.text);
+    let files::File {
+        trees,
+        mut errors,
+        warnings,
+    } = files::read(&source.text);
     let names: Vec<_> = trees.iter().map(|named| named.name.to_string()).collect();
     // Each by itself first, so that a fault is found whether or not the tree is in use.
     for named in &trees {
         Linker::<R>::new(&trees, &names, &mut errors, false).add_root(named);
     }
-    let root = names.iter().position(|known| known == name).map(|index| &trees[index]);
+    let root = names
+        .iter()
+        .position(|known| known == name)
+        .map(|index| &trees[index]);
     if let Some(root) = root.filter(|root| !root.parameters.is_empty()) {
-        errors.add(&root.name, format!("`{name}` has parameters, so it can run only as a subtree"));
+        errors.add(
+            &root.name,
+            format!("`{name}` has parameters, so it can run only as a subtree"),
+        );
     }
     if let (Some(root), true) = (root, errors.0.is_empty()) {
         let mut linker = Linker::<R>::new(&trees, &names, &mut errors, true);
-        linker.add_root(root);
-        let Linker { nodes, rows, slots, guests, .. } = linker;
+        let sums = linker.add_root(root);
+        let Linker {
+            nodes,
+            rows,
+            slots,
+            guests,
+            ..
+        } = linker;
         if errors.0.is_empty() {
-            let entry = |call: &Call| if let Call::Entry { entry, .. } = call { *entry } else { NONE };
-            let (program, warnings) = (Program::new(nodes, entry), source.diagnostics(warnings, false));
-            return Ok(Linked { program, slots, guests, warnings, rows, path: source.path.clone() });
+            let entry = |call: &Call| {
+                if let Call::Entry { entry, .. } = call {
+                    *entry
+                } else {
+                    NONE
+                }
+            };
+            let (program, warnings) = (
+                Program::new(nodes, entry),
+                source.diagnostics(warnings, false),
+            );
+            return Ok(Linked {
+                program,
+                slots,
+                guests,
+                warnings,
+                rows,
+                sums,
+                path: source.path.clone(),
+            });
         }
     }
     if errors.0.is_empty() {
         let nearest = files::nearest(name, names.iter().map(String::as_str));
-        let advice = nearest.map(|nearest| format!(": the nearest name is `{nearest}`")).unwrap_or_default();
-        return Err(LoadError::of_file(&source.path, format!("the file has no tree `{name}`{advice}")));
+        let advice = nearest
+            .map(|nearest| format!(": the nearest name is `{nearest}`"))
+            .unwrap_or_default();
+        return Err(LoadError::of_file(
+            &source.path,
+            format!("the file has no tree `{name}`{advice}"),
+        ));
     }
     Err(LoadError(source.diagnostics(errors, true)))
 }
@@ -130,7 +212,12 @@ struct Linker<'f, R> {
 }
 
 impl<'f, R: Registry> Linker<'f, R> {
-    fn new(trees: &'f [NamedTree], names: &'f [String], errors: &'f mut Problems, expands: bool) -> Self {
+    fn new(
+        trees: &'f [NamedTree],
+        names: &'f [String],
+        errors: &'f mut Problems,
+        expands: bool,
+    ) -> Self {
         Self {
             trees,
             names,
@@ -164,4 +251,7 @@ struct Scope<'f> {
     tree: &'f bt_compiler::tree::Tree,
     /// By their numbers in the tree. One whose type is unknown is absent.
     variables: Vec<Option<Variable>>,
+    /// Eight bytes for each node.
+    hashes: Vec<u8>,
+    subtrees: Vec<Sums>,
 }

@@ -1,9 +1,9 @@
 //! Arguments, values and patterns, and their types.
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use alloc::format;
 
 use bt_compiler::files::{self, Literal, TokenStream};
 use bt_compiler::kind::Filling;
@@ -35,10 +35,15 @@ impl<R: Registry> Linker<'_, R> {
         if let Some(parameters) = parameters {
             if parameters.len() == arguments.len() {
                 let pairs = arguments.iter().zip(parameters);
-                return all(pairs.map(|(argument, &parameter)| self.argument(scope, argument, parameter)));
+                return all(
+                    pairs.map(|(argument, &parameter)| self.argument(scope, argument, parameter))
+                );
             }
             let (text, takes) = (name_text(name), Self::parameters_text(parameters));
-            self.errors.add(name, format!("`{text}` takes {takes}, but is given {}", arguments.len()));
+            self.errors.add(
+                name,
+                format!("`{text}` takes {takes}, but is given {}", arguments.len()),
+            );
         }
         for argument in arguments {
             if let Argument::Value(value) = argument {
@@ -48,18 +53,30 @@ impl<R: Registry> Linker<'_, R> {
         None
     }
 
-    fn argument(&mut self, scope: &Scope<'_>, argument: &Argument, parameter: Parameter) -> Option<Operand> {
+    fn argument(
+        &mut self,
+        scope: &Scope<'_>,
+        argument: &Argument,
+        parameter: Parameter,
+    ) -> Option<Operand> {
         let takes = Self::parameter_text(parameter);
         match (argument, parameter) {
-            (Argument::Value(value), Parameter::Value(number)) => self.value(scope, value, Some(number)),
+            (Argument::Value(value), Parameter::Value(number)) => {
+                self.value(scope, value, Some(number))
+            }
             (Argument::Value(value), _) => {
                 if let (Parameter::Text, Source::Literal(tokens)) = (parameter, &value.source) {
                     if let Some(text @ Literal::Text(_)) = Literal::of(tokens) {
                         return Some(Operand::Literal(0, Box::new(text)));
                     }
                 }
-                let sort = if let Parameter::Text = parameter { "a string literal" } else { "a variable" };
-                self.errors.add(&value.span, format!("expected `{takes}`: pass {sort}"));
+                let sort = if let Parameter::Text = parameter {
+                    "a string literal"
+                } else {
+                    "a variable"
+                };
+                self.errors
+                    .add(&value.span, format!("expected `{takes}`: pass {sort}"));
                 None
             }
             (Argument::Variable(used), _) => {
@@ -70,9 +87,14 @@ impl<R: Registry> Linker<'_, R> {
                     Parameter::Value(_) | Parameter::Text => false,
                 };
                 if !fits {
-                    let given = if used.is_mutable { Parameter::Mutable } else { Parameter::Shared };
+                    let given = if used.is_mutable {
+                        Parameter::Mutable
+                    } else {
+                        Parameter::Shared
+                    };
                     let given = Self::parameter_text(given(variable.own_type));
-                    self.errors.add(&used.name, format!("expected `{takes}`, found `{given}`"));
+                    self.errors
+                        .add(&used.name, format!("expected `{takes}`, found `{given}`"));
                 }
                 fits.then_some(Operand::Variable(variable.slot))
             }
@@ -80,7 +102,12 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     /// A value of the type `expected`, which is absent if an error has hidden it.
-    pub(super) fn value(&mut self, scope: &Scope<'_>, value: &Value, expected: Option<usize>) -> Option<Operand> {
+    pub(super) fn value(
+        &mut self,
+        scope: &Scope<'_>,
+        value: &Value,
+        expected: Option<usize>,
+    ) -> Option<Operand> {
         let literal = match &value.source {
             Source::Duration(duration) => Some(Literal::Duration(*duration)),
             Source::Literal(tokens) => Literal::of(tokens),
@@ -89,7 +116,10 @@ impl<R: Registry> Linker<'_, R> {
                 let (operand, found) = self.typed(scope, value)?;
                 if found != expected? {
                     let (expected, found) = (R::__TYPES[expected?].name, R::__TYPES[found].name);
-                    self.errors.add(&value.span, format!("expected `{expected}`, found `{found}`"));
+                    self.errors.add(
+                        &value.span,
+                        format!("expected `{expected}`, found `{found}`"),
+                    );
                     return None;
                 }
                 return Some(operand);
@@ -99,7 +129,10 @@ impl<R: Registry> Linker<'_, R> {
         let literal = literal.filter(|literal| Self::literal(expected, literal).is_some());
         if literal.is_none() {
             let name = R::__TYPES[expected].name;
-            self.errors.add(&value.span, format!("`{}` cannot be loaded as a `{name}`", value.text));
+            self.errors.add(
+                &value.span,
+                format!("`{}` cannot be loaded as a `{name}`", value.text),
+            );
         }
         Some(Operand::Literal(expected, Box::new(literal?)))
     }
@@ -107,7 +140,10 @@ impl<R: Registry> Linker<'_, R> {
     fn literal(number: usize, literal: &Literal) -> Option<R::__Data> {
         match literal {
             Literal::Integer(_, suffix) | Literal::Float(_, _, suffix)
-                if !suffix.is_empty() && suffix != R::__TYPES[number].primitive => None,
+                if !suffix.is_empty() && suffix != R::__TYPES[number].primitive =>
+            {
+                None
+            }
             _ => R::__literal(number, literal),
         }
     }
@@ -115,26 +151,42 @@ impl<R: Registry> Linker<'_, R> {
     /// A value that tells its own type, with that type.
     pub(super) fn typed(&mut self, scope: &Scope<'_>, value: &Value) -> Option<(Operand, usize)> {
         let (role, name) = match &value.source {
-            Source::Function(name) if value.role == tree::Role::Variable(Filling::Items) => (Role::ForEach, name),
+            Source::Function(name) if value.role == tree::Role::Variable(Filling::Items) => {
+                (Role::ForEach, name)
+            }
             Source::Function(name) => (Role::From, name),
             Source::Constant { inside, .. } => (Role::Const, inside),
             Source::Variable(used) => {
                 let variable = scope.variables[used.variable]?;
                 let own = &R::__TYPES[variable.own_type];
                 if !own.is_copy {
-                    self.errors.add(&used.name, format!("a value is a copy, and `{}` is not `Copy`", own.name));
+                    self.errors.add(
+                        &used.name,
+                        format!("a value is a copy, and `{}` is not `Copy`", own.name),
+                    );
                 }
                 return Some((Operand::Variable(variable.slot), variable.own_type));
             }
             _ => return None,
         };
         let found = self.entry(role, name, None, value.arguments.len());
-        let arguments = self.arguments(scope, name, found.map(|(_, entry)| entry.parameters), &value.arguments);
+        let arguments = self.arguments(
+            scope,
+            name,
+            found.map(|(_, entry)| entry.parameters),
+            &value.arguments,
+        );
         let (number, entry) = found?;
-        let own_type = if matches!(value.role, tree::Role::Variable(Filling::Optional | Filling::Items)) {
+        let own_type = if matches!(
+            value.role,
+            tree::Role::Variable(Filling::Optional | Filling::Items)
+        ) {
             if entry.item_type.is_none() {
                 let found = R::__TYPES[entry.own_type].name;
-                self.errors.add(name, format!("expected a function that gives an `Option`, but this gives `{found}`"));
+                self.errors.add(
+                    name,
+                    format!("expected a function that gives an `Option`, but this gives `{found}`"),
+                );
             }
             entry.item_type?
         } else {
@@ -144,13 +196,22 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     /// A count, weight, score or duration.
-    pub(super) fn number(&mut self, scope: &Scope<'_>, value: &Value) -> Option<engine::Value<Call>> {
+    pub(super) fn number(
+        &mut self,
+        scope: &Scope<'_>,
+        value: &Value,
+    ) -> Option<engine::Value<Call>> {
         let unit = match (&value.source, value.role) {
-            (Source::Integer(whole), _) => return Some(engine::Value::Fixed(Number::Whole(*whole))),
+            (Source::Integer(whole), _) => {
+                return Some(engine::Value::Fixed(Number::Whole(*whole)));
+            }
             (Source::Score(score), _) => return Some(engine::Value::Fixed(Number::Score(*score))),
-            (Source::Duration(time), _) => return Some(engine::Value::Fixed(Number::Duration(*time))),
+            (Source::Duration(time), _) => {
+                return Some(engine::Value::Fixed(Number::Duration(*time)));
+            }
             (_, tree::Role::Number(Unit::Quorum(_))) => {
-                self.errors.add(&value.span, "the `k` of a loaded `parallel` is a literal");
+                self.errors
+                    .add(&value.span, "the `k` of a loaded `parallel` is a literal");
                 return None;
             }
             (_, tree::Role::Number(Unit::Weight)) => "u16",
@@ -160,7 +221,10 @@ impl<R: Registry> Linker<'_, R> {
         };
         let (operand, found) = self.typed(scope, value)?;
         if R::__TYPES[found].primitive != unit {
-            self.errors.add(&value.span, format!("expected `{unit}`, found `{}`", R::__TYPES[found].name));
+            self.errors.add(
+                &value.span,
+                format!("expected `{unit}`, found `{}`", R::__TYPES[found].name),
+            );
         }
         Some(engine::Value::Read(Call::Number(operand)))
     }
@@ -170,7 +234,9 @@ impl<R: Registry> Linker<'_, R> {
         let cases = Self::entries(Role::Case).filter(|(_, entry)| entry.own_type == matched);
         let registered = |tokens: &TokenStream| {
             let text = name_text(tokens);
-            Some(Pattern::Entry(cases.clone().find(|(_, entry)| entry.name == text)?.0))
+            Some(Pattern::Entry(
+                cases.clone().find(|(_, entry)| entry.name == text)?.0,
+            ))
         };
         let whole = |literal: Option<Literal>, open: i128| match literal {
             None => Some(open),

@@ -9,6 +9,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+#[cfg(feature = "files")]
+pub(super) use open::carry_over;
+
 /// The tree `T`, loaded from a save that an earlier version of it may have written.
 ///
 /// Deserialize this in place of `T`. The tree goes on where it was if that place is still there and

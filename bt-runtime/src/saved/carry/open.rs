@@ -9,14 +9,15 @@ use serde::{Deserialize, Deserializer};
 use super::CarriedOver;
 use super::plan::{Mark, plan};
 use super::records::{Placing, Records};
-use crate::machine::storage::Machine;
-use crate::saved::fingerprint::{Wording, with_outline};
+use crate::machine::storage::{Machine, Storage};
+use crate::saved::fingerprint::Wording;
 use crate::saved::mark::NameHash;
 use crate::saved::open::{FIELDS, Field, check_checksum, check_state, missing, unknown_format};
+use crate::saved::subject::Reads;
 use crate::saved::{FORMAT, Fingerprinted, Load, Number, format_1};
-use crate::shape::Node;
 
-struct Opening<M: Machine, D> {
+struct Opening<M, D> {
+    new: M,
     format: Option<u32>,
     fingerprint: Option<Number>,
     marks: Option<Vec<Mark>>,
@@ -25,7 +26,7 @@ struct Opening<M: Machine, D> {
     is_human_readable: bool,
 }
 
-impl<M: Machine + Fingerprinted + Default, D> Opening<M, D> {
+impl<'de, M: Reads<'de>, D> Opening<M, D> {
     fn set_format<E: Error>(&mut self, format: Option<u32>) -> Result<(), E> {
         self.format = format;
         match format {
@@ -36,17 +37,17 @@ impl<M: Machine + Fingerprinted + Default, D> Opening<M, D> {
 
     /// Gets ready for the records, which can be read only once.
     fn records<E: Error>(&mut self) -> Result<&mut Records<M, D>, E> {
-        let mut records = Records::new(self.is_human_readable);
+        let mut records = Records::new(self.new.blank(), self.is_human_readable);
         records.placing = match (self.marks.take(), self.format, self.fingerprint) {
             (Some(marks), ..) => {
                 for mark in &marks {
                     records.saved += mark.checksum(NameHash::of(&mark.name));
                 }
-                let nodes = with_outline::<M, _>(|outline| plan(outline, &marks));
+                let nodes = self.new.with_outline(|outline| plan(outline, &marks));
                 Placing::ByMarks(marks.into_iter().zip(nodes))
             }
             (None, Some(1), Some(Number(saved))) => Placing::Unmarked {
-                is_same_tree: saved == format_1::fingerprint(Node::new(M::TABLE, 0)),
+                is_same_tree: saved == format_1::fingerprint(self.new.root()),
             },
             _ => {
                 return Err(E::custom(
@@ -57,10 +58,7 @@ impl<M: Machine + Fingerprinted + Default, D> Opening<M, D> {
         Ok(self.records.insert(records))
     }
 
-    fn finish<'de, E: Error>(self) -> Result<CarriedOver<M, D>, E>
-    where
-        M::Root: Load<'de>,
-    {
+    fn finish<E: Error>(self) -> Result<CarriedOver<M, D>, E> {
         self.format.ok_or_else(|| missing("bt_format"))?;
         let records = self.records.ok_or_else(|| missing("nodes"))?;
         check_checksum(
@@ -68,10 +66,8 @@ impl<M: Machine + Fingerprinted + Default, D> Opening<M, D> {
             records.saved,
         )?;
         check_state(&records.storage, records.loaded)?;
-        let mut tree = M::default();
-        *tree.__storage_mut() = records.storage;
         Ok(CarriedOver {
-            tree,
+            tree: records.storage,
             restarted: records.restarted,
             dropped: records.dropped,
         })
@@ -80,7 +76,7 @@ impl<M: Machine + Fingerprinted + Default, D> Opening<M, D> {
 
 impl<'de, M, D> Visitor<'de> for Opening<M, D>
 where
-    M: Machine<Root: Load<'de>> + Fingerprinted + Default,
+    M: Reads<'de>,
     D: Deserialize<'de>,
 {
     type Value = CarriedOver<M, D>;
@@ -124,14 +120,39 @@ where
     D: Deserialize<'de>,
 {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let opening = Opening {
-            format: None,
-            fingerprint: None,
-            marks: None,
-            records: None,
-            checksum: None,
-            is_human_readable: deserializer.is_human_readable(),
-        };
-        deserializer.deserialize_struct("SavedTree", FIELDS, opening)
+        let CarriedOver {
+            tree: storage,
+            restarted,
+            dropped,
+        } = carry_over(Storage::NEW, deserializer)?;
+        let mut tree = T::default();
+        *tree.__storage_mut() = storage;
+        Ok(Self {
+            tree,
+            restarted,
+            dropped,
+        })
     }
+}
+
+/// Reads a save into a new tree.
+pub(in crate::saved) fn carry_over<
+    'de,
+    M: Reads<'de>,
+    D: Deserialize<'de>,
+    R: Deserializer<'de>,
+>(
+    new: M,
+    deserializer: R,
+) -> Result<CarriedOver<M, D>, R::Error> {
+    let opening = Opening {
+        new,
+        format: None,
+        fingerprint: None,
+        marks: None,
+        records: None,
+        checksum: None,
+        is_human_readable: deserializer.is_human_readable(),
+    };
+    deserializer.deserialize_struct("SavedTree", FIELDS, opening)
 }

@@ -14,11 +14,11 @@ use serde::{Deserialize, Deserializer};
 use super::plan::Mark;
 use super::salvage::{AsVariant, Interest};
 use super::{Dropped, DroppedKind};
-use crate::machine::storage::{Machine, Storage};
+use crate::saved::Record;
 use crate::saved::checksum::{Checksum, Entry, Tag};
 use crate::saved::mark::Name;
-use crate::saved::read::{Misfit, Source, half_a_pair};
-use crate::saved::{Load, Record};
+use crate::saved::read::{Source, half_a_pair};
+use crate::saved::subject::Reads;
 use crate::shape::{Kind, Node};
 
 pub enum Placing {
@@ -29,9 +29,9 @@ pub enum Placing {
     },
 }
 
-pub struct Records<M: Machine, D> {
+pub(super) struct Records<M, D> {
     pub placing: Placing,
-    pub storage: Storage<M>,
+    pub storage: M,
     /// Of the marks and records as they are in the save.
     pub saved: Checksum,
     /// Of the records that went into the tree.
@@ -41,13 +41,13 @@ pub struct Records<M: Machine, D> {
     is_human_readable: bool,
 }
 
-impl<M: Machine, D> Records<M, D> {
-    pub fn new(is_human_readable: bool) -> Self {
+impl<M, D> Records<M, D> {
+    pub fn new(storage: M, is_human_readable: bool) -> Self {
         Self {
             placing: Placing::Unmarked {
                 is_same_tree: false,
             },
-            storage: Storage::NEW,
+            storage,
             saved: Checksum::default(),
             loaded: Checksum::default(),
             restarted: false,
@@ -61,7 +61,7 @@ fn out_of_step<E: Error>() -> E {
     E::custom("damaged save: its marks do not match its records")
 }
 
-impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Records<M, D> {
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
     fn load<A: SeqAccess<'de>>(&mut self, node: u32, pair: A) -> Result<Entry, A::Error> {
         let mut source = Source::new(pair, node);
         match (source.apply(&mut self.storage)?, source.entry) {
@@ -69,7 +69,11 @@ impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Records<M, D> {
             (Some(_), Some(entry)) if entry.tag == Tag::Rounds => {
                 self.load_last_round::<A::Error>(entry)?;
             }
-            (misfit, _) => return Err(misfit.map_or_else(half_a_pair, Error::custom::<Misfit>)),
+            (misfit, _) => {
+                return Err(
+                    misfit.map_or_else(half_a_pair, |misfit| misfit.error(self.storage.root()))
+                );
+            }
         }
         source.entry.ok_or_else(half_a_pair)
     }
@@ -128,10 +132,9 @@ impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Records<M, D> {
         }
         // A binary format may be unable to pass over data without its type.
         let needs_type = tag.filter(|_| has_data && !self.is_human_readable);
-        if let Some(namesake) =
-            needs_type.and_then(|tag| namesake(Node::new(M::TABLE, 0), tag, name))
+        if let Some(namesake) = needs_type.and_then(|tag| namesake(self.storage.root(), tag, name))
         {
-            let (mut source, mut spare) = (Source::new(pair, namesake.id()), Storage::<M>::NEW);
+            let (mut source, mut spare) = (Source::new(pair, namesake.id()), self.storage.blank());
             source.apply(&mut spare)?;
             return Ok((
                 Entry {
@@ -170,9 +173,7 @@ fn namesake<'a>(root: Node<'a>, tag: Tag, name: &str) -> Option<Node<'a>> {
     (root.walk().filter(holds_data)).find(|&node| Name::of(node, tag).to_string() == name)
 }
 
-impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> DeserializeSeed<'de>
-    for &mut Records<M, D>
-{
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> DeserializeSeed<'de> for &mut Records<M, D> {
     type Value = ();
 
     fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
@@ -180,7 +181,7 @@ impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> DeserializeSeed<'de>
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Visitor<'de> for &mut Records<M, D> {
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> Visitor<'de> for &mut Records<M, D> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -193,11 +194,9 @@ impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Visitor<'de> for &mu
     }
 }
 
-struct Pair<'a, M: Machine, D>(&'a mut Records<M, D>);
+struct Pair<'a, M, D>(&'a mut Records<M, D>);
 
-impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> DeserializeSeed<'de>
-    for Pair<'_, M, D>
-{
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> DeserializeSeed<'de> for Pair<'_, M, D> {
     type Value = ();
 
     fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
@@ -205,7 +204,7 @@ impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> DeserializeSeed<'de>
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>>, D: Deserialize<'de>> Visitor<'de> for Pair<'_, M, D> {
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> Visitor<'de> for Pair<'_, M, D> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -21,7 +21,12 @@ impl AssetLoader for TreeLoader {
     type Settings = ();
     type Error = BevyError;
 
-    async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<TreeAsset> {
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<TreeAsset> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let (path, text) = (context.path().to_string(), String::from_utf8(bytes)?);
@@ -38,7 +43,9 @@ pub struct Walking(pub Handle<TreeAsset>);
 pub struct Mind(Option<Brain>);
 
 pub fn plugin(app: &mut App) {
-    app.init_asset::<TreeAsset>().register_asset_loader(TreeLoader).add_systems(Update, tick);
+    app.init_asset::<TreeAsset>()
+        .register_asset_loader(TreeLoader)
+        .add_systems(Update, tick);
     let server = app.world().resource::<AssetServer>();
     let handle = match Definition::compiled() {
         Some(compiled) => server.add(TreeAsset(compiled)),
@@ -47,7 +54,12 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(Walking(handle));
 }
 
-fn tick(mut agents: Query<(&mut Mind, &mut Body)>, walking: Res<Walking>, assets: Res<Assets<TreeAsset>>, time: Res<Time>) {
+fn tick(
+    mut agents: Query<(&mut Mind, &mut Body)>,
+    walking: Res<Walking>,
+    assets: Res<Assets<TreeAsset>>,
+    time: Res<Time>,
+) {
     let Some(TreeAsset(definition)) = assets.get(&walking.0) else {
         return;
     };

@@ -23,7 +23,9 @@ fn run_until(app: &mut App, is_done: impl Fn(&mut App) -> bool) {
 fn all_at(place: f32) -> impl Fn(&mut App) -> bool {
     move |app| {
         let mut bodies = app.world_mut().query::<&Body>();
-        bodies.iter(app.world()).all(|body| (body.position - place).abs() < 0.01)
+        bodies
+            .iter(app.world())
+            .all(|body| (body.position - place).abs() < 0.01)
     }
 }
 
@@ -36,8 +38,13 @@ fn a_good_edit_takes_over_and_a_bad_one_leaves_the_old_tree_running() {
     };
     fs::create_dir_all(&folder).unwrap();
     save("4.0");
-    let mut app = crate::walkers(AssetPlugin { file_path: folder.display().to_string(), ..AssetPlugin::default() });
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
+    let mut app = crate::walkers(AssetPlugin {
+        file_path: folder.display().to_string(),
+        ..AssetPlugin::default()
+    });
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+        100,
+    )));
     let server = app.world().resource::<AssetServer>().clone();
     let handle = app.world().resource::<Walking>().0.clone();
     run_until(&mut app, all_at(4.0));
