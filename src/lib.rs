@@ -21,6 +21,10 @@ mod recipes {}
 mod dynamic {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/files.md")]
+mod files {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/other-libraries.md")]
 mod other_libraries {}
 
