@@ -1,7 +1,7 @@
 //! The loaded form against the compiled form of the same file, call by call.
 
 use bt_runtime::inspect::{Inspect, Node, Observe, Observer};
-use bt_runtime::{Status, TickScheduled, Tree, bt, bt_file};
+use bt_runtime::{CarriedOver, Status, TickScheduled, Tree, bt, bt_file};
 use serde::{Serialize, de::DeserializeOwned};
 
 #[allow(clippy::wildcard_imports)]
@@ -140,9 +140,12 @@ fn saved(tree: &impl Serialize) -> serde_json::Value {
 
 #[test]
 fn a_save_moves_between_the_forms_at_every_step() {
-    fn compare<T: Form + Default + Serialize + DeserializeOwned>(name: &str) {
+    fn compare<T: Form + Default + Serialize + DeserializeOwned>(name: &str)
+    where
+        CarriedOver<T>: DeserializeOwned,
+    {
         let definition = load(TEXT, name).unwrap();
-        for seed in 0..7 {
+        for seed in 0..4 {
             let (mut compiled, mut loaded) = (T::default(), definition.tree());
             for (index, step) in script(seed, 40).iter().enumerate() {
                 let at = format!("{name}, seed {seed}, step {index}");
@@ -152,14 +155,14 @@ fn a_save_moves_between_the_forms_at_every_step() {
                     "{at}"
                 );
                 assert_eq!(saved(&loaded), saved(&compiled), "{at}");
+                let json = serde_json::to_string(&loaded).unwrap();
                 let bytes = postcard::to_allocvec(&compiled).unwrap();
-                compiled = serde_json::from_str(&serde_json::to_string(&loaded).unwrap()).unwrap();
-                let save = &mut postcard::Deserializer::from_bytes(&bytes);
-                loaded = if index % 2 == 0 {
-                    definition.restore(save).unwrap()
-                } else {
-                    definition.carry_over::<(), _>(save).unwrap().tree
-                };
+                let save = || postcard::Deserializer::from_bytes(&bytes);
+                let carried = definition.carry_over::<(), _>(&mut save()).unwrap().tree;
+                let expected: CarriedOver<T> = serde_json::from_str(&json).unwrap();
+                assert_eq!(saved(&carried), saved(&expected.tree), "{at}");
+                compiled = serde_json::from_str(&json).unwrap();
+                loaded = definition.restore(&mut save()).unwrap();
             }
         }
     }

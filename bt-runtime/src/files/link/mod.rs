@@ -181,10 +181,7 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
         }
     }
     if errors.0.is_empty() {
-        let nearest = files::nearest(name, names.iter().map(String::as_str));
-        let advice = nearest
-            .map(|nearest| format!(": the nearest name is `{nearest}`"))
-            .unwrap_or_default();
+        let advice = names::advice(name, names.iter().map(String::as_str));
         return Err(LoadError::of_file(
             &source.path,
             format!("the file has no tree `{name}`{advice}"),
