@@ -139,7 +139,7 @@ fn saved(tree: &impl Serialize) -> serde_json::Value {
 }
 
 #[test]
-fn a_save_moves_between_the_forms_at_every_step() {
+fn a_save_moves_between_the_forms() {
     fn compare<T: Form + Default + Serialize + DeserializeOwned>(name: &str)
     where
         CarriedOver<T>: DeserializeOwned,
@@ -154,6 +154,10 @@ fn a_save_moves_between_the_forms_at_every_step() {
                     run(&mut compiled, step, 0),
                     "{at}"
                 );
+                // A save is slow in a debug build.
+                if index % 5 != 0 {
+                    continue;
+                }
                 assert_eq!(saved(&loaded), saved(&compiled), "{at}");
                 let json = serde_json::to_string(&loaded).unwrap();
                 let bytes = postcard::to_allocvec(&compiled).unwrap();

@@ -5,7 +5,7 @@ mod literal;
 use std::collections::BTreeSet;
 
 pub use literal::{Literal, Pattern, patterns};
-use proc_macro2::{Ident, TokenTree};
+use proc_macro2::{Ident, Spacing, TokenTree};
 pub use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 
@@ -127,7 +127,13 @@ fn parse(tokens: TokenStream, errors: &mut Problems) -> Vec<Named> {
     let mut rest = &tokens[..];
     while let [first, later @ ..] = rest {
         rest = match (first, later) {
-            (TokenTree::Punct(end), _) if end.as_char() == ';' => later,
+            (TokenTree::Punct(end), _) if matches!(end.as_char(), ';' | ':') => later,
+            // A path before `bt`.
+            (TokenTree::Ident(_), [TokenTree::Punct(colon), ..])
+                if colon.as_char() == ':' && colon.spacing() == Spacing::Joint =>
+            {
+                later
+            }
             (
                 TokenTree::Ident(name),
                 [TokenTree::Punct(bang), TokenTree::Group(trees), later @ ..],

@@ -48,7 +48,7 @@ impl<T: FileTree> TreeFile<T> {
         let (path, is_touched) = (path.as_ref(), Arc::new(AtomicBool::new(false)));
         let shown = path.display().to_string();
         // Before it is read, so that no edit falls in between.
-        let watcher = watcher(path, is_touched.clone()).map_err(|error| {
+        let listener = watcher(path, is_touched.clone()).map_err(|error| {
             LoadError::of_file(&shown, format!("cannot watch the file: {error}"))
         })?;
         let text = read(path)?;
@@ -58,7 +58,7 @@ impl<T: FileTree> TreeFile<T> {
             name: name.into(),
             text: Ok(text),
             is_touched,
-            _watcher: watcher,
+            _watcher: listener,
         };
         Ok(Self {
             definition,
@@ -84,7 +84,7 @@ impl<T: FileTree> TreeFile<T> {
         if text == watched.text {
             return Ok(false);
         }
-        watched.text = text.clone();
+        watched.text.clone_from(&text);
         self.definition =
             Definition::load(&watched.path.display().to_string(), &text?, &watched.name)?;
         Ok(true)

@@ -38,7 +38,7 @@ pub fn guest_hook<C: ?Sized, T: Machine<Root: Halt<C>>>(tree: &mut T, hook: Hook
         Hook::Halt(None) => storage.halt(Silent, ctx),
         Hook::Halt(Some(root)) => {
             watching(root.node, T::TABLE, root.sink, |watch| {
-                storage.halt(watch, ctx)
+                storage.halt(watch, ctx);
             });
         }
         Hook::Clear => storage.reset(ctx),

@@ -139,8 +139,14 @@ impl<X> Node<X> {
             Kind::Cooldown => 2 + drawn,
             Kind::Random | Kind::RandomSelector | Kind::RandomSequence => 1 + weights(),
             Kind::Repeat | Kind::Retry => self.value().is_some().into(),
-            Kind::Once | Kind::Limit | Kind::ResumeSequence | Kind::Uninterruptible => 1,
-            Kind::With | Kind::WithSome | Kind::ForEach | Kind::Finally => 1,
+            Kind::Once
+            | Kind::Limit
+            | Kind::ResumeSequence
+            | Kind::Uninterruptible
+            | Kind::With
+            | Kind::WithSome
+            | Kind::ForEach
+            | Kind::Finally => 1,
             Kind::Custom => 2,
             _ => 0,
         }

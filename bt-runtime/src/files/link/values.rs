@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use bt_compiler::files::{self, Literal, TokenStream};
@@ -231,11 +230,11 @@ impl<R: Registry> Linker<'_, R> {
 
     /// The alternatives of a case, for a value of the type `matched`.
     pub(super) fn case(&mut self, written: &TokenStream, matched: usize) -> Option<Vec<Pattern>> {
-        let cases = Self::entries(Role::Case).filter(|(_, entry)| entry.own_type == matched);
+        let known = Self::entries(Role::Case).filter(|(_, entry)| entry.own_type == matched);
         let registered = |tokens: &TokenStream| {
             let text = name_text(tokens);
             Some(Pattern::Entry(
-                cases.clone().find(|(_, entry)| entry.name == text)?.0,
+                known.clone().find(|(_, entry)| entry.name == text)?.0,
             ))
         };
         let whole = |literal: Option<Literal>, open: i128| match literal {
@@ -260,7 +259,7 @@ impl<R: Registry> Linker<'_, R> {
             });
             if pattern.is_none() {
                 let (text, name) = (name_text(&tokens), R::__TYPES[matched].name);
-                let advice: String = advice(&text, cases.clone().map(|(_, entry)| entry.name));
+                let advice = advice(&text, known.clone().map(|(_, entry)| entry.name));
                 let message = format!("a loaded pattern is `_`, a literal, a range or a `case` of the registry, which has no such case for `{name}`{advice}");
                 self.errors.add(&tokens, message);
             }

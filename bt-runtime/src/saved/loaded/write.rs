@@ -117,10 +117,9 @@ impl<R: Registry> Loaded<R> {
                 (word(1) != 0).then(|| put(Record::Control(&held)));
             }
             _ if !runs => {}
-            Kind::Act | Kind::Running | Kind::Fresh => put(Record::Running),
             Kind::Task => put(Record::Task(&held)),
             Kind::Wait | Kind::Timeout if is_drawn => {
-                put(Record::Drawn(Number(word(0)), Number(word(1))))
+                put(Record::Drawn(Number(word(0)), Number(word(1))));
             }
             Kind::Wait | Kind::Timeout => put(Record::Since(Number(word(0)))),
             Kind::Repeat | Kind::Retry => {
@@ -145,7 +144,7 @@ impl<R: Registry> Loaded<R> {
                 (word(0) > 1).then(|| put(Record::Item(Number(word(0) - 1))));
             }
             Kind::Finally if !node.call.clones().is_empty() => put(Record::Variable(&held)),
-            Kind::Finally => put(Record::Running),
+            Kind::Act | Kind::Running | Kind::Fresh | Kind::Finally => put(Record::Running),
             Kind::RandomSelector | Kind::RandomSequence => {
                 put(Record::Running);
                 (word(0) != 0).then(|| put(Record::Tried(Number(word(0)))));
