@@ -13,6 +13,7 @@ mod ending;
 mod guest;
 mod host;
 mod lanes;
+mod plain;
 mod program;
 mod region;
 mod root;

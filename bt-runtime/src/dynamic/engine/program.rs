@@ -234,6 +234,16 @@ impl<X> Program<X> {
         begin
     }
 
+    /// Where a tick goes from the `memory_` node `id`, while `old` runs in its region.
+    #[inline]
+    pub(super) fn enter(&self, id: u32, old: u32) -> u32 {
+        if self.contains(id, old) {
+            self.resume(id, old)
+        } else {
+            self.node(id + 1).entry
+        }
+    }
+
     fn allot(&mut self, words: u32) -> u32 {
         self.words += words;
         self.words - words

@@ -29,44 +29,60 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
     }
 
     /// Ticks the region that begins at `top`.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn region(&self, state: &mut State<H>, top: u32, ctx: &mut C) -> Status {
-        self.run(state, top, self.program.node(top).place, ctx)
+        let place = self.program.node(top).place;
+        let at = self.begin(state, top, state.place(place));
+        if self.reporter.is_some() {
+            self.run::<true>(state, place, at, None, ctx)
+        } else {
+            self.run::<false>(state, place, at, None, ctx)
+        }
     }
 
-    /// The calls out of the loop get a copy of `self`, so that the usual tick never has to store it.
-    #[allow(clippy::inline_always)] // At the root of a plain tick, all that is for observers goes.
-    #[inline(always)]
-    pub(super) fn run(&self, state: &mut State<H>, top: u32, place: u32, ctx: &mut C) -> Status {
+    /// Where a tick of a region begins, while `old` runs in it.
+    #[inline]
+    pub(super) fn begin(&self, state: &State<H>, top: u32, old: u32) -> u32 {
+        match self.program.steps.get(old as usize) {
+            None => self.program.node(top).entry,
+            Some(step) if step.resume != NONE => step.resume,
+            Some(_) if state.is_protected(self.program, old) => old,
+            Some(_) => self.program.resume(top, old),
+        }
+    }
+
+    /// Goes on from the step `at`, whose `answer` may be known already.
+    #[inline(never)]
+    pub(super) fn run<const IS_HEARD: bool>(
+        &self,
+        state: &mut State<H>,
+        place: u32,
+        mut at: u32,
+        mut answer: Option<Status>,
+        ctx: &mut C,
+    ) -> Status {
         let (program, steps) = (self.program, &*self.program.steps);
         // It stays in its place while earlier steps are tried.
         let mut old = state.place(place);
-        let mut at = match steps.get(old as usize) {
-            None => program.node(top).entry,
-            Some(step) if step.resume != NONE => step.resume,
-            Some(_) => Self::resume_unless_protected(program, state, old),
-        };
         // The innermost node that an observer has heard entered, and not yet answered.
         let mut open = NONE;
         while let Some(step) = steps.get(at as usize) {
-            if self.reporter.is_some() {
+            if IS_HEARD {
                 self.report_entries(open, at);
                 open = at;
             }
             let call = move || &program.node(at).call;
-            let status = match state.host.poll(step.function, call, self.variables, ctx) {
+            let status = match answer
+                .take()
+                .or_else(|| state.host.poll(step.function, call, self.variables, ctx))
+            {
                 Some(status) => status,
                 None if program.node(at).has_memory() => {
-                    let is_running = program.contains(at, old);
-                    at = if is_running {
-                        program.resume(at, old)
-                    } else {
-                        program.node(at + 1).entry
-                    };
+                    at = program.enter(at, old);
                     continue;
                 }
                 None => {
-                    let status = Self { ..*self }.step(state, at, old == at, ctx);
+                    let status = self.step(state, at, old == at, ctx);
                     old = state.place(place);
                     status
                 }
@@ -76,13 +92,13 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
                 Failure => step.on_failure,
                 Running => NONE,
             };
-            if self.reporter.is_some() {
+            if IS_HEARD {
                 open = self.report_results(state, at, status, next, ctx);
                 old = state.place(place);
             }
             if status == Running {
                 if old != at {
-                    Self { ..*self }.take_over(state, at, ctx);
+                    self.take_over(state, at, ctx);
                 }
                 return Running;
             }
@@ -90,7 +106,7 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
                 if old == at {
                     state.set_place(place, NONE);
                 } else {
-                    Self { ..*self }.displace(state, at, ctx);
+                    self.displace(state, at, ctx);
                 }
                 old = NONE;
             }
@@ -111,15 +127,6 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
             .unwrap_or(Failure);
         self.report(id, Event::Result(status));
         status == Success
-    }
-
-    #[inline(never)]
-    fn resume_unless_protected(program: &Program<H::Call>, state: &State<H>, old: u32) -> u32 {
-        if state.is_protected(program, old) {
-            old
-        } else {
-            program.resume(program.node(old).top, old)
-        }
     }
 
     #[inline(never)]

@@ -2,16 +2,15 @@
 
 use core::mem;
 
-use super::{Host, Program, Reporter, State, Tick};
+use super::{Host, Program, Reporter, State, Store, Tick};
 use crate::inspect::tracker::{EventSink, with_sink};
 use crate::inspect::{Node, Observer};
 use crate::schedule::Schedule;
 use crate::{NextTick, Status};
 
-impl<H> State<H> {
+impl<H: Store> State<H> {
     /// Sets `panicked` if `run` panics, at no cost if it does not.
-    #[allow(clippy::inline_always)]
-    #[inline(always)]
+    #[inline]
     pub(crate) fn noting_panic<R>(&mut self, run: impl FnOnce(&mut Self) -> R) -> R {
         struct Guard<'s, H>(&'s mut State<H>);
 
@@ -25,14 +24,6 @@ impl<H> State<H> {
         let returned = run(guard.0);
         mem::forget(guard);
         returned
-    }
-
-    #[inline]
-    pub(crate) fn tick<C: ?Sized>(&mut self, program: &Program<H::Call>, ctx: &mut C) -> Status
-    where
-        H: Host<C>,
-    {
-        self.noting_panic(|state| Tick::new(program, None).run(state, 0, 0, ctx))
     }
 
     pub(crate) fn tick_observed<C: ?Sized>(
