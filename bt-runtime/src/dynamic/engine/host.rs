@@ -66,7 +66,7 @@ pub trait Store: Sized {
 }
 
 pub trait Host<C: ?Sized>: Store {
-    /// Calls a `cond` or an `act`. Gives `None` for the function `NONE`.
+    /// Calls a `cond` or an `act`. Gives `None` for a number that is no function's.
     fn poll<'c>(
         &mut self,
         function: u32,

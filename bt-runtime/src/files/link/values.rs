@@ -204,7 +204,7 @@ impl<R: Registry> Linker<'_, R> {
             (Source::Integer(whole), _) => {
                 return Some(engine::Value::Fixed(Number::Whole(*whole)));
             }
-            (Source::Score(score), _) => return Some(engine::Value::Fixed(Number::Score(*score))),
+            (Source::Score(worth), _) => return Some(engine::Value::Fixed(Number::Score(*worth))),
             (Source::Duration(time), _) => {
                 return Some(engine::Value::Fixed(Number::Duration(*time)));
             }
