@@ -66,7 +66,7 @@ pub trait Store: Sized {
 }
 
 pub trait Host<C: ?Sized>: Store {
-    /// Calls a `cond` or an `act`. Gives `None` for a number that is no function's.
+    /// Calls a `cond` or an `act`. Gives `None` for the function `NONE`.
     fn poll<'c>(
         &mut self,
         function: u32,

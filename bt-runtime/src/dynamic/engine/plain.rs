@@ -3,7 +3,7 @@
 //! It is the loop of [`Tick::run`] for the root's region, with so little at hand that all of it
 //! stays in registers. At the first step that needs more, it hands over to that loop.
 
-use super::program::{FAILED, MEMORY, SUCCEEDED};
+use super::program::{FAILED, SUCCEEDED};
 use super::{Hook, Host, NONE, Program, State, Store, Tick, Variables};
 use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::Kind;
@@ -22,10 +22,6 @@ impl<H: Store> State<H> {
         while let Some(step) = steps.get(at as usize) {
             let call = move || &program.node(at).call;
             let Some(status) = self.host.poll(step.function, call, Variables::NONE, ctx) else {
-                if step.function == MEMORY {
-                    at = program.enter(at, old);
-                    continue;
-                }
                 return self.tick_unpolled(program, at, ctx);
             };
             let next = match status {

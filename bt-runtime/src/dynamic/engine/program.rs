@@ -14,9 +14,6 @@ pub const NONE: u32 = u32::MAX;
 pub const SUCCEEDED: u32 = NONE - 1;
 pub const FAILED: u32 = NONE - 2;
 
-/// In place of the function of a `memory_` node, which is a step only to look for its running child.
-pub const MEMORY: u32 = NONE - 1;
-
 pub enum Value<X> {
     Fixed(Number),
     Read(X),
@@ -110,7 +107,7 @@ impl<X> Node<X> {
         matches!(self.kind, Kind::Sequence | Kind::Selector)
     }
 
-    fn has_memory(&self) -> bool {
+    pub(super) fn has_memory(&self) -> bool {
         matches!(self.kind, Kind::MemorySequence | Kind::MemorySelector)
     }
 
@@ -180,7 +177,6 @@ impl<X> Program<X> {
         let step = |node: &Node<X>| Step {
             function: match node.kind {
                 Kind::Cond | Kind::Act => function(&node.call),
-                _ if node.has_memory() => MEMORY,
                 _ => NONE,
             },
             on_success: SUCCEEDED,

@@ -1,6 +1,6 @@
 //! The tick of a region, which jumps from step to step.
 
-use super::program::{MEMORY, SUCCEEDED};
+use super::program::SUCCEEDED;
 use super::{Host, NONE, Program, Reporter, State, Store, Variables};
 use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::Kind;
@@ -77,7 +77,7 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
                 .or_else(|| state.host.poll(step.function, call, self.variables, ctx))
             {
                 Some(status) => status,
-                None if step.function == MEMORY => {
+                None if program.node(at).has_memory() => {
                     at = program.enter(at, old);
                     continue;
                 }
