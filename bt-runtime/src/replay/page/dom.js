@@ -1,4 +1,4 @@
-/* exported byId, element, formatted, reveal */
+/* exported badge, byId, element, formatted, nodeText, notify, update */
 "use strict";
 
 /**
@@ -15,10 +15,11 @@ function byId(id, type) {
 
 /**
  * Strings become text nodes, so nothing in a tree is ever read as markup.
- * @param {string} tag
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {string} className
  * @param {...(Node | string)} children
- * @returns {HTMLElement}
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -28,22 +29,54 @@ function element(tag, className, ...children) {
 }
 
 /**
+ * Replaces only the children that differ, so that the others keep their focus and their layout.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+function update(parent, children) {
+  while (parent.children.length > children.length) parent.lastElementChild?.remove();
+  children.forEach((child, index) => {
+    const old = parent.children[index];
+    if (!old) parent.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  });
+}
+
+const NUMBERS = new Intl.NumberFormat("en");
+
+/**
  * @param {number} number
  * @returns {string}
  */
 function formatted(number) {
-  return number.toLocaleString("en");
+  return NUMBERS.format(number);
 }
 
 /**
- * Brings a row into its panel. `scrollIntoView` would move the whole page too.
- * @param {HTMLElement | undefined} row
+ * @param {"recording" | "connection" | "move"} topic
+ * @param {string} text Nothing, to take the topic's notice away.
  */
-function reveal(row) {
-  const panel = row?.closest(".scrolls");
-  if (!row || !panel) return;
-  const [inner, outer] = [row.getBoundingClientRect(), panel.getBoundingClientRect()];
-  if (inner.top < outer.top || inner.bottom > outer.bottom) {
-    panel.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
-  }
+function notify(topic, text = "") {
+  const notice = byId(`${topic}-notice`, HTMLElement);
+  if (notice.textContent !== text) notice.textContent = text;
+}
+
+/**
+ * A word and a symbol, so that colour is never the only sign.
+ * @param {string} word
+ * @returns {HTMLElement}
+ */
+function badge(word) {
+  return element("span", `badge ${word.toLowerCase()}`, word);
+}
+
+/**
+ * @param {TreeNode} node
+ * @returns {HTMLElement}
+ */
+function nodeText({ text, label, arm }) {
+  const code = element("code", "");
+  if (arm !== null) code.append(element("i", "", `${arm} => `));
+  code.append(element("b", "", label ?? ""), text.slice(label?.length ?? 0));
+  return code;
 }

@@ -1,101 +1,148 @@
-/* global byId, explain, formatted, Recording, Timeline, TreeView */
+/* global byId, formatted, notify, showAnswers, Address, EventList, Timeline, TreeView */
+/* exported Player, placeOf */
 "use strict";
 
-const ZOOMS = [10_000, 1000, 100];
-const PAGE_STEPS = 100;
+/**
+ * What the panels show.
+ * @typedef {object} View
+ * @property {string | undefined} agent
+ * @property {Recording} recording
+ * @property {Step} step
+ * @property {number | undefined} selected
+ * @property {number | undefined} focus The node to bring into view.
+ */
 
-/** @param {string} text */
-function notify(text) {
-  const notice = byId("notice", HTMLElement);
-  notice.append(`${text} `);
-  notice.hidden = false;
+/**
+ * @param {View} view
+ * @returns {Place}
+ */
+function placeOf({ agent, step, selected }) {
+  return { agent, tick: String(step.tick), halt: step.pattern.isTick ? undefined : "1", node: selected?.toString() };
+}
+
+/** Holds the step and the selection, and has the panels and the URL show them. */
+class Player {
+  /**
+   * @param {(place: Place) => void} visit Called when the user changes the URL.
+   * @param {() => void} onPause
+   */
+  constructor(visit, onPause = () => {}) {
+    this.onPause = onPause;
+    this.address = new Address(visit);
+    this.tree = new TreeView((node) => this.select(node));
+    this.events = new EventList((node) => this.select(node));
+    this.timeline = new Timeline((index) => this.seek(index), (node) => this.select(node));
+    /** @type {string | undefined} */
+    this.agent = undefined;
+    /** @type {Recording | undefined} */
+    this.recording = undefined;
+    this.index = 0;
+    /** @type {number | undefined} */
+    this.selected = undefined;
+    this.isFollowing = false;
+    /** @type {number | undefined} */
+    this.lastFocus = undefined;
+  }
+
+  /** @param {Recording | undefined} recording It is shown by the next `visit`. */
+  load(recording) {
+    this.recording = recording?.length ? recording : undefined;
+    byId("player", HTMLElement).hidden = !this.recording;
+    byId("summary", HTMLElement).textContent = recording ? summaryOf(recording) : "";
+    if (!this.recording) byId("hints", HTMLElement).replaceChildren();
+    const isMixed = recording?.parts.some(({ data }) => data.heardAnotherTree);
+    const mixed = "The recorder also heard a tree of another shape, so some ticks are wrong. Give each tree its own.";
+    notify("recording", isMixed ? mixed : "");
+  }
+
+  /** @param {Place} place Without a tick, the first one, or the newest while following. */
+  visit({ tick, halt, node }) {
+    if (!this.recording) return;
+    const { nodes, first, last, droppedTicks, lastTick } = this.recording;
+    const faults = [];
+    this.selected = node !== undefined && /^\d+$/.test(node) && nodes[Number(node)] ? Number(node) : undefined;
+    if (node !== undefined && this.selected === undefined) faults.push(`This tree has no node ${node}.`);
+
+    if (tick === undefined) {
+      this.index = this.isFollowing ? last : first;
+      this.show();
+    } else {
+      const number = Number(tick);
+      const exact = this.recording.indexOf(number, halt !== undefined);
+      if (exact === undefined) {
+        const asked = halt === undefined ? `Tick ${tick}` : `A halt after tick ${tick}`;
+        faults.push(`${asked} is not in this recording, which has ticks ${formatted(droppedTicks + 1)} to ${formatted(lastTick)}.`);
+      }
+      this.seek(exact ?? this.recording.indexOf(Math.floor(number), false) ?? (number > lastTick ? last : first));
+    }
+    notify("move", faults.join(" "));
+  }
+
+  /** @param {number} index */
+  seek(index) {
+    if (!this.recording) return;
+    if (this.isFollowing) {
+      this.isFollowing = false;
+      this.onPause();
+    }
+    this.index = Math.max(this.recording.first, Math.min(index, this.recording.last));
+    notify("move");
+    this.show();
+  }
+
+  /** @param {number | undefined} node */
+  select(node) {
+    this.selected = node;
+    this.lastFocus = undefined;
+    notify("move");
+    this.show();
+  }
+
+  /**
+   * @param {Occasion} occasion Of the selected node.
+   * @param {1 | -1} direction
+   */
+  jump(occasion, direction) {
+    if (!this.recording || this.selected === undefined) return;
+    const found = this.recording.occasion(this.selected, occasion, this.index, direction);
+    if (found !== undefined) return this.seek(found);
+    const { path } = this.recording.nodes[this.selected];
+    notify("move", `${path} has no ${direction > 0 ? "later" : "earlier"} ${occasion} in this recording.`);
+  }
+
+  /** @param {1 | -1} direction */
+  jumpToChange(direction) {
+    this.seek(this.recording?.change(this.index, direction) ?? direction * Infinity);
+  }
+
+  show() {
+    const { agent, recording, selected, isFollowing } = this;
+    if (!recording) return;
+    const step = recording.step(this.index);
+    const focus = selected ?? step.pattern.chosen.at(0);
+    // New ticks alone do not take the panels from where the user has scrolled them.
+    const view = { agent, recording, step, selected, focus: isFollowing && focus === this.lastFocus ? undefined : focus };
+    this.lastFocus = focus;
+
+    const title = `${step.pattern.isTick ? "Tick" : "Halt after tick"} ${formatted(step.tick)}`;
+    byId("position", HTMLElement).textContent = title;
+    const [slider, tick] = [byId("slider", HTMLInputElement), byId("tick", HTMLInputElement)];
+    Object.assign(slider, { min: recording.first, max: recording.last, value: step.index, ariaValueText: title });
+    tick.value = String(step.tick);
+    showAnswers(view);
+    this.timeline.show(view, Number(byId("zoom", HTMLSelectElement).value));
+    this.tree.show(view);
+    this.events.show(view);
+    this.address.write(isFollowing ? { agent, node: selected?.toString() } : placeOf(view));
+  }
 }
 
 /**
- * Joins the views to the controls.
  * @param {Recording} recording
+ * @returns {string}
  */
-function play(recording) {
-  const last = recording.length - 1;
-  const slider = byId("slider", HTMLInputElement);
-  const tick = byId("tick", HTMLInputElement);
-  const zoom = byId("zoom", HTMLSelectElement);
-  const tree = new TreeView(byId("tree", HTMLElement), recording);
-  const timeline = new Timeline(byId("lanes", HTMLElement), byId("axis", HTMLElement), recording, seek);
-  let position = 0;
-
-  /** @param {number} wanted */
-  function seek(wanted) {
-    position = Math.max(0, Math.min(wanted, last));
-    const step = recording.step(position);
-    const number = recording.tickAt[position];
-    const title = `${step.status(0) ? "Tick" : "Halt after tick"} ${formatted(number)}`;
-    byId("position", HTMLElement).textContent = title;
-    slider.value = String(position);
-    slider.ariaValueText = title;
-    tick.value = String(number);
-    byId("why", HTMLElement).replaceChildren(...explain(recording, step));
-    tree.show(step);
-    timeline.show(position, step, Number(zoom.value));
-  }
-
-  /** @param {number} number */
-  function seekTick(number) {
-    const found = recording.tickAt.findIndex((other) => other >= number);
-    seek(found < 0 ? last : found);
-  }
-
-  /** @type {Record<string, () => void>} */
-  const buttons = {
-    previous: () => seek(position - 1),
-    next: () => seek(position + 1),
-    "previous-change": () => seek(recording.change(position, -1) ?? 0),
-    "next-change": () => seek(recording.change(position, 1) ?? last),
-  };
-  /** @type {Record<string, (() => void) | undefined>} */
-  const keys = {
-    ArrowLeft: buttons.previous,
-    ArrowRight: buttons.next,
-    "Shift+ArrowLeft": buttons["previous-change"],
-    "Shift+ArrowRight": buttons["next-change"],
-    PageUp: () => seek(position - PAGE_STEPS),
-    PageDown: () => seek(position + PAGE_STEPS),
-    Home: () => seek(0),
-    End: () => seek(last),
-  };
-
-  for (const [id, press] of Object.entries(buttons)) byId(id, HTMLElement).addEventListener("click", press);
-  document.addEventListener("keydown", (event) => {
-    const press = keys[(event.shiftKey ? "Shift+" : "") + event.key];
-    if (!press || event.target === tick || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    press();
-  });
-  slider.max = String(last);
-  slider.addEventListener("input", () => seek(slider.valueAsNumber));
-  tick.addEventListener("change", () => (tick.value === "" ? seek(position) : seekTick(tick.valueAsNumber)));
-  for (const span of ZOOMS.filter((span) => span < recording.length)) {
-    zoom.add(new Option(`${formatted(span)} ticks`, String(span)));
-  }
-  zoom.addEventListener("change", () => seek(position));
-  byId("ticked-only", HTMLElement).addEventListener("change", () => seek(position));
-
-  byId("player", HTMLElement).hidden = false;
-  seek(0);
-}
-
-try {
-  /** @type {Data} */
-  const data = JSON.parse(byId("data", HTMLElement).textContent);
-  const recording = new Recording(data);
-  const counts = [`Nodes: ${formatted(recording.nodes.length)}`, `Ticks: ${formatted(recording.ticks)}`];
-  if (data.droppedTicks > 0) counts.push(`Earlier ticks not kept: ${formatted(data.droppedTicks)}`);
-  byId("summary", HTMLElement).textContent = counts.join(" · ");
-  if (data.heardAnotherTree) {
-    notify("The recorder also heard a tree of another shape, so some ticks are wrong. Give each tree its own.");
-  }
-  if (recording.length > 0) play(recording);
-  else notify("No tick was recorded. Pass the recorder to tick_observed, and give it room for one tick at least.");
-} catch (error) {
-  notify(`The replay cannot be shown. ${error instanceof Error ? error.message : error}`);
+function summaryOf({ nodes, droppedTicks, lastTick }) {
+  const counts = [`Nodes: ${formatted(nodes.length)}`, `Ticks: ${formatted(lastTick - droppedTicks)}`];
+  if (droppedTicks > 0) counts.push(`Earlier ticks not kept: ${formatted(droppedTicks)}`);
+  return counts.join(" · ");
 }

@@ -1,168 +1,134 @@
-/* exported Recording, SUCCESS, FAILURE, RUNNING, STATUS_NAMES */
+/* global Step, eventKind, eventNode, HALTED, RUNNING */
+/* exported Recording */
 "use strict";
 
-/**
- * @typedef {object} TreeNode
- * @property {number | null} parent
- * @property {string} kind
- * @property {string} text
- * @property {string | null} label
- * @property {string | null} arm
- * @property {string} path
- * @property {string | null} source
- */
+/** @typedef {"run" | "result" | "halt" | "change"} Occasion */
 
-/**
- * @typedef {object} Data
- * @property {number} format
- * @property {TreeNode[]} nodes In pre-order.
- * @property {string[]} traces What the nodes did in a step, in order: "a" plus a node's mark, or
- *   a decimal count of nodes that did nothing.
- * @property {[trace: number, steps: number][]} runs A step is a tick, or a halt between ticks.
- * @property {number} droppedTicks
- * @property {boolean} heardAnotherTree
- */
-
-const FORMAT = 1;
-
-// The bits of a mark.
-const [SUCCESS, FAILURE, RUNNING, STATUS, HALTED] = [1, 2, 3, 3, 4];
-const STATUS_NAMES = ["", "Success", "Failure", "Running"];
-
-const LETTER_A = "a".charCodeAt(0);
-const DIGIT_0 = "0".charCodeAt(0);
-
-/**
- * @param {string} trace
- * @param {(node: number, mark: number) => void} visit
- */
-function forEachMark(trace, visit) {
-  for (let at = 0, node = 0, skip = 0; at < trace.length; at++) {
-    const code = trace.charCodeAt(at);
-    if (code < LETTER_A) {
-      skip = skip * 10 + code - DIGIT_0;
-    } else {
-      node += skip;
-      skip = 0;
-      visit(node++, code - LETTER_A);
-    }
-  }
-}
-
-/** What every node did in one step. */
-class Step {
-  /**
-   * @param {string} trace
-   * @param {TreeNode[]} nodes
-   * @param {number[][]} children
-   */
-  constructor(trace, nodes, children) {
-    this.nodes = nodes;
-    this.children = children;
-    this.marks = new Uint8Array(children.length);
-    forEachMark(trace, (node, mark) => (this.marks[node] = mark));
-  }
-
-  /**
-   * @param {number} node
-   * @returns {number} 0 if it was not ticked.
-   */
-  status(node) {
-    return this.marks[node] & STATUS;
-  }
-
-  /**
-   * @param {number} node
-   * @returns {boolean}
-   */
-  halted(node) {
-    return (this.marks[node] & HALTED) !== 0;
-  }
-
-  /**
-   * The behaviour: the leaves that were left running, or else the one that had the last word.
-   * @param {number} node
-   * @returns {number[]}
-   */
-  chosen(node = 0) {
-    const ticked = this.children[node].filter((child) => this.status(child));
-    if (ticked.length === 0) return this.status(node) ? [node] : [];
-    if (["random_selector", "random_sequence"].includes(this.nodes[node].kind)) {
-      // The order of the draws is not recorded, so any child that answered as the node did may be last.
-      const alike = ticked.filter((child) => this.status(child) === this.status(node));
-      return alike.flatMap((child) => this.chosen(child));
-    }
-    const running = ticked.filter((child) => this.marks[child] === RUNNING);
-    return (running.length > 0 ? running : ticked.slice(-1)).flatMap((child) => this.chosen(child));
-  }
-}
-
+/** All the steps that the page holds, from `first` to `last`. */
 class Recording {
-  /** @param {Data} data */
-  constructor(data) {
-    if (data.format !== FORMAT) {
-      throw new Error(`This recording has format ${data.format}, and the page reads format ${FORMAT}.`);
-    }
-    this.nodes = data.nodes;
-    this.traces = data.traces;
-    /** @type {number[][]} */
-    this.children = data.nodes.map(() => []);
-    data.nodes.forEach(({ parent }, node) => parent !== null && this.children[parent].push(node));
+  /** @param {Part[]} parts Each begins where the one before it ends. */
+  constructor(parts) {
+    this.parts = parts;
+    this.nodes = parts[0].data.nodes;
+    this.first = parts[0].first;
+    this.length = parts.reduce((sum, { length }) => sum + length, 0);
+    this.last = this.first + this.length - 1;
+    this.droppedTicks = parts[0].data.droppedTicks;
+    this.lastTick = this.length > 0 ? this.tickAt(this.last) : this.droppedTicks;
+    this.parents = new Set(this.nodes.map(({ parent }) => parent));
 
-    this.length = data.runs.reduce((sum, [, steps]) => sum + steps, 0);
-    /** The trace of each step. */
-    this.traceAt = new Uint32Array(this.length);
-    /** The number of each tick, from 1. A halt has that of the tick before it. */
-    this.tickAt = new Float64Array(this.length);
-    let [position, tick] = [0, data.droppedTicks];
-    for (const [trace, steps] of data.runs) {
-      const isTick = (data.traces[trace].charCodeAt(0) - LETTER_A) & STATUS;
-      for (const end = position + steps; position < end; position++) {
-        this.traceAt[position] = trace;
-        this.tickAt[position] = isTick ? ++tick : tick;
-      }
+    /** @type {Map<number, Hint>} */
+    const hints = new Map();
+    for (const hint of parts.flatMap(({ data }) => data.hints)) {
+      hints.set(hint.node, { ...hint, firstTick: (hints.get(hint.node) ?? hint).firstTick });
     }
-    this.ticks = tick - data.droppedTicks;
+    this.hints = [...hints.values()];
   }
 
   /**
-   * @param {number} position
+   * @param {number} index
+   * @returns {Part}
+   */
+  partAt(index) {
+    return this.parts.findLast(({ first }) => first <= index) ?? this.parts[0];
+  }
+
+  /**
+   * @param {number} index
    * @returns {Step}
    */
-  step(position) {
-    return new Step(this.traces[this.traceAt[position]], this.nodes, this.children);
+  step(index) {
+    return new Step(this.partAt(index), index);
   }
 
   /**
-   * @param {number} trace
-   * @param {(node: number, status: number) => void} visit
+   * @param {number} index
+   * @returns {number}
    */
-  forEachResult(trace, visit) {
-    forEachMark(this.traces[trace], (node, mark) => mark & STATUS && visit(node, mark & STATUS));
+  tickAt(index) {
+    const { tickAt, first } = this.partAt(index);
+    return tickAt[index - first];
   }
 
   /**
-   * The nearest step that way whose behaviour is not that of the step before it. The first step
-   * counts as one.
+   * @param {number} tick
+   * @param {boolean} isHalt Whether to find the halt after that tick.
+   * @returns {number | undefined}
+   */
+  indexOf(tick, isHalt) {
+    for (const { first, tickAt, patternAt } of this.parts) {
+      const found = tickAt.findIndex((other, at) => other === tick && patternAt[at].isTick !== isHalt);
+      if (found >= 0) return first + found;
+    }
+    return undefined;
+  }
+
+  /**
+   * @template T
+   * @param {(pattern: Pattern, pieces: number[][]) => T} read
+   * @returns {(index: number) => T} It reads each pattern once.
+   */
+  reader(read) {
+    /** @type {Map<Pattern, T>} */
+    const known = new Map();
+    return (index) => {
+      const { patternAt, first, data } = this.partAt(index);
+      const pattern = patternAt[index - first];
+      const value = known.get(pattern) ?? read(pattern, data.pieces);
+      known.set(pattern, value);
+      return value;
+    };
+  }
+
+  /**
+   * @param {number} from
+   * @param {1 | -1} direction
+   * @param {(index: number) => boolean} isWanted
+   * @returns {number | undefined}
+   */
+  find(from, direction, isWanted) {
+    for (let index = from + direction; index >= this.first && index <= this.last; index += direction) {
+      if (isWanted(index)) return index;
+    }
+    return undefined;
+  }
+
+  /**
+   * The nearest step in which other leaves are chosen, or the tree gives another result.
    * @param {number} from
    * @param {1 | -1} direction
    * @returns {number | undefined}
    */
   change(from, direction) {
-    /** @type {Map<number, string>} */
-    const known = new Map();
-    /** @param {number} position */
-    const behaviour = (position) => {
-      const trace = this.traceAt[position];
-      if (!known.has(trace)) {
-        const step = this.step(position);
-        known.set(trace, `${step.status(0)} ${step.chosen().join()}`);
-      }
-      return known.get(trace);
+    const behaviour = this.reader(({ events, chosen }, pieces) => `${pieces[events.at(-1) ?? 0].at(-1)} ${chosen}`);
+    return this.find(from, direction, (index) => index > this.first && behaviour(index) !== behaviour(index - 1));
+  }
+
+  /**
+   * The nearest step in which a node starts a run, finishes, is halted, or does other than before.
+   * @param {number} node
+   * @param {Occasion} occasion
+   * @param {number} from
+   * @param {1 | -1} direction
+   * @returns {number | undefined}
+   */
+  occasion(node, occasion, from, direction) {
+    const kindsAt = this.reader(({ events }, pieces) =>
+      events.flatMap((piece) => pieces[piece].filter((event) => eventNode(event) === node)).map(eventKind),
+    );
+    /** @param {number} index A running node need not be ticked, so this looks further than a step. */
+    const kindBefore = (index) => {
+      const earlier = this.find(index, -1, (other) => kindsAt(other).length > 0);
+      return earlier === undefined ? undefined : kindsAt(earlier).at(-1);
     };
-    for (let at = from + direction; at >= 0 && at < this.length; at += direction) {
-      if (at === 0 || behaviour(at) !== behaviour(at - 1)) return at;
-    }
-    return undefined;
+    /** @type {Record<Occasion, (index: number) => boolean>} */
+    const tests = {
+      run: (index) =>
+        kindsAt(index).some((kind, at, kinds) => kind !== HALTED && (kinds[at - 1] ?? kindBefore(index)) !== RUNNING),
+      result: (index) => kindsAt(index).some((kind) => kind !== RUNNING && kind !== HALTED),
+      halt: (index) => kindsAt(index).includes(HALTED),
+      change: (index) => index > this.first && kindsAt(index).join() !== kindsAt(index - 1).join(),
+    };
+    return this.find(from, direction, tests[occasion]);
   }
 }

@@ -1,119 +1,157 @@
-/* global element, formatted, reveal, FAILURE, RUNNING, STATUS_NAMES, SUCCESS */
+/* global byId, element, eventKind, eventNode, formatted, shortPath, update, Rows */
+/* global EVENT_NAMES, FAILURE, HALTED, RUNNING, SUCCESS */
 /* exported Timeline */
 "use strict";
 
 const SVG = "http://www.w3.org/2000/svg";
 
 /** With more steps than this in view, a column shows all that happened in several. */
-const MOST_COLUMNS = 800;
+const MOST_COLUMNS = 600;
 
-/** The status, top and height of each kind of bar, from back to front. Height tells them apart. */
-const BARS = [[RUNNING, 1, 14], [SUCCESS, 4.5, 7], [FAILURE, 7, 2]];
+/** The kind, top and height of each bar, from back to front. Height and place tell them apart. */
+const BARS = [[RUNNING, 3, 13], [SUCCESS, 6, 7], [FAILURE, 8.5, 2], [HALTED, 0, 2]];
 
-/** A lane for each leaf that ever ran, over a window of the recording. */
+/** What every node did over a stretch of the recording. */
+class Stretch {
+  /**
+   * @param {Recording} recording
+   * @param {number} start
+   * @param {number} span
+   */
+  constructor(recording, start, span) {
+    this.recording = recording;
+    this.start = start;
+    this.span = span;
+    const columns = (this.columns = Math.min(span, MOST_COLUMNS));
+    /** For each node and column, a bit for each kind of event. */
+    this.cells = new Uint8Array(recording.nodes.length * columns);
+    for (const { first, length, patternAt, data } of recording.parts) {
+      const lastColumn = new Int32Array(data.pieces.length).fill(-1);
+      for (let index = Math.max(first, start); index < Math.min(first + length, start + span); index++) {
+        const column = Math.floor(((index - start) * columns) / span);
+        for (const piece of patternAt[index - first].events) {
+          if (lastColumn[piece] === column) continue;
+          lastColumn[piece] = column;
+          for (const event of data.pieces[piece]) this.cells[eventNode(event) * columns + column] |= 1 << eventKind(event);
+        }
+      }
+    }
+  }
+
+  /**
+   * @param {number} node
+   * @returns {SVGElement}
+   */
+  bars(node) {
+    const cells = this.cells.subarray(node * this.columns, (node + 1) * this.columns);
+    const bars = document.createElementNS(SVG, "svg");
+    bars.setAttribute("preserveAspectRatio", "none");
+    bars.setAttribute("viewBox", `0 0 ${this.columns} 16`);
+    for (const [kind, top, height] of BARS) {
+      let outline = "";
+      for (let from = 0, to = 0; from < cells.length; from = ++to) {
+        while (to < cells.length && cells[to] & (1 << kind)) to++;
+        if (to > from) outline += `M${from} ${top}H${to}v${height}H${from}z`;
+      }
+      const path = bars.appendChild(document.createElementNS(SVG, "path"));
+      path.setAttribute("class", EVENT_NAMES[kind].toLowerCase());
+      path.setAttribute("d", outline);
+    }
+    return bars;
+  }
+}
+
+/** A lane for each leaf that ran, and one for the selected node. */
 class Timeline {
   /**
-   * @param {HTMLElement} panel
-   * @param {HTMLElement} axis
-   * @param {Recording} recording
-   * @param {(position: number) => void} seek
+   * @param {(index: number) => void} seek
+   * @param {(node: number) => void} select
    */
-  constructor(panel, axis, recording, seek) {
-    this.axis = axis;
-    this.recording = recording;
-    this.start = 0;
-    this.span = 0;
+  constructor(seek, select) {
+    const panel = byId("lanes", HTMLElement);
+    this.axis = byId("axis", HTMLElement);
+    this.cursor = byId("cursor", HTMLElement);
+    /** @type {Stretch | undefined} */
+    this.stretch = undefined;
+    /** @type {number[]} */
+    this.leaves = [];
 
-    const { nodes, children, traces } = recording;
-    const ran = new Uint8Array(nodes.length);
-    traces.forEach((_, trace) => recording.forEachResult(trace, (node) => (ran[node] = 1)));
-    const leaves = [...nodes.keys()].filter((node) => ran[node] && children[node].length === 0);
-    const workers = leaves.filter((node) => nodes[node].kind !== "cond");
-    this.lanes = (workers.length > 0 ? workers : leaves).map((node) => {
-      const name = element("code", "", nodes[node].path);
-      name.title = nodes[node].path;
-      const bars = document.createElementNS(SVG, "svg");
-      bars.setAttribute("preserveAspectRatio", "none");
-      return { node, bars, row: element("div", "lane", name, bars) };
-    });
-
-    this.cursor = element("div", "cursor");
-    const track = element("div", "track", this.cursor);
-    /** @param {PointerEvent} event */
-    const scrub = (event) => {
-      if (event.buttons !== 1) return;
-      const { left, width } = track.getBoundingClientRect();
-      const offset = Math.floor(((event.clientX - left) / width) * this.span);
-      seek(this.start + Math.max(0, Math.min(offset, this.span - 1)));
+    /** @param {MouseEvent} event */
+    const isOnBars = (event) => {
+      if (!(event.target instanceof Element && event.target.matches(".lane"))) return false;
+      const bars = event.target.children[1].getBoundingClientRect();
+      // On a narrow screen the name is above the bars.
+      return event.clientX >= bars.left && event.clientY >= bars.top - 5;
     };
-    track.addEventListener("pointerdown", scrub);
-    track.addEventListener("pointermove", scrub);
-    panel.append(...this.lanes.map(({ row }) => row), track);
+    /** @param {MouseEvent} event */
+    const scrub = ({ clientX }) => {
+      if (!this.stretch) return;
+      const [{ left, width }, { start, span }] = [this.axis.getBoundingClientRect(), this.stretch];
+      seek(start + Math.max(0, Math.min(Math.floor(((clientX - left) / width) * span), span - 1)));
+    };
+    this.rows = new Rows(panel, (node, event) => (isOnBars(event) ? scrub(event) : select(node)));
+    // Only a mouse drags. A finger that moves is scrolling, and one that does not makes a click.
+    panel.addEventListener("pointerdown", (event) => {
+      if (event.pointerType !== "mouse" || event.button !== 0 || !isOnBars(event)) return;
+      panel.setPointerCapture(event.pointerId);
+      scrub(event);
+    });
+    panel.addEventListener("pointermove", (event) => panel.hasPointerCapture(event.pointerId) && scrub(event));
   }
 
   /**
-   * @param {number} position
-   * @param {Step} step
+   * @param {View} view
    * @param {number} zoom How many steps to have in view.
    */
-  show(position, step, zoom) {
-    const span = Math.min(zoom, this.recording.length);
-    if (span !== this.span || position < this.start || position >= this.start + span) {
-      this.span = span;
-      this.start = Math.max(0, Math.min(position - Math.floor(span / 2), this.recording.length - span));
-      this.drawLanes();
-      this.drawAxis();
-    }
-    this.cursor.style.left = `${((position - this.start + 0.5) / span) * 100}%`;
-    const chosen = new Set(step.chosen());
-    for (const { node, row } of this.lanes) row.classList.toggle("current", chosen.has(node));
-    reveal(this.lanes.find(({ node }) => chosen.has(node))?.row);
+  show({ recording, step, selected, focus }, zoom) {
+    if (recording !== this.stretch?.recording) this.leaves = leavesThatRan(recording);
+    const stretch = this.stretchAround(recording, step.index, Math.min(zoom, recording.length));
+    this.cursor.style.left = `${((step.index - stretch.start + 0.5) / stretch.span) * 100}%`;
+    this.drawAxis(stretch);
+
+    const lanes = [...new Set([...this.leaves, selected ?? this.leaves[0]])].sort((a, b) => a - b);
+    /** @type {(row: HTMLElement, node: number) => void} */
+    const fill = (row, node) => {
+      row.className = `lane${step.pattern.chosen.includes(node) ? " current" : ""}${node === selected ? " selected" : ""}`;
+      row.title = recording.nodes[node].path;
+      update(row, [shortPath(recording.nodes[node]), stretch.bars(node)]);
+    };
+    this.rows.show(lanes, fill, focus);
   }
 
-  drawLanes() {
-    const { recording, start, span } = this;
-    const columns = Math.min(span, MOST_COLUMNS);
-    // For each node and column, a bit for each status that it gave there.
-    const seen = new Uint8Array(recording.nodes.length * columns);
-    const lastColumn = new Int32Array(recording.traces.length).fill(-1);
-    for (let offset = 0; offset < span; offset++) {
-      const [trace, column] = [recording.traceAt[start + offset], Math.floor((offset * columns) / span)];
-      if (lastColumn[trace] === column) continue;
-      lastColumn[trace] = column;
-      recording.forEachResult(trace, (node, status) => (seen[node * columns + column] |= 1 << status));
-    }
-    for (const { node, bars } of this.lanes) {
-      const cells = seen.subarray(node * columns, (node + 1) * columns);
-      bars.setAttribute("viewBox", `0 0 ${columns} 16`);
-      bars.replaceChildren(...BARS.map((bar) => barPath(cells, bar)));
-    }
+  /**
+   * @param {Recording} recording
+   * @param {number} index
+   * @param {number} span
+   * @returns {Stretch} The one in view, for as long as it has the step.
+   */
+  stretchAround(recording, index, span) {
+    const old = this.stretch;
+    if (old?.recording === recording && old.span === span && index >= old.start && index < old.start + span) return old;
+    const start = Math.min(index - Math.floor(span / 2), recording.last + 1 - span);
+    return (this.stretch = new Stretch(recording, Math.max(recording.first, start), span));
   }
 
-  drawAxis() {
-    const labels = [0, 0.25, 0.5, 0.75, 1].map((share) => Math.round(share * (this.span - 1)));
-    this.axis.replaceChildren(
-      ...[...new Set(labels)].map((offset) => {
-        const label = element("span", "", formatted(this.recording.tickAt[this.start + offset]));
-        label.style.left = `${((offset + 0.5) / this.span) * 100}%`;
-        return label;
-      }),
-    );
+  /** @param {Stretch} stretch */
+  drawAxis({ recording, start, span }) {
+    const offsets = new Set([0, 0.25, 0.5, 0.75, 1].map((share) => Math.round(share * (span - 1))));
+    const labels = [...offsets].map((offset) => {
+      const label = element("span", "", formatted(recording.tickAt(start + offset)));
+      const share = `${((offset + 0.5) / span) * 100}%`;
+      // Shifted by the same share of its own width, so that those at the ends stay inside.
+      Object.assign(label.style, { left: share, translate: `-${share}` });
+      return label;
+    });
+    update(this.axis, labels);
   }
 }
 
 /**
- * @param {Uint8Array} cells
- * @param {number[]} bar
- * @returns {SVGElement}
+ * @param {Recording} recording
+ * @returns {number[]} Without the conditions, unless there is nothing else.
  */
-function barPath(cells, [status, top, height]) {
-  let outline = "";
-  for (let from = 0, to = 0; from < cells.length; from = ++to) {
-    while (to < cells.length && cells[to] & (1 << status)) to++;
-    if (to > from) outline += `M${from} ${top}H${to}v${height}H${from}z`;
-  }
-  const path = document.createElementNS(SVG, "path");
-  path.setAttribute("class", STATUS_NAMES[status].toLowerCase());
-  path.setAttribute("d", outline);
-  return path;
+function leavesThatRan({ nodes, parents, parts }) {
+  const leaves = [...nodes.keys()].filter((node) => !parents.has(node) && parts.some(({ heard }) => heard.has(node)));
+  const workers = leaves.filter((node) => nodes[node].kind !== "cond");
+  return [workers, leaves].find(({ length }) => length > 0) ?? [0];
 }

@@ -1,0 +1,154 @@
+/* exported Part, Step, EVENT_NAMES, FAILURE, HALTED, RUNNING, SUCCESS, eventKind, eventNode */
+"use strict";
+
+/**
+ * The types of the data, which `data.rs` describes and writes.
+ * @typedef {object} Data
+ * @property {number} format
+ * @property {TreeNode[]} nodes
+ * @property {number} firstStep
+ * @property {number} droppedTicks
+ * @property {[pattern: number, steps: number][]} runs
+ * @property {Pattern[]} patterns
+ * @property {number[][]} pieces
+ * @property {Reason[]} reasons
+ * @property {Series[]} series
+ * @property {Changes<number>[]} decisions
+ * @property {Hint[]} hints
+ * @property {boolean} heardAnotherTree
+ */
+
+/**
+ * @typedef {object} TreeNode
+ * @property {number | null} parent
+ * @property {string} kind
+ * @property {string} text
+ * @property {string | null} label
+ * @property {string | null} name
+ * @property {string | null} arm
+ * @property {string} path
+ * @property {string | null} source
+ */
+
+/** @typedef {{ isTick: boolean, events: number[], why: number[], outcome: number[], chosen: number[] }} Pattern */
+/** @typedef {{ text: string, decider: number, tick: number | null, about: number[] }} Reason */
+/** @typedef {{ node: number | null, name: string } & Changes<string | null>} Series */
+/** @typedef {{ node: number, text: string, firstTick: number, lastTick: number }} Hint */
+/**
+ * @template T
+ * @typedef {{ steps: number[], values: T[] }} Changes
+ */
+
+const FORMAT = 2;
+const NODES_PER_PIECE = 32;
+
+const [SUCCESS, FAILURE, RUNNING, HALTED] = [1, 2, 3, 4];
+const EVENT_NAMES = ["", "Success", "Failure", "Running", "Halted"];
+
+/** @param {number} event */
+const eventNode = (event) => event >> 3;
+/** @param {number} event */
+const eventKind = (event) => event & 7;
+
+/**
+ * @template T
+ * @param {Changes<T>} changes
+ * @param {number} step
+ * @returns {T | undefined}
+ */
+function valueAt({ steps, values }, step) {
+  let [low, high] = [0, steps.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (steps[middle] <= step) low = middle + 1;
+    else high = middle;
+  }
+  return values[low - 1];
+}
+
+/** Steps in a row, as Rust wrote them. A live page gets a new part whenever it asks. */
+class Part {
+  /** @param {Data} data */
+  constructor(data) {
+    if (data.format !== FORMAT) {
+      throw new Error(`This recording has format ${data.format}, and the page reads format ${FORMAT}.`);
+    }
+    this.data = data;
+    this.first = data.firstStep;
+    this.length = data.runs.reduce((sum, [, steps]) => sum + steps, 0);
+    /** @type {Pattern[]} */
+    this.patternAt = [];
+    this.tickAt = new Float64Array(this.length);
+    let tick = data.droppedTicks;
+    for (const [index, steps] of data.runs) {
+      const pattern = data.patterns[index];
+      for (let step = 0; step < steps; step++) {
+        this.tickAt[this.patternAt.length] = pattern.isTick ? ++tick : tick;
+        this.patternAt.push(pattern);
+      }
+    }
+
+    /** @type {Set<number>} The nodes that did something. */
+    this.heard = new Set();
+    for (const piece of new Set(data.patterns.flatMap(({ events }) => events))) {
+      for (const event of data.pieces[piece]) this.heard.add(eventNode(event));
+    }
+    /** @type {Map<number | null, Series[]>} */
+    this.seriesOf = new Map();
+    for (const series of data.series) {
+      this.seriesOf.set(series.node, [...(this.seriesOf.get(series.node) ?? []), series]);
+    }
+  }
+}
+
+/** What happened in a tick, or in a halt between ticks. */
+class Step {
+  /**
+   * @param {Part} part
+   * @param {number} index From the start of the recorder.
+   */
+  constructor(part, index) {
+    this.part = part;
+    this.index = index;
+    this.pattern = part.patternAt[index - part.first];
+    this.tick = part.tickAt[index - part.first];
+    this.events = this.pattern.events.flatMap((piece) => part.data.pieces[piece]);
+    /** @type {Map<number, number[]>} */
+    this.kinds = new Map();
+    for (const event of this.events) {
+      const node = eventNode(event);
+      this.kinds.set(node, [...this.kindsOf(node).filter((kind) => kind !== eventKind(event)), eventKind(event)]);
+    }
+  }
+
+  /**
+   * @param {number} node
+   * @returns {number[]} Its results and its halt, in order and each kind once.
+   */
+  kindsOf(node) {
+    return this.kinds.get(node) ?? [];
+  }
+
+  /**
+   * @param {"why" | "outcome"} question
+   * @param {number} node
+   * @returns {{ text: string, decider: number, tick: number | undefined, about: number[] } | undefined}
+   */
+  reason(question, node) {
+    const { pieces, reasons, decisions } = this.part.data;
+    const piece = pieces[this.pattern[question][Math.floor(node / NODES_PER_PIECE)]];
+    const reason = reasons[piece?.[node % NODES_PER_PIECE]];
+    return reason && { ...reason, tick: reason.tick === null ? undefined : valueAt(decisions[reason.tick], this.index) };
+  }
+
+  /**
+   * @param {number | null} node Null for the clock and the user's values.
+   * @returns {[name: string, value: string][]}
+   */
+  values(node) {
+    return (this.part.seriesOf.get(node) ?? []).flatMap((series) => {
+      const value = valueAt(series, this.index) ?? null;
+      return value === null ? [] : [[series.name, value]];
+    });
+  }
+}
