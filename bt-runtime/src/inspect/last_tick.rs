@@ -42,7 +42,7 @@ pub struct LastTick<S> {
     over: bool,
 }
 
-/// What one node did. The replay page reads these bits too.
+/// What one node did.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark(pub(crate) u8);
 
@@ -96,7 +96,7 @@ impl<S: AsRef<[u8]> + AsMut<[u8]>> LastTick<S> {
         Text::new(top, Some(self.marks()))
     }
 
-    pub(crate) fn marks(&self) -> &[u8] {
+    fn marks(&self) -> &[u8] {
         self.marks.as_ref()
     }
 

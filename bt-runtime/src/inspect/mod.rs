@@ -30,6 +30,7 @@
 mod defmt_observer;
 mod draw;
 pub(crate) mod last_tick;
+mod reading;
 mod running;
 #[cfg(feature = "tracing")]
 mod tracing_observer;
@@ -38,6 +39,7 @@ pub(crate) mod tracker;
 #[cfg(feature = "defmt")]
 pub use defmt_observer::DefmtObserver;
 pub use last_tick::LastTick;
+pub use reading::Reading;
 pub use running::Running;
 #[cfg(feature = "tracing")]
 pub use tracing_observer::TracingObserver;
@@ -103,6 +105,10 @@ pub trait Observer {
 
     /// The node was running and has been halted, after its children.
     fn halt(&mut self, node: Node<'_>) {}
+
+    /// The node has read or worked out a value. No function or clock is called for an observer's
+    /// sake, so a value that a tick does not need is not heard in it.
+    fn reading(&mut self, node: Node<'_>, reading: Reading<'_>) {}
 }
 
 impl<O: Observer + ?Sized> Observer for &mut O {
@@ -116,6 +122,10 @@ impl<O: Observer + ?Sized> Observer for &mut O {
 
     fn halt(&mut self, node: Node<'_>) {
         (**self).halt(node);
+    }
+
+    fn reading(&mut self, node: Node<'_>, reading: Reading<'_>) {
+        (**self).reading(node, reading);
     }
 }
 
@@ -133,5 +143,10 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     fn halt(&mut self, node: Node<'_>) {
         self.0.halt(node);
         self.1.halt(node);
+    }
+
+    fn reading(&mut self, node: Node<'_>, reading: Reading<'_>) {
+        self.0.reading(node, reading);
+        self.1.reading(node, reading);
     }
 }

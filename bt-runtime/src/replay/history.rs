@@ -1,93 +1,126 @@
 //! A bounded list of steps, in which equal ones share their storage.
 
 use alloc::collections::{BTreeMap, VecDeque};
-use alloc::{string::String, sync::Arc};
-use core::fmt::Write;
+use alloc::sync::Arc;
 
-use crate::inspect::last_tick::Mark;
+/// A point between two steps. A step is a tick, or a halt between ticks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Position {
+    pub(super) steps: u64,
+    pub(super) ticks: u64,
+}
 
-/// Equal steps in a row. A step is a tick, or a halt between ticks.
+impl Position {
+    fn after(self, steps: u64, are_ticks: bool) -> Self {
+        Self {
+            steps: self.steps + steps,
+            ticks: self.ticks + if are_ticks { steps } else { 0 },
+        }
+    }
+}
+
+/// Equal steps in a row.
 #[derive(Clone)]
 pub(super) struct Run {
-    /// The marks of the nodes in order: `a` plus the bits of each that did something, and a
-    /// decimal count for a stretch that did nothing.
-    pub(super) trace: Arc<str>,
-    pub(super) steps: usize,
+    pub(super) trace: Arc<[u8]>,
+    pub(super) steps: u64,
+    start: Position,
     is_tick: bool,
 }
 
-#[derive(Clone, Default)]
+impl Run {
+    fn end(&self) -> Position {
+        self.start.after(self.steps, self.is_tick)
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct History {
     pub(super) runs: VecDeque<Run>,
-    pub(super) dropped_ticks: u64,
+    pub(super) end: Position,
     /// How many runs have each trace.
-    uses: BTreeMap<Arc<str>, usize>,
-    room: usize,
-    scratch: String,
+    uses: BTreeMap<Arc<[u8]>, usize>,
+    pub(super) room: u64,
 }
 
 impl History {
-    pub(super) fn new(steps: usize) -> Self {
+    pub(super) fn new(room: u64) -> Self {
         Self {
-            room: steps,
-            ..Self::default()
+            runs: VecDeque::new(),
+            end: Position::default(),
+            uses: BTreeMap::new(),
+            room,
         }
     }
 
-    pub(super) fn push(&mut self, marks: &[u8]) {
-        encode(marks, &mut self.scratch);
-        let trace = self.scratch.as_str();
+    pub(super) fn start(&self) -> Position {
+        self.runs.front().map_or(self.end, |run| run.start)
+    }
+
+    /// The number of the tick's step, and its trace. Ticks count from 1.
+    pub(super) fn find(&self, tick: u64) -> Option<(u64, &[u8])> {
+        let index = self.runs.partition_point(|run| run.end().ticks < tick);
+        let run = self.runs.get(index)?;
+        let offset = tick.checked_sub(run.start.ticks + 1)?;
+        Some((run.start.steps + offset, &run.trace))
+    }
+
+    pub(super) fn push(&mut self, trace: &[u8], is_tick: bool) {
+        self.extend(trace, || trace.into(), 1, is_tick);
+    }
+
+    /// Adds the steps of `other` from `step` on. Those before are dropped if some are missing.
+    pub(super) fn copy(&mut self, other: &Self, step: u64) {
+        let first = other.runs.partition_point(|run| run.end().steps <= step);
+        for run in other.runs.range(first..) {
+            let skipped = step.saturating_sub(run.start.steps);
+            self.skip_to(run.start.after(skipped, run.is_tick));
+            let shared = || Arc::clone(&run.trace);
+            self.extend(&run.trace, shared, run.steps - skipped, run.is_tick);
+        }
+        self.skip_to(other.end);
+    }
+
+    fn skip_to(&mut self, position: Position) {
+        if position.steps != self.end.steps {
+            *self = Self::new(self.room);
+            self.end = position;
+        }
+    }
+
+    fn extend(&mut self, trace: &[u8], own: impl FnOnce() -> Arc<[u8]>, steps: u64, is_tick: bool) {
         match self.runs.back_mut() {
-            Some(last) if *last.trace == *trace => last.steps += 1,
+            Some(last) if *last.trace == *trace => last.steps += steps,
             _ => {
                 let known = self.uses.get_key_value(trace);
-                let trace = known.map_or_else(|| trace.into(), |(known, _)| Arc::clone(known));
+                let trace = known.map_or_else(own, |(known, _)| Arc::clone(known));
                 *self.uses.entry(Arc::clone(&trace)).or_default() += 1;
                 self.runs.push_back(Run {
                     trace,
-                    steps: 1,
-                    is_tick: marks
-                        .first()
-                        .and_then(|&root| Mark(root).status())
-                        .is_some(),
+                    steps,
+                    start: self.end,
+                    is_tick,
                 });
             }
         }
-        match self.room.checked_sub(1) {
-            Some(room) => self.room = room,
-            None => self.drop_oldest(),
-        }
+        self.end = self.end.after(steps, is_tick);
+        self.drop_before(self.end.steps.saturating_sub(self.room));
     }
 
-    fn drop_oldest(&mut self) {
-        let Some(oldest) = self.runs.front_mut() else {
-            return;
-        };
-        self.dropped_ticks += u64::from(oldest.is_tick);
-        oldest.steps -= 1;
-        if oldest.steps == 0 {
+    fn drop_before(&mut self, step: u64) {
+        while let Some(oldest) = self.runs.front_mut() {
+            let dropped = step.saturating_sub(oldest.start.steps);
+            if dropped < oldest.steps {
+                oldest.start = oldest.start.after(dropped, oldest.is_tick);
+                oldest.steps -= dropped;
+                return;
+            }
             match self.uses.get_mut(&oldest.trace) {
                 Some(uses @ 2..) => *uses -= 1,
                 _ => _ = self.uses.remove(&oldest.trace),
             }
             self.runs.pop_front();
         }
-    }
-}
-
-fn encode(marks: &[u8], trace: &mut String) {
-    trace.clear();
-    let mut skipped = 0_usize;
-    for &mark in marks {
-        if mark == 0 {
-            skipped += 1;
-            continue;
-        }
-        if skipped > 0 {
-            _ = write!(trace, "{skipped}"); // A `String` takes any text.
-            skipped = 0;
-        }
-        trace.push(char::from(b'a' + mark));
     }
 }
 
@@ -98,12 +131,12 @@ mod tests {
     #[test]
     fn a_trace_is_stored_once_and_freed_with_its_last_run() {
         let mut history = History::new(4);
-        for marks in [[3, 1], [3, 2], [3, 1], [3, 2]] {
-            history.push(&marks);
+        for trace in [[3, 1], [3, 2], [3, 1], [3, 2]] {
+            history.push(&trace, true);
         }
         assert_eq!((history.runs.len(), history.uses.len()), (4, 2));
         for (runs, traces) in [(4, 3), (3, 3), (2, 2), (1, 1)] {
-            history.push(&[1, 0]);
+            history.push(&[1, 0], true);
             assert_eq!((history.runs.len(), history.uses.len()), (runs, traces));
         }
     }

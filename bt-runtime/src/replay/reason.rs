@@ -1,0 +1,168 @@
+//! The answers that a [`Recorder`](super::Recorder) gives.
+
+use alloc::vec::Vec;
+use core::{fmt, ops::RangeInclusive};
+
+use super::explain::{Account, Explained};
+use super::recording::Recording;
+use super::rules::{Cause, Rule};
+use crate::Status;
+use crate::inspect::Node;
+
+/// The names of the values by which a parent picks a child. They are recorded for the child.
+pub(super) const SCORE: &str = "score";
+pub(super) const WEIGHT: &str = "weight";
+
+/// Why a node did what it did in one tick, from [`Recorder::why`](super::Recorder::why) or
+/// [`Recorder::why_result`](super::Recorder::why_result).
+///
+/// It displays as sentences that name nodes by their paths, and then the deciding tick and any
+/// scores, timers, counts and variables that bear on it. The wording may change.
+#[derive(Clone)]
+pub struct Reason<'a> {
+    recording: &'a Recording,
+    cause: Cause,
+    account: Account,
+    step: u64,
+    decided_in: u64,
+}
+
+impl<'a> Reason<'a> {
+    pub(super) fn find(
+        recording: &'a Recording,
+        node: Node<'_>,
+        tick: u64,
+        which: fn(&Account) -> Option<usize>,
+    ) -> Option<Self> {
+        if recording.heard_another_tree || !recording.outline.has(node) {
+            return None;
+        }
+        let (step, trace) = recording.history.find(tick)?;
+        let mut explained = Explained::new(&recording.outline, trace);
+        let account = explained.accounts[node.index()];
+        let cause = explained.causes.swap_remove(which(&account)?);
+        let decided_in = match cause.decider.earlier {
+            Some(key) => *recording.decisions.get(&key)?.at(step)?,
+            None => tick,
+        };
+        Some(Self {
+            recording,
+            cause,
+            account,
+            step,
+            decided_in,
+        })
+    }
+
+    /// What the node that was asked about answered, or `None` if it was not ticked.
+    #[must_use]
+    pub fn status(&self) -> Option<Status> {
+        self.account.status
+    }
+
+    /// Whether the node that was asked about was halted.
+    #[must_use]
+    pub fn was_halted(&self) -> bool {
+        self.account.was_halted
+    }
+
+    /// The node that decided.
+    #[must_use]
+    pub fn decider(&self) -> Node<'a> {
+        self.recording.outline.node(self.cause.decider.node)
+    }
+
+    /// What the decider answered in the tick in which it decided.
+    #[must_use]
+    pub fn decider_status(&self) -> Status {
+        self.cause.decider.status
+    }
+
+    /// The tick in which it decided. That may be so long ago that the recorder has dropped it.
+    #[must_use]
+    pub fn decided_in(&self) -> u64 {
+        self.decided_in
+    }
+}
+
+/// The series that bear on a reason, by node and name.
+pub(super) fn values_beside<'a>(recording: &'a Recording, cause: &Cause) -> Vec<(u32, &'a str)> {
+    let is_arm = |name: &str| [SCORE, WEIGHT].contains(&name);
+    let mut nodes = Vec::from([cause.decider.node, cause.parent]);
+    nodes.dedup();
+    if matches!(cause.rule, Rule::TreeTicked | Rule::TreeHalted) {
+        nodes.clear();
+    }
+    let names = |node: u32, arms: bool| {
+        let all = recording.values.get(&Some(node)).into_iter().flatten();
+        all.filter(move |(name, _)| is_arm(name) == arms)
+            .map(move |(name, _)| (node, &**name))
+    };
+    let with_arms = |node| {
+        let children = recording.outline.node(node).children();
+        names(node, false).chain(children.flat_map(|child| names(child.id(), true)))
+    };
+    nodes.into_iter().flat_map(with_arms).collect()
+}
+
+impl fmt::Display for Reason<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let outline = &self.recording.outline;
+        let sentence = outline.sentence(&self.cause);
+        write!(f, "{sentence} (tick {}", self.decided_in)?;
+        let mut owner = None;
+        for (node, name) in values_beside(self.recording, &self.cause) {
+            let series = self.recording.value(Some(node), name);
+            let Some(value) = series.and_then(|series| series.at(self.step)) else {
+                continue;
+            };
+            if owner.replace(node) == Some(node) {
+                write!(f, ", {name} = {value}")?;
+            } else {
+                write!(f, "; `{}`: {name} = {value}", outline.path(node))?;
+            }
+        }
+        f.write_str(")")
+    }
+}
+
+impl fmt::Debug for Reason<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A likely mistake in a tree, from [`Recorder::hints`](super::Recorder::hints). It displays as
+/// advice, whose wording may change.
+#[derive(Clone)]
+pub struct Hint<'a> {
+    pub(super) recording: &'a Recording,
+    pub(super) node: u32,
+    pub(super) ticks: RangeInclusive<u64>,
+}
+
+impl<'a> Hint<'a> {
+    /// The node that suffers from it.
+    #[must_use]
+    pub fn node(&self) -> Node<'a> {
+        self.recording.outline.node(self.node)
+    }
+
+    /// The latest ticks that showed it.
+    #[must_use]
+    pub fn ticks(&self) -> RangeInclusive<u64> {
+        self.ticks.clone()
+    }
+}
+
+impl fmt::Display for Hint<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.recording.outline.restart_hint(self.node, &self.ticks))
+    }
+}
+
+impl fmt::Debug for Hint<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
