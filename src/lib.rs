@@ -45,5 +45,9 @@ mod embedded {}
 mod debugging {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/replay.md")]
+mod replay {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/sleeping.md")]
 mod sleeping {}

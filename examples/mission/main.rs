@@ -1,12 +1,17 @@
 //! A delivery robot on tokio. Its tree sleeps while it waits for a planner, a drive or a deadline.
 //!
-//! `cargo run --example mission` runs it on a paused clock, so its minutes pass at once.
+//! `cargo run --example mission` runs it on a paused clock, so its minutes pass at once. With
+//! `-- --live` it runs in real time, and serves a page that shows the tree at work.
 
+use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use std::task::Poll;
 use std::time::Duration;
 
+use bt_runtime::inspect::Inspect;
+use bt_runtime::replay::{Live, Recorder};
 use bt_runtime::{Clock, Runner, prelude::*};
+use clap::Parser;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep};
 
@@ -122,7 +127,7 @@ impl Log {
     }
 }
 
-async fn run_mission() -> Vec<String> {
+async fn run_mission(live: Option<Live>) -> Vec<String> {
     let (lines, mut said) = mpsc::unbounded_channel();
     let log = Log {
         started: Instant::now(),
@@ -139,36 +144,57 @@ async fn run_mission() -> Vec<String> {
         route: Arc::default(),
         is_stopped: false,
     };
+    let mut tree = Mission::new();
+    let mut recorder = Recorder::new(tree.shape(), 10_000);
+    if let Some(live) = live {
+        live.watch("robot", &mut recorder);
+    }
     let mission = tokio::spawn(async move {
-        Runner::new(
-            &mut Mission::new(),
-            &mut robot,
-            Duration::from_millis(10),
-            sleep,
-        )
-        .events(|robot, cx| match pressed.poll_recv(cx) {
-            Poll::Ready(Some(is_down)) => {
-                robot.is_stopped = is_down;
-                Poll::Ready(())
-            }
-            Poll::Ready(None) | Poll::Pending => Poll::Pending,
-        })
-        .run()
-        .await
+        Runner::new(&mut tree, &mut robot, Duration::from_millis(10), sleep)
+            .observer(&mut recorder)
+            .events(|robot, cx| match pressed.poll_recv(cx) {
+                Poll::Ready(Some(is_down)) => {
+                    robot.is_stopped = is_down;
+                    Poll::Ready(())
+                }
+                Poll::Ready(None) | Poll::Pending => Poll::Pending,
+            })
+            .run()
+            .await
     });
     log.say(&mission.await.expect("no leaf panics").to_string());
     std::iter::from_fn(|| said.try_recv().ok()).collect()
 }
 
-#[tokio::main(flavor = "current_thread", start_paused = true)]
-async fn main() {
-    println!("{}", run_mission().await.join("\n"));
+/// A delivery robot on tokio.
+#[derive(Parser)]
+struct Options {
+    /// Run in real time, and serve the live page on this port
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7878")]
+    live: Option<u16>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let live = match Options::parse().live.map(Live::serve).transpose() {
+        Ok(live) => live,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    match &live {
+        Some(live) => println!("Watch it at {} for five and a half minutes.", live.url()),
+        None => tokio::time::pause(),
+    }
+    println!("{}", run_mission(live).await.join("\n"));
+    ExitCode::SUCCESS
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_timeout_cancels_the_request_and_a_stop_the_drive() {
     assert_eq!(
-        run_mission().await,
+        run_mission(None).await,
         [
             "  5 s  the request for the kitchen is cancelled",
             "  6 s  driving to the kitchen",

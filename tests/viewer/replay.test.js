@@ -129,9 +129,11 @@ test("a halt between ticks is a step, and takes no tick's number", async () => {
 test("the timeline draws each leaf where it ran", async () => {
   const page = await open("reasons");
   assert.deepEqual(await read(page, ".lane"), ["flee > running", "shoot > fire", "work > dig"]);
-  const columns = await page.locator(".lane path").evaluateAll((paths) =>
-    paths.map((path) => [...Array(10).keys()].filter((x) => path.isPointInFill({ x: x + 0.5, y: 8 }))),
-  );
+  const columns = await page
+    .locator(".lane path")
+    .evaluateAll((paths) =>
+      paths.map((path) => [...Array(10).keys()].filter((x) => path.isPointInFill({ x: x + 0.5, y: 8 }))),
+    );
   // For each lane: Running, Success, Failure.
   assert.deepEqual(columns, [[2], [], [], [], [0], [], [1, 3, 4, 7, 9], [], []]);
 });
@@ -141,7 +143,10 @@ for (const name of ["awkward", "generated"]) {
     const page = await open(name);
     const { nodes, arms } = textsOf(name);
     assert.ok(nodes.some((text) => text.includes("</script>")));
-    assert.deepEqual(await page.locator("#tree i").allTextContents(), arms.map((arm) => `${arm} => `));
+    assert.deepEqual(
+      await page.locator("#tree i").allTextContents(),
+      arms.map((arm) => `${arm} => `),
+    );
     await page.locator("#tree i").evaluateAll((all) => all.forEach((arm) => arm.remove()));
     assert.deepEqual(await page.locator("#tree code").allTextContents(), nodes);
     assert.equal(await page.title(), "Behavior tree replay");

@@ -7,7 +7,7 @@
 //! | Key | Holds |
 //! |---|---|
 //! | `format` | 1 |
-//! | `nodes` | `{parent, kind, text, label, arm, path, source}`, in pre-order. No two paths are equal. |
+//! | `nodes` | `{parent, kind, text, label, name, arm, path, source}`, in pre-order. No two paths are equal. |
 //! | `firstStep`, `droppedTicks` | How many steps and ticks came before the first one here |
 //! | `runs` | `[pattern, steps]`: equal steps in a row |
 //! | `traces` | By pattern, the nodes' marks in order: `a` plus the bits of each node that did something, and a decimal count for a stretch that did nothing. The bits are 1 for Success, 2 for Failure or 3 for Running, plus 4 for a halt. |
@@ -193,6 +193,7 @@ impl Recording {
             "kind": node.kind().keyword(),
             "text": node.to_string(),
             "label": node.label(),
+            "name": node.name(),
             "arm": node.arm(),
             "path": self.outline.path(node.id()),
             "source": node.location().map(|(file, line)| format!("{file}:{line}")),

@@ -2,8 +2,6 @@
 
 use alloc::string::String;
 
-use super::recording::Recording;
-
 const BEFORE_DATA: &str = concat!(
     include_str!("page/page.html"),
     "<style>\n",
@@ -14,16 +12,25 @@ const BEFORE_DATA: &str = concat!(
 const AFTER_DATA: &str = concat!(
     "</script>\n<script>\n",
     include_str!("page/dom.js"),
+    include_str!("page/part.js"),
     include_str!("page/recording.js"),
+    include_str!("page/rows.js"),
+    include_str!("page/address.js"),
+    include_str!("page/keys.js"),
     include_str!("page/tree.js"),
-    include_str!("page/why.js"),
+    include_str!("page/events.js"),
+    include_str!("page/answers.js"),
     include_str!("page/timeline.js"),
     include_str!("page/player.js"),
+    include_str!("page/controls.js"),
+    include_str!("page/live.js"),
+    include_str!("page/main.js"),
     "</script>\n",
 );
 
-pub(super) fn page(recording: &Recording) -> String {
+/// `json` is a recording, or `null` for a live page.
+pub(super) fn page(json: &str) -> String {
     // In JSON a `<` is always inside a string. Without any, no text can end the script element.
-    let data = recording.to_json().replace('<', "\\u003c");
+    let data = json.replace('<', "\\u003c");
     [BEFORE_DATA, &data, AFTER_DATA].concat()
 }

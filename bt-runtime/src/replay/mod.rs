@@ -24,6 +24,8 @@ mod explain;
 mod history;
 mod html;
 mod listener;
+#[cfg(feature = "live")]
+mod live;
 mod outline;
 mod reason;
 mod recording;
@@ -37,6 +39,8 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use core::{fmt, iter, ops::RangeInclusive};
 
+#[cfg(feature = "live")]
+pub use live::Live;
 pub use reason::{Hint, Reason};
 
 use crate::Status;
@@ -55,6 +59,8 @@ pub struct Recorder {
     listener: Listener,
     /// For the text of a value, which is mostly the same as before.
     scratch: String,
+    #[cfg(feature = "live")]
+    live: live::Sender,
 }
 
 impl Recorder {
@@ -70,6 +76,8 @@ impl Recorder {
         Self {
             listener: Listener::new(Recording::new(Arc::new(outline), ticks as u64)),
             scratch: String::new(),
+            #[cfg(feature = "live")]
+            live: live::Sender::default(),
         }
     }
 
@@ -125,7 +133,7 @@ impl Recorder {
     /// The replay as one HTML page, which needs no other file and no network.
     #[must_use]
     pub fn to_html(&self) -> String {
-        html::page(self.recording())
+        html::page(&self.recording().to_json())
     }
 
     fn recording(&self) -> &Recording {
@@ -150,12 +158,16 @@ impl Observer for Recorder {
     fn result(&mut self, node: Node<'_>, status: Status) {
         if self.knows(node) {
             self.listener.result(node, status);
+            #[cfg(feature = "live")]
+            self.live.send(&self.listener.recording);
         }
     }
 
     fn halt(&mut self, node: Node<'_>) {
         if self.knows(node) {
             self.listener.halt(node);
+            #[cfg(feature = "live")]
+            self.live.send(&self.listener.recording);
         }
     }
 

@@ -43,7 +43,7 @@ impl Recording {
     ///
     /// Like [`catch_up`](Self::catch_up), it works out no reason, makes no text and copies no
     /// trace: its time goes by the number of steps that it takes, and of series.
-    #[allow(dead_code)]
+    #[cfg_attr(not(feature = "live"), allow(dead_code))]
     pub(super) fn since(&self, step: u64) -> Self {
         let mut part = Self::new(Arc::clone(&self.outline), self.history.room);
         part.copy(self, step);
@@ -51,10 +51,7 @@ impl Recording {
     }
 
     /// Adds what is new in `original`, of which this is an earlier copy.
-    ///
-    /// A ticking thread that does this only when it gets the copy's lock at once never waits for
-    /// a reader.
-    #[allow(dead_code)]
+    #[cfg_attr(not(feature = "live"), allow(dead_code))]
     pub(super) fn catch_up(&mut self, original: &Self) {
         self.copy(original, self.history.end.steps);
     }

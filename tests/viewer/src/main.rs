@@ -1,4 +1,7 @@
 //! Writes pages and diagrams into the directory given, for the checks that `.ci/viewer` runs.
+//! With `--live` in place of a directory, it serves a live page.
+
+mod live;
 
 use std::error::Error;
 use std::{env, fs};
@@ -100,22 +103,42 @@ fn reasons() -> std::io::Result<()> {
     fs::write("mixed.html", recorder.to_html())
 }
 
-/// The reasons of the nodes that have a variable, a limit or an order of their own.
-fn choices() -> std::io::Result<()> {
-    fn nothing(_: &Tick) -> Option<u8> {
-        None
-    }
-    fn miss(_: &mut Tick) -> bool {
+/// A reason from an earlier tick, every sort of value, and a task that restarts from tick 7 on.
+#[allow(deprecated)] // The macro warns of the restart too.
+fn values() -> std::io::Result<()> {
+    fn is_charged(_: &Tick) -> bool {
         false
     }
-    fn hit(_: &mut Tick) {}
+    fn target(_: &Tick) -> Option<&'static str> {
+        Some("</script>")
+    }
+    fn is_late(tick: &Tick) -> bool {
+        tick.0 > 6
+    }
+    #[derive(Default)]
+    struct Aim;
+    impl Task<Tick> for Aim {
+        fn tick(&mut self, _: &mut Tick) -> Status {
+            Status::Success
+        }
+    }
 
     let mut tree = bt!(for Tick: selector<
-        with_some<_target: u8, from(nothing), running>,
-        limit<1, failure>,
-        finally<random_selector<act(hit), act(miss)>, act(hit)>,
+        sequence<cond(is_late), task(Aim), linger: wait<1s>>,
+        memory_selector<
+            sequence<cond(is_charged), fly: running>,
+            with_some<_target: &'static str, from(target), utility<
+                score<0.25, hide: running>,
+                score<0.75, retry<9, timeout<2us, a_walk_with_a_rather_long_name: running>>>,
+            >>,
+        >,
     >);
-    fs::write("choices.html", record(&mut tree, 2, 2).to_html())
+    let mut recorder = Recorder::new(tree.shape(), 100);
+    for tick in 1..=12 {
+        recorder.note("fuel", 100 - tick);
+        tree.tick_observed(&mut Tick(tick), &mut recorder);
+    }
+    fs::write("values.html", recorder.to_html())
 }
 
 /// 1,000 nodes, with 324 jobs in 9 groups. Job 0 runs up to tick 50,000, then another at each tick.
@@ -141,9 +164,13 @@ fn large() -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    env::set_current_dir(env::args_os().nth(1).ok_or("name a directory")?)?;
+    let argument = env::args_os().nth(1).ok_or("name a directory")?;
+    if argument == "--live" {
+        return live::serve();
+    }
+    env::set_current_dir(argument)?;
     awkward()?;
     reasons()?;
-    choices()?;
+    values()?;
     large()
 }

@@ -3,9 +3,9 @@
 use alloc::string::String;
 use std::net::IpAddr;
 
-use oxhttp::model::HeaderMap;
 use oxhttp::model::header::{HOST, ORIGIN};
 use oxhttp::model::uri::Authority;
+use oxhttp::model::{HeaderMap, HeaderValue};
 
 /// The names under which the server may be asked.
 pub(super) struct Hosts {
@@ -18,7 +18,7 @@ impl Hosts {
     /// Any site can point a name of its own at this machine, so `Host` must be a name that the
     /// user chose, or an address. Its port is free, since a tunnel may change it.
     pub(super) fn admit(&self, headers: &HeaderMap) -> bool {
-        let host = headers.get(HOST).map(|host| host.as_bytes());
+        let host = headers.get(HOST).map(HeaderValue::as_bytes);
         let Some(Ok(host)) = host.map(Authority::try_from) else {
             return false;
         };

@@ -2,7 +2,7 @@
 /* exported showAnswers */
 "use strict";
 
-/** The most nodes that a list in the panel names. A wide `parallel` can choose hundreds. */
+/** The longest list in the panel. A wide `parallel` can choose hundreds of nodes. */
 const MOST_LISTED = 12;
 
 /**
@@ -30,46 +30,54 @@ function block(className, title, content) {
 }
 
 /**
- * @param {number[]} nodes
- * @param {(node: number) => HTMLElement[]} describe
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement | HTMLElement[]} describe
  * @returns {HTMLElement[]}
  */
-function listOf(nodes, describe) {
-  const lines = nodes.slice(0, MOST_LISTED).flatMap(describe);
-  const rest = nodes.length - MOST_LISTED;
+function listOf(items, describe) {
+  const lines = items.slice(0, MOST_LISTED).flatMap(describe);
+  const rest = items.length - MOST_LISTED;
   return rest > 0 ? [...lines, element("p", "note", `And ${formatted(rest)} more.`)] : lines;
 }
 
 /**
  * @param {View} view
- * @param {number | null} node
- * @returns {HTMLElement[]}
+ * @param {Value} value
+ * @returns {HTMLElement}
  */
-function valueLines({ recording, step }, node) {
-  const owner = node === null ? "" : recording.nodes[node].path;
-  return step
-    .values(node)
-    .map(([name, value]) => element("p", "value", element("code", "", `${name} = ${value}`), " ", element("span", "note", owner)));
+function valueLine({ recording }, { node, name, text }) {
+  const owner = element("span", "note", node === null ? "" : recording.nodes[node].path);
+  return element("p", "value", element("code", "", `${name} = ${text}`), " ", owner);
+}
+
+/**
+ * @param {string} text With code between backticks.
+ * @returns {(HTMLElement | string)[]}
+ */
+function prose(text) {
+  return text.split(/`([^`]*)`/).map((piece, index) => (index % 2 === 1 ? element("code", "", piece) : piece));
 }
 
 /**
  * @param {View} view
- * @param {"why" | "outcome"} question
+ * @param {"why" | "outcomes"} question
  * @param {number} node
  * @returns {HTMLElement[]} The reason, a link to the node and tick that decided, and its values.
  */
 function answer(view, question, node) {
   const reason = view.step.reason(question, node);
   if (!reason) return [];
-  const { text, decider, tick, about } = reason;
+  const { text, decider, tick, values } = reason;
   const isKept = tick === undefined || tick > view.recording.droppedTicks;
   const link = nodeLink(view, decider, isKept ? tick : undefined);
-  const when = tick === undefined && !view.step.pattern.isTick ? "this halt" : `tick ${formatted(tick ?? view.step.tick)}`;
+  const when =
+    tick === undefined && !view.step.pattern.isTick ? "this halt" : `tick ${formatted(tick ?? view.step.tick)}`;
   link.append(` at ${when}`);
   return [
-    element("p", "reason", text),
+    element("p", "reason", ...prose(text)),
     element("p", "decider note", "Decided by ", link, isKept ? "" : ", which is no longer kept"),
-    ...listOf(about, (other) => valueLines(view, other)),
+    ...listOf(values, (value) => valueLine(view, value)),
   ];
 }
 
@@ -93,11 +101,18 @@ function aboutStep(view) {
   const isHalted = (node) => step.kindsOf(node).includes(HALTED);
   const halted = [...step.kinds.keys()].filter(isHalted);
   const above = new Set(halted.map((node) => recording.nodes[node].parent));
-  /** @type {(question: "why" | "outcome") => (node: number) => HTMLElement[]} */
+  /** @type {(question: "why" | "outcomes") => (node: number) => HTMLElement[]} */
   const told = (question) => (node) => [headline(view, node, nodeLink(view, node)), ...answer(view, question, node)];
   return [
     ...block("chosen", "Chosen", listOf(step.pattern.chosen, told("why"))),
-    ...block("stopped", "Halted", listOf(halted.filter((node) => !above.has(node)), told("outcome"))),
+    ...block(
+      "stopped",
+      "Halted",
+      listOf(
+        halted.filter((node) => !above.has(node)),
+        told("outcomes"),
+      ),
+    ),
   ];
 }
 
@@ -113,8 +128,12 @@ function aboutNode(view, node) {
   const outcome = kinds.at(-1) === HALTED ? "Why it was halted" : `Why ${EVENT_NAMES[kinds.at(-1) ?? 0]}`;
   return [
     element("div", "asked", headline(view, node, nodeText(view.recording.nodes[node])), where),
-    ...block("cause", kinds.some((kind) => kind !== HALTED) ? "Why it ran" : "Why it did not run", answer(view, "why", node)),
-    ...block("outcome", outcome, answer(view, "outcome", node)),
+    ...block(
+      "cause",
+      kinds.some((kind) => kind !== HALTED) ? "Why it ran" : "Why it did not run",
+      answer(view, "why", node),
+    ),
+    ...block("outcome", outcome, answer(view, "outcomes", node)),
   ];
 }
 
@@ -127,9 +146,10 @@ function valuesInScope(view) {
   /** @type {Set<number | null>} */
   const scope = new Set();
   for (const end of selected === undefined ? step.pattern.chosen.slice(0, MOST_LISTED) : [selected]) {
-    for (let node = /** @type {number | null} */ (end); node !== null; node = recording.nodes[node].parent) scope.add(node);
+    for (let node = /** @type {number | null} */ (end); node !== null; node = recording.nodes[node].parent)
+      scope.add(node);
   }
-  return [null, ...[...scope].reverse()].flatMap((node) => valueLines(view, node));
+  return [null, ...[...scope].reverse()].flatMap((node) => step.values(node)).map((value) => valueLine(view, value));
 }
 
 /**
@@ -137,12 +157,10 @@ function valuesInScope(view) {
  * @returns {HTMLElement[]}
  */
 function hints(view) {
-  const all = view.recording.hints;
-  return listOf([...all.keys()], (index) => {
-    const { node, text, firstTick, lastTick } = all[index];
+  return listOf(view.recording.hints, ({ node, text, firstTick }) => {
     const link = nodeLink(view, node, Math.max(firstTick, view.recording.droppedTicks + 1));
-    link.append(` at ticks ${formatted(firstTick)} to ${formatted(lastTick)}`);
-    return [element("p", "", `${text} `, link)];
+    link.replaceChildren("Show it");
+    return element("p", "", ...prose(text), " ", link);
   });
 }
 

@@ -23,7 +23,10 @@ async function ask(path) {
 class Live {
   /** @param {string} blankPage This page before it showed anything. */
   constructor(blankPage) {
-    this.player = new Player((place) => this.visit(place), () => this.showState());
+    this.player = new Player(
+      (place) => this.visit(place),
+      () => this.showState(),
+    );
     this.list = byId("agents", HTMLSelectElement);
     /** @type {string | undefined} Whose steps the player has. */
     this.id = undefined;
@@ -85,7 +88,10 @@ class Live {
     const name = (player.agent ??= agents.at(0)?.name);
     if (name === undefined) return "The program has no agent yet.";
     const names = new Set([...agents.map((agent) => agent.name), name]);
-    update(this.list, [...names].map((other) => new Option(other, other)));
+    update(
+      this.list,
+      [...names].map((other) => new Option(other, other)),
+    );
     if (this.list.value !== name) this.list.value = name;
 
     const agent = agents.find((other) => other.name === name);
@@ -126,7 +132,10 @@ class Live {
     // In JSON a `<` is always inside a string. Without any, no text can end the script element.
     page.getElementById("data")?.replaceChildren(data.replaceAll("<", "\\u003c"));
     const file = new Blob(["<!doctype html>\n", page.documentElement.outerHTML], { type: "text/html" });
-    const link = Object.assign(element("a", ""), { href: URL.createObjectURL(file), download: `${this.player.agent}.html` });
+    const link = Object.assign(element("a", ""), {
+      href: URL.createObjectURL(file),
+      download: `${this.player.agent}.html`,
+    });
     link.click();
     URL.revokeObjectURL(link.href);
   }

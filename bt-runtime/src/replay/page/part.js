@@ -9,7 +9,10 @@
  * @property {number} firstStep
  * @property {number} droppedTicks
  * @property {[pattern: number, steps: number][]} runs
- * @property {Pattern[]} patterns
+ * @property {number[][]} events
+ * @property {number[][]} why
+ * @property {number[][]} outcomes
+ * @property {number[][]} chosen
  * @property {number[][]} pieces
  * @property {Reason[]} reasons
  * @property {Series[]} series
@@ -30,17 +33,17 @@
  * @property {string | null} source
  */
 
-/** @typedef {{ isTick: boolean, events: number[], why: number[], outcome: number[], chosen: number[] }} Pattern */
-/** @typedef {{ text: string, decider: number, tick: number | null, about: number[] }} Reason */
-/** @typedef {{ node: number | null, name: string } & Changes<string | null>} Series */
+/** @typedef {{ isTick: boolean, events: number[], why: number[], outcomes: number[], chosen: number[] }} Pattern */
+/** @typedef {{ text: string, decider: number, tick: number | null, series: number[] }} Reason */
+/** @typedef {{ node: number | null, name: string } & Changes<string>} Series */
+/** @typedef {{ node: number | null, name: string, text: string }} Value */
 /** @typedef {{ node: number, text: string, firstTick: number, lastTick: number }} Hint */
 /**
  * @template T
  * @typedef {{ steps: number[], values: T[] }} Changes
  */
 
-const FORMAT = 2;
-const NODES_PER_PIECE = 32;
+const FORMAT = 1;
 
 const [SUCCESS, FAILURE, RUNNING, HALTED] = [1, 2, 3, 4];
 const EVENT_NAMES = ["", "Success", "Failure", "Running", "Halted"];
@@ -76,12 +79,20 @@ class Part {
     this.data = data;
     this.first = data.firstStep;
     this.length = data.runs.reduce((sum, [, steps]) => sum + steps, 0);
+    const patterns = data.events.map((events, index) => ({
+      // The root has the last word in every step.
+      isTick: eventKind(data.pieces[events[events.length - 1]].at(-1) ?? 0) !== HALTED,
+      events,
+      why: data.why[index],
+      outcomes: data.outcomes[index],
+      chosen: data.chosen[index],
+    }));
     /** @type {Pattern[]} */
     this.patternAt = [];
     this.tickAt = new Float64Array(this.length);
     let tick = data.droppedTicks;
     for (const [index, steps] of data.runs) {
-      const pattern = data.patterns[index];
+      const pattern = patterns[index];
       for (let step = 0; step < steps; step++) {
         this.tickAt[this.patternAt.length] = pattern.isTick ? ++tick : tick;
         this.patternAt.push(pattern);
@@ -90,7 +101,7 @@ class Part {
 
     /** @type {Set<number>} The nodes that did something. */
     this.heard = new Set();
-    for (const piece of new Set(data.patterns.flatMap(({ events }) => events))) {
+    for (const piece of new Set(data.events.flat())) {
       for (const event of data.pieces[piece]) this.heard.add(eventNode(event));
     }
     /** @type {Map<number | null, Series[]>} */
@@ -130,25 +141,34 @@ class Step {
   }
 
   /**
-   * @param {"why" | "outcome"} question
+   * @param {"why" | "outcomes"} question
    * @param {number} node
-   * @returns {{ text: string, decider: number, tick: number | undefined, about: number[] } | undefined}
+   * @returns {{ text: string, decider: number, tick: number | undefined, values: Value[] } | undefined}
    */
   reason(question, node) {
-    const { pieces, reasons, decisions } = this.part.data;
-    const piece = pieces[this.pattern[question][Math.floor(node / NODES_PER_PIECE)]];
-    const reason = reasons[piece?.[node % NODES_PER_PIECE]];
-    return reason && { ...reason, tick: reason.tick === null ? undefined : valueAt(decisions[reason.tick], this.index) };
+    const { pieces, reasons, decisions, series } = this.part.data;
+    const reason = reasons[this.pattern[question].flatMap((piece) => pieces[piece])[node]];
+    if (!reason) return undefined;
+    const tick = reason.tick === null ? undefined : valueAt(decisions[reason.tick], this.index);
+    return { ...reason, tick, values: this.read(reason.series.map((index) => series[index])) };
   }
 
   /**
    * @param {number | null} node Null for the clock and the user's values.
-   * @returns {[name: string, value: string][]}
+   * @returns {Value[]}
    */
   values(node) {
-    return (this.part.seriesOf.get(node) ?? []).flatMap((series) => {
-      const value = valueAt(series, this.index) ?? null;
-      return value === null ? [] : [[series.name, value]];
+    return this.read(this.part.seriesOf.get(node) ?? []);
+  }
+
+  /**
+   * @param {Series[]} all
+   * @returns {Value[]} Of those that have one yet.
+   */
+  read(all) {
+    return all.flatMap((series) => {
+      const text = valueAt(series, this.index);
+      return text === undefined ? [] : [{ node: series.node, name: series.name, text }];
     });
   }
 }

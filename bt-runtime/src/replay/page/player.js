@@ -31,7 +31,10 @@ class Player {
     this.address = new Address(visit);
     this.tree = new TreeView((node) => this.select(node));
     this.events = new EventList((node) => this.select(node));
-    this.timeline = new Timeline((index) => this.seek(index), (node) => this.select(node));
+    this.timeline = new Timeline(
+      (index) => this.seek(index),
+      (node) => this.select(node),
+    );
     /** @type {string | undefined} */
     this.agent = undefined;
     /** @type {Recording | undefined} */
@@ -71,7 +74,9 @@ class Player {
       const exact = this.recording.indexOf(number, halt !== undefined);
       if (exact === undefined) {
         const asked = halt === undefined ? `Tick ${tick}` : `A halt after tick ${tick}`;
-        faults.push(`${asked} is not in this recording, which has ticks ${formatted(droppedTicks + 1)} to ${formatted(lastTick)}.`);
+        faults.push(
+          `${asked} is not in this recording, which has ticks ${formatted(droppedTicks + 1)} to ${formatted(lastTick)}.`,
+        );
       }
       this.seek(exact ?? this.recording.indexOf(Math.floor(number), false) ?? (number > lastTick ? last : first));
     }
@@ -121,7 +126,13 @@ class Player {
     const step = recording.step(this.index);
     const focus = selected ?? step.pattern.chosen.at(0);
     // New ticks alone do not take the panels from where the user has scrolled them.
-    const view = { agent, recording, step, selected, focus: isFollowing && focus === this.lastFocus ? undefined : focus };
+    const view = {
+      agent,
+      recording,
+      step,
+      selected,
+      focus: isFollowing && focus === this.lastFocus ? undefined : focus,
+    };
     this.lastFocus = focus;
 
     const title = `${step.pattern.isTick ? "Tick" : "Halt after tick"} ${formatted(step.tick)}`;

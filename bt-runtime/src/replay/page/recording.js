@@ -16,13 +16,7 @@ class Recording {
     this.droppedTicks = parts[0].data.droppedTicks;
     this.lastTick = this.length > 0 ? this.tickAt(this.last) : this.droppedTicks;
     this.parents = new Set(this.nodes.map(({ parent }) => parent));
-
-    /** @type {Map<number, Hint>} */
-    const hints = new Map();
-    for (const hint of parts.flatMap(({ data }) => data.hints)) {
-      hints.set(hint.node, { ...hint, firstTick: (hints.get(hint.node) ?? hint).firstTick });
-    }
-    this.hints = [...hints.values()];
+    this.hints = parts[parts.length - 1].data.hints;
   }
 
   /**

@@ -75,7 +75,7 @@ class Rows {
  * @returns {HTMLElement}
  */
 function shortPath({ path, name, label, kind }) {
-  const own = name ?? label ?? kind;
-  const way = element("span", "way", element("bdi", "", path.slice(0, path.length - own.length)));
-  return element("code", "path", way, element("span", "own", own));
+  const cut = path.lastIndexOf(name ?? label ?? kind);
+  const way = element("span", "way", element("bdi", "", path.slice(0, cut)));
+  return element("code", "path", way, element("span", "own", path.slice(cut)));
 }

@@ -9,7 +9,12 @@ const SVG = "http://www.w3.org/2000/svg";
 const MOST_COLUMNS = 600;
 
 /** The kind, top and height of each bar, from back to front. Height and place tell them apart. */
-const BARS = [[RUNNING, 3, 13], [SUCCESS, 6, 7], [FAILURE, 8.5, 2], [HALTED, 0, 2]];
+const BARS = [
+  [RUNNING, 3, 13],
+  [SUCCESS, 6, 7],
+  [FAILURE, 8.5, 2],
+  [HALTED, 0, 2],
+];
 
 /** What every node did over a stretch of the recording. */
 class Stretch {
@@ -32,7 +37,8 @@ class Stretch {
         for (const piece of patternAt[index - first].events) {
           if (lastColumn[piece] === column) continue;
           lastColumn[piece] = column;
-          for (const event of data.pieces[piece]) this.cells[eventNode(event) * columns + column] |= 1 << eventKind(event);
+          for (const event of data.pieces[piece])
+            this.cells[eventNode(event) * columns + column] |= 1 << eventKind(event);
         }
       }
     }

@@ -98,7 +98,7 @@ class TreeView {
   fill(row, index, { recording, step, selected }) {
     const node = recording.nodes[index];
     const words = step.kindsOf(index).map((kind) => EVENT_NAMES[kind]);
-    const values = step.values(index).map(([name, value]) => `${name} = ${value}`);
+    const values = step.values(index).map(({ name, text }) => `${name} = ${text}`);
     const indent = element("span", "indent");
     indent.style.setProperty("--depth", String(this.depths[index]));
     Object.assign(row, {
