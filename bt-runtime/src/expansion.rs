@@ -19,8 +19,8 @@ pub use bt_macros::{bt, bt_dyn};
 pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{
     arguments::*, custom::*, future::*, gate::*, group::*, guest::*, home::*, inline::*,
-    inline_arguments::*, leaf::*, nodes::*, parameters::*, pinning::*, region::*, state::*,
-    storage::*, subtree::*, timer::*, unit::*, watch::*,
+    inline_arguments::*, leaf::*, nodes::*, parameters::*, pinning::*, readings::*, region::*,
+    state::*, storage::*, subtree::*, timer::*, unit::*, watch::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
-use super::calls::{cloner, subtree_borrows, written_type};
+use super::calls::{cloner, shower, subtree_borrows, written_type};
 use super::checked::{checked_read, checked_subtree, checked_value};
 use super::env::borrow;
 use super::number;
@@ -40,6 +40,8 @@ pub enum Key {
     Subtree(NodeId),
     /// What clones a variable for the clean-up of a node.
     Clone(NodeId, VariableId),
+    /// What shows a variable to an observer.
+    Show(VariableId),
     Need(Need),
 }
 
@@ -119,6 +121,14 @@ impl Bundle {
                 },
             ));
         }
+        members.extend((0..tree.variables.len()).map(|variable| {
+            let rust_type = bundled_type(variable);
+            Member {
+                key: Some(Key::Show(variable)),
+                bound: quote!(__bt::FnMut(&#rust_type) -> __bt::Option<&dyn __bt::fmt::Debug>),
+                value: shower(tree, variable),
+            }
+        }));
         // Last, so that the leaves have told the context by then.
         members.extend(
             [Need::Clock, Need::Random].into_iter().filter_map(|need| need_member(tree, need)),

@@ -371,3 +371,9 @@ impl Generics {
         }
     }
 }
+
+/// A closure that gives the variable as a `&dyn Debug`, if its type is known to be one.
+pub fn shower(tree: &Tree, variable: VariableId) -> TokenStream {
+    let rust_type = written_type(tree, variable);
+    quote!(__bt::shows::<#rust_type, _>(|__value| __bt::Shown(__value).get()))
+}

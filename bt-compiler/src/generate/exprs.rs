@@ -76,6 +76,11 @@ impl Machine<'_> {
             }
             Expr::TickTask { field, make } => self.tick_task(*field, &self.expr(make)),
             Expr::Tick(content) => self.tick_inside(*content),
+            Expr::Showing(node, lane) => {
+                let (tick, row, shown) =
+                    (self.tick_inside(*lane), number(*node), self.leaves.shown(*node));
+                quote!({ let __status = #tick; if __W::ACTIVE { __bt::tell_variable(__watch, #row, #shown); } __status })
+            }
             Expr::TickControl { group, field, make } => {
                 self.tick_control(*group, *field, &self.expr(make))
             }

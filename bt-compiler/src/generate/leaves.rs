@@ -68,6 +68,16 @@ impl<'t> Leaves<'t> {
         }
     }
 
+    /// The variable that the node declares, as an `Option<&dyn Debug>`.
+    pub fn shown(&self, id: NodeId) -> TokenStream {
+        let variable = self.tree[id].operands.variable.unwrap_or_default();
+        let name = variable_name(variable);
+        match self.held(Key::Show(variable)) {
+            Some(show) => quote!((#show)(&*#name)),
+            None => quote!(__bt::Shown(&*#name).get()),
+        }
+    }
+
     /// The type that the node names, if any.
     pub fn rust_type(&self, id: NodeId) -> TokenStream {
         let node = &self.tree[id];

@@ -171,6 +171,8 @@ pub enum Expr<'t> {
     },
     /// Ticks a subtree, a group or a lane.
     Tick(Content),
+    /// Ticks the lane of a node that declares a variable, and then tells an observer its value.
+    Showing(NodeId, Content),
     /// Lets the control in the field tick the lanes of its group.
     TickControl {
         group: GroupId,

@@ -172,7 +172,7 @@ impl Display for Expr<'_> {
             Self::TickTask { field, .. } | Self::TickControl { field, .. } => {
                 write!(f, "tick(field{field})")
             }
-            Self::Tick(content) => write!(f, "tick({content})"),
+            Self::Tick(content) | Self::Showing(_, content) => write!(f, "tick({content})"),
         }
     }
 }

@@ -184,6 +184,20 @@ impl<'t> Builder<'t> {
         self.tree[id].value().map_or(Expr::Number(0), |value| Expr::Value(id, value))
     }
 
+    /// Calls a function of `machine/readings.rs`, which tells an observer a value of the node.
+    pub fn tell<const N: usize>(
+        function: &'static str,
+        id: NodeId,
+        values: [Expr<'t>; N],
+    ) -> Expr<'t> {
+        Expr::Call(function, [Expr::Watch, Expr::Number(id)].into_iter().chain(values).collect())
+    }
+
+    /// Tells an observer that the node's count is `count + more`.
+    pub fn tell_count(&mut self, id: NodeId, count: Expr<'t>, more: usize) {
+        self.op(Op::Do(Self::tell("tell_count", id, [count, Expr::Number(more)])));
+    }
+
     pub fn is_running(&self, id: NodeId) -> Expr<'t> {
         Expr::IsRunning(vec![self.tree.branch(id)])
     }

@@ -61,7 +61,11 @@ impl<'t> Builder<'t> {
             let weights = children.iter().enumerate().map(|(index, &child)| {
                 Expr::call(
                     "if_untried",
-                    [Expr::Field(tried), Expr::Number(index), this.arm(child).later()],
+                    [
+                        Expr::Field(tried),
+                        Expr::Number(index),
+                        this.arm("tell_weight", child).later(),
+                    ],
                 )
             });
             let drawn = Expr::call("draw", [Expr::Array(weights.collect()), Expr::Draw.later()]);
@@ -104,7 +108,7 @@ impl<'t> Builder<'t> {
                 best.clone().borrowed(),
                 Expr::Number(index),
                 self.is_running(child),
-                self.arm(child),
+                self.arm("tell_score", child),
             ];
             self.op(Op::Do(Expr::call("Best::offer", offer)));
         }
@@ -114,14 +118,16 @@ impl<'t> Builder<'t> {
 
     pub(super) fn draw_child(&mut self, id: NodeId) -> Choice {
         self.op(Op::Enter(id));
-        let weights = self.tree[id].children.iter().map(|&child| self.arm(child)).collect();
+        let weights =
+            self.tree[id].children.iter().map(|&child| self.arm("tell_weight", child)).collect();
         let none = self.label(id);
         self.switch(id, Expr::call("draw", [Expr::Array(weights), Expr::Draw.later()]), Some(none))
     }
 
-    /// The child's score or weight.
-    fn arm(&self, child: NodeId) -> Expr<'t> {
-        self.tree[child].arm_value().map_or(Expr::Number(0), |value| Expr::Value(child, value))
+    /// The child's score or weight, which passes through the function `tell`.
+    fn arm(&self, tell: &'static str, child: NodeId) -> Expr<'t> {
+        let arm = self.tree[child].arm_value().map(|value| Expr::Value(child, value));
+        Self::tell(tell, child, [arm.unwrap_or(Expr::Number(0))])
     }
 
     /// Goes to the child at `index`. Without `none`, the last child serves for any other index.

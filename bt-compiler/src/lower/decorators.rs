@@ -21,7 +21,14 @@ impl Builder<'_> {
     pub(super) fn rounds(&mut self, id: NodeId, again: Finished, flow: Flow) {
         match self.tree[id].value() {
             None => self.endless_rounds(id, again, flow),
-            Some(limit) if limit.integer() == Some(1) => self.node(id + 1, flow),
+            Some(limit) if limit.integer() == Some(1) => {
+                self.tell_count(id, Expr::Number(0), 0);
+                self.decorate(id, flow, |this, status| {
+                    if status == again {
+                        this.tell_count(id, Expr::Number(0), 1);
+                    }
+                });
+            }
             Some(_) => self.counted_rounds(id, again, flow),
         }
     }
@@ -50,12 +57,17 @@ impl Builder<'_> {
             self.op(Op::Enter(id));
             let is_zero = Expr::call("is_zero", [self.value(id)]);
             let has_no_rounds = self.is_running(id).negated().and(is_zero);
-            self.leave_if(id, has_no_rounds, |this| this.answer(id, again, flow));
+            self.leave_if(id, has_no_rounds, |this| {
+                this.tell_count(id, Expr::Number(0), 0);
+                this.answer(id, again, flow);
+            });
         }
         self.op(Op::Open { field: rounds, fresh: Expr::Number(0) });
+        self.tell_count(id, Expr::Field(rounds), 0);
         let (round, between) = (self.label(id + 1), self.label(id));
         self.node(id + 1, flow.with(again, round));
         self.put(round);
+        self.tell_count(id, Expr::Field(rounds), 1);
         let condition = Expr::call("count_round", [Expr::Field(rounds).borrowed(), self.value(id)]);
         self.exit(Exit::Branch { condition, yes: flow.on(again), no: between });
         self.put(between);
@@ -67,10 +79,12 @@ impl Builder<'_> {
         let runs = self.kept_field(id, FieldType::Counter(width), "Runs");
         let flow = self.resume_at_child(id, flow);
         self.op(Op::Enter(id));
+        self.tell_count(id, Expr::Field(runs), 0);
         let is_used_up = Expr::call("has_reached", [Expr::Field(runs), self.value(id)]);
         self.leave_if(id, is_used_up, |this| this.answer(id, Finished::Failure, flow));
         self.decorate(id, flow, |this, _| {
             this.op(Op::Do(Expr::call("count_run", [Expr::Field(runs).borrowed()])));
+            this.tell_count(id, Expr::Field(runs), 0);
         });
     }
 

@@ -13,7 +13,7 @@ impl<'t> Builder<'t> {
     pub(super) fn with(&mut self, id: NodeId, when_empty: Option<Finished>, flow: Flow) {
         let (group, lane) = self.scope(id);
         self.declare(group, self.value(id), when_empty);
-        self.tick_only_lane(group, lane, flow);
+        self.give_result_of(group, Expr::Showing(id, lane), flow);
     }
 
     pub(super) fn for_each(&mut self, id: NodeId, flow: Flow) {
@@ -26,7 +26,12 @@ impl<'t> Builder<'t> {
         let index = self.group_field(group, FieldType::Counter(Width::Usize), "Item");
         self.tick_group(group, flow, |this, flow| {
             let round = this.label(id + 1);
-            this.leave_if_finished(id, Expr::Tick(lane), flow.with(Finished::Success, round));
+            this.tell_count(id, Expr::Field(index), 0);
+            this.leave_if_finished(
+                id,
+                Expr::Showing(id, lane),
+                flow.with(Finished::Success, round),
+            );
             this.pause(id);
             this.put(round);
             for op in this.layout.groups[group].end.clone() {

@@ -38,18 +38,25 @@ impl<'t> Builder<'t> {
         let is_cooling = match self.bounds(id) {
             None => Expr::call(
                 "is_cooling",
-                [Expr::Watch, Expr::Field(timer).borrowed(), Expr::Now, self.value(id)],
+                [
+                    Expr::Watch,
+                    Expr::Number(id),
+                    Expr::Field(timer).borrowed(),
+                    Expr::Now,
+                    self.value(id),
+                ],
             ),
             Some(_) => Expr::call(
                 "is_cooling_as_drawn",
-                [Expr::Watch, Expr::Field(timer).borrowed(), Expr::Now],
+                [Expr::Watch, Expr::Number(id), Expr::Field(timer).borrowed(), Expr::Now],
             ),
         };
         let is_set = Expr::call("is_set", [Expr::Field(timer)]);
         self.leave_if(id, is_set.and(is_cooling), |this| this.answer(id, Finished::Failure, flow));
         self.decorate(id, flow, |this, status| {
             if status == Finished::Success {
-                this.set(timer, Expr::call("Some", [this.start_timer(id)]));
+                let started = Self::tell("tell_start", id, [this.start_timer(id)]);
+                this.set(timer, Expr::call("Some", [started]));
             }
         });
     }
@@ -91,6 +98,8 @@ impl<'t> Builder<'t> {
         };
         self.op(Op::Let("period", period));
         let (elapsed, period) = (Expr::Field(elapsed), Expr::Local("period"));
+        let read = [Expr::Field(timer), elapsed.clone(), period.clone()];
+        self.op(Op::Do(Self::tell("tell_timer", id, read)));
         let note = Expr::call(
             "note_timer",
             [Expr::Watch, Expr::Field(timer), elapsed.clone(), period.clone()],

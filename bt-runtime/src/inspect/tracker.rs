@@ -6,7 +6,7 @@
 use core::cell::{Cell, RefCell};
 
 use super::probe::Probe;
-use super::{Observe, Observer};
+use super::{Observe, Observer, Reading};
 use crate::Status;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::Watch;
@@ -15,14 +15,15 @@ use crate::shape::table::{Scope, Table};
 use crate::shape::{Node, Shape};
 
 #[derive(Clone, Copy)]
-pub enum Event {
+pub enum Event<'a> {
     Enter,
     Result(Status),
     Halt,
+    Reading(Reading<'a>),
 }
 
 /// An observer that a tick and the hooks above it can share.
-pub(crate) type EventSink<'a> = &'a dyn Fn(Node<'_>, Event);
+pub(crate) type EventSink<'a> = &'a dyn Fn(Node<'_>, Event<'_>);
 
 pub(crate) fn with_sink<R>(observer: &mut dyn Observer, run: impl FnOnce(EventSink<'_>) -> R) -> R {
     let observer = RefCell::new(observer);
@@ -35,6 +36,7 @@ pub(crate) fn with_sink<R>(observer: &mut dyn Observer, run: impl FnOnce(EventSi
             Event::Enter => observer.enter(node),
             Event::Result(status) => observer.result(node, status),
             Event::Halt => observer.halt(node),
+            Event::Reading(reading) => observer.reading(node, reading),
         }
     })
 }
@@ -148,6 +150,17 @@ impl Watch for Watching<'_> {
     fn halted(self, node: u16, first: u16) {
         self.tracker
             .halted(self.scope.id(node), self.scope.id(first));
+    }
+
+    fn reading(self, node: u16, reading: Reading<'_>) {
+        let node = self.tracker.root.with_id(self.scope.id(node));
+        // A score or a weight is read by the parent, which may not go on to that child.
+        let reader = match reading {
+            Reading::Score(_) | Reading::Weight(_) => node.parent(),
+            _ => Some(node),
+        };
+        self.tracker.reach(reader.unwrap_or(node).id());
+        (self.tracker.sink)(node, Event::Reading(reading));
     }
 
     fn schedule(&self) -> Option<&Schedule> {

@@ -48,6 +48,7 @@ pub mod leaf;
 pub mod nodes;
 pub mod parameters;
 pub mod pinning;
+pub mod readings;
 pub mod region;
 pub mod state;
 pub mod storage;

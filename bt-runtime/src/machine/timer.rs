@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::home::rarely;
+use super::readings::tell_timer;
 use super::watch::Watch;
 use crate::Clock;
 
@@ -31,6 +32,15 @@ impl Period {
         match seconds.wrapping_mul(1_000_000).checked_add(fraction) {
             Some(micros) => Self::Micros(micros),
             None => Self::Forever,
+        }
+    }
+
+    /// As many as there can be, if it is `Forever`.
+    #[inline(always)]
+    pub const fn micros(self) -> u64 {
+        match self {
+            Self::Micros(micros) => micros,
+            Self::Forever => u64::MAX,
         }
     }
 }
@@ -92,10 +102,7 @@ impl DrawnTimer {
     /// The duration is `low + (draw * (high - low + 1) >> 32)`, in halves that fit in 64 bits.
     #[inline]
     pub fn start(now: u64, low: Period, high: Period, draw: impl FnOnce() -> u32) -> Self {
-        let [low, high] = [low, high].map(|period| match period {
-            Period::Micros(micros) => micros,
-            Period::Forever => u64::MAX,
-        });
+        let [low, high] = [low, high].map(Period::micros);
         let (range, draw) = (high.saturating_sub(low), u64::from(draw()));
         let lower = draw.wrapping_mul((range & 0xFFFF_FFFF).wrapping_add(1)) >> 32;
         let offset = draw.wrapping_mul(range >> 32).wrapping_add(lower);
@@ -148,12 +155,14 @@ pub fn note_timer(watch: impl Watch, mut timer: impl HasTimer, elapsed: u64, per
 #[inline(always)]
 pub fn is_cooling(
     watch: impl Watch,
+    node: u16,
     cooldown: &mut Option<impl HasTimer>,
     now: u64,
     period: Period,
 ) -> bool {
     if let Some(timer) = cooldown {
         let elapsed = elapsed(timer, now);
+        tell_timer(watch, node, *timer, elapsed, period);
         if !is_over(elapsed, period) {
             note_timer(watch, *timer, elapsed, period);
             return true;
@@ -164,9 +173,15 @@ pub fn is_cooling(
 }
 
 #[inline(always)]
-pub fn is_cooling_as_drawn(watch: impl Watch, cooldown: &mut Option<DrawnTimer>, now: u64) -> bool {
+pub fn is_cooling_as_drawn(
+    watch: impl Watch,
+    node: u16,
+    cooldown: &mut Option<DrawnTimer>,
+    now: u64,
+) -> bool {
     is_cooling(
         watch,
+        node,
         cooldown,
         now,
         cooldown.unwrap_or(DrawnTimer::UNUSED).period(),

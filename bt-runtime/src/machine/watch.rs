@@ -3,6 +3,7 @@
 use core::task::Poll;
 
 use crate::Status;
+use crate::inspect::Reading;
 use crate::schedule::Schedule;
 use crate::shape::table::Scope;
 
@@ -34,6 +35,10 @@ pub trait Watch: Copy {
     /// This node, a running place of the region that begins at `first`, has been halted.
     #[inline(always)]
     fn halted(self, _node: u16, _first: u16) {}
+
+    /// The node has this value at hand.
+    #[inline(always)]
+    fn reading(self, _node: u16, _reading: Reading<'_>) {}
 
     /// The watch for the subtree at this node.
     #[inline(always)]

@@ -3,8 +3,8 @@
 use core::cell::RefCell;
 use core::task::Waker;
 
-use crate::inspect::Observer;
 use crate::inspect::tracker::observing;
+use crate::inspect::{Observer, Reading};
 use crate::machine::future::{Slot, Slots};
 use crate::machine::home::{AnyVariables, MakeWay};
 use crate::machine::pinning::RunsTree;
@@ -224,6 +224,10 @@ impl<W: Watch> Watch for WithFutures<'_, W> {
 
     fn halted(self, node: u16, first: u16) {
         self.0.halted(node, first);
+    }
+
+    fn reading(self, node: u16, reading: Reading<'_>) {
+        self.0.reading(node, reading);
     }
 
     fn within(self, node: u16) -> Self {
