@@ -27,7 +27,10 @@ export function textsOf(name) {
   return JSON.parse(readFileSync(fixture(`${name}.json`), "utf8"));
 }
 
-/** @returns {Promise<import("playwright-core").Page>} */
-export function newPage() {
-  return browser.newPage({ offline: true, viewport: { width: 1280, height: 720 } });
+/**
+ * @param {import("playwright-core").BrowserContextOptions} options
+ * @returns {Promise<import("playwright-core").Page>}
+ */
+export function newPage(options = {}) {
+  return browser.newPage({ offline: true, viewport: { width: 1280, height: 720 }, ...options });
 }

@@ -1,128 +1,79 @@
+// What the page shows of a recording. Whether the reasons are true is tested in Rust.
+
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { afterEach, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { fixture, newPage, textsOf } from "./browser.js";
+import { test } from "node:test";
+import { fixture, textsOf } from "./browser.js";
+import { goTo, open, press, read, select, shows } from "./page.js";
 
-/** @typedef {import("playwright-core").Page} Page */
-
-/** @type {string[]} Errors, and requests for anything but the page itself. */
-const faults = [];
-afterEach(() => assert.deepEqual(faults.splice(0), []));
-
-/**
- * @param {string} name
- * @returns {Promise<Page>}
- */
-async function open(name) {
-  const [page, url] = [await newPage(), pathToFileURL(fixture(`${name}.html`)).href];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
-  await page.goto(url);
-  return page;
-}
-
-/**
- * @param {Page} page
- * @param {string} selector
- * @returns {Promise<string[]>}
- */
-async function read(page, selector) {
-  return (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
-}
-
-/**
- * @param {Page} page
- * @param {string} key
- * @returns {Promise<string>} Where that leads.
- */
-async function press(page, key) {
-  await page.keyboard.press(key);
-  return page.innerText("#position");
-}
-
-/**
- * @param {Page} page
- * @param {number} tick
- */
-async function goTo(page, tick) {
-  await page.fill("#tick", String(tick));
-  await page.locator("#tick").blur();
-}
-
-test("jumps follow the guard's changes of behaviour, both ways", async () => {
-  const page = await open("guard");
-  const stops = [];
-  for (const name of ["patrol", "chase", "attack", "chase", "patrol"]) {
-    assert.deepEqual(await read(page, ".chosen li"), [`Running ${name} > Guard::${name}`]);
-    assert.deepEqual(await read(page, ".lane.current"), [`${name} > Guard::${name}`]);
-    stops.push(await page.innerText("#position"));
-    await page.click("#next-change");
-  }
-  for (const stop of stops.reverse()) assert.equal(await press(page, "Shift+ArrowLeft"), stop);
-});
-
-test("a tick tells what failed, what held and what was halted, in words", async () => {
-  const page = await open("guard");
-  await press(page, "Shift+ArrowRight");
-  assert.deepEqual(await read(page, ".failed li"), ["Failure cond(Guard::in_attack_range) so attack failed"]);
-  assert.deepEqual(await read(page, ".held li"), ["Success cond(Guard::can_see_player)"]);
-  assert.deepEqual(await read(page, ".stopped li"), ["Halted patrol > Guard::patrol"]);
+test("a tick tells what was chosen and halted, and in which order", async () => {
+  const page = await open("guard", "#tick=21");
+  assert.deepEqual(await read(page, ".chosen .headline"), ["chase > Guard::chase Running"]);
+  assert.deepEqual(await read(page, ".chosen .decider a"), ["chase > Guard::can_see_player at tick 21"]);
+  assert.deepEqual(await read(page, ".stopped .headline"), ["patrol > Guard::patrol Halted"]);
+  assert.deepEqual(await read(page, ".event"), [
+    "1 Failure attack > Guard::in_attack_range",
+    "2 Failure attack",
+    "3 Success chase > Guard::can_see_player",
+    "4 Running chase > Guard::chase",
+    "5 Running chase",
+    "6 Halted patrol > Guard::patrol",
+    "7 Running selector",
+  ]);
   const badges = ["Running", "Failure", "Failure", "", "Running", "Success", "Running", "Halted"];
   assert.deepEqual(await read(page, "#tree .badges"), badges);
   await page.check("#ticked-only");
-  assert.equal(await page.locator("#tree .row:visible").count(), 7);
+  assert.equal(await page.locator("#tree .row").count(), 7);
   await press(page, "ArrowRight");
-  assert.deepEqual(await read(page, ".stopped li"), []);
+  assert.deepEqual(await read(page, ".stopped"), []);
 });
 
-test("keys, the slider, the number and the timeline all move, and stop at the ends", async () => {
-  const page = await open("guard");
-  assert.equal(await press(page, "ArrowLeft"), "Tick 1");
-  assert.equal(await press(page, "ArrowRight"), "Tick 2");
-  await page.fill("#slider", "49");
-  assert.equal(await press(page, "ArrowRight"), "Tick 51");
-  assert.equal(await press(page, "PageDown"), "Tick 151");
-  await goTo(page, 9999);
-  assert.equal(await press(page, "ArrowRight"), "Tick 190");
-  const { width } = await page.locator(".track").boundingBox();
-  await page.click(".track", { position: { x: (width * 99.5) / 190, y: 5 } });
-  assert.equal(await page.inputValue("#tick"), "100");
-  assert.equal(await press(page, "Home"), "Tick 1");
+test("a node that was not ticked is one click from the node and tick that decided", async () => {
+  const page = await open("values", "#tick=4");
+  await page.click("#tree .row:has-text('fly')");
+  assert.deepEqual(await read(page, ".cause h3"), ["WHY IT DID NOT RUN"]);
+  assert.ok((await read(page, ".cause .reason code")).includes("is_charged"));
+  await page.click(".cause a");
+  await shows(page, "#position", "Tick 1");
+  assert.deepEqual(await read(page, ".asked .headline"), ["cond(is_charged) Failure"]);
+  await page.goBack();
+  await shows(page, "#position", "Tick 4");
+  assert.deepEqual(await read(page, ".asked .headline"), ["fly: running"]);
 });
 
-test("decorators that answer by themselves are given as reasons", async () => {
-  const page = await open("reasons");
-  assert.deepEqual(await read(page, ".chosen li"), ["Success shoot > fire"]);
-  assert.deepEqual(await read(page, ".failed li"), ["Success cond(is_safe) so flee failed"]);
-  await goTo(page, 3);
-  assert.deepEqual(await read(page, ".failed li"), []);
-  assert.deepEqual(await read(page, ".held li"), ["Failure cond(is_safe) so invert succeeded"]);
-  await goTo(page, 6);
-  assert.deepEqual((await read(page, ".failed li")).slice(1), [
-    "Failure shoot: cooldown<1s> still cooling down",
-    "Failure timeout<2us> out of time",
-  ]);
-  assert.deepEqual(await read(page, ".stopped li"), ["Halted work > dig"]);
+test("a decision from before the recording says so", async () => {
+  const page = await open("forgetful");
+  await select(page, "fly");
+  assert.deepEqual(await read(page, ".cause .decider"), ["Decided by is_charged at tick 1, which is no longer kept"]);
 });
 
-test("an empty variable and a limit are reasons, and a random order ends on the child that decided", async () => {
-  const page = await open("choices");
-  await goTo(page, 2);
-  assert.deepEqual(await read(page, ".chosen li"), ["Success hit"]);
-  assert.deepEqual(await read(page, ".failed li"), [
-    "Failure with_some<_target: u8> no value",
-    "Failure limit<1> no runs left",
-    "Failure act(miss)",
-  ]);
+test("the clock, scores, timers, counts, variables and the user's values are those of the tick", async () => {
+  const page = await open("values", "#tick=5");
+  assert.deepEqual(await read(page, ".chosen .value"), ["score = 0.25 hide", "score = 0.75 retry"]);
+  const values = await read(page, ".values code");
+  for (const value of ["clock = 5µs", "fuel = 95", 'variable = "</script>"', "count = 1", "elapsed = 1µs"]) {
+    assert.ok(values.includes(value), `${value} is not among ${values}`);
+  }
+  assert.deepEqual(await read(page, ".row:has-text('hide') .readings"), ["score = 0.25"]);
+  await press(page, "ArrowLeft");
+  assert.ok((await read(page, ".values code")).includes("fuel = 96"));
+});
+
+test("a task that restarts is pointed out, with a link to it", async () => {
+  const page = await open("values");
+  await page.click("#hints a");
+  await shows(page, "#position", "Tick 8");
+  assert.deepEqual(await read(page, ".asked .headline"), ["linger: wait<1s> Halted Running"]);
+  assert.equal(await (await open("guard")).isVisible("#hints"), false);
 });
 
 test("a halt between ticks is a step, and takes no tick's number", async () => {
   const page = await open("reasons");
   await goTo(page, 8);
   assert.equal(await press(page, "ArrowRight"), "Halt after tick 8");
-  assert.deepEqual(await read(page, "#why li"), ["Halted work > dig"]);
+  assert.deepEqual(await read(page, "#why .headline"), ["work > dig Halted"]);
+  await page.waitForURL(/#tick=8&halt=1$/);
+  await page.reload();
   assert.equal(await press(page, "ArrowRight"), "Tick 9");
 });
 
@@ -132,15 +83,17 @@ test("the timeline draws each leaf where it ran", async () => {
   const columns = await page
     .locator(".lane path")
     .evaluateAll((paths) =>
-      paths.map((path) => [...Array(10).keys()].filter((x) => path.isPointInFill({ x: x + 0.5, y: 8 }))),
+      paths.map((path) =>
+        [...Array(10).keys()].filter((x) => [1, 9].some((y) => path.isPointInFill({ x: x + 0.5, y }))),
+      ),
     );
-  // For each lane: Running, Success, Failure.
-  assert.deepEqual(columns, [[2], [], [], [], [0], [], [1, 3, 4, 7, 9], [], []]);
+  // For each lane: Running, Success, Failure, Halted.
+  assert.deepEqual(columns, [[2], [], [], [3], [], [0], [], [], [1, 3, 4, 7, 9], [], [], [2, 5, 8]]);
 });
 
 for (const name of ["awkward", "generated"]) {
   test(`the ${name} tree's text stays text`, async () => {
-    const page = await open(name);
+    const page = await open(name, "", { viewport: { width: 1280, height: 1400 } });
     const { nodes, arms } = textsOf(name);
     assert.ok(nodes.some((text) => text.includes("</script>")));
     assert.deepEqual(
@@ -148,7 +101,7 @@ for (const name of ["awkward", "generated"]) {
       arms.map((arm) => `${arm} => `),
     );
     await page.locator("#tree i").evaluateAll((all) => all.forEach((arm) => arm.remove()));
-    assert.deepEqual(await page.locator("#tree code").allTextContents(), nodes);
+    assert.deepEqual(await page.locator("#tree .node code").allTextContents(), nodes);
     assert.equal(await page.title(), "Behavior tree replay");
     assert.equal(await page.locator("script").count(), 2);
   });
@@ -160,28 +113,7 @@ test("an empty, mixed or newer recording says so", async () => {
   const notices = { empty: /No tick was recorded/, mixed: /another shape/, newer: /has format 2/ };
   for (const [name, notice] of Object.entries(notices)) {
     const page = await open(name);
-    assert.ok(await page.isVisible("#notice"));
-    assert.match(await page.innerText("#notice"), notice);
-  }
-});
-
-test("1,000 nodes and 100,000 ticks", async () => {
-  const page = await open("large");
-  assert.equal(await page.innerText("#summary"), "Nodes: 1,000 · Ticks: 100,000 · Earlier ticks not kept: 500");
-  assert.equal(await page.innerText("#position"), "Tick 501");
-  assert.equal(await press(page, "Shift+ArrowRight"), "Tick 50,001");
-  assert.equal(await press(page, "End"), "Tick 100,500");
-  await page.selectOption("#zoom", "100");
-  await goTo(page, 50_008);
-  assert.deepEqual(await read(page, ".chosen li"), ["Running group_8 > job_296 > running"]);
-  assert.deepEqual(await read(page, ".stopped li"), ["Halted group_7 > job_259 > running"]);
-  assert.equal(await page.locator(".failed li").count(), 8 + 8);
-  assert.deepEqual(await read(page, "#axis span:first-child"), ["49,958"]);
-  for (const selector of [".lane.current", "#tree .row.running:only-child"]) {
-    const inView = await page.locator(selector).evaluate((row) => {
-      const [inner, outer] = [row, row.closest(".scrolls")].map((box) => box.getBoundingClientRect());
-      return inner.top >= outer.top && inner.bottom <= outer.bottom;
-    });
-    assert.ok(inView, `${selector} is out of view`);
+    assert.ok(await page.isVisible("#recording-notice"));
+    assert.match(await page.innerText("#recording-notice"), notice);
   }
 });

@@ -133,6 +133,8 @@ fn values() -> std::io::Result<()> {
             >>,
         >,
     >);
+    fs::write("forgetful.html", record(&mut tree, 5, 2).to_html())?;
+    tree.reset(&mut Tick(0));
     let mut recorder = Recorder::new(tree.shape(), 100);
     for tick in 1..=12 {
         recorder.note("fuel", 100 - tick);

@@ -12,6 +12,26 @@ const OCCASIONS = [
   ["change", "tick that differs from the one before it"],
 ];
 
+/**
+ * A slider jumps to a finger that only meant to scroll, so a finger counts when it is lifted. The
+ * browser cancels one that scrolls.
+ * @param {Player} player
+ */
+function connectSlider(player) {
+  const slider = byId("slider", HTMLInputElement);
+  let isTouched = false;
+  slider.addEventListener("input", () => isTouched || player.seek(slider.valueAsNumber));
+  slider.addEventListener("pointerdown", ({ pointerType }) => (isTouched = pointerType !== "mouse"));
+  slider.addEventListener("pointerup", () => {
+    isTouched = false;
+    player.seek(slider.valueAsNumber);
+  });
+  slider.addEventListener("pointercancel", () => {
+    isTouched = false;
+    slider.valueAsNumber = player.index;
+  });
+}
+
 /** @param {Player} player */
 function connectControls(player) {
   /** @param {number} steps */
@@ -48,8 +68,8 @@ function connectControls(player) {
     byId("jumps", HTMLElement).append(element("span", "", previous, occasion, next));
   }
 
-  const [slider, tick] = [byId("slider", HTMLInputElement), byId("tick", HTMLInputElement)];
-  slider.addEventListener("input", () => player.seek(slider.valueAsNumber));
+  connectSlider(player);
+  const tick = byId("tick", HTMLInputElement);
   tick.addEventListener("change", () => {
     if (tick.value === "") player.show();
     else player.visit({ tick: tick.value, node: player.selected?.toString() });

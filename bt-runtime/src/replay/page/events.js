@@ -1,4 +1,4 @@
-/* global badge, byId, element, eventKind, eventNode, nodeText, update, EVENT_NAMES, Rows */
+/* global badge, byId, element, eventKind, eventNode, shortPath, update, EVENT_NAMES, Rows */
 /* exported EventList */
 "use strict";
 
@@ -18,8 +18,12 @@ class EventList {
     const fill = (row, at) => {
       const node = recording.nodes[eventNode(events[at])];
       row.className = eventNode(events[at]) === selected ? "event selected" : "event";
-      row.title = node.path;
-      update(row, [element("span", "note", String(at + 1)), badge(EVENT_NAMES[eventKind(events[at])]), nodeText(node)]);
+      row.title = node.text;
+      update(row, [
+        element("span", "note", String(at + 1)),
+        badge(EVENT_NAMES[eventKind(events[at])]),
+        shortPath(node),
+      ]);
     };
     const wanted = events.findIndex((event) => eventNode(event) === focus);
     this.rows.show([...events.keys()], fill, wanted);

@@ -76,6 +76,7 @@ class Rows {
  */
 function shortPath({ path, name, label, kind }) {
   const cut = path.lastIndexOf(name ?? label ?? kind);
-  const way = element("span", "way", element("bdi", "", path.slice(0, cut)));
+  // A plain space at its end would be moved to its beginning.
+  const way = element("span", "way", element("bdi", "", path.slice(0, cut).replace(/ $/, "\u00a0")));
   return element("code", "path", way, element("span", "own", path.slice(cut)));
 }
