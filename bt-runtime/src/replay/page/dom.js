@@ -29,17 +29,33 @@ function element(tag, className, ...children) {
 }
 
 /**
- * Replaces only the children that differ, so that the others keep their focus and their layout.
+ * Changes only what differs, so that the rest keeps its focus and its layout.
  * @param {Element} parent
- * @param {Element[]} children
+ * @param {Node[]} children
  */
 function update(parent, children) {
-  while (parent.children.length > children.length) parent.lastElementChild?.remove();
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
   children.forEach((child, index) => {
-    const old = parent.children[index];
+    const old = parent.childNodes[index];
     if (!old) parent.append(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
+    else if (old.isEqualNode(child)) return;
+    else if (old.nodeName !== child.nodeName) old.replaceWith(child);
+    else if (old instanceof Element && child instanceof Element) imitate(old, child);
+    else old.nodeValue = child.nodeValue;
   });
+}
+
+/**
+ * @param {Element} old
+ * @param {Element} model
+ */
+function imitate(old, model) {
+  for (const name of new Set([...old.getAttributeNames(), ...model.getAttributeNames()])) {
+    const value = model.getAttribute(name);
+    if (value === null) old.removeAttribute(name);
+    else if (value !== old.getAttribute(name)) old.setAttribute(name, value);
+  }
+  update(old, [...model.childNodes]);
 }
 
 const NUMBERS = new Intl.NumberFormat("en");

@@ -17,14 +17,32 @@ class Rows {
     this.fill = () => {};
     /** @type {HTMLElement[]} They stay while their content changes, or a click could be lost. */
     this.rows = [];
+    /** @type {number | undefined} */
+    this.wanted = undefined;
     this.first = 0;
+    // In pixels. They are kept, since to ask for them after a change lays the page out.
+    this.top = 0;
+    this.height = 0;
+    this.rowHeight = 1;
     panel.append(this.list);
     panel.addEventListener("click", (event) => {
       const index = this.rows.findIndex((row) => row === event.target);
       if (index >= 0) press(this.items[this.first + index], event);
     });
-    panel.addEventListener("scroll", () => this.firstInView() !== this.first && this.draw());
-    new ResizeObserver(() => this.draw()).observe(panel);
+    panel.addEventListener("scroll", () => {
+      this.top = panel.scrollTop;
+      if (this.firstInView() !== this.first) this.draw();
+    });
+    new ResizeObserver(() => {
+      this.measure();
+      this.show(this.items, this.fill, this.wanted);
+    }).observe(panel);
+  }
+
+  measure() {
+    this.top = this.panel.scrollTop;
+    this.height = this.panel.clientHeight;
+    this.rowHeight = parseFloat(getComputedStyle(this.panel).getPropertyValue("--row"));
   }
 
   /**
@@ -33,33 +51,27 @@ class Rows {
    * @param {number | undefined} wanted An item to bring into view.
    */
   show(items, fill, wanted) {
-    [this.items, this.fill] = [items, fill];
+    [this.items, this.fill, this.wanted] = [items, fill, wanted];
     this.list.style.height = `calc(${items.length} * var(--row))`;
-    if (wanted !== undefined && items.includes(wanted)) {
-      const { scrollTop, clientHeight } = this.panel;
-      const height = this.rowHeight();
-      const top = items.indexOf(wanted) * height;
-      if (top < scrollTop || top + height > scrollTop + clientHeight) {
-        this.panel.scrollTop = top - (clientHeight - height) / 2;
-      }
-    }
+    if (this.height === 0) this.measure();
+    const { top, height, rowHeight } = this;
+    const at = wanted === undefined ? -1 : items.indexOf(wanted) * rowHeight;
+    const isHidden = at >= 0 && (at < top || at + rowHeight > top + height);
+    const goal = isHidden ? at - (height - rowHeight) / 2 : top;
+    this.top = Math.max(0, Math.min(goal, items.length * rowHeight - height));
+    // Scrolling lays the page out, so it waits until all the lists have changed.
+    if (this.top !== top) queueMicrotask(() => (this.panel.scrollTop = this.top));
     this.draw();
   }
 
   /** @returns {number} */
-  rowHeight() {
-    return parseFloat(getComputedStyle(this.panel).getPropertyValue("--row"));
-  }
-
-  /** @returns {number} */
   firstInView() {
-    return Math.max(0, Math.floor(this.panel.scrollTop / this.rowHeight()));
+    return Math.max(0, Math.floor(this.top / this.rowHeight));
   }
 
   draw() {
-    const room = Math.ceil(this.panel.clientHeight / this.rowHeight()) + 1;
     this.first = this.firstInView();
-    const shown = this.items.slice(this.first, this.first + room);
+    const shown = this.items.slice(this.first, this.first + Math.ceil(this.height / this.rowHeight) + 1);
     this.list.style.paddingTop = `calc(${this.first} * var(--row))`;
     for (const row of this.rows.splice(shown.length)) row.remove();
     shown.forEach((item, index) => {

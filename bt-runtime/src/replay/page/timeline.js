@@ -28,6 +28,8 @@ class Stretch {
     this.start = start;
     this.span = span;
     const columns = (this.columns = Math.min(span, MOST_COLUMNS));
+    /** @type {Map<number, SVGElement>} */
+    this.drawn = new Map();
     /** For each node and column, a bit for each kind of event. */
     this.cells = new Uint8Array(recording.nodes.length * columns);
     for (const { first, length, patternAt, data } of recording.parts) {
@@ -49,6 +51,16 @@ class Stretch {
    * @returns {SVGElement}
    */
   bars(node) {
+    const bars = this.drawn.get(node) ?? this.draw(node);
+    this.drawn.set(node, bars);
+    return bars;
+  }
+
+  /**
+   * @param {number} node
+   * @returns {SVGElement}
+   */
+  draw(node) {
     const cells = this.cells.subarray(node * this.columns, (node + 1) * this.columns);
     const bars = document.createElementNS(SVG, "svg");
     bars.setAttribute("preserveAspectRatio", "none");
@@ -120,7 +132,7 @@ class Timeline {
     const fill = (row, node) => {
       row.className = `lane${step.pattern.chosen.includes(node) ? " current" : ""}${node === selected ? " selected" : ""}`;
       row.title = recording.nodes[node].path;
-      update(row, [shortPath(recording.nodes[node]), stretch.bars(node)]);
+      update(row, [shortPath(recording.nodes[node]), stretch.bars(node).cloneNode(true)]);
     };
     this.rows.show(lanes, fill, focus);
   }
