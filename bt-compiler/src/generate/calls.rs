@@ -4,7 +4,7 @@
 //! the user's names there, so that an editor finds their declarations. It is written where
 //! `__context` is in scope, and its expression is a pair: the closure, and the `Type` of its result.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::env::borrow;
@@ -375,5 +375,19 @@ impl Generics {
 /// A closure that gives the variable as a `&dyn Debug`, if its type is known to be one.
 pub fn shower(tree: &Tree, variable: VariableId) -> TokenStream {
     let rust_type = written_type(tree, variable);
-    quote!(__bt::shows::<#rust_type, _>(|__value| __bt::Shown(__value).get()))
+    // rustc would take a type that it has yet to infer for `Debug`, and then insist on that.
+    let shown = if has_placeholder(&rust_type) {
+        quote!(|_| __bt::None)
+    } else {
+        quote!(|__value| __bt::Shown(__value).get())
+    };
+    quote!(__bt::shows::<#rust_type, _>(#shown))
+}
+
+fn has_placeholder(tokens: &TokenStream) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == "_",
+        TokenTree::Group(group) => has_placeholder(&group.stream()),
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
 }

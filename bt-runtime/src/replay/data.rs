@@ -43,6 +43,7 @@ use super::reason::values_beside;
 use super::recording::Recording;
 use super::rules::Cause;
 use super::trace::{Event, HALT, code, events};
+use super::values::title;
 use crate::inspect::Node;
 
 const FORMAT: u32 = 1;
@@ -230,7 +231,8 @@ impl Recording {
             let changes = series.during(self.steps());
             let changes = changes.map(|(step, value)| (step, value.to_string()));
             let (steps, values): (Vec<u64>, Vec<_>) = changes.unzip();
-            json!({ "node": node, "name": **name, "steps": steps, "values": values })
+            let name = node.map_or(&**name, |node| title(self.outline.node(node), name));
+            json!({ "node": node, "name": name, "steps": steps, "values": values })
         });
         changes.collect()
     }

@@ -28,7 +28,7 @@ pub(super) struct Explained {
     pub(super) chosen: Vec<u32>,
 }
 
-/// A halt whose reason is known once the node above it has answered.
+/// A halt whose reason is known once the node above both it and `during` has answered.
 struct Halt {
     node: u32,
     during: u32,
@@ -115,21 +115,22 @@ impl Explained {
 
     fn explain_halts(&mut self, visit: &Visit<'_>, halts: &mut Vec<Halt>) {
         let parent = visit.node;
+        let is_own = |halt: &Halt| {
+            halt.node != parent.id() && parent.contains(halt.node) && parent.contains(halt.during)
+        };
         let mut outcome = None;
         // A halted child comes after the nodes below it, which share its reason.
         for halt in halts.iter_mut().rev() {
-            if !parent.contains(halt.node) || halt.node == parent.id() {
-                if halt.during == parent.id() {
-                    halt.starter.get_or_insert(visit.reply().answer);
+            if is_own(halt) {
+                if is_parent(parent, halt.node) {
+                    outcome = Some(self.add(visit.why_halted(halt.node, halt.starter)));
                 }
-                continue;
+                self.accounts[halt.node as usize].outcome = outcome;
+            } else if halt.during == parent.id() {
+                halt.starter.get_or_insert(visit.reply().answer);
             }
-            if is_parent(parent, halt.node) {
-                outcome = Some(self.add(visit.why_halted(halt.node, halt.starter)));
-            }
-            self.accounts[halt.node as usize].outcome = outcome;
         }
-        halts.retain(|halt| !parent.contains(halt.node) || halt.node == parent.id());
+        halts.retain(|halt| !is_own(halt));
     }
 
     fn explain_answer(&mut self, visit: &Visit<'_>) {

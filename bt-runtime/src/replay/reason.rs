@@ -1,17 +1,14 @@
 //! The answers that a [`Recorder`](super::Recorder) gives.
 
 use alloc::vec::Vec;
-use core::{fmt, ops::RangeInclusive};
+use core::{fmt, iter, ops::RangeInclusive};
 
 use super::explain::{Account, Explained};
 use super::recording::Recording;
 use super::rules::{Cause, Rule};
+use super::values::{COUNT, ELAPSED, PERIOD, SCORE, VARIABLE, WEIGHT, title};
 use crate::Status;
 use crate::inspect::Node;
-
-/// The names of the values by which a parent picks a child. They are recorded for the child.
-pub(super) const SCORE: &str = "score";
-pub(super) const WEIGHT: &str = "weight";
 
 /// Why a node did what it did in one tick, from [`Recorder::why`](super::Recorder::why) or
 /// [`Recorder::why_result`](super::Recorder::why_result).
@@ -85,24 +82,26 @@ impl<'a> Reason<'a> {
     }
 }
 
-/// The series that bear on a reason, by node and name.
-pub(super) fn values_beside<'a>(recording: &'a Recording, cause: &Cause) -> Vec<(u32, &'a str)> {
-    let is_arm = |name: &str| [SCORE, WEIGHT].contains(&name);
-    let mut nodes = Vec::from([cause.decider.node, cause.parent]);
-    nodes.dedup();
-    if matches!(cause.rule, Rule::TreeTicked | Rule::TreeHalted) {
-        nodes.clear();
+/// The series that bear on a reason, by node and name. It leaves out what may be from another run.
+pub(super) fn values_beside(recording: &Recording, cause: &Cause) -> Vec<(u32, &'static str)> {
+    let outline = &recording.outline;
+    let (decider, parent) = (outline.node(cause.decider.node), outline.node(cause.parent));
+    let mut nodes = match cause.rule {
+        Rule::TreeTicked | Rule::TreeHalted | Rule::Held(_) => return Vec::new(),
+        _ => Vec::from([decider, parent]),
+    };
+    nodes.dedup_by_key(|node| node.id());
+    let mut wanted = Vec::new();
+    for node in nodes {
+        wanted.extend([COUNT, ELAPSED, PERIOD].map(|name| (node.id(), name)));
+        let arms = node.children().map(Node::id);
+        wanted.extend(arms.flat_map(|child| [(child, SCORE), (child, WEIGHT)]));
     }
-    let names = |node: u32, arms: bool| {
-        let all = recording.values.get(&Some(node)).into_iter().flatten();
-        all.filter(move |(name, _)| is_arm(name) == arms)
-            .map(move |(name, _)| (node, &**name))
-    };
-    let with_arms = |node| {
-        let children = recording.outline.node(node).children();
-        names(node, false).chain(children.flat_map(|child| names(child.id(), true)))
-    };
-    nodes.into_iter().flat_map(with_arms).collect()
+    let innermost = cause.decider.earlier.map_or(decider, |_| parent);
+    let scopes = iter::successors(innermost.parent(), |node| node.parent());
+    wanted.extend(scopes.map(|scope| (scope.id(), VARIABLE)));
+    wanted.retain(|&(node, name)| recording.value(Some(node), name).is_some());
+    wanted
 }
 
 impl fmt::Display for Reason<'_> {
@@ -116,6 +115,7 @@ impl fmt::Display for Reason<'_> {
             let Some(value) = series.and_then(|series| series.at(self.step)) else {
                 continue;
             };
+            let name = title(outline.node(node), name);
             if owner.replace(node) == Some(node) {
                 write!(f, ", {name} = {value}")?;
             } else {

@@ -173,7 +173,7 @@ impl Visit<'_> {
         match (self.node.kind(), starter) {
             (Kind::Custom, _) => self.by_itself(Rule::ControlHalted),
             (Kind::Parallel | Kind::Race, _) => self.outcome(),
-            (_, Some(starter)) if is_ticked => self.cause(Rule::Displaced, starter),
+            (_, Some(starter)) => self.cause(Rule::Displaced, starter),
             _ if is_ticked => self.outcome(),
             _ => self.why_left_out(child),
         }

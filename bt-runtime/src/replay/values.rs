@@ -4,9 +4,22 @@ use alloc::string::String;
 use core::fmt::{self, Write};
 
 use super::Recorder;
-use super::reason::{SCORE, WEIGHT};
 use super::series::{Series, Stored};
-use crate::inspect::Reading;
+use crate::inspect::{Node, Reading};
+
+pub(super) const COUNT: &str = "count";
+pub(super) const ELAPSED: &str = "elapsed";
+pub(super) const PERIOD: &str = "period";
+pub(super) const SCORE: &str = "score";
+pub(super) const VARIABLE: &str = "variable";
+pub(super) const WEIGHT: &str = "weight";
+
+/// What to call a value: a variable goes by the name that its node declares.
+pub(super) fn title<'a>(node: Node<'a>, name: &'a str) -> &'a str {
+    let declaration = node.parameter().filter(|_| name == VARIABLE);
+    let declared = declaration.and_then(|text| text.split([':', '=', ',']).next());
+    declared.map_or(name, str::trim)
+}
 
 /// How much of a value's text is kept, so that a large one costs bounded time and memory.
 const TEXT_BYTES: usize = 500;
@@ -31,12 +44,12 @@ impl Recorder {
         let own = Some(node);
         let (node, name, value) = match reading {
             Reading::Clock(micros) => (None, "clock", Stored::Micros(micros)),
-            Reading::Elapsed(micros) => (own, "elapsed", Stored::Micros(micros)),
-            Reading::Period(micros) => (own, "period", Stored::Micros(micros)),
-            Reading::Count(count) => (own, "count", Stored::Count(count)),
+            Reading::Elapsed(micros) => (own, ELAPSED, Stored::Micros(micros)),
+            Reading::Period(micros) => (own, PERIOD, Stored::Micros(micros)),
+            Reading::Count(count) => (own, COUNT, Stored::Count(count)),
             Reading::Score(score) => (own, SCORE, Stored::Score(score.to_bits())),
             Reading::Weight(weight) => (own, WEIGHT, Stored::Count(weight.into())),
-            Reading::Variable(value) => return self.store_text(own, "variable", value),
+            Reading::Variable(value) => return self.store_text(own, VARIABLE, value),
         };
         self.listener.recording.set_value(node, name, value);
     }

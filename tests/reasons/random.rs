@@ -1,0 +1,143 @@
+//! Every answer about random trees, against the model.
+
+use std::collections::HashSet;
+
+use bt_runtime::inspect::{Inspect, Node, Observe};
+use bt_runtime::replay::{Reason, Recorder};
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::model::{Grounds, Model, Truth};
+use crate::plan::{World, build, random_tree};
+
+const TREES: u64 = 250;
+const TICKS: u64 = 20;
+
+/// The recorder drops the first ticks, to which reasons may still go back.
+const KEPT: usize = 16;
+
+/// Calls `check` with each tree, its recorder, and the truth about each tick from 1.
+fn for_each_run(trees: u64, mut check: impl FnMut(Node<'_>, &Recorder, &[Vec<Truth>])) {
+    for seed in 0..trees {
+        let rng = &mut Rng::with_seed(seed);
+        let (plans, mut world) = (
+            random_tree(rng),
+            World {
+                seed: rng.u64(..),
+                tick: 0,
+            },
+        );
+        let (mut tree, mut model) = (build(&plans, 0), Model::new(&plans, world));
+        let (mut recorder, mut truths) = (Recorder::new(tree.shape(), KEPT), vec![Vec::new()]);
+        for tick in 1..=TICKS {
+            if rng.u8(..20) == 0 {
+                tree.halt_observed(&mut world, &mut recorder);
+                model.halt(0, &Vec::new());
+            }
+            world.tick = tick;
+            tree.tick_observed(&mut world, &mut recorder);
+            truths.push(model.tick_tree(world));
+        }
+        check(tree.shape(), &recorder, &truths);
+    }
+}
+
+fn is_true(reason: &Reason<'_>, grounds: &Grounds, truths: &[Vec<Truth>]) -> bool {
+    let (decider, tick) = (reason.decider().index(), reason.decided_in());
+    let answers = &truths[usize::try_from(tick).unwrap()][decider].answers;
+    answers.contains(&reason.decider_status()) && grounds.contains(&(decider, tick))
+}
+
+#[test]
+fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
+    let (mut ticked, mut left_out_by, mut earlier) = (HashSet::new(), HashSet::new(), 0);
+    for_each_run(TREES, |root, recorder, truths| {
+        let questions = recorder
+            .ticks()
+            .flat_map(|tick| root.walk().map(move |it| (it, tick)));
+        for (node, tick) in questions {
+            let all = &truths[usize::try_from(tick).unwrap()];
+            let (truth, why) = (&all[node.index()], recorder.why(node, tick).unwrap());
+            let case = |reason| format!("{}{node:?} in tick {tick}: {reason:?}", root.text());
+            let did = (truth.answers.last().copied(), truth.was_halted);
+            assert_eq!((why.status(), why.was_halted()), did, "{}", case(&why));
+
+            let (grounds, result_grounds) = match did {
+                (Some(_), false) => (&truth.ticked, Some(&truth.answered)),
+                (Some(_), true) => (&truth.ticked, Some(&truth.halted)),
+                (None, was_halted) => (&truth.left_out, was_halted.then_some(&truth.halted)),
+            };
+            assert!(is_true(&why, grounds, truths), "{}", case(&why));
+            let result = recorder.why_result(node, tick);
+            assert_eq!(result.is_some(), result_grounds.is_some(), "{}", case(&why));
+            if let Some((result, grounds)) = result.as_ref().zip(result_grounds) {
+                assert!(is_true(result, grounds, truths), "{}", case(result));
+            }
+
+            earlier += usize::from(why.decided_in() < *recorder.ticks().start());
+            let parent = node
+                .parent()
+                .filter(|it| !all[it.index()].answers.is_empty());
+            match did.0 {
+                Some(_) => _ = ticked.insert(node.kind().to_string()),
+                None => left_out_by.extend(parent.map(Node::kind)),
+            }
+        }
+    });
+    // Only a runner can tick a `future`, which `cases` does.
+    ticked.insert("future".into());
+    for kind in bt_compiler::kind::Kind::ALL {
+        assert!(ticked.contains(&kind.to_string()), "no `{kind}` was ticked");
+    }
+    // All 17 composites that can pass over a child, and 9 decorators.
+    assert_eq!(left_out_by.len(), 26, "{left_out_by:?}");
+    assert!(earlier > 100, "{earlier}");
+}
+
+fn index(number: &Value) -> usize {
+    number.as_u64().unwrap().try_into().unwrap()
+}
+
+fn list(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
+    list.as_array().unwrap().iter()
+}
+
+#[test]
+fn the_page_gets_the_same_reasons() {
+    for_each_run(TREES / 10, |root, recorder, _| {
+        let page = recorder.to_html();
+        let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
+        let data: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();
+        let joined = |key: &str, pattern: usize| -> Vec<_> {
+            let pieces = list(&data[key][pattern]).map(|piece| &data["pieces"][index(piece)]);
+            pieces.flat_map(list).collect()
+        };
+        let patterns = list(&data["runs"]).flat_map(|run| vec![index(&run[0]); index(&run[1])]);
+        let is_tick = |pattern| index(joined("events", pattern).last().unwrap()) != 4;
+        let steps = patterns.zip(index(&data["firstStep"])..);
+        let ticks: Vec<_> = steps.filter(|&(pattern, _)| is_tick(pattern)).collect();
+        assert_eq!(ticks.len(), recorder.ticks().count());
+
+        for ((pattern, step), tick) in ticks.into_iter().zip(recorder.ticks()) {
+            let compare = |number: &Value, expected: Option<Reason<'_>>| {
+                let Some(expected) = expected else {
+                    return assert_eq!(number, -1);
+                };
+                let reason = &data["reasons"][index(number)];
+                let decided_in = reason["tick"].as_u64().map_or(tick, |_| {
+                    let changes = &data["decisions"][index(&reason["tick"])];
+                    let begun = list(&changes["steps"]).filter(|it| index(it) <= step);
+                    changes["values"][begun.count() - 1].as_u64().unwrap()
+                });
+                let text = format!("{} (tick {decided_in}", reason["text"].as_str().unwrap());
+                assert!(expected.to_string().starts_with(&text), "{text}");
+                assert_eq!(reason["decider"], expected.decider().index());
+            };
+            let (why, outcomes) = (joined("why", pattern), joined("outcomes", pattern));
+            for node in root.walk() {
+                compare(why[node.index()], recorder.why(node, tick));
+                compare(outcomes[node.index()], recorder.why_result(node, tick));
+            }
+        }
+    });
+}
