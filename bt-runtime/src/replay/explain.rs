@@ -14,7 +14,7 @@ pub(super) struct Account {
     pub(super) status: Option<Status>,
     pub(super) was_halted: bool,
     is_running: bool,
-    /// Why it was ticked, or why not. `None` stands for its parent's reason until the end.
+    /// Why it was ticked, or why not. In the end every node has one.
     pub(super) why: Option<usize>,
     /// Why it was halted, or else why it gave its answer.
     pub(super) outcome: Option<usize>,
@@ -45,6 +45,8 @@ impl Explained {
         };
         // The answers whose parent has yet to answer. Its children's are the last ones.
         let mut replies = Vec::<Reply>::new();
+        // For each of those, the nodes that were ticked for whatever reason it was.
+        let mut heirs = Vec::new();
         let (mut recalled, mut halts) = (Vec::new(), Vec::new());
         for event in events(trace) {
             match event {
@@ -79,7 +81,8 @@ impl Explained {
                         ticked: &replies[first..],
                         recalled: &recalled,
                     };
-                    this.explain_children(&visit);
+                    let own_heirs = this.explain_children(&visit, heirs.drain(first..));
+                    heirs.push(own_heirs);
                     this.explain_halts(&visit, &mut halts);
                     this.explain_answer(&visit);
                     let reply = visit.reply();
@@ -89,7 +92,7 @@ impl Explained {
                 }
             }
         }
-        this.finish(outline.node(0), replies.last(), &halts);
+        this.finish(outline.node(0), replies.last(), &heirs.concat(), &halts);
         this
     }
 
@@ -100,10 +103,22 @@ impl Explained {
         self.causes.len() - 1
     }
 
-    fn explain_children(&mut self, visit: &Visit<'_>) {
-        for (position, child) in visit.ticked.iter().enumerate() {
-            let why = visit.why_ticked(position).map(|cause| self.add(cause));
-            self.accounts[child.answer.node as usize].why = why;
+    /// Gives the nodes whose reason is that for this visit.
+    fn explain_children(
+        &mut self,
+        visit: &Visit<'_>,
+        heirs: impl Iterator<Item = Vec<usize>>,
+    ) -> Vec<usize> {
+        let mut own_heirs = vec![visit.node.index()];
+        for (position, heirs) in heirs.enumerate() {
+            let Some(cause) = visit.why_ticked(position) else {
+                own_heirs.extend(heirs);
+                continue;
+            };
+            let why = Some(self.add(cause));
+            for heir in heirs {
+                self.accounts[heir].why = why;
+            }
         }
         for child in visit.node.children() {
             // Below a `custom` node, it may have been ticked in another visit.
@@ -111,6 +126,7 @@ impl Explained {
                 self.accounts[child.index()].why = Some(self.add(visit.why_left_out(child.id())));
             }
         }
+        own_heirs
     }
 
     fn explain_halts(&mut self, visit: &Visit<'_>, halts: &mut Vec<Halt>) {
@@ -142,15 +158,19 @@ impl Explained {
         self.accounts[index].is_running = visit.status == Status::Running;
     }
 
-    fn finish(&mut self, root: Node<'_>, reply: Option<&Reply>, halts: &[Halt]) {
+    fn finish(&mut self, root: Node<'_>, reply: Option<&Reply>, heirs: &[usize], halts: &[Halt]) {
         let why = Some(self.add(match reply {
             Some(reply) => Cause::new(Rule::TreeTicked, 0, reply.answer),
             None => Cause::new(Rule::TreeHalted, 0, Fact::now(0, Status::Running)),
         }));
+        for &heir in heirs {
+            self.accounts[heir].why = why;
+        }
         for halt in halts {
             self.accounts[halt.node as usize].outcome = why;
         }
         for node in root.walk() {
+            // Below a node that was left out, all are for the same reason.
             let above = node.parent().map(|parent| self.accounts[parent.index()]);
             let account = &mut self.accounts[node.index()];
             account.why = account.why.or(above.map_or(why, |above| above.why));
