@@ -159,6 +159,8 @@ impl Explained {
     }
 
     fn finish(&mut self, root: Node<'_>, reply: Option<&Reply>, heirs: &[usize], halts: &[Halt]) {
+        // The halt after a panic follows the answers that the tick got to.
+        let reply = reply.filter(|reply| reply.answer.node == 0);
         let why = Some(self.add(match reply {
             Some(reply) => Cause::new(Rule::TreeTicked, 0, reply.answer),
             None => Cause::new(Rule::TreeHalted, 0, Fact::now(0, Status::Running)),

@@ -132,9 +132,10 @@ impl Listener {
         if !past.is_running {
             past.result = answer;
         }
-        match self.open.last_mut() {
-            Some(parent) => parent.last_answer = answer,
-            None => self.end_step(true),
+        if node.index() == 0 {
+            self.end_step(true);
+        } else if let Some(parent) = self.open.last_mut() {
+            parent.last_answer = answer;
         }
     }
 
@@ -146,7 +147,6 @@ impl Listener {
         });
         self.past[node.index()].is_running = false;
         if node.index() == 0 {
-            self.open.clear();
             self.end_step(false);
         } else if during.is_some() {
             self.past[node.index()].halted_in = self.now.tick;
@@ -157,6 +157,7 @@ impl Listener {
     fn end_step(&mut self, is_tick: bool) {
         self.recording.history.push(&self.trace.bytes, is_tick);
         self.trace.clear();
+        self.open.clear();
     }
 
     fn holder(&self, node: Node<'_>) -> Option<(u32, u64)> {
