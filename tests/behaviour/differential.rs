@@ -1,18 +1,23 @@
 //! `bt!` against `bt_dyn!`, which share no logic, over seeded runs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use bt_runtime::Status;
-use bt_runtime::inspect::{Kind, Node, Observer};
+use bt_runtime::inspect::{Kind, Node, Observer, Reading};
 
 use crate::forms::{AnyTree, Forms, Make, large_trees, small_trees};
 use crate::scripted::journal::{self, Entry};
 use crate::scripted::{Order, Step, script};
 
 /// Writes what it hears into the journal, in between the calls of the leaves.
+#[derive(Default)]
 struct Scribe {
     /// The number under which it writes each node, if it does.
     numbers: Vec<Option<usize>>,
+    values: HashMap<(usize, String), String>,
+    /// The readings that changed a value. Forms may differ in how often they repeat one.
+    changes: Vec<(Option<usize>, String)>,
 }
 
 impl Scribe {
@@ -40,6 +45,19 @@ impl Observer for Scribe {
     fn halt(&mut self, node: Node<'_>) {
         self.write("halt", node);
     }
+
+    fn reading(&mut self, node: Node<'_>, reading: Reading<'_>) {
+        let text = format!("{reading:?}");
+        let sort = text.split('(').next().unwrap().into();
+        if self
+            .values
+            .insert((node.index(), sort), text.clone())
+            .as_ref()
+            != Some(&text)
+        {
+            self.changes.push((self.numbers[node.index()], text));
+        }
+    }
 }
 
 /// Whether `subtree` nodes count. A tree is the same with and without them in all else.
@@ -57,6 +75,7 @@ struct Report {
     /// a draw is no event, and generated code may do it before it reports the node.
     events: Vec<Entry>,
     running: Vec<Option<usize>>,
+    changes: Vec<(Option<usize>, String)>,
 }
 
 struct Subject {
@@ -72,7 +91,10 @@ impl Subject {
             counts.then(|| numbers.next().unwrap())
         };
         let numbers = tree.shape().walk().map(number).collect();
-        let scribe = Scribe { numbers };
+        let scribe = Scribe {
+            numbers,
+            ..Scribe::default()
+        };
         Self { tree, scribe }
     }
 
@@ -101,6 +123,7 @@ impl Subject {
             calls,
             events,
             running,
+            changes: mem::take(&mut scribe.changes),
         }
     }
 }
@@ -124,7 +147,11 @@ fn compare(name: &str, reference: Make, forms: &[(&str, Make)], subtrees: Subtre
                 expected.events.clear();
             }
             for (form, subject) in &mut subjects {
-                let report = subject.run(step, is_heard);
+                let mut report = subject.run(step, is_heard);
+                // Only an observer that hears every step knows what is a change.
+                if seed % 3 != 1 {
+                    report.changes.clone_from(&expected.changes);
+                }
                 assert_eq!(
                     report, expected,
                     "{name}, {form}, seed {seed}, step {index}"

@@ -1,11 +1,15 @@
 //! The words of the reasons, on small trees in both forms.
 #![allow(deprecated)] // Some trees restart tasks on purpose.
 
+use std::future::{pending, ready};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
+
 use bt_runtime::Status::{Failure, Running, Success};
 use bt_runtime::inspect::{Inspect, Node, Observe};
 use bt_runtime::prelude::*;
 use bt_runtime::replay::Recorder;
-use bt_runtime::{Clock, Random, bt_dyn};
+use bt_runtime::{Clock, Random, Runner, bt_dyn};
 
 /// The number of the tick, which is also the time in milliseconds.
 pub struct Tick(pub u64);
@@ -259,6 +263,37 @@ fn tasks_that_finish_or_are_interrupted_now_and_then_get_no_hint() {
     >) {
         assert_eq!(run.recorder.hints().count(), 0);
     }
+}
+
+#[tokio::test]
+async fn a_future_has_reasons_and_hints_like_a_task() {
+    let mut tree =
+        bt!(for Tick: repeat<3, race<fetch: future(|_| pending::<()>()), done: success>>);
+    let (mut recorder, mut now) = (Recorder::new(tree.shape(), 9), Tick(0));
+    let runner = Runner::new(&mut tree, &mut now, Duration::ZERO, |_| ready(()));
+    assert_eq!(runner.observer(&mut recorder).run().await, Success);
+    let hint = recorder.hints().next().unwrap();
+    assert_eq!((hint.node().label(), hint.ticks()), (Some("fetch"), 1..=3));
+    assert_eq!(
+        recorder.why_result(hint.node(), 3).unwrap().to_string(),
+        "`done` succeeded, so `race` succeeded. (tick 3)"
+    );
+}
+
+#[test]
+fn a_tick_that_panics_is_not_recorded() {
+    let fails_first = |tick: &mut Tick| match tick.0 {
+        0 => resume_unwind(Box::new(())),
+        _ => Running,
+    };
+    let mut tree = bt!(for Tick: selector<failure, act(fails_first)>);
+    let mut recorder = Recorder::new(tree.shape(), 9);
+    let tick = AssertUnwindSafe(|| tree.tick_observed(&mut Tick(0), &mut recorder));
+    assert!(catch_unwind(tick).is_err());
+    tree.tick_observed(&mut Tick(1), &mut recorder);
+    assert_eq!(recorder.ticks(), 1..=1);
+    let act = tree.shape().children().last().unwrap();
+    assert_eq!(recorder.why(act, 1).unwrap().decider().index(), 1);
 }
 
 #[test]
