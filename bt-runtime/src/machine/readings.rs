@@ -68,7 +68,7 @@ pub fn tell_variable(watch: impl Watch, node: u16, variable: Option<&dyn Debug>)
 
 /// `Shown(&value).get()` gives the value if its type is known to be `Debug` where that is written.
 /// Otherwise the method is found through `Deref`, and gives `None`.
-pub struct Shown<'a, T>(pub &'a T);
+pub struct Shown<'a, T: ?Sized>(pub &'a T);
 
 pub struct NotShown;
 
@@ -79,7 +79,7 @@ impl<'a, T: Debug> Shown<'a, T> {
     }
 }
 
-impl<T> Deref for Shown<'_, T> {
+impl<T: ?Sized> Deref for Shown<'_, T> {
     type Target = NotShown;
 
     #[inline(always)]
@@ -98,6 +98,6 @@ impl NotShown {
 
 /// Gives a closure the signature that ties its result to its argument.
 #[inline(always)]
-pub fn shows<T, F: Fn(&T) -> Option<&dyn Debug>>(show: F) -> F {
+pub fn shows<T: ?Sized, F: Fn(&T) -> Option<&dyn Debug>>(show: F) -> F {
     show
 }

@@ -1,0 +1,192 @@
+//! The nodes that have several children.
+
+use std::mem;
+
+use bt_runtime::Status::{self, Failure, Running, Success};
+use bt_runtime::inspect::Kind;
+
+use super::{Answer, Grounds, Model};
+use crate::plan::Plan;
+
+impl Model<'_> {
+    pub(super) fn chain(&mut self, id: usize, goes_on: Status, why: &Grounds) -> Answer {
+        let Plan { kind, children, .. } = &self.plans[id];
+        let mut finished = match kind {
+            Kind::ResumeSequence => mem::take(&mut self.memories[id].finished),
+            _ => mem::take(&mut self.run(id).finished),
+        };
+        let is_reactive = matches!(kind, Kind::Sequence | Kind::Selector);
+        let held = self.held_child(id).filter(|_| is_reactive);
+        let (mut why, mut stop) = (why.clone(), None::<Answer>);
+        for &child in children {
+            let earlier = finished.iter().find(|(done, _)| *done == child);
+            match (&stop, &held, earlier) {
+                (Some((_, grounds)), ..) => {
+                    self.halt(child, grounds);
+                    self.leave_out(child, grounds);
+                }
+                (_, Some((running, grounds)), _) if child < *running => {
+                    self.leave_out(child, grounds);
+                }
+                (.., Some((_, (_, grounds)))) => {
+                    self.leave_out(child, grounds);
+                    why.clone_from(grounds);
+                }
+                _ => {
+                    let holders = held.as_ref().filter(|(running, _)| *running == child);
+                    let answer = self.tick(child, holders.map_or(&why, |(_, grounds)| grounds));
+                    why.clone_from(&answer.1);
+                    if answer.0 == goes_on {
+                        finished.push((child, answer));
+                    } else {
+                        stop = Some(answer);
+                    }
+                }
+            }
+        }
+        let Some(stop) = stop else {
+            return (goes_on, all_grounds(&finished, goes_on));
+        };
+        if *kind == Kind::ResumeSequence {
+            self.memories[id].finished = finished;
+        } else if !is_reactive {
+            self.run(id).finished = finished;
+        }
+        stop
+    }
+
+    fn draw(&self, id: usize, tried: &[(usize, Answer)]) -> Option<(usize, Grounds)> {
+        let children = self.plans[id].children.iter().copied();
+        let untried = children.filter(|child| tried.iter().all(|(done, _)| done != child));
+        let lots: Vec<_> = untried
+            .flat_map(|child| vec![child; self.world.weight(child).into()])
+            .collect();
+        let drawn = (u64::from(self.world.draw()) * lots.len() as u64) >> 32;
+        Some((*lots.get(usize::try_from(drawn).unwrap())?, self.own(id)))
+    }
+
+    pub(super) fn random_order(&mut self, id: usize, goes_on: Status) -> Answer {
+        let mut tried = self.run(id).finished.clone();
+        for (child, (_, grounds)) in &tried {
+            self.leave_out(*child, grounds);
+        }
+        let mut stop = None;
+        while stop.is_none() {
+            let Some(pick) = self.run(id).pick.take().or_else(|| self.draw(id, &tried)) else {
+                break;
+            };
+            let answer = self.tick(pick.0, &pick.1);
+            tried.push((pick.0, answer.clone()));
+            if answer.0 == goes_on {
+                self.run(id).finished.push((pick.0, answer));
+            } else {
+                (self.run(id).pick, stop) = (Some(pick), Some(answer));
+            }
+        }
+        let own = self.own(id);
+        for child in &self.plans[id].children {
+            if tried.iter().all(|(done, _)| done != child) {
+                self.leave_out(*child, stop.as_ref().map_or(&own, |(_, grounds)| grounds));
+            }
+        }
+        stop.unwrap_or_else(|| (goes_on, [all_grounds(&tried, goes_on), own].concat()))
+    }
+
+    pub(super) fn concurrent(&mut self, id: usize, why: &Grounds) -> Answer {
+        let Plan {
+            kind,
+            children,
+            number,
+            ..
+        } = &self.plans[id];
+        let mut decided = None::<Answer>;
+        for &child in children {
+            let mut finished = self.run(id).finished.clone();
+            let earlier = finished.iter().find(|(done, _)| *done == child);
+            if let Some((_, grounds)) = earlier.map(|(_, answer)| answer).or(decided.as_ref()) {
+                self.leave_out(child, grounds);
+                continue;
+            }
+            let (status, grounds) = self.tick(child, why);
+            let needed = match (kind, status) {
+                (_, Running) => continue,
+                (Kind::Race, _) => 1,
+                (_, Success) => usize::from(*number),
+                (_, Failure) => children.len() + 1 - usize::from(*number),
+            };
+            finished.push((child, (status, grounds)));
+            if finished.iter().filter(|(_, it)| it.0 == status).count() == needed {
+                decided = Some((status, all_grounds(&finished, status)));
+            }
+            self.run(id).finished = finished;
+        }
+        decided.unwrap_or((Running, self.own(id)))
+    }
+
+    pub(super) fn custom(&mut self, id: usize) -> Answer {
+        let (children, own) = (&self.plans[id].children, self.own(id));
+        for (index, halts) in self.world.moves(id, children.len()) {
+            if halts {
+                self.halt(children[index], &own);
+            } else {
+                self.tick(children[index], &own);
+            }
+        }
+        for &child in children {
+            let moves = self.world.moves(id, children.len());
+            if !moves
+                .into_iter()
+                .any(|(it, halts)| children[it] == child && !halts)
+            {
+                self.leave_out(child, &own);
+            }
+        }
+        (self.world.status(1500 + id), own)
+    }
+
+    fn pick(&mut self, id: usize, why: &Grounds) -> Option<(usize, Grounds)> {
+        let (Plan { kind, children, .. }, world) = (&self.plans[id], self.world);
+        let child = match kind {
+            Kind::IfElse | Kind::MemoryIfElse => {
+                let (status, grounds) = self.tick(children[0], why);
+                return Some((children[if status == Success { 1 } else { 2 }], grounds));
+            }
+            Kind::Switch | Kind::MemorySwitch => {
+                children[world.count(id) as usize % children.len()]
+            }
+            Kind::Random => return self.draw(id, &[]),
+            _ => {
+                let scored = children
+                    .iter()
+                    .rev()
+                    .filter(|&&it| !world.score(it).is_nan());
+                *scored.max_by_key(|&&it| (world.weight(it), self.runs[it].is_some()))?
+            }
+        };
+        Some((child, self.own(id)))
+    }
+
+    pub(super) fn choice(
+        &mut self,
+        id: usize,
+        kept: Option<(usize, Grounds)>,
+        why: &Grounds,
+    ) -> Answer {
+        let pick = kept.or_else(|| self.pick(id, why));
+        let (picked, grounds) = pick.clone().unwrap_or((id, self.own(id)));
+        self.run(id).pick = pick;
+        for &other in self.plans[id].children.iter().filter(|&&it| it != picked) {
+            self.halt(other, &grounds);
+            self.leave_out(other, &grounds);
+        }
+        if picked == id {
+            return (Failure, grounds);
+        }
+        self.tick(picked, &grounds)
+    }
+}
+
+fn all_grounds(finished: &[(usize, Answer)], status: Status) -> Grounds {
+    let alike = finished.iter().filter(|(_, answer)| answer.0 == status);
+    alike.flat_map(|(_, answer)| answer.1.clone()).collect()
+}
