@@ -14,7 +14,7 @@ pub(super) struct Account {
     pub(super) status: Option<Status>,
     pub(super) was_halted: bool,
     is_running: bool,
-    /// Why it was ticked, or why not. `None` stands for its parent's reason until the end.
+    /// Why it was ticked, or why not. In the end every node has one.
     pub(super) why: Option<usize>,
     /// Why it was halted, or else why it gave its answer.
     pub(super) outcome: Option<usize>,
@@ -28,7 +28,7 @@ pub(super) struct Explained {
     pub(super) chosen: Vec<u32>,
 }
 
-/// A halt whose reason is known once the node above it has answered.
+/// A halt whose reason is known once the node above both it and `during` has answered.
 struct Halt {
     node: u32,
     during: u32,
@@ -45,6 +45,8 @@ impl Explained {
         };
         // The answers whose parent has yet to answer. Its children's are the last ones.
         let mut replies = Vec::<Reply>::new();
+        // For each of those, the nodes that were ticked for whatever reason it was.
+        let mut heirs = Vec::new();
         let (mut recalled, mut halts) = (Vec::new(), Vec::new());
         for event in events(trace) {
             match event {
@@ -79,7 +81,8 @@ impl Explained {
                         ticked: &replies[first..],
                         recalled: &recalled,
                     };
-                    this.explain_children(&visit);
+                    let own_heirs = this.explain_children(&visit, heirs.drain(first..));
+                    heirs.push(own_heirs);
                     this.explain_halts(&visit, &mut halts);
                     this.explain_answer(&visit);
                     let reply = visit.reply();
@@ -89,7 +92,7 @@ impl Explained {
                 }
             }
         }
-        this.finish(outline.node(0), replies.last(), &halts);
+        this.finish(outline.node(0), replies.last(), &heirs.concat(), &halts);
         this
     }
 
@@ -100,10 +103,22 @@ impl Explained {
         self.causes.len() - 1
     }
 
-    fn explain_children(&mut self, visit: &Visit<'_>) {
-        for (position, child) in visit.ticked.iter().enumerate() {
-            let why = visit.why_ticked(position).map(|cause| self.add(cause));
-            self.accounts[child.answer.node as usize].why = why;
+    /// Gives the nodes whose reason is that for this visit.
+    fn explain_children(
+        &mut self,
+        visit: &Visit<'_>,
+        heirs: impl Iterator<Item = Vec<usize>>,
+    ) -> Vec<usize> {
+        let mut own_heirs = vec![visit.node.index()];
+        for (position, heirs) in heirs.enumerate() {
+            let Some(cause) = visit.why_ticked(position) else {
+                own_heirs.extend(heirs);
+                continue;
+            };
+            let why = Some(self.add(cause));
+            for heir in heirs {
+                self.accounts[heir].why = why;
+            }
         }
         for child in visit.node.children() {
             // Below a `custom` node, it may have been ticked in another visit.
@@ -111,25 +126,27 @@ impl Explained {
                 self.accounts[child.index()].why = Some(self.add(visit.why_left_out(child.id())));
             }
         }
+        own_heirs
     }
 
     fn explain_halts(&mut self, visit: &Visit<'_>, halts: &mut Vec<Halt>) {
         let parent = visit.node;
+        let is_own = |halt: &Halt| {
+            halt.node != parent.id() && parent.contains(halt.node) && parent.contains(halt.during)
+        };
         let mut outcome = None;
         // A halted child comes after the nodes below it, which share its reason.
         for halt in halts.iter_mut().rev() {
-            if !parent.contains(halt.node) || halt.node == parent.id() {
-                if halt.during == parent.id() {
-                    halt.starter.get_or_insert(visit.reply().answer);
+            if is_own(halt) {
+                if is_parent(parent, halt.node) {
+                    outcome = Some(self.add(visit.why_halted(halt.node, halt.starter)));
                 }
-                continue;
+                self.accounts[halt.node as usize].outcome = outcome;
+            } else if halt.during == parent.id() {
+                halt.starter.get_or_insert(visit.reply().answer);
             }
-            if is_parent(parent, halt.node) {
-                outcome = Some(self.add(visit.why_halted(halt.node, halt.starter)));
-            }
-            self.accounts[halt.node as usize].outcome = outcome;
         }
-        halts.retain(|halt| !parent.contains(halt.node) || halt.node == parent.id());
+        halts.retain(|halt| !is_own(halt));
     }
 
     fn explain_answer(&mut self, visit: &Visit<'_>) {
@@ -141,15 +158,21 @@ impl Explained {
         self.accounts[index].is_running = visit.status == Status::Running;
     }
 
-    fn finish(&mut self, root: Node<'_>, reply: Option<&Reply>, halts: &[Halt]) {
+    fn finish(&mut self, root: Node<'_>, reply: Option<&Reply>, heirs: &[usize], halts: &[Halt]) {
+        // The halt after a panic follows the answers that the tick got to.
+        let reply = reply.filter(|reply| reply.answer.node == 0);
         let why = Some(self.add(match reply {
             Some(reply) => Cause::new(Rule::TreeTicked, 0, reply.answer),
             None => Cause::new(Rule::TreeHalted, 0, Fact::now(0, Status::Running)),
         }));
+        for &heir in heirs {
+            self.accounts[heir].why = why;
+        }
         for halt in halts {
             self.accounts[halt.node as usize].outcome = why;
         }
         for node in root.walk() {
+            // Below a node that was left out, all are for the same reason.
             let above = node.parent().map(|parent| self.accounts[parent.index()]);
             let account = &mut self.accounts[node.index()];
             account.why = account.why.or(above.map_or(why, |above| above.why));
