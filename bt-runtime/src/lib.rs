@@ -34,7 +34,8 @@
 //! | `crowd` | `crowd::Scheduler`, which ticks only the agents that are due or woken. Needs an allocator. |
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
 //! | `files` | `bt_registry!` and `files`: loads `.bt` files at run time. Turns on `alloc`, and needs `std`. |
-//! | `replay` | `replay`: records ticks, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
+//! | `live` | `replay::Live`, which serves the replay page from the running program. Turns on `replay`, and needs `std`. |
+//! | `replay` | `replay`: records ticks, tells why each node ran or did not, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
 //! | `watch` | `files::TreeFile`, which reloads a file when it is edited. Turns on `files`. |
@@ -43,7 +44,7 @@
 
 #[cfg(any(feature = "alloc", feature = "crowd"))]
 extern crate alloc;
-#[cfg(feature = "files")]
+#[cfg(any(feature = "files", feature = "live"))]
 extern crate std;
 
 mod control;
