@@ -242,3 +242,15 @@ fn ticks_with_variables_do_not_allocate() {
     });
     assert_eq!(allocations.count_total, 0);
 }
+
+#[test]
+fn only_an_observed_variable_is_recorded() {
+    let plain = Variable::<u32>::new("goal");
+    for (goal, expected) in [(plain.clone().observed(), Some("7")), (plain, None)] {
+        let mut tree = build(with(&goal, 7, running()));
+        let mut recorder = bt_runtime::replay::Recorder::new(tree.shape(), 1);
+        tree.tick_observed(&mut World::default(), &mut recorder);
+        let value = recorder.value(Some(tree.shape()), "variable", 1);
+        assert_eq!(value.as_deref(), expected);
+    }
+}

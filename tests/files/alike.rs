@@ -1,6 +1,8 @@
 //! The loaded form against the compiled form of the same file, call by call.
 
-use bt_runtime::inspect::{Inspect, Node, Observe, Observer};
+use std::collections::BTreeMap;
+
+use bt_runtime::inspect::{Inspect, Node, Observe, Observer, Reading};
 use bt_runtime::{CarriedOver, Status, TickScheduled, Tree, bt, bt_file};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -78,6 +80,34 @@ fn both_forms_make_the_same_calls_and_events() {
                 );
             }
         }
+    }
+    for_each_tree!(compare);
+}
+
+/// The last reading of each sort from each node.
+#[derive(Debug, Default, PartialEq)]
+struct Readings(BTreeMap<(usize, String), String>);
+
+impl Observer for Readings {
+    fn reading(&mut self, node: Node<'_>, reading: Reading<'_>) {
+        let text = format!("{reading:?}");
+        let sort = text.split('(').next().unwrap().into();
+        self.0.insert((node.index(), sort), text);
+    }
+}
+
+#[test]
+fn both_forms_report_the_same_values() {
+    fn compare<T: Form + Default>(name: &str) {
+        let (mut compiled, mut loaded) = (T::default(), load(TEXT, name).unwrap().tree());
+        let (mut expected, mut heard) = (Readings::default(), Readings::default());
+        for (index, step) in script(0, 200).iter().enumerate() {
+            journal::take();
+            compiled.tick_observed(&mut step.world.clone(), &mut expected);
+            loaded.tick_observed(&mut step.world.clone(), &mut heard);
+            assert_eq!(heard, expected, "{name}, step {index}");
+        }
+        assert!(!heard.0.is_empty(), "{name}");
     }
     for_each_tree!(compare);
 }

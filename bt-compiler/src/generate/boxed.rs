@@ -6,7 +6,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::calls::{cloner, closure, pattern, subtree_arguments, tuple_of, written_type};
+use super::calls::{cloner, closure, pattern, shower, subtree_arguments, tuple_of, written_type};
 use super::checked::{checked_subtree, checked_value};
 use super::forms::expression;
 use super::rust::{fixed_value, located_at};
@@ -111,8 +111,9 @@ fn value(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         (_, Some(fixed)) => quote_spanned!(span=> __bt::boxed::fixed(#fixed)),
         (Role::Number(_), None) => quote_spanned!(span=> __bt::boxed::from(#function)),
         (Role::Variable(_), None) => {
-            let name = tree[id].operands.variable.unwrap_or_default().to_string();
-            quote!(#name, #function)
+            let variable = tree[id].operands.variable.unwrap_or_default();
+            let (name, show) = (variable.to_string(), shower(tree, variable));
+            quote!(#name, #function, #show)
         }
         (_, None) => function,
     }

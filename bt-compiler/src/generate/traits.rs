@@ -22,17 +22,13 @@ impl Machine<'_> {
         let can_protect = (protects || !subtrees.is_empty()).then(|| {
             quote!(const CAN_PROTECT: __bt::bool = __bt::is_any(&[#protects #(, <#subtrees as __bt::Machine>::CAN_PROTECT)*]);)
         });
-        let is_inlined = self.is_compiled_once().then(|| {
-            quote!(
-                const IS_INLINED: __bt::bool = false;
-            )
-        });
+        let code = if self.is_compiled_once() { quote!(CompiledOnce) } else { quote!(Inlined) };
         let futures = self.any_futures();
         quote!(#header {
             type Root = #root;
             type Futures = #futures;
+            type Code = __bt::#code;
             #height
-            #is_inlined
             #can_protect
             #allow
             const TABLE: &'static __bt::Table = #table;

@@ -118,6 +118,12 @@ impl Registry {
                     __Data::Empty => __bt::None,
                 }
             }
+            fn __shown(__value: &__Data) -> __bt::Option<&dyn __bt::Debug> {
+                match __value {
+                    #(__Data::#variants(__own) => __bt::Shown(__own).get(),)*
+                    __Data::Empty => __bt::None,
+                }
+            }
             fn __matches(__entry: u32, __value: &__Data) -> bool {
                 match __entry { #cases _ => false }
             }

@@ -43,6 +43,7 @@ pub fn with<'a, C: ?Sized + 'a, T: Clone + Send + Sync + 'static>(
         boxed::with(
             name,
             move |ctx, variables| source.get(ctx, variables),
+            variable.show,
             child,
         )
     });
@@ -56,7 +57,7 @@ pub fn with_default<'a, C: ?Sized + 'a, T: Default + Send + Sync + 'static>(
     child: Node<'a, C>,
 ) -> Node<'a, C> {
     declare(Kind::With, variable, child, |name, child| {
-        boxed::with(name, |_, _| T::default(), child)
+        boxed::with(name, |_, _| T::default(), variable.show, child)
     })
 }
 
@@ -73,6 +74,7 @@ pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArgument
         boxed::with_some(
             name,
             move |ctx, variables| args.call(ctx, variables, &mut read),
+            variable.show,
             child,
         )
     });
@@ -95,6 +97,7 @@ pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArguments
             move |ctx, index, variables| {
                 args.call(ctx, variables, |ctx, args| item(ctx, index, args))
             },
+            variable.show,
             child,
         )
     });

@@ -2,8 +2,8 @@
 
 use alloc::string::String;
 use core::fmt;
-use core::marker::PhantomData;
 
+use super::boxed::Show;
 use super::outline::{Text, type_text};
 
 /// The name and type of a variable, which [`with`](super::with) and its like declare.
@@ -12,7 +12,7 @@ use super::outline::{Text, type_text};
 /// name are one variable.
 pub struct Variable<T> {
     pub(super) name: Text,
-    value: PhantomData<fn() -> T>,
+    pub(super) show: Show<T>,
 }
 
 impl<T: Send + Sync + 'static> Variable<T> {
@@ -20,7 +20,20 @@ impl<T: Send + Sync + 'static> Variable<T> {
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into().into(),
-            value: PhantomData,
+            show: |_| None,
+        }
+    }
+
+    /// Makes a node that declares it with this handle tell observers its value. A builder cannot
+    /// see for itself, as the macros do, that a type implements `Debug`.
+    #[must_use]
+    pub fn observed(self) -> Self
+    where
+        T: fmt::Debug,
+    {
+        Self {
+            show: |value| Some(value),
+            ..self
         }
     }
 
@@ -35,7 +48,7 @@ impl<T> Clone for Variable<T> {
     fn clone(&self) -> Self {
         Self {
             name: self.name.clone(),
-            value: PhantomData,
+            show: self.show,
         }
     }
 }

@@ -54,6 +54,7 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// What `bt_registry!` uses.
 pub(crate) mod expansion {
+    pub use core::fmt::Debug;
     pub use core::ops::Fn;
     pub use core::option::Option::{self, None, Some};
 
@@ -64,6 +65,7 @@ pub(crate) mod expansion {
     pub use super::registry::*;
     pub use super::slots::{Lent, Slots, lend};
     pub use crate::dynamic::engine::{Guest, Hook, Inside, Reporter, guest_hook};
+    pub use crate::machine::readings::Shown;
     pub use crate::machine::storage::Machine;
     pub use crate::{Control, Status, Task, TaskWith};
     #[cfg(feature = "serde")]

@@ -1,6 +1,8 @@
 //! What `bt_registry!` implements.
 #![allow(missing_docs)]
 
+use core::fmt::Debug;
+
 use bt_compiler::files::Literal;
 
 #[cfg(feature = "serde")]
@@ -37,6 +39,8 @@ pub trait Registry: Sized {
     fn __clone(value: &Self::__Data) -> Option<Self::__Data>;
     #[doc(hidden)]
     fn __scalar(value: &Self::__Data) -> Option<Scalar>;
+    #[doc(hidden)]
+    fn __shown(value: &Self::__Data) -> Option<&dyn Debug>;
     #[doc(hidden)]
     fn __matches(entry: u32, value: &Self::__Data) -> bool;
     #[doc(hidden)]

@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 use alloc::boxed::Box;
+use core::fmt::Debug;
 use core::{array, iter, mem};
 
 use super::operand::{Call, Operand};
@@ -98,6 +99,14 @@ impl<R: Registry> Store for Slots<R> {
     fn guest(&self, call: &Call) -> Option<&dyn Guest> {
         if let Call::Entry { slot, .. } = call {
             R::__guest(&self.0[*slot as usize])
+        } else {
+            None
+        }
+    }
+
+    fn shown(&self, call: &Call) -> Option<&dyn Debug> {
+        if let Call::Variable { slot, .. } = call {
+            R::__shown(&self.0[*slot as usize])
         } else {
             None
         }

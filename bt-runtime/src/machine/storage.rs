@@ -7,6 +7,7 @@ use super::home::{Home, MakeWay};
 use super::pinning::{AnyFutures, PinsFutures, RunsTree};
 use super::region::{Halt, Region, digest_region, halt, visit_running};
 use super::state::{Idle, Memory, State};
+use super::subtree::Code;
 use super::watch::{Silent, Watch};
 use crate::schedule::{Digest, NextTick, Schedule, TickScheduled};
 use crate::shape::table::{Scope, Table};
@@ -19,11 +20,10 @@ use crate::{Status, Tree};
 pub trait Machine: Sized {
     type Root: Region;
     type Futures: AnyFutures;
+    type Code: Code;
     const TABLE: &'static Table;
     /// How many levels of subtrees it holds.
     const HEIGHT: usize = 0;
-    /// Whether each use of it as a subtree gets a copy of its code.
-    const IS_INLINED: bool = true;
     /// Whether it, or a subtree, may hold the nodes above it with an `uninterruptible`.
     const CAN_PROTECT: bool = false;
 

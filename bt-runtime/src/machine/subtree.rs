@@ -36,16 +36,67 @@ where
     K: MakeWay<C> + ?Sized,
     W: Watch,
 {
-    if const { N::HEIGHT <= TALLEST_INLINED && N::IS_INLINED } {
-        return arguments.tick_as_guest(home, hook, watch, ctx);
+    N::Code::tick::<N, C, H, K, W>(home, ctx, watch, hook, arguments)
+}
+
+/// Whether each use of a subtree gets a copy of its code.
+///
+/// A type decides this, since rustc instantiates what a dead branch mentions too, and the homes
+/// would double with each level.
+pub trait Code {
+    #[inline(always)]
+    fn tick<N, C, H, K, W>(
+        home: &mut H,
+        ctx: &mut C,
+        watch: W,
+        hook: &mut K,
+        arguments: impl ArgumentsOf<N, C>,
+    ) -> Status
+    where
+        N: Machine<Root: Halt<C>>,
+        C: ?Sized,
+        H: Home<C, Region = N::Root>,
+        K: MakeWay<C> + ?Sized,
+        W: Watch,
+    {
+        // A second copy spares most ticks the calls through `dyn Home`.
+        if const { has_resumed_copy::<W>() } {
+            if let Some(home) = resumed(home) {
+                return resume::<N, C, K, W>(home, hook, watch, ctx, arguments);
+            }
+        }
+        tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
     }
-    // A second copy spares most ticks the calls through `dyn Home`.
-    if const { has_resumed_copy::<W>() } {
-        if let Some(home) = resumed(home) {
-            return resume::<N, C, K, W>(home, hook, watch, ctx, arguments);
+}
+
+pub struct CompiledOnce;
+
+impl Code for CompiledOnce {}
+
+pub struct Inlined;
+
+impl Code for Inlined {
+    #[inline(always)]
+    fn tick<N, C, H, K, W>(
+        home: &mut H,
+        ctx: &mut C,
+        watch: W,
+        hook: &mut K,
+        arguments: impl ArgumentsOf<N, C>,
+    ) -> Status
+    where
+        N: Machine<Root: Halt<C>>,
+        C: ?Sized,
+        H: Home<C, Region = N::Root>,
+        K: MakeWay<C> + ?Sized,
+        W: Watch,
+    {
+        if const { N::HEIGHT <= TALLEST_INLINED } {
+            arguments.tick_as_guest(home, hook, watch, ctx)
+        } else {
+            CompiledOnce::tick::<N, C, H, K, W>(home, ctx, watch, hook, arguments)
         }
     }
-    tick_apart::<N, C, W>(home, &mut { hook }, watch, ctx, arguments)
 }
 
 /// Each inlined guest holds the code that halts all its hosts, so a long chain of them would

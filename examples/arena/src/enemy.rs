@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bt_runtime::files::Definition;
 use bt_runtime::inspect::{Inspect, LastTick, Observe};
+use bt_runtime::replay::Recorder;
 
 use crate::guard::{self, Guard};
 use crate::level;
@@ -13,9 +14,24 @@ use crate::sentry::{self, Intruder, Sentry, SentryTree};
 use crate::walker::Walker;
 use crate::world::Frame;
 
+/// A minute at 60 frames a second.
+const RECORDED_TICKS: usize = 3600;
+
 enum Mind {
     Guard(Brain, Guard),
     Sentry(SentryTree, Sentry),
+}
+
+impl Mind {
+    /// Observers that fit its tree.
+    fn observers(&self) -> (LastTick<Vec<u8>>, Recorder) {
+        let shape = match self {
+            Self::Guard(tree, _) => tree.shape(),
+            Self::Sentry(tree, _) => tree.shape(),
+        };
+        let last_tick = LastTick::new(vec![0; shape.walk().len()]);
+        (last_tick, Recorder::new(shape, RECORDED_TICKS))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,58 +75,57 @@ pub struct Enemy {
     pub position: Point,
     pub walker: Walker,
     pub last_tick: LastTick<Vec<u8>>,
+    pub recorder: Recorder,
     pub last_strike: Option<Duration>,
 }
 
 impl Enemy {
     pub fn guard(rounds: &Definition<Brain>, waypoints: &[Point]) -> Self {
-        let (tree, start) = (rounds.tree(), waypoints[0]);
-        Self::new(
-            last_tick(&tree),
-            Mind::Guard(tree, Guard::new(start, waypoints)),
-            start,
-        )
+        let guard = Guard::new(waypoints[0], waypoints);
+        Self::new(Mind::Guard(rounds.tree(), guard), waypoints[0])
     }
 
     pub fn sentry(home: Point) -> Self {
-        let tree = SentryTree::new();
-        Self::new(
-            last_tick(&tree),
-            Mind::Sentry(tree, Sentry::new(home)),
-            home,
-        )
+        Self::new(Mind::Sentry(SentryTree::new(), Sentry::new(home)), home)
     }
 
-    fn new(last_tick: LastTick<Vec<u8>>, mind: Mind, position: Point) -> Self {
+    fn new(mind: Mind, position: Point) -> Self {
+        let (last_tick, recorder) = mind.observers();
         Self {
             mind,
             position,
             walker: Walker::default(),
             last_tick,
+            recorder,
             last_strike: None,
         }
     }
 
-    /// Moves a guard over to the latest version of its tree.
-    pub fn follow(&mut self, rounds: &Definition<Brain>) {
-        if let Mind::Guard(tree, guard) = &mut self.mind
-            && rounds.update(tree, guard)
-        {
+    /// Moves a guard over to the latest version of its tree. Returns whether that is a new one.
+    pub fn follow(&mut self, rounds: &Definition<Brain>) -> bool {
+        let Mind::Guard(tree, guard) = &mut self.mind else {
+            return false;
+        };
+        let is_new = rounds.update(tree, guard);
+        if is_new {
             guard.stand_down();
-            self.last_tick = last_tick(tree);
+            (self.last_tick, self.recorder) = self.mind.observers();
         }
+        is_new
     }
 
     /// Ticks the tree and walks. Returns whether it struck the player.
     pub fn advance(&mut self, frame: &Frame<'_>) -> bool {
         let player_is_hidden = level::is_hidden(self.position, frame.player);
+        self.recorder.note("player is hidden", player_is_hidden);
+        let observers = &mut (&mut self.last_tick, &mut self.recorder);
         let (destination, struck) = match &mut self.mind {
             Mind::Guard(tree, guard) => {
                 let blows = guard.blows;
                 (guard.now, guard.position, guard.player) =
                     (frame.now, self.position, frame.player);
                 guard.player_is_hidden = player_is_hidden;
-                tree.tick_observed(guard, &mut self.last_tick);
+                tree.tick_observed(guard, observers);
                 (guard.destination, guard.blows > blows)
             }
             Mind::Sentry(tree, sentry) => {
@@ -124,7 +139,7 @@ impl Enemy {
                         position: frame.player,
                         wounded: frame.player_is_wounded,
                     }));
-                tree.tick_observed(sentry, &mut self.last_tick);
+                tree.tick_observed(sentry, observers);
                 (sentry.destination, sentry.strikes > strikes)
             }
         };
@@ -133,6 +148,13 @@ impl Enemy {
             self.last_strike = Some(frame.now);
         }
         struck
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.mind {
+            Mind::Guard(..) => "Guard",
+            Mind::Sentry(..) => "Sentry",
+        }
     }
 
     pub fn look(&self) -> Look<'_> {
@@ -157,8 +179,4 @@ impl Enemy {
             },
         }
     }
-}
-
-fn last_tick(tree: &dyn Inspect) -> LastTick<Vec<u8>> {
-    LastTick::new(vec![0; tree.shape().walk().len()])
 }

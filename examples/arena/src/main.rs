@@ -32,6 +32,7 @@ use world::World;
 const STEP: Duration = Duration::from_micros(16_667);
 /// A slower frame slows the game, so that nobody steps through a wall.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
+const LIVE_PORT: u16 = 7878;
 
 fn window() -> Conf {
     Conf {
@@ -74,6 +75,12 @@ async fn main() {
         }
         if is_key_pressed(KeyCode::C) {
             world.crowd = crowd::Crowd::default();
+        }
+        if is_key_pressed(KeyCode::L)
+            && world.live.is_none()
+            && let Err(error) = world.serve(LIVE_PORT)
+        {
+            eprintln!("{error}");
         }
 
         world.reload();

@@ -1,3 +1,5 @@
+use std::io::{self, Write};
+use std::net::TcpStream;
 use std::time::Duration;
 
 use bt_runtime::inspect::Inspect;
@@ -175,4 +177,23 @@ fn a_guard_follows_an_edit_of_its_tree() {
     let edited = bt_runtime::files::Definition::load("rounds.bt", &text, "Rounds").unwrap();
     world.enemies[0].follow(&edited);
     assert_eq!(play(&mut world, near, 1), ["Idle"]);
+}
+
+#[test]
+fn the_live_page_lists_every_enemy() {
+    let mut world = World::new();
+    world.serve(0).unwrap();
+    world.advance(STEP, STILL);
+    let url = world.live.as_ref().unwrap().url();
+    let address = url.trim_start_matches("http://").trim_end_matches('/');
+    let mut socket = TcpStream::connect(address).unwrap();
+    write!(
+        socket,
+        "GET /agents HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n"
+    )
+    .unwrap();
+    let answer = io::read_to_string(socket).unwrap();
+    for name in ["Sentry", "Sentry #2", "Guard", "Guard #2", "Guard #3"] {
+        assert!(answer.contains(&format!("{name:?}")), "{answer}");
+    }
 }

@@ -1,8 +1,10 @@
 //! The game, apart from the window.
 
+use std::io;
 use std::time::Duration;
 
 use bt_runtime::files::TreeFile;
+use bt_runtime::replay::Live;
 
 use crate::crowd::Crowd;
 use crate::enemy::Enemy;
@@ -44,6 +46,7 @@ pub struct World {
     pub health: f32,
     pub enemies: Vec<Enemy>,
     pub crowd: Crowd,
+    pub live: Option<Live>,
 }
 
 impl World {
@@ -60,6 +63,7 @@ impl World {
             health: 1.0,
             enemies: POSTS.map(Enemy::sentry).into_iter().chain(guards).collect(),
             crowd: Crowd::default(),
+            live: None,
         }
     }
 
@@ -69,8 +73,21 @@ impl World {
             eprintln!("{errors}");
         }
         for enemy in &mut self.enemies {
-            enemy.follow(self.rounds.definition());
+            if enemy.follow(self.rounds.definition())
+                && let Some(live) = &self.live
+            {
+                live.watch(enemy.name(), &mut enemy.recorder);
+            }
         }
+    }
+
+    /// Shows every enemy's tree in a browser from now on.
+    pub fn serve(&mut self, port: u16) -> io::Result<()> {
+        let live = self.live.insert(Live::serve(port)?);
+        for enemy in &mut self.enemies {
+            live.watch(enemy.name(), &mut enemy.recorder);
+        }
+        Ok(())
     }
 
     /// Plays one frame, in which the player walks towards `heading`.

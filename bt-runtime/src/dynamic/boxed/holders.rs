@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::fmt::Debug;
 
 use super::host::Boxed;
 use super::{Branch, SubtreeEnv, Variables};
@@ -49,15 +50,20 @@ where
     }
 }
 
+/// Gives a variable as an observer sees it.
+pub type Show<T> = fn(&T) -> Option<&dyn Debug>;
+
 pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     name: impl Into<Cow<'static, str>>,
     mut read: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
+    show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
     scope(
         Kind::With,
         name.into(),
         move |ctx, _, variables| Some(read(ctx, variables)),
+        show,
         child,
     )
 }
@@ -65,12 +71,14 @@ pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
 pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     name: impl Into<Cow<'static, str>>,
     mut read: impl FnMut(&C, &Variables<'_>) -> Option<T> + Send + Sync + 'a,
+    show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
     scope(
         Kind::WithSome,
         name.into(),
         move |ctx, _, variables| read(ctx, variables),
+        show,
         child,
     )
 }
@@ -78,20 +86,23 @@ pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
 pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     name: impl Into<Cow<'static, str>>,
     read: impl FnMut(&C, usize, &Variables<'_>) -> Option<T> + Send + Sync + 'a,
+    show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    scope(Kind::ForEach, name.into(), read, child)
+    scope(Kind::ForEach, name.into(), read, show, child)
 }
 
 fn scope<'a, C: ?Sized, T: Send + Sync + 'static>(
     kind: Kind,
     name: Cow<'static, str>,
     read: impl FnMut(&C, usize, &Variables<'_>) -> Option<T> + Send + Sync + 'a,
+    show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
     Branch::new(kind, vec![child]).holding(Scope {
         name,
         read,
+        show,
         value: None,
     })
 }
@@ -100,6 +111,7 @@ struct Scope<F, T> {
     name: Cow<'static, str>,
     /// Gives the item that has an index.
     read: F,
+    show: Show<T>,
     value: Option<T>,
 }
 
@@ -125,6 +137,10 @@ where
         self.value
             .as_mut()
             .map_or(Status::Failure, |value| outer.with(&self.name, value, run))
+    }
+
+    fn shown(&self) -> Option<&dyn Debug> {
+        (self.show)(self.value.as_ref()?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::fmt::Debug;
 use core::mem;
 
 use crate::Status;
@@ -46,6 +47,10 @@ pub trait Boxed<C: ?Sized>: Send + Sync {
     }
 
     fn guest(&self) -> Option<&dyn Guest> {
+        None
+    }
+
+    fn shown(&self) -> Option<&dyn Debug> {
         None
     }
 }
@@ -95,6 +100,10 @@ impl<C: ?Sized> Store for Boxes<'_, C> {
 
     fn guest(&self, &index: &u32) -> Option<&dyn Guest> {
         self.all[index as usize].guest()
+    }
+
+    fn shown(&self, &index: &u32) -> Option<&dyn Debug> {
+        self.all[index as usize].shown()
     }
 }
 

@@ -4,7 +4,7 @@ use core::mem;
 
 use super::{Host, State, Tick, Value};
 use crate::Status::{self, Failure, Success};
-use crate::inspect::Kind;
+use crate::inspect::{Kind, Reading};
 
 impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     fn running_child(&self, state: &State<H>, id: u32) -> Option<u32> {
@@ -41,12 +41,13 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             }
             Kind::Random => children.nth(self.draw(state, id, 0, ctx)?),
             _ => {
-                let scores = node
-                    .arms()
-                    .iter()
-                    .map(|arm| self.read(state, arm, ctx).score());
+                let scores = children.zip(node.arms()).map(|(child, arm)| {
+                    let score = self.read(state, arm, ctx).score();
+                    self.tell(child, Reading::Score(score));
+                    (child, score)
+                });
                 let rank = |(child, score): (u32, f32)| (score, Some(child) == running);
-                let best = (children.zip(scores).filter(|(_, score)| !score.is_nan()))
+                let best = (scores.filter(|(_, score)| !score.is_nan()))
                     .reduce(|best, next| if rank(next) > rank(best) { next } else { best });
                 Some(best?.0)
             }
@@ -60,8 +61,15 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let arms = (node.arms().iter().zip(node.words + 1..).enumerate())
             .filter(|&(index, _)| is_untried(index));
         let mut total = 0;
-        for (_, (arm, room)) in arms.clone() {
+        let mut children = self.program.children(id).enumerate();
+        for (index, (arm, room)) in arms.clone() {
             let weight = u64::from(self.read(state, arm, ctx).whole());
+            if let Some((_, child)) = children.find(|&(at, _)| at == index) {
+                self.tell(
+                    child,
+                    Reading::Weight(weight.try_into().unwrap_or(u16::MAX)),
+                );
+            }
             if let Value::Read(_) = arm {
                 *state.word(room) = weight;
             }

@@ -1,5 +1,6 @@
 //! What the engine asks of whoever keeps the user's functions and values.
 
+use core::fmt::Debug;
 use core::time::Duration;
 
 use super::{Guest, State, Variables};
@@ -63,6 +64,9 @@ pub trait Store: Sized {
     type Call;
 
     fn guest(&self, call: &Self::Call) -> Option<&dyn Guest>;
+
+    /// The node's variable, if its type is known to implement `Debug`.
+    fn shown(&self, call: &Self::Call) -> Option<&dyn Debug>;
 }
 
 pub trait Host<C: ?Sized>: Store {

@@ -3,8 +3,8 @@
 use super::program::SUCCEEDED;
 use super::{Host, NONE, Program, Reporter, State, Store, Variables};
 use crate::Status::{self, Failure, Running, Success};
-use crate::inspect::Kind;
 use crate::inspect::tracker::Event;
+use crate::inspect::{Kind, Reading};
 use crate::schedule::Schedule;
 
 /// What a tick or a halt carries down the tree, besides the state and the context.
@@ -193,6 +193,10 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
         if let Some(root) = self.reporter {
             root.below(self.program.node(id).number).report(event);
         }
+    }
+
+    pub(super) fn tell(&self, id: u32, reading: Reading<'_>) {
+        self.report(id, Event::Reading(reading));
     }
 
     /// The reporter for the root of the guest at `id`.

@@ -5,7 +5,7 @@ use core::mem;
 use super::lanes::Lanes;
 use super::{Hook, Host, Number, State, Tick, Value};
 use crate::Status::{self, Failure, Running, Success};
-use crate::inspect::Kind;
+use crate::inspect::{Kind, Reading};
 
 impl Status {
     /// The result that a word keeps. 0 is none, which reads as Running.
@@ -197,6 +197,9 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     ) -> Status {
         let node = self.program.node(id);
         let count = |state: &mut _, ctx: &C| Some(self.read(state, node.value()?, ctx).whole());
+        if node.value().is_some() {
+            self.tell(id, Reading::Count(*state.word(node.words)));
+        }
         if !runs && count(state, ctx) == Some(0) {
             return again;
         }
@@ -206,6 +209,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         }
         if let Some(count) = count(state, ctx) {
             *state.word(node.words) += 1;
+            self.tell(id, Reading::Count(*state.word(node.words)));
             if *state.word(node.words) >= count.into() {
                 return again;
             }
@@ -224,12 +228,16 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     fn limit(&self, state: &mut State<H>, id: u32, runs: bool, ctx: &mut C) -> Status {
         let node = self.program.node(id);
         if let (false, Some(count)) = (runs, node.value()) {
+            self.tell(id, Reading::Count(*state.word(node.words)));
             if u64::from(self.read(state, count, ctx).whole()) <= *state.word(node.words) {
                 return Failure;
             }
         }
         let status = self.region(state, id + 1, ctx);
-        *state.word(node.words) += u64::from(status != Running);
+        if status != Running {
+            *state.word(node.words) += 1;
+            self.tell(id, Reading::Count(*state.word(node.words)));
+        }
         status
     }
 
@@ -252,9 +260,15 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
                 Failure
             };
         }
+        if node.kind == Kind::ForEach {
+            self.tell(id, Reading::Count(*state.word(node.words) - 1));
+        }
         let status = H::lend(state, &node.call, self.variables, |state, variables| {
             Tick { variables, ..*self }.region(state, id + 1, ctx)
         });
+        if let Some(variable) = self.reporter.and_then(|_| state.host.shown(&node.call)) {
+            self.tell(id, Reading::Variable(variable));
+        }
         if status != Success || node.kind != Kind::ForEach {
             return status;
         }

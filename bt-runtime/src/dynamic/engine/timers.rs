@@ -7,6 +7,7 @@ use core::time::Duration;
 
 use super::{Host, State, Tick};
 use crate::Status::{self, Failure, Running, Success};
+use crate::inspect::Reading;
 
 impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     pub(super) fn wait(&self, state: &mut State<H>, id: u32, runs: bool, ctx: &mut C) -> Status {
@@ -40,6 +41,8 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             let now = state.host.now(ctx);
             self.start_timer(state, id, is_cooling + 1, now, ctx);
             *state.word(is_cooling) = 1;
+            self.tell(id, Reading::Clock(now));
+            self.tell(id, Reading::Elapsed(0));
         }
         status
     }
@@ -84,9 +87,14 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             },
         };
         let has_expired = u128::from(now - start) * 1000 >= duration.as_nanos();
-        if let Some(schedule) = self.schedule().filter(|_| runs && !has_expired) {
-            if let Ok(micros) = duration.as_nanos().div_ceil(1000).try_into() {
-                schedule.note_timer(start, micros);
+        if let Some(reporter) = self.reporter {
+            let period = duration.as_nanos().div_ceil(1000).try_into().ok();
+            self.tell(id, Reading::Clock(now));
+            self.tell(id, Reading::Elapsed(now - start));
+            self.tell(id, Reading::Period(period.unwrap_or(u64::MAX)));
+            let is_pending = runs && !has_expired;
+            if let (Some(schedule), Some(period), true) = (reporter.schedule, period, is_pending) {
+                schedule.note_timer(start, period);
             }
         }
         has_expired

@@ -24,13 +24,14 @@ const MINT: Color = Color::from_hex(0x56_d38f);
 const AMBER: Color = Color::from_hex(0xf5_bd55);
 const CORAL: Color = Color::from_hex(0xff_7079);
 
-const KEYS: [(&str, &str); 6] = [
+const KEYS: [(&str, &str); 7] = [
     ("WASD/arrows", "move"),
     ("Tab/click", "select"),
     ("Space", "pause"),
     ("N", "step"),
     ("G", "add 10,000 guards"),
     ("C", "clear them"),
+    ("L", "serve on localhost:7878"),
 ];
 
 /// Where the field is on the screen.

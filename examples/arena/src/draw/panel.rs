@@ -20,8 +20,7 @@ pub fn draw(world: &World, area: Rect, enemy: &Enemy, paused: bool) {
     fill(area, SURFACE);
     let (left, right) = (area.left() + MARGIN, area.right() - MARGIN);
     let look = enemy.look();
-    let name = if look.is_sentry { "Sentry" } else { "Guard" };
-    text(name, vec2(left, area.y + 32.0), 20.0, TEXT);
+    text(enemy.name(), vec2(left, area.y + 32.0), 20.0, TEXT);
     let (state, color) = if paused {
         ("paused at ", AMBER)
     } else {
