@@ -179,9 +179,9 @@ fn a_damaged_file_gives_errors_or_a_tree_that_runs() {
         match load(&text, "Tree0") {
             Ok(definition) => {
                 let mut tree = definition.tree();
-                script(seed, 20)
-                    .iter()
-                    .for_each(|step| _ = step.apply(&mut tree));
+                for step in script(seed, 20) {
+                    step.apply(&mut tree);
+                }
                 tree.halt(&mut crate::leaves::World::default());
                 assert_eq!(
                     tree.running().to_string(),

@@ -1,6 +1,7 @@
 //! One file, compiled and loaded.
 #![warn(clippy::pedantic)]
 
+#[allow(clippy::used_underscore_binding)] // A random tree may or may not use a variable.
 mod alike;
 mod errors;
 mod leaves;

@@ -49,7 +49,11 @@ test("a decision from before the recording says so", async () => {
 
 test("the clock, scores, timers, counts, variables and the user's values are those of the tick", async () => {
   const page = await open("values", "#tick=5");
-  assert.deepEqual(await read(page, ".chosen .value"), ["score = 0.25 hide", "score = 0.75 retry"]);
+  assert.deepEqual(await read(page, ".chosen .value"), [
+    "score = 0.25 hide",
+    "score = 0.75 retry",
+    '_target = "</script>" with_some',
+  ]);
   const values = await read(page, ".values code");
   for (const value of ["clock = 5µs", "fuel = 95", 'variable = "</script>"', "count = 1", "elapsed = 1µs"]) {
     assert.ok(values.includes(value), `${value} is not among ${values}`);

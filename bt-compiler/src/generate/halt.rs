@@ -45,9 +45,11 @@ impl Machine<'_> {
                 match &mut #guarded { #(#hooks)* _ => {} }
             }
         });
+        let has_hooks = self.has_hooks(id);
         quote! {
             #(#banks)*
             #header {
+                const HAS_HOOKS: __bt::bool = #has_hooks;
                 #inline
                 fn call_hooks<__W: __bt::Watch>(&mut self, __memory: &mut Self::Memory, __watch: __W, __ctx: &mut #context) {
                     #inside
@@ -55,6 +57,19 @@ impl Machine<'_> {
                 }
             }
         }
+    }
+
+    /// Only rustc can tell whether a subtree has any.
+    fn has_hooks(&self, id: RegionId) -> TokenStream {
+        let (context, mut subtrees) = (&self.signature.context, Vec::new());
+        for place in &self.layout.regions[id].places {
+            match place.data {
+                Some(data @ Content::Subtree(_)) => subtrees.push(self.state_type(data)),
+                _ if place.halt.is_some() || place.halt_inside.is_some() => return quote!(true),
+                _ => {}
+            }
+        }
+        quote!(__bt::is_any(&[#(<#subtrees as __bt::Halt<#context>>::HAS_HOOKS),*]))
     }
 
     /// A function for the hooks of one bank, and the arm that calls it.

@@ -70,14 +70,21 @@ impl Machine<'_> {
         });
         let (header, own) =
             (self.signature.implement(&self.region_type(id)), self.enum_in(id, &quote!(self)));
+        let allow = self.allow_alternatives(id);
         quote!(#header {
             #[inline]
+            #allow
             fn slots(&self) -> #slots_type {
                 let mut __slots = #slots_type::unused();
                 match #own { #(#arms)* _ => {} }
                 __slots
             }
         })
+    }
+
+    /// Alternatives name the bank of each place, where clippy would name it once.
+    pub(super) fn allow_alternatives(&self, id: RegionId) -> Option<TokenStream> {
+        self.layout.regions[id].banks.map(|_| quote!(#[allow(clippy::unnested_or_patterns)]))
     }
 
     pub(super) fn slot_name(&self, node: NodeId, slot: usize) -> Ident {

@@ -219,8 +219,9 @@ impl<C: ?Sized> Boxed<C> for DynGuest<'_, C> {
 
     fn tick_inside(&mut self, env: SubtreeEnv<'_, C>, _: &Variables<'_>, ctx: &mut C) -> Status {
         let above = RefCell::new(env.above);
+        let make_way = |ctx: &mut C| above.borrow_mut().make_way(ctx);
         let tick = Tick {
-            make_way_above: Some(&|ctx| above.borrow_mut().make_way(ctx)),
+            make_way_above: Some(&make_way),
             ..Tick::new(&self.program, env.reporter.as_ref())
         };
         self.state.noting_panic(|state| tick.region(state, 0, ctx))

@@ -71,6 +71,8 @@ pub fn finish_region<R: Region>(region: &mut R, status: Status) {
 }
 
 pub trait Halt<C: ?Sized>: Region {
+    /// Whether it, or a subtree, has any.
+    const HAS_HOOKS: bool = false;
     /// Too many for a copy wherever something may be halted.
     const HAS_MANY_HOOKS: bool = false;
 
@@ -98,10 +100,10 @@ pub fn interrupt<C: ?Sized, R: Halt<C>, W: Watch>(
     if let Some(node) = reported {
         watch.halting(node);
     }
-    if R::HAS_MANY_HOOKS {
-        call_hooks_apart(region, memory, watch, ctx);
-    } else {
+    if !R::HAS_MANY_HOOKS {
         region.call_hooks(memory, watch, ctx);
+    } else if R::HAS_HOOKS || W::ACTIVE {
+        call_hooks_apart(region, memory, watch, ctx);
     }
     if let Some(node) = reported {
         region.move_to(0);

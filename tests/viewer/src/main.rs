@@ -109,8 +109,8 @@ fn values() -> std::io::Result<()> {
     fn is_charged(_: &Tick) -> bool {
         false
     }
-    fn target(_: &Tick) -> Option<&'static str> {
-        Some("</script>")
+    fn target(tick: &Tick) -> Option<&'static str> {
+        (tick.0 > 0).then_some("</script>")
     }
     fn is_late(tick: &Tick) -> bool {
         tick.0 > 6
