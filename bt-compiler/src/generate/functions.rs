@@ -72,9 +72,7 @@ impl Writer<'_> {
         let (region, Body { statements, allow }) =
             (self.machine.region_type(self.id()), self.body(part));
         let env = self.machine.region_env(self.id()).parameters();
-        let allow_alternatives = self.machine.allow_alternatives(self.id());
         quote! {
-            #allow_alternatives
             #allow
             fn tick<#own_generics __H: __bt::Home<#context, Region = #region> + ?__bt::Sized, #generics>(
                 __home: &mut __H, #parameters #env

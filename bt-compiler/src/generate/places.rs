@@ -4,6 +4,8 @@
 //! region has a field `place` instead, which is never matched, and a field `at` with only the slots
 //! and the data, in banks.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -138,13 +140,30 @@ impl Machine<'_> {
 
     /// The region's enum while the node runs, as a pattern or a value. `inside` has brackets.
     pub(super) fn variant_with(&self, node: NodeId, inside: &TokenStream) -> TokenStream {
-        let (region, variant) = (self.layout.placements[node].region, self.variant(node));
-        let Some(bank) = self.layout.place(node).bank else {
-            let name = self.enum_name(region);
-            return quote!(#name::#variant #inside);
-        };
-        let name = self.signature.helper_name(&bank_role(region), bank);
-        self.in_bank(region, bank, &quote!(#name::#variant #inside))
+        self.any_variant([(node, inside.clone())])
+    }
+
+    /// A pattern for any of several such. It names each bank once, or clippy would warn the user.
+    pub(super) fn any_variant(
+        &self,
+        places: impl IntoIterator<Item = (NodeId, TokenStream)>,
+    ) -> TokenStream {
+        let mut banks = BTreeMap::<_, Vec<_>>::new();
+        for (node, inside) in places {
+            let (region, bank) =
+                (self.layout.placements[node].region, self.layout.place(node).bank);
+            let name = match bank {
+                Some(bank) => self.signature.helper_name(&bank_role(region), bank),
+                None => self.enum_name(region),
+            };
+            let variant = self.variant(node);
+            banks.entry((region, bank)).or_default().push(quote!(#name::#variant #inside));
+        }
+        let patterns = banks.into_iter().map(|((region, bank), variants)| {
+            let variants = quote!(#(#variants)|*);
+            bank.map_or(variants.clone(), |bank| self.in_bank(region, bank, &variants))
+        });
+        quote!(#(#patterns)|*)
     }
 
     /// A pattern for that enum, which binds the `data` of the node's place.

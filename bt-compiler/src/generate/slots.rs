@@ -65,26 +65,19 @@ impl Machine<'_> {
             let names: Vec<_> = slots.iter().map(|&slot| region.slots[slot].name()).collect();
             let held: Vec<_> = names.iter().map(|name| format_ident!("__{name}")).collect();
             let inside = quote!((#(#held,)* ..));
-            let patterns = nodes.into_iter().map(|node| self.variant_with(node, &inside));
-            quote!(#(#patterns)|* => { #(__slots.#names = #held;)* })
+            let pattern = self.any_variant(nodes.into_iter().map(|node| (node, inside.clone())));
+            quote!(#pattern => { #(__slots.#names = #held;)* })
         });
         let (header, own) =
             (self.signature.implement(&self.region_type(id)), self.enum_in(id, &quote!(self)));
-        let allow = self.allow_alternatives(id);
         quote!(#header {
             #[inline]
-            #allow
             fn slots(&self) -> #slots_type {
                 let mut __slots = #slots_type::unused();
                 match #own { #(#arms)* _ => {} }
                 __slots
             }
         })
-    }
-
-    /// Alternatives name the bank of each place, where clippy would name it once.
-    pub(super) fn allow_alternatives(&self, id: RegionId) -> Option<TokenStream> {
-        self.layout.regions[id].banks.map(|_| quote!(#[allow(clippy::unnested_or_patterns)]))
     }
 
     pub(super) fn slot_name(&self, node: NodeId, slot: usize) -> Ident {
@@ -117,14 +110,16 @@ impl Machine<'_> {
                     let inside = quote!({ #position: __held, .. });
                     let places = self.layout.places_below(field.node);
                     let nodes = places.map(|place| region.places[place - 1].node);
-                    patterns.extend(nodes.map(|node| self.variant_with(node, &inside)));
+                    patterns.extend(nodes.map(|node| (node, inside.clone())));
                 }
-                Storage::Place { .. } => patterns.push(self.holding(field.node, &quote!(__held))),
+                Storage::Place { .. } => patterns.push((field.node, quote!((.., __held)))),
                 Storage::Local(_) | Storage::Group | Storage::Memory | Storage::GroupMemory => {
                     return None;
                 }
             }
         }
-        Some(self.some_state(self.layout.fields[*fields.first()?].node, &quote!(#(#patterns)|*)))
+        Some(
+            self.some_state(self.layout.fields[*fields.first()?].node, &self.any_variant(patterns)),
+        )
     }
 }

@@ -157,8 +157,8 @@ fn the_manual_quotes_this_example() {
         include_str!("plugin.rs"),
         include_str!("raid.rs"),
         include_str!("trees.rs"),
-        include_str!("../examples/reloading/plugin.rs"),
         include_str!("../examples/reloading/walker.rs"),
+        include_str!("../examples/reloading/plugin.rs"),
     ));
     let blocks: Vec<_> = include_str!("../../../docs/bevy.md")
         .split("```rust")
