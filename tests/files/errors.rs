@@ -68,6 +68,8 @@ fn line_ends_tabs_and_comments_make_no_difference() {
         .replace(", ", ", /* é */\t")
         .replace('\n', " // >\r\n");
     assert_eq!(shape(&format!("\u{feff}{saved}")), shape(&clean));
+    let lone = messages(&format!("// A comment\r{}", file("success")));
+    assert!(lone[0].starts_with("a line ends in a lone CR"), "{lone:?}");
 }
 
 #[test]

@@ -60,6 +60,14 @@ pub struct File {
 
 pub fn read(text: &str) -> File {
     let mut file = File::default();
+    if let Some((start, _)) =
+        text.match_indices('\r').find(|&(at, _)| !text[at..].starts_with("\r\n"))
+    {
+        let message =
+            "a line ends in a lone CR, which ends no comment: save the file with LF or CRLF";
+        file.errors.0.insert(Problem { start, end: start + 1, message: message.into() });
+        return file;
+    }
     let mut forms = match text.parse::<TokenStream>() {
         Ok(tokens) => match long_token(tokens.clone()) {
             None => parse(tokens, &mut file.errors),

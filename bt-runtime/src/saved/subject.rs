@@ -20,6 +20,7 @@ pub(super) trait Writes: Subject {
 
 pub(super) trait Reads<'de>: Subject {
     /// A new state of the same tree.
+    #[cfg(feature = "alloc")]
     fn blank(&self) -> Self;
     fn read<A: SeqAccess<'de>>(&mut self, source: &mut Source<A>) -> Result<(), A::Error>;
 }
@@ -59,6 +60,7 @@ impl<M: Machine<Root: Save> + Fingerprinted> Writes for Storage<M> {
 }
 
 impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Reads<'de> for Storage<M> {
+    #[cfg(feature = "alloc")]
     fn blank(&self) -> Self {
         Self::NEW
     }
