@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 /// Enough for every leaf's counter to go through its cycle of four.
 const COUNTED_PASSES: u32 = 4;
 const TIMED_ROUNDS: usize = 201;
+/// Fewer, since each makes a million trees.
+const CROWD_ROUNDS: usize = 31;
 const SAMPLE: Duration = Duration::from_millis(4);
 
 /// Runs some work, and returns its allocations and the bytes of them that are still live.
@@ -129,18 +131,20 @@ fn time(contenders: &[Contender]) {
                 watches.push((contender, "make_ns", Box::new(making)));
             }
         }
-        if reference.factory.is_some() {
+        let is_crowd = reference.factory.is_none();
+        if !is_crowd {
             watches.push((reference, "loop_ns", Box::new(|| ticking(&empty))));
         }
+        let rounds = if is_crowd { CROWD_ROUNDS } else { TIMED_ROUNDS };
         let mut samples = vec![Vec::new(); watches.len()];
-        for _ in 0..TIMED_ROUNDS {
+        for _ in 0..rounds {
             for ((_, _, watch), nanos) in watches.iter().zip(&mut samples) {
                 nanos.push(watch());
             }
         }
         for ((contender, metric, _), nanos) in watches.iter().zip(&mut samples) {
             nanos.sort_by(f64::total_cmp);
-            report(contender, metric, nanos[TIMED_ROUNDS / 2]);
+            report(contender, metric, nanos[rounds / 2]);
         }
     }
 }
