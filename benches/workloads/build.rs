@@ -81,7 +81,7 @@ fn main() -> io::Result<()> {
         }
     }
     if cfg!(feature = "full") {
-        let forms = forms(&guard());
+        let forms = forms(&guard()) + &loaded(&guard());
         modules.push(format!(
             "pub mod crowd {{ use super::*; use crate::crowd::Member as World; {forms} }}"
         ));

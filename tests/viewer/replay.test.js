@@ -55,7 +55,7 @@ test("the clock, scores, timers, counts, variables and the user's values are tho
     '_target = "</script>" with_some',
   ]);
   const values = await read(page, ".values code");
-  for (const value of ["clock = 5µs", "fuel = 95", 'variable = "</script>"', "count = 1", "elapsed = 1µs"]) {
+  for (const value of ["clock = 5µs", "fuel = 95", '_target = "</script>"', "count = 1", "elapsed = 1µs"]) {
     assert.ok(values.includes(value), `${value} is not among ${values}`);
   }
   assert.deepEqual(await read(page, ".row:has-text('hide') .readings"), ["score = 0.25"]);

@@ -62,6 +62,7 @@ pub fn contenders() -> Vec<Contender> {
         crowds("inline", || Ours(trees::crowd::inline())),
         crowds(HAND_WRITTEN, hand::guard::Guard::default),
         crowds("bt_dyn", || Ours(trees::crowd::dynamic())),
+        crowds("loaded", || Ours(trees::crowd::loaded())),
     ];
     let mut contenders: Vec<_> = pairs.into_iter().flatten().collect();
     contenders.sort_by_key(|contender| contender.workload);
