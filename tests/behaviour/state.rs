@@ -48,8 +48,11 @@ fn exclusive_branches_share_storage() {
         10
     );
     // One timer and the place, with padding on a processor that needs it.
-    let timers = size!(memory_sequence<timeout<1s, act(a(0))>, wait<1s>, timeout<2s, running>>);
-    assert!(matches!(timers, 9 | 12), "{timers}");
+    let is_unaligned = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+    assert_eq!(
+        size!(memory_sequence<timeout<1s, act(a(0))>, wait<1s>, timeout<2s, running>>),
+        if is_unaligned { 9 } else { 12 }
+    );
     assert_eq!(size!(memory_sequence<wait<1s>, task(Holds<[u32; 2]>)>), 12);
     assert_eq!(
         size!(memory_sequence<retry<3, act(a(0))>, repeat<4, act(a(1))>>),

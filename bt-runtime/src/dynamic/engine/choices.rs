@@ -39,7 +39,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             Kind::Switch | Kind::MemorySwitch => {
                 children.nth(self.read(state, node.value()?, ctx).whole() as usize)
             }
-            Kind::Random => children.nth(self.draw(state, id, 0, ctx)?),
+            Kind::Random => Some(self.draw(state, id, 0, ctx)?.1),
             _ => {
                 let scores = children.zip(node.arms()).map(|(child, arm)| {
                     let score = self.read(state, arm, ctx).score();
@@ -54,22 +54,22 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         }
     }
 
-    /// Draws the index of a child whose bit is not in `tried`. It reads no other weights.
-    fn draw(&self, state: &mut State<H>, id: u32, tried: u64, ctx: &mut C) -> Option<usize> {
+    /// Draws a child whose bit is not in `tried`, and gives its index too. It reads no other weights.
+    fn draw(&self, state: &mut State<H>, id: u32, tried: u64, ctx: &mut C) -> Option<(usize, u32)> {
         let node = self.program.node(id);
         let is_untried = |index| index >= 64 || tried >> index & 1 == 0;
-        let arms = (node.arms().iter().zip(node.words + 1..).enumerate())
-            .filter(|&(index, _)| is_untried(index));
+        let arms = || {
+            let all = node.arms().iter().zip(node.words + 1..);
+            let all = self.program.children(id).enumerate().zip(all);
+            all.filter(|&((index, _), _)| is_untried(index))
+        };
         let mut total = 0;
-        let mut children = self.program.children(id).enumerate();
-        for (index, (arm, room)) in arms.clone() {
+        for ((_, child), (arm, room)) in arms() {
             let weight = u64::from(self.read(state, arm, ctx).whole());
-            if let Some((_, child)) = children.find(|&(at, _)| at == index) {
-                self.tell(
-                    child,
-                    Reading::Weight(weight.try_into().unwrap_or(u16::MAX)),
-                );
-            }
+            self.tell(
+                child,
+                Reading::Weight(weight.try_into().unwrap_or(u16::MAX)),
+            );
             if let Value::Read(_) = arm {
                 *state.word(room) = weight;
             }
@@ -78,12 +78,12 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let drawn = (total > 0).then(|| (u64::from(state.host.draw(ctx)) * total) >> 32)?;
         self.note_effect();
         let (mut sum, mut picked) = (0, None);
-        for (index, (arm, room)) in arms {
+        for ((index, child), (arm, room)) in arms() {
             sum += match arm {
                 Value::Fixed(weight) => weight.whole().into(),
                 Value::Read(_) => mem::take(state.word(room)),
             };
-            picked = picked.or((sum > drawn).then_some(index));
+            picked = picked.or((sum > drawn).then_some((index, child)));
         }
         picked
     }
@@ -99,9 +99,9 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let tried = self.program.node(id).words;
         let draw = |state: &mut State<H>, ctx: &mut C| {
             let so_far = *state.word(tried);
-            let index = self.draw(state, id, so_far, ctx)?;
+            let (index, child) = self.draw(state, id, so_far, ctx)?;
             *state.word(tried) |= 1 << index;
-            self.program.children(id).nth(index)
+            Some(child)
         };
         while let Some(child) = self.running_child(state, id).or_else(|| draw(state, ctx)) {
             let status = self.region(state, child, ctx);
