@@ -55,6 +55,17 @@ impl Tree {
         Borrow::all(self.nodes[nodes.clone()].iter().flat_map(Node::uses).filter(is_outside))
     }
 
+    /// Whether the node declares a variable that will be the same in its next run.
+    pub fn has_constant_variable(&self, id: NodeId) -> bool {
+        let (Some(variable), Some(value)) = (self[id].operands.variable, self[id].value()) else {
+            return false;
+        };
+        let mut uses = self.nodes[self.branch(id)].iter().flat_map(Node::uses);
+        value.uses().is_empty()
+            && value.function().is_none()
+            && !uses.any(|used| used.variable == variable && used.is_mutable)
+    }
+
     /// The node's count, duration or arguments, or what it matches or declares, as written.
     pub fn parameter(&self, id: NodeId) -> String {
         let Some(value) = self[id].value() else {
