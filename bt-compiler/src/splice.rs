@@ -10,7 +10,7 @@ use quote::ToTokens;
 
 use crate::kind::Operand;
 use crate::syntax::Named;
-use crate::tree::{Argument, Arm, Node, NodeId, Owner, Source, Tree, Value};
+use crate::tree::{Argument, Arm, Node, NodeId, Owner, Source, Tree, Use, Value};
 
 /// Each use is compiled anew, so a tree may not grow past this.
 const MOST_NODES: usize = 400;
@@ -40,16 +40,28 @@ impl<'a> Siblings<'a> {
     }
 
     fn subtree_at(&self, host: &Named, tree: &Tree, id: NodeId) -> Option<&'a Tree> {
-        let node = Some(&tree[id])
-            .filter(|node| node.operand() == Operand::Subtree && node.value().is_none())?;
+        let node = Some(&tree[id]).filter(|node| node.operand() == Operand::Subtree)?;
         let (form, subtree) = self.0.get(&node.name())?;
-        means_the_same_in(host, form).then_some(subtree)
+        (means_the_same_in(host, form) && fits(node, form)).then_some(subtree)
     }
+}
+
+/// The variables that a `subtree` node passes.
+fn arguments(node: &Node) -> impl Iterator<Item = &Use> {
+    node.value().into_iter().flat_map(|value| &value.arguments).filter_map(Argument::variable)
+}
+
+/// If the arguments do not fit, the call of the subtree gives the error.
+fn fits(node: &Node, subtree: &Named) -> bool {
+    let mut pairs = arguments(node).zip(&subtree.parameters);
+    arguments(node).count() == subtree.parameters.len()
+        && pairs.all(|(argument, parameter)| argument.is_mutable || !parameter.is_mutable)
 }
 
 fn can_be_copied(form: &Named, tree: &Tree) -> bool {
     form.generics.params.is_empty()
-        && form.parameters.is_empty()
+        // In place, the type of an argument is checked only where it is used.
+        && tree.borrows(tree.branch(0)).len() == form.parameters.len()
         && !form.diagnostics.has_errors()
         && !tree.nodes.iter().flat_map(Node::values).any(may_hold_a_static)
 }
@@ -96,6 +108,10 @@ fn insert_below(tree: &mut Tree, parent: NodeId, subtree: &Tree) {
             Arm::Pattern(_) => None,
         });
         arm.chain(&mut node.operands.value).for_each(|value| shift(value, variables));
+    }
+    // The parameters are the first variables.
+    for (parameter, argument) in subtree.variables.iter_mut().zip(arguments(&tree[parent])) {
+        parameter.lent = Some(argument.clone());
     }
     subtree.nodes[0].parent = parent;
     tree.nodes[parent].children.push(first);

@@ -8,6 +8,7 @@ pub use core::fmt;
 pub use core::future::Future;
 pub use core::hash::Hash;
 pub use core::marker::{Copy, PhantomData, Sized};
+pub use core::mem::{drop, forget};
 pub use core::ops::FnMut;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f32, u8, u16, u32, u64, usize};
@@ -18,9 +19,9 @@ pub use bt_macros::{bt, bt_dyn};
 
 pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{
-    arguments::*, custom::*, future::*, gate::*, group::*, guest::*, home::*, inline::*,
+    arguments::*, custom::*, future::*, gate::*, halt::*, inline::*,
     inline_arguments::*, leaf::*, nodes::*, parameters::*, pinning::*, readings::*, region::*,
-    state::*, storage::*, subtree::*, timer::*, unit::*, watch::*,
+    state::*, storage::*, subtree::*, timer::*, unit::*, watch::*, way::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;

@@ -29,7 +29,7 @@ impl Checker<'_> {
     }
 
     fn declare(&mut self, name: Ident, rust_type: VariableType, owner: Owner) -> VariableId {
-        self.variables.push(Variable { name, rust_type, owner });
+        self.variables.push(Variable { name, rust_type, owner, lent: None });
         self.variables.len() - 1
     }
 

@@ -169,8 +169,8 @@ fn with_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         return calling(quote!(move |__task: &mut #task, __ctx, __method| match __method {
             __bt::boxed::TaskCall::Start(__variables) => __call(__ctx, __task, true, #variables),
             __bt::boxed::TaskCall::Tick(__variables) => __call(__ctx, __task, false, #variables),
-            __bt::boxed::TaskCall::Schedule(__schedule) => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::Schedule(__schedule, __type)),
-            __bt::boxed::TaskCall::Halt => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::Halt(__type)),
+            __bt::boxed::TaskCall::Schedule(__schedule) => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::schedule_of(__schedule, __type)),
+            __bt::boxed::TaskCall::Halt => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::halt_of(__type)),
         }));
     }
     if value.role == Role::CleanUp {

@@ -45,8 +45,17 @@ impl Value {
         self.role == Role::Task && self.function().is_none() && !self.arguments.is_empty()
     }
 
+    /// Whether its variables are needed for making the node's data, and not for each call of that.
+    pub(super) fn is_read_when_made(&self) -> bool {
+        !self.is_task_with() && self.role != Role::Future
+    }
+
     pub(super) fn changes_context(&self) -> bool {
         matches!(self.role, Role::Action | Role::CleanUp) || self.is_task_with()
+    }
+
+    pub(super) fn has_index(&self) -> bool {
+        self.role == Role::Variable(Filling::Items)
     }
 
     pub(super) fn borrows(&self) -> Vec<Borrow> {
@@ -140,36 +149,64 @@ struct Passing {
     parameter: Parameter,
 }
 
-/// The closure for a value of the node.
-pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
+/// The code of a value that has arguments.
+pub struct Evaluation {
+    /// Statements that come before the variables have their names, and need `__context`.
+    pub prepare: TokenStream,
+    /// Gives the value. For a `TaskWith` it gives the arguments.
+    pub body: TokenStream,
+    /// The type of the node, or of its variable.
+    pub own: TokenStream,
+}
+
+pub fn own_type(tree: &Tree, id: NodeId) -> TokenStream {
     let operands = &tree[id].operands;
-    let own = operands
-        .variable
-        .map(|variable| written_type(tree, variable))
-        .or(operands.rust_type.clone());
-    let own = own.unwrap_or_default();
+    let variable = operands.variable.map(|variable| written_type(tree, variable));
+    variable.or(operands.rust_type.clone()).unwrap_or_default()
+}
+
+pub fn evaluation(tree: &Tree, id: NodeId, value: &Value) -> Evaluation {
+    let own = own_type(tree, id);
     let passing = |(index, argument)| pass(tree, id, index, argument);
     let mut arguments: Vec<_> = value.arguments.iter().enumerate().map(passing).collect();
-    let when_made: TokenStream =
-        arguments.iter().map(|argument| argument.when_made.clone()).collect();
-    let when_called: TokenStream =
-        arguments.iter().map(|argument| argument.when_called.clone()).collect();
+    let when_made: TokenStream = arguments.iter().map(|it| it.when_made.clone()).collect();
+    let when_called: TokenStream = arguments.iter().map(|it| it.when_called.clone()).collect();
+    if value.is_task_with() {
+        let passed = arguments.iter().map(|argument| &argument.passed);
+        let passed =
+            if arguments.len() == 1 { quote!(#(#passed)*) } else { quote!((#(#passed),*)) };
+        return Evaluation { prepare: when_made, body: quote!(#when_called #passed), own };
+    }
+    if value.has_index() {
+        let (when_made, when_called) = Default::default();
+        let (passed, parameter) = (quote!(__index), index_parameter());
+        arguments.insert(0, Passing { when_made, when_called, passed, parameter });
+    }
+    let (before, after, body) = evaluate(tree, id, value, arguments, &value.result_type(&own));
+    Evaluation { prepare: quote!(#before #when_made #after), body: quote!(#when_called #body), own }
+}
+
+fn index_parameter() -> Parameter {
+    Parameter::Value(type_of(&quote!(0_usize)))
+}
+
+/// The closure for a value of the node.
+pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
+    let Evaluation { prepare, body, own } = evaluation(tree, id, value);
     let variables =
         value.borrows().into_iter().map(|each| reference(tree, each.variable, each.is_mutable));
     let (variables, pattern) = (Parameter::Tuple(variables.collect()), pattern(tree, value));
     let result = value.result_type(&own);
 
     if value.is_task_with() {
-        let passed = arguments.iter().map(|argument| &argument.passed);
-        let passed =
-            if arguments.len() == 1 { quote!(#(#passed)*) } else { quote!((#(#passed),*)) };
-        let method = quote!(__bt::Call::new(__is_start, #passed));
-        let call =
-            |method| quote!(#when_called __bt::task_with::<#own, _, _>(__task, __ctx, #method));
+        let call = |method| {
+            quote!(let __passed = { #body }; __bt::task_with::<#own, _, _>(__task, __ctx, #method))
+        };
+        let method = quote!(__bt::Call::new(__is_start, __passed));
         // The same call, never made, gives the type of the arguments. So it raises no other error.
         let references = reference_types(tree, &value.borrows());
         let (unused, call) = (
-            call(quote!(if true { #method } else { __bt::Call::Halt(__arguments) })),
+            call(quote!(if true { #method } else { __bt::Call::halt_of(__arguments) })),
             call(method),
         );
         let unused = typed(
@@ -185,31 +222,14 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
         let parameters = [task, Parameter::Value(type_of(&quote!(false))), variables];
         let closure = quote!(move |__ctx, __task, __is_start, #pattern| { #call });
         let typed = typed(value, &parameters, &result, &closure);
-        return quote!({ #when_made let __arguments = __bt::PhantomData; let _ = #unused; (#typed.0, __arguments) });
+        return quote!({ #prepare let __arguments = __bt::PhantomData; let _ = #unused; (#typed.0, __arguments) });
     }
 
-    let index = || Parameter::Value(type_of(&quote!(0_usize)));
-    let has_index = value.role == Role::Variable(Filling::Items);
-    if has_index {
-        let (when_made, when_called) = Default::default();
-        arguments.insert(
-            0,
-            Passing { when_made, when_called, passed: quote!(__index), parameter: index() },
-        );
-    }
-    let (before, after, body) = evaluate(tree, id, value, arguments, &result);
-    let (parameters, index) = if has_index {
-        (vec![index(), variables], quote!(__index,))
-    } else {
-        (vec![variables], quote!())
-    };
-    let typed = typed(
-        value,
-        &parameters,
-        &result,
-        &quote!(move |__ctx, #index #pattern| { #when_called #body }),
-    );
-    quote!({ #before #when_made #after #typed })
+    let index = value.has_index().then(|| quote!(__index,));
+    let parameters: Vec<_> =
+        value.has_index().then(index_parameter).into_iter().chain([variables]).collect();
+    let typed = typed(value, &parameters, &result, &quote!(move |__ctx, #index #pattern| { #body }));
+    quote!({ #prepare #typed })
 }
 
 /// The statements before and after those that make the arguments, and the closure's result.

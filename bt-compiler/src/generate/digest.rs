@@ -8,50 +8,29 @@ use crate::ir::{Content, RegionId};
 
 impl Machine<'_> {
     pub(super) fn digest_region(&self, id: RegionId) -> Option<TokenStream> {
-        let region = &self.layout.regions[id];
-        let arms = region.places.iter().filter_map(|place| {
-            let write = self.digest(place.data?, &quote!(__inner), false)?;
-            let holding = self.holding(place.node, &quote!(__inner));
-            Some(quote!(#holding => { #write }))
+        let fields = self.layout.places_of(id).flat_map(|(id, place)| {
+            let own = place.data.iter().filter(|&&data| self.is_digested_field(data));
+            own.map(move |&field| self.holding(id, field))
         });
-        let (arms, own) = (arms.collect::<TokenStream>(), self.enum_in(id, &quote!(self)));
-        let inside = (!arms.is_empty()).then(|| quote!(match &#own { #arms _ => {} }));
-        let slots = (region.stores_slots())
-            .then(|| quote!(__bt::Hash::hash(&Self::slots(self), __digest);));
-        method(&quote!(#slots #inside))
+        let write = |(_, state)| quote!(__bt::digest_region(#state, __digest););
+        let inside = self.match_inside(id, |all| Some(all.into_iter().map(write).collect()), &quote!());
+        method(&quote!(#(if let #fields = self { __bt::Hash::hash(__held, __digest); })* #inside))
     }
 
-    /// For a group, or for a memory.
-    pub(super) fn digest_members(
-        &self,
-        members: &[Content],
-        is_memory: bool,
-    ) -> Option<TokenStream> {
+    pub(super) fn digest_memory(&self, members: &[Content]) -> Option<TokenStream> {
         let write = |&content: &Content| {
+            let function = match content.field() {
+                Some(_) => self.is_digested_field(content).then(|| quote!(Hash::hash))?,
+                None => quote!(Memory::digest),
+            };
             let member = self.member(content);
-            self.digest(content, &quote!(&self.#member), is_memory)
+            Some(quote!(__bt::#function(&self.#member, __digest);))
         };
         method(&members.iter().filter_map(write).collect())
     }
 
-    fn digest(
-        &self,
-        content: Content,
-        value: &TokenStream,
-        is_memory: bool,
-    ) -> Option<TokenStream> {
-        let function = match content {
-            Content::Field(field) if self.layout.fields[field].value_type.is_users() => {
-                return None;
-            }
-            Content::Field(_) => quote!(Hash::hash),
-            Content::Subtree(_) | Content::Group(_) | Content::Lane(_) if is_memory => {
-                quote!(Memory::digest)
-            }
-            Content::Group(_) => quote!(State::digest),
-            Content::Subtree(_) | Content::Lane(_) => quote!(digest_region),
-        };
-        Some(quote!(__bt::#function(#value, __digest);))
+    fn is_digested_field(&self, content: Content) -> bool {
+        content.field().is_some_and(|field| !self.layout.fields[field].value_type.is_users())
     }
 }
 

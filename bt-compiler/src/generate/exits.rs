@@ -1,27 +1,33 @@
 //! The statement that ends a block.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::jumps::Writer;
 use super::number;
-use crate::ir::{Exit, Expr, Region, Target, Way};
+use super::site::Site;
+use crate::ir::{Exit, RegionId, Target, Way};
 
 impl Writer<'_> {
-    pub fn exit(&mut self, exit: &Exit<'_>) -> TokenStream {
-        let machine = self.machine;
+    pub fn exit(&mut self, exit: &Exit<'_>, site: &Site<'_>) -> TokenStream {
         match exit {
             Exit::Jump(target) => self.jump(*target),
             Exit::Branch { condition, yes, no } => {
                 let (condition, yes, no) =
-                    (machine.expr(condition), self.jump(*yes), self.jump(*no));
+                    (site.expr(condition), self.jump(*yes), self.jump(*no));
                 match (yes.is_empty(), no.is_empty()) {
                     (_, true) => quote!(if #condition { #yes }),
                     (true, false) => quote!(if !#condition { #no }),
                     (false, false) => quote!(if #condition { #yes } else { #no }),
                 }
+            }
+            Exit::IfSome { option, then, some, none } => {
+                let then = site.clone().ops(std::slice::from_ref(then));
+                let (some, none) = (self.jump(*some), self.jump(*none));
+                let arms = quote!(__bt::Some(__value) => { #then #some } __bt::None => { #none });
+                match_on(&site.expr(option), &arms)
             }
             Exit::Status { status, success, failure, running } => {
                 let [success, failure, running] =
@@ -31,28 +37,21 @@ impl Writer<'_> {
                     __bt::Failure => { #failure }
                     __bt::Running => { #running }
                 };
-                self.match_on(status, &arms)
+                match_on(&site.expr(status), &arms)
             }
             Exit::Switch { index, ways, otherwise } => {
                 let ways =
                     ways.iter().copied().enumerate().filter(|(_, target)| target != otherwise);
                 let (arms, otherwise) =
                     (self.arms(&ways.collect::<Vec<_>>()), self.jump(*otherwise));
-                self.match_on(index, &quote!(#arms _ => { #otherwise }))
+                match_on(&site.expr(index), &quote!(#arms _ => { #otherwise }))
             }
-            Exit::Resume { ways, otherwise, is_full_table } => match self.region {
-                Some(id) => {
-                    self.resume(&machine.layout.regions[id], ways, *otherwise, *is_full_table)
-                }
-                None => self.jump(*otherwise),
-            },
-            Exit::Pause(_) => quote!(return __bt::Running;),
+            Exit::Resume { region, ways, otherwise, is_full_table } => {
+                let place = site.with_region(*region, |state| quote!(__bt::Region::place(#state)));
+                let arms = self.resume(*region, ways, *otherwise, *is_full_table);
+                quote!(match #place { #arms })
+            }
         }
-    }
-
-    fn match_on(&self, value: &Expr<'_>, arms: &TokenStream) -> TokenStream {
-        let value = self.machine.expr(value);
-        quote!(let __answer = #value; match __answer { #arms })
     }
 
     /// Match arms for numbers that lead to targets. rustc makes a jump table only of literals.
@@ -67,32 +66,30 @@ impl Writer<'_> {
 
     fn resume(
         &mut self,
-        region: &Region<'_>,
+        region: RegionId,
         ways: &[Way],
         otherwise: Target,
         is_full_table: bool,
     ) -> TokenStream {
-        let all = ways
-            .iter()
-            .rev()
-            .flat_map(|way| region.places_in(&way.nodes).map(|place| (place, way.target)));
-        let own: BTreeSet<_> = all.clone().map(|(place, _)| place).collect();
-        let (same, others): (Vec<_>, Vec<_>) = all.partition(|&(_, target)| target == otherwise);
+        let layout = &self.machine.layout;
+        let of_way = |way: &Way| layout.numbers(&way.places).zip(std::iter::repeat(way.target));
+        let all: BTreeMap<_, _> = ways.iter().flat_map(of_way).collect();
+        let (same, others): (Vec<_>, Vec<_>) =
+            all.clone().into_iter().partition(|&(_, target)| target == otherwise);
         let (arms, start) = (self.arms(&others), self.jump(otherwise));
         if !is_full_table {
-            return quote!(match __bt::Home::place(__home) { #arms _ => { #start } });
+            return quote!(#arms _ => { #start });
         }
         let same = same.into_iter().map(|(place, _)| number(place));
-        let mut foreign =
-            (1..=region.last_place()).filter(|place| !own.contains(place)).map(number).peekable();
+        let numbers = 1..=layout.regions[region].places.len();
+        let mut foreign = numbers.filter(|place| !all.contains_key(place)).map(number).peekable();
         // Otherwise LLVM takes so many rows for the common case, and tests for them first.
         let foreign =
             foreign.peek().is_some().then(|| quote!(#(#foreign)|* => { __bt::rarely(); #start }));
-        quote!(match __bt::Home::place(__home) {
-            0 #(| #same)* => { #start }
-            #arms
-            #foreign
-            _ => return __bt::Failure,
-        })
+        quote!(0 #(| #same)* => { #start } #arms #foreign _ => return __bt::Failure,)
     }
+}
+
+fn match_on(value: &TokenStream, arms: &TokenStream) -> TokenStream {
+    quote!(let __answer = #value; match __answer { #arms })
 }

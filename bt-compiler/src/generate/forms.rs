@@ -8,6 +8,7 @@ use super::bundle::Bundle;
 use super::gates::Gates;
 use super::leaves::{Form, Leaves};
 use super::signature::Signature;
+use crate::ir::Content;
 use crate::lower::lower;
 use crate::syntax::{Inline, Named};
 use crate::tree::Tree;
@@ -23,8 +24,9 @@ pub fn named(
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);
     let Gates { aliases, items: gates } = Gates::new(tree, form, signature.has_concrete_context());
-    let leaves = Leaves::new(tree, Form::Named { context: signature.context.clone(), aliases });
-    let machine = Machine { tree, layout: lower(tree), signature, leaves };
+    let leaves = Leaves::new(tree, Form::Named { context: signature.context.clone(), aliases, root: signature.helper_type("State", 0) });
+    let is_loadable = !attributes.conditions_of("Deserialize").is_empty();
+    let machine = Machine { tree, layout: lower(tree, is_loadable), signature, leaves };
     let (on_struct, on_code, bounds) =
         (&attributes.on_struct, &attributes.on_code, &generics.where_clause);
     let own = machine.signature.tree_type();
@@ -77,13 +79,13 @@ pub fn inline(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream 
         Leaves::new(tree, Form::Inline(paths)),
         Signature::inline(&generics.parameters, &generics.arguments),
     );
-    let machine = Machine { tree, layout: lower(tree), signature, leaves };
+    let machine = Machine { tree, layout: lower(tree, false), signature, leaves };
     let (own, declared) =
         (machine.signature.tree_type(), machine.signature.declare(&machine.signature.name));
     let inherent = machine.signature.implement(&own);
     let (items, machine_trait) = (machine.items(), machine.machine_trait());
     let (traits, clean_ups) =
-        (machine.tree_traits(&quote!(, &mut self.leaves)), machine.move_clean_ups());
+        (machine.tree_traits(&quote!(, &mut self.leaves)), machine.move_clean_ups(Content::Lane(0), &quote!(__state.memory)));
     let items = quote! {
         #items
         struct #declared { state: __bt::Storage<Self>, leaves: __L }

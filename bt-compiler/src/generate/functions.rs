@@ -1,102 +1,158 @@
 //! The functions of a region's tick: one, or for a large region several that call each other.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Machine;
 use super::jumps::{Body, Writer};
-use crate::ir::{RegionId, Target};
+use super::site::Site;
+use super::{Machine, number};
+use crate::ir::{Block, Content, Exit, RegionId, Staged, Target};
 
-const MOST_NODES_OF_AN_INLINED_GUEST: usize = 48;
+const MOST_NODES_ALWAYS_INLINED: usize = 48;
 
 impl Machine<'_> {
     pub(super) fn tick(&self, id: RegionId) -> TokenStream {
-        let code = &self.layout.regions[id].tick;
-        let mut writer = Writer::new(self, code, Some(id));
+        let mut writer = Writer::new(self, id);
         let first = writer.first_function();
-        let others = (1..code.parts.len()).map(|part| writer.later_function(part));
+        let others = (1..writer.code.parts.len()).map(|part| writer.later_function(part));
         quote!(#first #(#others)*)
     }
 }
 
 impl Writer<'_> {
-    /// Only the tick of a region is split.
-    fn id(&self) -> RegionId {
-        self.region.unwrap_or(0)
-    }
-
     fn first_function(&mut self) -> TokenStream {
-        let (machine, id) = (self.machine, self.id());
-        let slots = machine.slots_type(id).map(|slots| quote!(let mut __slots = #slots::unused();));
-        // Each copy has one caller, but the optimizer would leave a call in front of a split
-        // region, and hesitates over a subtree when its host may be inlined in turn.
-        let region = &machine.layout.regions[id];
-        let is_small = region.nodes.len() <= MOST_NODES_OF_AN_INLINED_GUEST;
-        let is_split = self.code.parts.len() > 1;
-        // The two copies of an opener would double with each level inside it.
-        let is_flat = region.places.iter().all(|place| place.inside().is_none());
-        let is_copied =
-            if id == 0 { !machine.is_compiled_once() } else { region.is_opener && is_flat };
-        let inline = if is_copied && (is_small || is_split) {
+        let (machine, code) = (self.machine, self.code);
+        let others = (1..code.flags).map(|_| quote!(false));
+        let flags = (code.flags > 0).then(|| quote!(let mut __flags = [__is_unasked #(, #others)*];));
+        let count = number(code.tallies);
+        let tallies =
+            (code.tallies > 0).then(|| quote!(let mut __tallies = [__bt::Tally::UNUSED; #count];));
+        // The optimizer would leave a call in front of a split region, and hesitates over a subtree.
+        // But a host may hold two copies of a subtree, so theirs would double with each level.
+        let is_small = machine.tree.nodes.len() <= MOST_NODES_ALWAYS_INLINED;
+        let is_innermost = self.region == 0 && machine.tree.subtrees().next().is_none();
+        let inline = if is_innermost && is_small || code.parts.len() > 1 {
             quote!(#[inline(always)])
         } else {
             quote!(#[inline])
         };
-        let function = self.function(0, &machine.signature.tick_parameters(true), slots.as_ref());
-        let header = machine.signature.implement(&machine.region_type(id));
+        let parameters = machine.signature.tick_parameters(true);
+        let parameters = quote!(#parameters, __is_unasked: __bt::bool);
+        let function = self.function(0, &parameters, &quote!(#flags #tallies));
+        let header = machine.signature.implement(&machine.region_type(self.region));
         quote!(#header { #inline #function })
     }
 
     fn later_function(&mut self, part: usize) -> TokenStream {
-        let signature = &self.machine.signature;
-        let (entry, parameters) =
-            (self.helper("Entry", part), signature.tick_parameters(self.needs_hook()));
-        let slots = self.machine.slots_type(self.id()).map(|slots| quote!(, mut __slots: #slots));
-        let entries: Vec<_> = self.entries[part].iter().copied().map(entry_variant).collect();
-        let function = self.function(part, &quote!(#parameters, __entry: #entry #slots), None);
-        let function = signature.apart(&self.helper("Part", part), part, &function);
+        let (machine, code) = (self.machine, self.code);
+        // Each way in brings what is staged there, as a type parameter of the enum.
+        let (mut variants, mut generics, mut types) = (Vec::new(), Vec::new(), Vec::new());
+        for &block in &self.entries[part] {
+            let (name, staged) = (entry_variant(block), self.data(&code.blocks[block].staged));
+            let generic = (!staged.is_empty()).then(|| format_ident!("T{block}"));
+            let staged = staged.into_iter().map(|content| machine.state_type(content));
+            types.extend(generic.is_some().then(|| quote!((#(#staged,)*))));
+            variants.push(generic.as_ref().map_or(quote!(#name), |it| quote!(#name(#it))));
+            generics.extend(generic);
+        }
+        let (entry, [flags, tallies]) = (self.helper("Entry", part), [code.flags, code.tallies].map(number));
+        let flags = (code.flags > 0).then(|| quote!(, mut __flags: [__bt::bool; #flags]));
+        let tallies = (code.tallies > 0).then(|| quote!(, mut __tallies: [__bt::Tally; #tallies]));
+        let parameters = machine.signature.tick_parameters(self.needs_hook());
+        let parameters = quote!(#parameters, __entry: #entry<#(#types),*> #flags #tallies);
+        let function = self.function(part, &parameters, &TokenStream::new());
+        let function = machine.signature.apart(&self.helper("Part", part), part, &function);
         // As wide as a register, so that it indexes the jump table as it is.
-        let repr = (!entries.is_empty()).then(|| quote!(#[repr(usize)]));
-        quote!(#repr enum #entry { #(#entries,)* } #function)
+        let repr = (!variants.is_empty()).then(|| quote!(#[repr(usize)]));
+        quote!(#repr enum #entry<#(#generics),*> { #(#variants,)* } #function)
     }
 
-    fn function(
-        &mut self,
-        part: usize,
-        parameters: &TokenStream,
-        prologue: Option<&TokenStream>,
-    ) -> TokenStream {
-        let signature = &self.machine.signature;
-        let (context, own_generics) = (&signature.context, signature.method_parameters());
+    fn function(&mut self, part: usize, parameters: &TokenStream, locals: &TokenStream) -> TokenStream {
+        let (machine, signature) = (self.machine, &self.machine.signature);
+        let own_generics = signature.method_parameters();
         let generics = signature.tick_generics(part == 0 || self.needs_hook());
-        let (region, Body { statements, allow }) =
-            (self.machine.region_type(self.id()), self.body(part));
-        let env = self.machine.region_env(self.id()).parameters();
+        let (state, env) = (machine.region_type(self.region), machine.env(self.region).parameters());
+        let memory = self.passes_memory(part).then(|| {
+            let memory = machine.memory_type(Content::Lane(self.region));
+            quote!(__memory: &mut #memory,)
+        });
+        let no_memory = memory.is_none().then(|| quote!(let __memory = &mut ();));
+        let (staged, Body { statements, allow }) = (self.declare_staged(part), self.body(part));
         quote! {
             #allow
-            fn tick<#own_generics __H: __bt::Home<#context, Region = #region> + ?__bt::Sized, #generics>(
-                __home: &mut __H, #parameters #env
-            ) -> __bt::Status {
-                #prologue
+            fn tick<#own_generics #generics>(__state: &mut #state, #memory #parameters #env) -> __bt::Status {
+                #no_memory
+                #locals
+                #staged
                 #statements
             }
         }
     }
 
+    /// A local for all that is ever staged in the part.
+    fn declare_staged(&self, part: usize) -> TokenStream {
+        let (machine, mut places) = (self.machine, BTreeSet::<usize>::new());
+        let mut blocks: Vec<_> = self.code.parts[part].clone().collect();
+        blocks.retain(|&block| !self.code.blocks[block].is_inlined);
+        while let Some(block) = blocks.pop() {
+            let Block { staged, ops, exit, .. } = &self.code.blocks[block];
+            let (mut staged, mut exit) = (staged.clone(), exit.clone());
+            let then = if let Exit::IfSome { then, .. } = &exit { Some(then) } else { None };
+            places.extend(&staged.0);
+            for op in ops.iter().chain(then) {
+                staged.apply(&machine.layout, op);
+                places.extend(&staged.0);
+            }
+            let next = exit.blocks_mut().map(|block| *block);
+            blocks.extend(next.filter(|&block| self.code.blocks[block].is_inlined));
+        }
+        let staged = self.data(&Staged(places.into_iter().collect()));
+        let types = staged.iter().map(|&content| machine.state_type(content));
+        let names = self.names(&staged);
+        quote!(#(let mut #names: #types;)*)
+    }
+
+    fn data(&self, staged: &Staged) -> Vec<Content> {
+        staged.0.iter().flat_map(|&place| self.machine.layout.places[place].data.clone()).collect()
+    }
+
+    fn names(&self, staged: &[Content]) -> Vec<Ident> {
+        let site = Site::new(self.machine, self.region);
+        staged.iter().map(|&content| site.staged_name(content)).collect()
+    }
+
+    /// What is not needed is left out where calls are not inlined, since passing it takes time.
     fn needs_hook(&self) -> bool {
-        self.machine.layout.regions[self.id()].places.iter().any(|place| place.data.is_some())
+        let layout = &self.machine.layout;
+        let nodes = &layout.regions[self.region].nodes;
+        layout.places.iter().any(|place| nodes.contains(&place.node) && !place.halt.is_empty())
+    }
+
+    fn passes_memory(&self, part: usize) -> bool {
+        part == 0 || self.machine.has_memory(self.region)
     }
 
     fn helper(&self, role: &str, part: usize) -> Ident {
-        self.machine.signature.helper_name(&format!("Region{}{role}", self.id()), part)
+        self.machine.signature.helper_name(&format!("Region{}{role}", self.region), part)
+    }
+
+    /// The way into a part at the block, as a value or as a pattern.
+    fn entry(&self, part: usize, block: usize, names: &[Ident]) -> TokenStream {
+        let (entry, variant) = (self.helper("Entry", part), entry_variant(block));
+        let staged = (!names.is_empty()).then(|| quote!(((#(#names,)*))));
+        quote!(#entry::#variant #staged)
     }
 
     /// Every jump into this part has been written by now, since all come from earlier ones.
     pub fn enter(&mut self, part: usize) -> TokenStream {
-        let (entry, blocks) = (self.helper("Entry", part), self.entries[part].clone());
+        let blocks = self.entries[part].clone();
         let arm = |block: usize| {
-            let (variant, jump) = (entry_variant(block), self.jump(Target::Block(block)));
-            quote!(#entry::#variant => { #jump })
+            let names = self.names(&self.data(&self.code.blocks[block].staged));
+            let given: Vec<_> = names.iter().map(|name| format_ident!("{name}_given")).collect();
+            let (entry, jump) = (self.entry(part, block, &given), self.jump(Target::Block(block)));
+            quote!(#entry => { #(#names = #given;)* #jump })
         };
         let arms: TokenStream = blocks.into_iter().map(arm).collect();
         quote!(match __entry { #arms })
@@ -105,14 +161,14 @@ impl Writer<'_> {
     /// A jump to a block of a later part.
     pub fn call(&mut self, part: usize, block: usize) -> TokenStream {
         self.entries[part].insert(block);
-        let (hook, env) = (
-            self.needs_hook().then(|| quote!(, __hook)),
-            self.machine.region_env(self.id()).arguments(),
-        );
-        let (entry, variant) = (self.helper("Entry", part), entry_variant(block));
+        let entry = self.entry(part, block, &self.names(&self.data(&self.code.blocks[block].staged)));
+        let memory = self.passes_memory(part).then(|| quote!(__memory,));
+        let hook = self.needs_hook().then(|| quote!(, __hook));
+        let flags = (self.code.flags > 0).then(|| quote!(, __flags));
+        let tallies = (self.code.tallies > 0).then(|| quote!(, __tallies));
+        let env = self.machine.env(self.region).arguments();
         let part = self.machine.signature.apart_path(&self.helper("Part", part), part);
-        let slots = self.machine.slots_type(self.id()).map(|_| quote!(, __slots));
-        quote!(return #part::tick(__home, __ctx, __watch #hook, #entry::#variant #slots #env);)
+        quote!(return #part::tick(__state, #memory __ctx, __watch #hook, #entry #flags #tallies #env);)
     }
 }
 

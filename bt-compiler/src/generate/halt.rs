@@ -1,97 +1,105 @@
-//! Calling the hooks of whatever runs in a region.
+//! Halting whatever runs in a region, and then the scopes around it.
+
+use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Machine;
-use crate::ir::{Content, Op, Place, RegionId};
+use super::site::Site;
+use super::{Machine, number};
+use crate::ir::{Content, Op, Place, PlaceId, RegionId};
 
 /// Past this many hooks, a copy wherever something may be halted would outgrow the tree itself.
 const MOST_HOOKS_INLINED: usize = 3;
+/// rustc takes more than linear time in the size of a function.
+const ARMS_PER_FUNCTION: usize = 48;
 
 impl Machine<'_> {
     pub(super) fn halt(&self, id: RegionId) -> TokenStream {
-        let (region, context, own) =
-            (&self.layout.regions[id], &self.signature.context, self.region_type(id));
-        let arm = |place: &Place<'_>, op: &Option<Op<'_>>| {
-            let (call, holding) =
-                (self.op(op.as_ref()?), self.holding(place.node, &quote!(__inner)));
-            Some(quote!(#holding => { #call }))
-        };
-        let inside: Vec<_> =
-            region.places.iter().filter_map(|place| arm(place, &place.halt_inside)).collect();
-        let (banks, hooks): (Vec<_>, Vec<_>) = match region.banks {
-            None => (
-                Vec::new(),
-                region.places.iter().filter_map(|place| arm(place, &place.halt)).collect(),
-            ),
-            Some(banks) => (0..banks).map(|bank| self.halt_bank(id, bank)).unzip(),
-        };
-
+        let (context, own) = (&self.signature.context, self.region_type(id));
         let header = self.signature.implement_in_context(&quote!(__bt::Halt<#context> for #own));
-        let inline = match inside.len() + hooks.len() {
-            0 => return quote!(#header {}),
-            1..=MOST_HOOKS_INLINED if region.banks.is_none() => quote!(#[inline]),
-            _ => quote!(
-                const HAS_MANY_HOOKS: __bt::bool = true; #[inline(always)]
-            ),
-        };
-        let [own, guarded] =
-            [quote!(self), quote!(__guard.0)].map(|state| self.enum_in(id, &state));
-        let inside = (!inside.is_empty()).then(|| quote!(match &mut #own { #(#inside)* _ => {} }));
-        let hooks = (!hooks.is_empty()).then(|| {
-            quote! {
-                let __guard = __bt::ClearOnDrop(self);
-                match &mut #guarded { #(#hooks)* _ => {} }
+        // The runtime deals with what is outside all scopes and has no hook.
+        let mut levels = BTreeMap::<_, Vec<_>>::new();
+        for (place, own) in self.layout.places_of(id) {
+            if own.scope.is_some() || calls_out(own) {
+                levels.entry(self.layout.path(place).count()).or_default().push(place);
             }
+        }
+        if levels.is_empty() {
+            return quote!(#header {});
+        }
+        let hooks = self.layout.places_of(id).filter(|(_, place)| calls_out(place)).count();
+        let inline = if hooks > MOST_HOOKS_INLINED {
+            quote!(const HAS_MANY_HOOKS: __bt::bool = true; #[inline(always)])
+        } else {
+            quote!(#[inline])
+        };
+        let levels = levels.values().rev().map(|places| self.halt_level(id, places));
+        quote!(#header {
+            #inline
+            fn unwind<__W: __bt::Watch>(
+                __state: &mut Self, __memory: &mut Self::Memory, __kept: __bt::u16, __watch: __W, __ctx: &mut #context,
+            ) -> __bt::Status {
+                #(#levels)*
+                __bt::halt_plain(__state, __watch)
+            }
+        })
+    }
+
+    /// For places with equally many scopes around them.
+    fn halt_level(&self, region: RegionId, places: &[PlaceId]) -> TokenStream {
+        let matching = |places: &[PlaceId]| {
+            let arms = places.iter().map(|&place| self.halt_arm(region, place));
+            quote!(match __bt::Region::place(__state) { #(#arms)* _ => {} })
+        };
+        if places.len() <= ARMS_PER_FUNCTION {
+            return matching(places);
+        }
+        let parts = places.chunks(ARMS_PER_FUNCTION).map(|part| {
+            let [first, last] =
+                [part[part.len() - 1], part[0]].map(|it| number(self.layout.places[it].number));
+            let arms = matching(part);
+            quote!(#first..=#last => __bt::apart(&mut || { #arms __bt::Running }),)
         });
-        let has_hooks = self.has_hooks(id);
         quote! {
-            #(#banks)*
-            #header {
-                const HAS_HOOKS: __bt::bool = #has_hooks;
-                #inline
-                fn call_hooks<__W: __bt::Watch>(&mut self, __memory: &mut Self::Memory, __watch: __W, __ctx: &mut #context) {
-                    #inside
-                    #hooks
-                }
-            }
+            let __status = match __bt::Region::place(__state) { #(#parts)* _ => __bt::Running };
+            if !::core::matches!(__status, __bt::Running) { return __status; }
         }
     }
 
-    /// Only rustc can tell whether a subtree has any.
-    fn has_hooks(&self, id: RegionId) -> TokenStream {
-        let (context, mut subtrees) = (&self.signature.context, Vec::new());
-        for place in &self.layout.regions[id].places {
-            match place.data {
-                Some(data @ Content::Subtree(_)) => subtrees.push(self.state_type(data)),
-                _ if place.halt.is_some() || place.halt_inside.is_some() => return quote!(true),
-                _ => {}
-            }
-        }
-        quote!(__bt::is_any(&[#(<#subtrees as __bt::Halt<#context>>::HAS_HOOKS),*]))
-    }
-
-    /// A function for the hooks of one bank, and the arm that calls it.
-    fn halt_bank(&self, id: RegionId, index: usize) -> (TokenStream, TokenStream) {
-        let (bank, signature) = (self.bank_type(id, index), &self.signature);
-        let places =
-            self.layout.regions[id].places.iter().filter(|place| place.bank == Some(index));
-        let arms = places.filter_map(|place| {
-            let (call, variant) = (self.op(place.halt.as_ref()?), self.variant(place.node));
-            Some(quote!(#bank::#variant(.., __inner) => { #call }))
-        });
-        let name = signature.helper_name(&format!("Region{id}Hooks"), index);
-        let memory = self.memory_type(Content::Lane(id));
-        let (context, own_generics) = (&signature.context, signature.method_parameters());
-        let method = quote! {
-            fn call<#own_generics __W: __bt::Watch>(__bank: &mut #bank, __memory: &mut #memory, __watch: __W, __ctx: &mut #context) {
-                match __bank { #(#arms)* _ => {} }
-            }
+    fn halt_arm(&self, region: RegionId, id: PlaceId) -> TokenStream {
+        let (place, leave) = (&self.layout.places[id], [Op::Leave(id)]);
+        let ops = Site::new(self, region).ops(if place.halt.is_empty() { &leave } else { &place.halt });
+        let scope = place.scope.map(|scope| &self.layout.places[scope]);
+        let first = scope.map_or(self.layout.regions[region].nodes.start, |scope| scope.node + 1);
+        let [own, node, first] = [place.number, self.running_node(place), first].map(number);
+        let stop = match scope {
+            None => Some(quote!(return __bt::Failure;)),
+            Some(scope) => scope.outlasts_halts.then(|| {
+                let kept = number(scope.number);
+                quote!(if __kept == #kept { return __bt::Failure; })
+            }),
         };
-        let (function, hooks) =
-            (signature.apart(&name, index, &method), signature.apart_path(&name, index));
-        let holding = self.in_bank(id, index, &quote!(__bank));
-        (function, quote!(#holding => #hooks::call(__bank, __memory, __watch, __ctx),))
+        quote!(#own => { #ops __bt::Watch::halted(__watch, #node, #first); #stop })
     }
+
+    /// Whether halting may do more than forget a place. Only rustc can tell that of a subtree.
+    pub(super) fn has_hooks(&self, id: RegionId) -> Option<TokenStream> {
+        let is_users = |data: &Content| {
+            data.field().is_some_and(|field| self.layout.fields[field].value_type.is_users())
+        };
+        let is_hook = |op: &Op<'_>| !matches!(op, Op::Leave(_) | Op::HaltInside(_));
+        let mut inside = Vec::new();
+        for (_, place) in self.layout.places_of(id) {
+            if place.data.iter().any(is_users) || place.halt.iter().any(is_hook) {
+                return Some(quote!(true));
+            }
+            inside.extend(self.regions_inside(place).into_iter().map(|it| self.state_type(it)));
+        }
+        (!inside.is_empty()).then(|| quote!(__bt::is_any(&[#(<#inside as __bt::Region>::HAS_HOOKS),*])))
+    }
+}
+
+fn calls_out(place: &Place<'_>) -> bool {
+    place.halt.iter().any(|op| !matches!(op, Op::Leave(_)))
 }

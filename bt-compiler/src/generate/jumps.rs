@@ -8,14 +8,14 @@ use quote::quote;
 use syn::Lifetime;
 
 use super::Machine;
+use super::site::Site;
 use crate::ir::{Code, RegionId, Target};
 
 /// Writes the blocks of one tick, in order.
 pub struct Writer<'a> {
     pub machine: &'a Machine<'a>,
     pub code: &'a Code<'a>,
-    /// `None` for the tick of a group.
-    pub region: Option<RegionId>,
+    pub region: RegionId,
     part: usize,
     /// The block that is written after the current one, if it is in the same part.
     next: Option<usize>,
@@ -43,7 +43,8 @@ struct Run {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(machine: &'a Machine<'a>, code: &'a Code<'a>, region: Option<RegionId>) -> Self {
+    pub fn new(machine: &'a Machine<'a>, region: RegionId) -> Self {
+        let code = &machine.layout.regions[region].tick;
         Self {
             machine,
             code,
@@ -86,12 +87,10 @@ impl<'a> Writer<'a> {
 
     /// Statements that go to the target. They must come last in the current block's statement.
     pub fn jump(&mut self, target: Target) -> TokenStream {
-        let block = match (target, self.region) {
-            (Target::Block(block), _) => block,
-            (Target::Finish(status), Some(_)) => {
-                return quote!(return __bt::Home::finish(__home, #status););
-            }
-            (Target::Finish(status), None) => return quote!(return #status;),
+        let block = match target {
+            Target::Block(block) => block,
+            Target::Finish(status) => return quote!(return __bt::finish(__state, #status);),
+            Target::Pause => return quote!(return __bt::Running;),
         };
         if self.code.blocks[block].is_inlined {
             return self.block(block);
@@ -111,7 +110,8 @@ impl<'a> Writer<'a> {
 
     fn block(&mut self, block: usize) -> TokenStream {
         let block = &self.code.blocks[block];
-        let (ops, exit) = (self.machine.ops(&block.ops), self.exit(&block.exit));
+        let mut site = Site { staged: block.staged.clone(), ..Site::new(self.machine, self.region) };
+        let (ops, exit) = (site.ops(&block.ops), self.exit(&block.exit, &site));
         quote!(#ops #exit)
     }
 

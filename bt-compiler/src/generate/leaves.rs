@@ -11,8 +11,10 @@ use super::calls::{
 };
 use super::checked::call_with_any;
 use super::env::variable_name;
+use super::members::clean_up_name;
 use super::number;
 use super::rust::{case_index, fixed_in_machine, located_at};
+use super::values::{function_name, has_function};
 use crate::kind::Operand;
 use crate::tree::{Borrow, Need, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
@@ -30,8 +32,17 @@ pub enum Form {
         context: TokenStream,
         /// By which some types go.
         aliases: HashMap<NodeId, Ident>,
+        /// The type that has the functions of `values.rs`.
+        root: TokenStream,
     },
     Inline(HashMap<Key, Path>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TaskCall {
+    Start,
+    Tick,
+    Halt,
 }
 
 /// The machine's locals for some variables, as a tuple.
@@ -100,21 +111,30 @@ impl<'t> Leaves<'t> {
         }
     }
 
-    /// Evaluates a value of the node. A duration comes as a `Period`.
-    pub fn value(&self, id: NodeId, value: &Value) -> TokenStream {
-        if value.needs_closure() {
-            return self.through_closure(id, value, &TokenStream::new());
+    /// Evaluates a value of the node, with an `index` and a comma before its variables if it takes
+    /// one. A duration comes as a `Period`.
+    pub fn value(&self, id: NodeId, value: &Value, index: &TokenStream) -> TokenStream {
+        let is_named = matches!(self.form, Form::Named { .. });
+        if value.needs_closure() || is_named && has_function(value) {
+            return self.through_function(id, value, index);
         }
+        let own = self.without_arguments(id, value, &quote!(__watch));
+        let is_read = value.role == Role::Number(Unit::Duration) && value.function().is_some();
+        if is_read { quote!(__bt::Period::new(#own)) } else { own }
+    }
+
+    /// A duration that is read from the context comes as a `Duration`.
+    pub fn without_arguments(&self, id: NodeId, value: &Value, watch: &TokenStream) -> TokenStream {
         let (row, keyword) = (number(id), located_at(self.tree[id].span));
         let (held, written) = (self.held(Key::Value(value.id)), value.function());
         match value.role {
             Role::Condition => {
                 let function = held.map(|held| quote!(__bt::held_cond(#held))).or(written.cloned());
-                quote_spanned!(keyword=> __bt::cond(#row, __watch, __ctx, #function))
+                quote_spanned!(keyword=> __bt::cond(#row, #watch, __ctx, #function))
             }
             Role::Action => {
                 let function = held.map(|held| quote!(__bt::held_act(#held))).or(written.cloned());
-                quote_spanned!(keyword=> __bt::act(#row, __watch, __ctx, #function))
+                quote_spanned!(keyword=> __bt::act(#row, #watch, __ctx, #function))
             }
             Role::Case if held.is_some() => quote!(__bt::read(__ctx, #held)),
             Role::Case => {
@@ -137,30 +157,30 @@ impl<'t> Leaves<'t> {
         }
     }
 
-    /// The value's closure and the `Type` that goes with it, for the named form.
-    fn written_closure(&self, id: NodeId, value: &Value) -> Option<TokenStream> {
-        let Form::Named { context, .. } = &self.form else {
+    /// The path of the value's function, in the named form.
+    fn function(&self, id: NodeId, value: &Value) -> Option<TokenStream> {
+        let Form::Named { root, .. } = &self.form else {
             return None;
         };
-        let closure = closure(self.tree, id, value);
-        Some(quote!({ let __context = __bt::Context::<#context>::NEW; #closure }))
+        let name = function_name(id, value);
+        Some(quote!(#root::#name))
     }
 
-    /// The same for a value that needs a closure. `index` is an argument before its variables.
-    pub fn through_closure(&self, id: NodeId, value: &Value, index: &TokenStream) -> TokenStream {
+    fn through_function(&self, id: NodeId, value: &Value, index: &TokenStream) -> TokenStream {
         let (row, variables) = (number(id), lent(&value.borrows()));
         if value.is_task_with() {
             let task = self.rust_type(id);
             return quote!(<#task as __bt::DefaultTask>::make());
         }
         let held = self.held(Key::Value(value.id));
-        let call = match self.written_closure(id, value) {
-            Some(closure) => quote!((#closure.0)(__ctx, #index #variables)),
+        let call = match self.function(id, value) {
+            Some(function) => quote!(#function(__ctx, #index #variables)),
             None if matches!(value.role, Role::Task | Role::Control) => {
                 quote!(__bt::Makes::make(#held, &*__ctx, #variables))
             }
             None if value.role == Role::CleanUp => {
-                quote!(if let __bt::Some(__clean_up) = &mut __memory.clean_up { __clean_up(__ctx, #variables) })
+                let name = clean_up_name(id);
+                quote!(if let __bt::Some(__clean_up) = &mut __memory.#name { __clean_up(__ctx, #variables) })
             }
             None => quote!((#held)(__ctx, #index #variables)),
         };
@@ -184,53 +204,55 @@ impl<'t> Leaves<'t> {
         }
     }
 
-    /// Ticks the node's task, `__task`, and first starts it if `__starts`.
-    pub fn tick_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
-        let (task, row) = (self.rust_type(id), number(id));
+    /// Calls a method of the node's task, to which `task` refers.
+    pub fn call_task(
+        &self,
+        id: NodeId,
+        call: TaskCall,
+        task: &TokenStream,
+        context: &TokenStream,
+    ) -> TokenStream {
+        let (own, row) = (self.rust_type(id), number(id));
         if let Some(future) = self.future(id) {
             let variables = future.borrows().into_iter().map(|each| variable_name(each.variable));
-            return quote!(__bt::tick_future(#row, __starts, __hook, __watch, __ctx, &[#(&*#variables),*]));
+            let given = quote!(#row, __hook, __watch, __ctx, &[#(&*#variables),*]);
+            return match call {
+                TaskCall::Start => quote!(__bt::start_future(#given)),
+                TaskCall::Tick => quote!(__bt::tick_future(#given)),
+                TaskCall::Halt => quote!(__bt::drop_future(#row, __watch)),
+            };
         }
-        let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
-            return quote!(__bt::task::<false, #task, #context, _>(__task, __starts, __watch, __ctx));
+        let with = self.tree[id].value().filter(|value| value.is_task_with());
+        let variables = lent(&with.map(Value::borrows).unwrap_or_default());
+        let function = match with.map(|value| (self.function(id, value), self.held(Key::Value(value.id)))) {
+            None => quote!(__bt::task::<#own, #context>),
+            Some((Some(function), _)) => function,
+            Some((None, held)) => return self.call_held_task(id, call, task, held, &variables),
         };
-        let (variables, path) = (lent(&value.borrows()), self.path(Key::Value(value.id)));
-        let (prepare, call, schedule) = match path {
-            Some(Path { value: held, rust_type }) => (
-                None,
-                quote!(__bt::CallsTask::call(#held, __ctx, __task, __is_start, #variables)),
-                quote!(<#rust_type as __bt::HaltsTask<__C>>::schedule(__task, __ctx, __schedule)),
-            ),
-            None => (
-                self.written_closure(id, value)
-                    .map(|closure| quote!(let (mut __call, __type) = #closure;)),
-                quote!(__call(__ctx, __task, __is_start, #variables)),
-                quote!(__bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::Schedule(__schedule, __type))),
-            ),
-        };
-        quote!({
-            #prepare
-            let __status = __bt::start_and_tick(__starts, |__is_start| #call);
-            if let __bt::Some(__schedule) = __bt::schedule_after(__status, &__watch) { #schedule; }
-            __status
-        })
+        match call {
+            TaskCall::Start => quote!(#function(#task, __ctx, __bt::Call::Start(#variables))),
+            TaskCall::Tick => {
+                quote!(#function(#task, __ctx, __bt::Call::Tick(#variables, __bt::Watch::schedule(&__watch))))
+            }
+            TaskCall::Halt => quote!(#function(#task, __ctx, __bt::Call::Halt)),
+        }
     }
 
-    /// Halts the node's task, `__inner`.
-    pub fn halt_task(&self, id: NodeId, context: &TokenStream) -> TokenStream {
-        let (task, row) = (self.rust_type(id), number(id));
-        if self.future(id).is_some() {
-            return quote!(__bt::drop_future(#row, __watch));
-        }
-        let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
-            return quote!(__bt::task::<true, #task, #context, _>(__inner, false, __bt::Silent, __ctx));
-        };
-        let held = self.path(Key::Value(value.id)).map(|path| &path.rust_type);
-        match self.written_closure(id, value) {
-            Some(closure) => {
-                quote!(__bt::task_with::<#task, _, _>(__inner, __ctx, __bt::Call::halt_of(|| #closure)))
-            }
-            None => quote!(<#held as __bt::HaltsTask<__C>>::halt(__inner, __ctx)),
+    /// The same for a `TaskWith` of the inline form, whose halt has no leaves.
+    fn call_held_task(
+        &self,
+        id: NodeId,
+        call: TaskCall,
+        task: &TokenStream,
+        held: Option<&TokenStream>,
+        variables: &TokenStream,
+    ) -> TokenStream {
+        let path = self.tree[id].value().and_then(|value| self.path(Key::Value(value.id)));
+        let leaf = path.map(|path| &path.rust_type);
+        match call {
+            TaskCall::Start => quote!(__bt::CallsTask::call(#held, __ctx, #task, true, #variables)),
+            TaskCall::Tick => quote!(__bt::tick_held_task(#held, #task, __watch, __ctx, #variables)),
+            TaskCall::Halt => quote!(<#leaf as __bt::HaltsTask<__C>>::halt(#task, __ctx)),
         }
     }
 
@@ -250,11 +272,10 @@ impl<'t> Leaves<'t> {
         Some(quote!({ let __context = __bt::Context::<#context>::NEW; #maker }))
     }
 
-    pub fn tick_subtree(&self, id: NodeId, home: &TokenStream) -> TokenStream {
-        let (subtree, row) = (self.rust_type(id), number(id));
-        let shared = quote!(&mut #home, __ctx, __bt::Watch::within(__watch, #row), __hook);
+    pub fn tick_subtree(&self, id: NodeId, guest: &TokenStream) -> TokenStream {
+        let (subtree, shared) = (self.rust_type(id), quote!(#guest, __ctx));
         let Some(value) = self.tree[id].value() else {
-            return quote!(__bt::subtree::<#subtree, _, _, _, _>(#shared));
+            return quote!(__bt::subtree::<#subtree, _, _, _>(#shared));
         };
         if let Some(Path { rust_type, .. }) = self.path(Key::Value(value.id)) {
             let variables = lent(&subtree_borrows(value));
@@ -264,7 +285,7 @@ impl<'t> Leaves<'t> {
             (pattern(self.tree, value), lent(&value.borrows()), subtree_arguments(value));
         quote!({
             let #pattern = #variables;
-            __bt::subtree_with::<#subtree, _, _, _, _>(#shared, #arguments)
+            __bt::subtree_with::<#subtree, _, _, _>(#shared, #arguments)
         })
     }
 
@@ -301,6 +322,5 @@ fn number_value(value: &Value, unit: Unit, held: Option<&TokenStream>) -> TokenS
         (None, _) => return fixed_in_machine(value),
     };
     let rust_type = unit.rust_type();
-    let read = quote!(__bt::read::<#rust_type, _>(__ctx, #function));
-    if unit == Unit::Duration { quote!(__bt::Period::new(#read)) } else { read }
+    quote!(__bt::read::<#rust_type, _>(__ctx, #function))
 }

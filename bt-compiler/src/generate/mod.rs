@@ -20,11 +20,11 @@ mod forms;
 mod functions;
 mod futures;
 mod gates;
-mod groups;
 mod halt;
 mod jumps;
 mod leaves;
 mod members;
+mod moves;
 mod ops;
 mod parameters;
 mod places;
@@ -33,9 +33,11 @@ mod rust;
 mod saved;
 mod shape;
 mod signature;
-mod slots;
+mod site;
 mod ticks;
 mod traits;
+mod values;
+mod variants;
 
 pub use boxed::boxed;
 pub use forms::{inline, named};
@@ -59,12 +61,11 @@ struct Machine<'t> {
 impl Machine<'_> {
     /// All the code and types behind the tree's struct. The ticks come first, for a reader.
     fn items(&self) -> TokenStream {
-        let (regions, groups) = (0..self.layout.regions.len(), 0..self.layout.groups.len());
-        let region_ticks = regions.clone().map(|id| self.tick(id));
-        let group_ticks = groups.clone().map(|id| self.group_tick(id));
-        let regions = regions.flat_map(|id| [self.region(id), self.halt(id)]);
-        let groups = groups.map(|id| self.group(id));
-        region_ticks.chain(group_ticks).chain(regions).chain(groups).collect()
+        let regions = 0..self.layout.regions.len();
+        let called = regions.clone().filter(|&id| self.layout.regions[id].owner == id);
+        let (ticks, values) = (called.map(|id| self.tick(id)), self.value_functions());
+        let types = regions.flat_map(|id| [self.region(id), self.halt(id)]);
+        ticks.chain([values]).chain(types).chain([self.padding_types()]).collect()
     }
 }
 

@@ -5,193 +5,242 @@ use std::ops::Range;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::{Machine, number};
-use crate::ir::{Content, FieldId, FieldType, Halting, Op, Storage};
-use crate::tree::NodeId;
+use super::moves::leave_method;
+use super::number;
+use super::site::{Needs, Site};
+use crate::ir::{Content, Expr, Halting, Op, PlaceId, Places, Staged};
+use crate::tree::{Borrow, NodeId};
 
-impl Machine<'_> {
-    pub(super) fn ops(&self, ops: &[Op<'_>]) -> TokenStream {
-        ops.iter().map(|op| self.op(op)).collect()
+impl Site<'_> {
+    /// The site then stands after them.
+    pub fn ops(&mut self, ops: &[Op<'_>]) -> TokenStream {
+        let statements = |op: &Op<'_>| {
+            let before = self.clone();
+            self.staged.apply(&self.machine.layout, op);
+            before.op(op, &self.staged)
+        };
+        ops.iter().map(statements).collect()
     }
 
-    pub(super) fn op(&self, op: &Op<'_>) -> TokenStream {
+    fn op(&self, op: &Op<'_>, after: &Staged) -> TokenStream {
+        let (machine, layout) = (self.machine, &self.machine.layout);
         match op {
-            Op::Enter(node) => {
+            Op::Reach(node) => {
                 let row = number(*node);
                 quote!(__bt::Watch::reach(__watch, #row);)
             }
             Op::Report(node, status) => {
-                let (row, status) = (
-                    number(*node),
-                    status.map_or(quote!(__bt::Running), ToTokens::into_token_stream),
-                );
+                let status = status.map_or(quote!(__bt::Running), ToTokens::into_token_stream);
+                let row = number(*node);
                 quote!(__bt::Watch::result(__watch, #row, #status);)
             }
+            Op::Show { node, pauses } => self.show(*node, *pauses),
             Op::Let(name, value) => {
                 let (name, value) = (format_ident!("__{name}"), self.expr(value));
                 quote!(let mut #name = #value;)
             }
-            Op::Set { target, value } => {
-                let (target, value) = (self.expr(target), self.expr(value));
-                quote!(#target = #value;)
-            }
+            Op::Set { target, value } => self.set(target, &self.expr(value)),
             Op::Do(value) => {
                 let value = self.expr(value);
                 quote!(#value;)
             }
             Op::If(condition, ops) => {
-                let (condition, ops) = (self.expr(condition), self.ops(ops));
+                let (condition, ops) = (self.expr(condition), self.clone().ops(ops));
                 quote!(if #condition { #ops })
             }
-            Op::Open { field, fresh } => {
-                let (own, fresh) = (self.field(*field), self.expr(fresh));
-                self.if_held(&[*field], &quote!(#own = *__held;), &quote!(#own = #fresh;))
+            Op::Begin(place, values) if after.0.last() == Some(place) => self.stage(*place, values),
+            Op::Begin(place, values) | Op::Enter(place, values) => self.enter(*place, values),
+            Op::Commit(_) => {
+                let commit = self.staged.is_committed_by(layout, op).then(|| self.commit_at_pause());
+                quote!(#commit)
             }
-            Op::Reopen(field) => {
-                let own = self.field(*field);
-                self.if_held(&[*field], &quote!(#own = *__held;), &quote!())
+            Op::TakeOver(place) if self.staged.is_committed_by(layout, op) => {
+                let (commit, enter) = (self.commit_at_pause(), self.enter(*place, &[]));
+                quote!(#commit #enter)
             }
-            Op::ReadTimer { timers, elapsed, if_idle } => {
-                let (timer, elapsed) = (self.field(timers[0]), self.field(*elapsed));
-                let now = self.leaves.now();
-                let read = quote!(#elapsed = __bt::elapsed(__held, #now); #timer = *__held;);
-                self.if_held(timers, &read, &self.ops(if_idle))
+            Op::TakeOver(place) => self.take_over(*place),
+            Op::MakeWay(place) => {
+                let own = if self.staged.is_empty() { self.displace(*place) } else { self.commit() };
+                quote!(__bt::make_way(__hook, __watch, __ctx); #own)
             }
-            Op::EndScope(content) => {
-                let member = self.member(*content);
-                quote!(__bt::Memory::end_scope(&mut __memory.#member);)
+            Op::Leave(place) => self.leave(*place),
+            Op::LeaveAfter(place, ops) => self.leave_after(*place, ops),
+            Op::Halt { places, except, scope, halting } => {
+                let halt = self.halt(places, layout.numbers(places), *scope, *halting);
+                let is_spared = except.clone().map(|except| self.expr(&Expr::IsRunning(except)));
+                is_spared.map_or(halt.clone(), |is_spared| quote!(if !#is_spared { #halt }))
             }
-            Op::Halt { nodes, except, halting } => self.halt_places(nodes, except, *halting),
-            Op::TakeOver(node) => self.take_over(*node),
-            Op::RecordEarly(node) => {
-                let place = number(self.layout.place_id(*node));
-                quote!(let __is_recorded = __bt::record_early(__home, #place);)
-            }
-            Op::RecordLate(node) => {
-                let take_over = self.take_over(*node);
-                quote!(if !__is_recorded { #take_over })
-            }
-            Op::HaltInside(content) => self.halt_inside(*content),
-            Op::HaltTask(field) => {
-                let halt =
-                    self.leaves.halt_task(self.layout.fields[*field].node, &self.signature.context);
-                quote!(#halt;)
-            }
-            Op::HaltControl(field) => {
-                let control = self.optional_field(*field);
+            Op::HaltInside(place) => self.halt_inside(*place),
+            Op::StartTask(place) => self.start_task(*place),
+            Op::HaltTask(place) => self.halt_task(*place),
+            Op::HaltControl(place, field) => {
+                let memory = machine.member(Content::Lanes(*place));
+                let control = self.control(&quote!(__memory.#memory), *field);
                 quote!(__bt::halt_custom(&mut #control, __ctx);)
             }
-            Op::End(group) => {
-                let member = self.member(Content::Group(*group));
-                quote!(__bt::HaltGroup::end(__inner, &mut __memory.#member, true, __ctx);)
-            }
-            Op::Reset(content) => {
-                let member = self.member(*content);
-                quote!(__bt::Idle::reset(&mut __memory.#member);)
-            }
+            Op::Reset(content) => machine.reset(*content),
+            Op::EndScope(content) => machine.end_scope(*content),
         }
     }
 
-    /// A field that is absent until it is set, as an `Option`.
-    pub(super) fn optional_field(&self, id: FieldId) -> TokenStream {
-        let field = self.field(id);
-        if matches!(self.layout.fields[id].value_type, FieldType::Lazy(_)) {
-            quote!(#field.0)
-        } else {
-            field
-        }
+    fn show(&self, node: NodeId, pauses: bool) -> TokenStream {
+        let variable = self.machine.tree[node].operands.variable.unwrap_or_default();
+        let (row, shown) = (number(node), self.machine.leaves.shown(node));
+        let variables = vec![Borrow { variable, is_mutable: false }];
+        let tell = quote!(__bt::Watch::variable(__watch, #row, #shown, #pauses););
+        let tell = self.with(&Needs { variables, ..Needs::default() }, tell);
+        quote!(if __W::ACTIVE { #tell })
     }
 
-    /// Where a tick works on the field.
-    pub(super) fn field(&self, id: FieldId) -> TokenStream {
-        let (field, member) = (&self.layout.fields[id], self.member(Content::Field(id)));
-        match field.storage {
-            Storage::Slot(slot) | Storage::Local(slot) | Storage::Place { copy: Some(slot) } => {
-                let name = self.slot_name(field.node, slot);
-                quote!(__slots.#name)
-            }
-            Storage::Place { copy: None } => quote!(*__inner),
-            Storage::Group => {
-                let name = self.local_name(id);
-                quote!(*#name)
-            }
-            Storage::Memory => quote!(__bt::Home::parts(__home).1.#member),
-            Storage::GroupMemory => quote!(__memory.#member),
+    fn set(&self, target: &Expr<'_>, value: &TokenStream) -> TokenStream {
+        if let Expr::Field(field) = target {
+            let (needs, own) = self.field(*field);
+            return self.with(&needs, quote!(#own = #value;));
         }
+        let target = self.expr(target);
+        quote!(#target = #value;)
     }
 
-    /// Does `then` if the state holds one of the fields, which is then `__held`.
-    fn if_held(
-        &self,
-        fields: &[FieldId],
-        then: &TokenStream,
-        otherwise: &TokenStream,
-    ) -> TokenStream {
-        let Some(held) = self.field_pattern(fields) else {
-            return otherwise.clone();
+    fn stage(&self, place: PlaceId, values: &[Expr<'_>]) -> TokenStream {
+        let mut values = values.iter().map(|value| self.expr(value));
+        let assign = |&content: &Content| {
+            let value = values.next().unwrap_or(quote!(__bt::Idle::idle()));
+            let name = self.staged_name(content);
+            quote!(#name = #value;)
         };
-        quote!(match __bt::Home::state(__home) { #held => { #then } _ => { #otherwise } })
+        self.machine.layout.places[place].data.iter().map(assign).collect()
     }
 
-    fn halt_places(
+    fn enter(&self, id: PlaceId, values: &[Expr<'_>]) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        let names: Vec<_> = (0..values.len()).map(|at| format_ident!("__value{at}")).collect();
+        let given: Vec<_> = names.iter().map(ToTokens::to_token_stream).collect();
+        let values = values.iter().map(|value| self.expr(value));
+        let own = machine.new_members(id, &given);
+        let enter = self.with_region(place.region, |state| machine.enter(state, id, &own));
+        let statements = quote!(#(let #names = #values;)* #enter);
+        let is_small = |data: &Content| {
+            data.field().is_some_and(|field| !machine.layout.fields[field].value_type.is_users())
+        };
+        if place.data.iter().all(is_small) {
+            return statements;
+        }
+        quote!(__bt::in_own_frame(|| { #statements __bt::Running });)
+    }
+
+    /// An observer hears the staged nodes answer first, since those that displace come first.
+    fn commit_at_pause(&self) -> TokenStream {
+        let places = self.staged.0.iter().rev().map(|&place| &self.machine.layout.places[place]);
+        let reports: Vec<_> = places.filter_map(|place| place.report.clone()).collect();
+        let (reports, commit) = (self.clone().ops(&reports), self.commit());
+        quote!(#reports #commit)
+    }
+
+    fn commit(&self) -> TokenStream {
+        let (machine, outermost) = (self.machine, self.staged.0[0]);
+        let enter = |state: &_, id: PlaceId| {
+            let data = machine.layout.places[id].data.iter();
+            let values: Vec<_> = data.map(|&it| self.staged_name(it).into_token_stream()).collect();
+            machine.enter(state, id, &machine.new_members(id, &values))
+        };
+        let enter = self.with_region(machine.layout.places[outermost].region, |state| {
+            self.staged.0.iter().map(|&place| enter(state, place)).collect()
+        });
+        let displace = self.displace(outermost);
+        quote!(#displace #enter)
+    }
+
+    /// Halts the later place of its scope that runs, if there is one.
+    fn displace(&self, id: PlaceId) -> TokenStream {
+        let (layout, place) = (&self.machine.layout, &self.machine.layout.places[id]);
+        let later = layout.number_of(place.scope) + 1..place.number;
+        self.halt(&Places::One(id), later, place.scope, place.rivals)
+    }
+
+    fn take_over(&self, id: PlaceId) -> TokenStream {
+        let place = &self.machine.layout.places[id];
+        let (displace, enter) = (self.displace(id), self.enter(id, &[]));
+        if displace.is_empty() {
+            return enter;
+        }
+        let runs = self.expr(&Expr::IsRunning(Places::One(id)));
+        if place.is_plain() && place.rivals < Halting::Hooks {
+            // The store costs less than the test.
+            quote!(if !#runs { #displace } #enter)
+        } else {
+            quote!(if !#runs { #displace #enter })
+        }
+    }
+
+    /// Halts the places with these `numbers` in the region of `beside`.
+    fn halt(
         &self,
-        nodes: &Range<NodeId>,
-        except: &Range<NodeId>,
+        beside: &Places,
+        numbers: Range<usize>,
+        scope: Option<PlaceId>,
         halting: Halting,
     ) -> TokenStream {
-        let bounds = self.bounds(nodes);
-        let halt = quote!(__bt::halt_places(__home, #bounds, __watch, __ctx););
-        let is_watched = (halting < Halting::Hooks).then(|| quote!(__W::ACTIVE));
-        let is_another = (!except.is_empty()).then(|| {
-            let is_running = self.is_running(std::slice::from_ref(except));
-            quote!(!#is_running)
+        if halting == Halting::Nothing || numbers.is_empty() {
+            return TokenStream::new();
+        }
+        let layout = &self.machine.layout;
+        let [first, last, kept] =
+            [numbers.start, numbers.end - 1, layout.number_of(scope)].map(number);
+        let halt = self.with_region(layout.region_of(beside), |state| {
+            quote!(__bt::halt_places(#state, __memory, #first, #last, #kept, __watch, __ctx);)
         });
-        let conditions: Vec<_> = is_watched.into_iter().chain(is_another).collect();
-        if conditions.is_empty() { halt } else { quote!(if #(#conditions)&&* { #halt }) }
+        // Outside a scope such a place may stay on record: see `leave` in `machine/region.rs`.
+        let is_for_observer = scope.is_none() && halting < Halting::Hooks;
+        if is_for_observer { quote!(if __W::ACTIVE { #halt }) } else { halt }
     }
 
-    /// Whether a tick must look for a place that the node displaces.
-    pub(super) fn displaces(&self, node: NodeId) -> TokenStream {
-        match self.layout.placements[node].displaces {
-            Halting::Nothing => quote!(false),
-            Halting::Report => quote!(__W::ACTIVE),
-            Halting::Hooks => quote!(true),
+    fn leave(&self, id: PlaceId) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        if self.staged.0.contains(&id) {
+            let names = place.data.iter().rev().map(|&data| self.staged_name(data));
+            return quote!(#(__bt::drop(#names);)*);
         }
+        let (region, leave) = (machine.region_type(place.region), leave_method(id));
+        self.with_region(place.region, |state| match place.scope {
+            Some(_) => quote!(#region::#leave(#state);),
+            None => quote!(__bt::leave(#state, __watch);),
+        })
     }
 
-    fn take_over(&self, node: NodeId) -> TokenStream {
-        let (own, displaces) = (self.layout.place(node), self.displaces(node));
-        let place = number(self.layout.place_id(node));
-        let record = match own.data {
-            Some(Content::Field(field)) => self.record_with(node, &self.field(field)),
-            _ if own.is_plain() => quote!(__bt::record(__home, #place);),
-            _ => self.record_with(node, &quote!()),
+    fn leave_after(&self, id: PlaceId, ops: &[Op<'_>]) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        let (region, leave) = (machine.region_type(place.region), leave_method(id));
+        let leave = place.scope.map_or(quote!(__bt::Idle::reset), |_| quote!(#region::#leave));
+        let mut inside = Site { base: place.region, ..self.clone() };
+        let ops = inside.ops(ops);
+        self.with_region(place.region, |state| {
+            quote!({
+                let __guard = __bt::OnDrop(&mut *#state, #leave);
+                let __state = &mut *__guard.0;
+                #ops
+            })
+        })
+    }
+
+    fn halt_inside(&self, id: PlaceId) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        let Some(inside) = place.inside() else {
+            return TokenStream::new();
         };
-        let last = number(self.layout.places_below(node).start);
-        let take_over = quote!(__bt::displace(__home, #last, #displaces, __watch, __ctx); #record);
-        // A node with places below it may come back to its own with another count.
-        let is_leaf = self.tree[node].children.is_empty();
-        let is_one_store =
-            own.is_plain() && self.layout.placements[node].displaces < Halting::Hooks;
-        if is_leaf && !is_one_store {
-            quote!(if __bt::Home::place(__home) != #place { #take_over })
+        let (state, member) = (machine.local_name(inside), machine.member(inside));
+        let halt = |&lane: &usize| {
+            let name = machine.member(Content::Lane(lane));
+            let is_called = machine.layout.regions[lane].owner == lane;
+            let memory =
+                if is_called { quote!(&mut __memory.#member.#name) } else { quote!(__memory) };
+            quote!(__bt::halt_inside(&mut #state.#name, #memory, __watch, __ctx);)
+        };
+        let halts = if place.lanes.is_empty() {
+            let row = number(place.node);
+            quote!(__bt::halt_inside(#state, &mut __memory.#member, __bt::Watch::within(__watch, #row), __ctx);)
         } else {
-            take_over
-        }
-    }
-
-    /// The data is made in a closure, since a debug build would give it room in the tick's frame.
-    pub(super) fn record_with(&self, node: NodeId, data: &TokenStream) -> TokenStream {
-        let hold = self.hold(node, &quote!(__state), data);
-        quote!(__bt::record_with(__home, |__state| { #hold });)
-    }
-
-    fn halt_inside(&self, content: Content) -> TokenStream {
-        let (node, member) = (self.layout.node_of(content), self.member(content));
-        if content != Content::Subtree(node) {
-            return quote!(__bt::HaltGroup::halt_lanes(__inner, &mut __memory.#member, __watch, __ctx););
-        }
-        let (subtree, row) = (self.leaves.rust_type(node), number(node));
-        quote!(__bt::halt_subtree::<#subtree, _, _>(__inner, &mut __memory.#member, #row, __watch, __ctx);)
+            place.lanes.iter().map(halt).collect()
+        };
+        self.with(&Needs { place: Some(id), ..Needs::default() }, halts)
     }
 }

@@ -16,7 +16,8 @@ impl Machine<'_> {
         let values = parameters.iter().enumerate().map(|(index, parameter)| {
             let (index, value) = (number(index), value_type(&parameter.rust_type));
             let header = signature.implement(&quote!(__bt::Parameter<#index> for #own));
-            quote!(#header { type Value = #value; })
+            let is_mutable = parameter.is_mutable;
+            quote!(#header { type Value = #value; const IS_MUTABLE: __bt::bool = #is_mutable; })
         });
         let has_parameters =
             signature.implement_in_context(&quote!(__bt::HasParameters<#context> for #own));
@@ -48,10 +49,10 @@ impl Machine<'_> {
             names.iter().zip(parameters).map(|(name, Parameter { rust_type, is_mutable, .. })| {
                 let bound =
                     if *is_mutable { quote!(MutableArgument) } else { quote!(SharedArgument) };
-                parse_quote!(#name: __bt::#bound<#rust_type>)
+                parse_quote!(#name: __bt::#bound<'argument, #rust_type>)
             });
         let generics: Vec<GenericParam> =
-            self.signature.context_parameters.iter().cloned().chain(generics).collect();
+            self.signature.context_parameters.iter().cloned().chain([parse_quote!('argument)]).chain(generics).collect();
         let header = self.signature.implement_with(
             &generics,
             &quote!(__bt::ArgumentsOf<#own, #context> for (#(#names,)*)),
@@ -60,13 +61,13 @@ impl Machine<'_> {
         let arguments = self.layout.regions[0].borrows.iter().map(|borrow| {
             let index = number(borrow.variable);
             if parameters[borrow.variable].is_mutable {
-                quote!(, __bt::MutableArgument::mutable(&mut self.#index))
+                quote!(, __bt::MutableArgument::mutable(self.#index))
             } else {
-                quote!(, __bt::SharedArgument::shared(&self.#index))
+                quote!(, __bt::SharedArgument::shared(self.#index))
             }
         });
         let method =
-            self.guest_method(&quote!(tick_as_guest), &quote!(mut self,), &arguments.collect());
+            self.guest_method(&quote!(tick_as_guest), &quote!(self,), &arguments.collect());
         quote!(#header { #method })
     }
 }

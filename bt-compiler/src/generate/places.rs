@@ -1,8 +1,8 @@
 //! How a region records its running place.
 //!
-//! Normally that is one enum, with a variant for each place and its slots and data inside. A large
-//! region has a field `place` instead, which is never matched, and a field `at` with only the slots
-//! and the data, in banks.
+//! Normally that is one enum, with a variant for each place and all that it holds inside. A large
+//! region has a field `place` instead, which is never matched, and a field `at` with only the data,
+//! in banks.
 
 use std::collections::BTreeMap;
 
@@ -10,114 +10,109 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Machine, number};
-use crate::ir::{Place, Region, RegionId};
-use crate::tree::NodeId;
+use crate::ir::{Content, FieldType, Mark, PlaceId, RegionId};
+use crate::tree::Finished;
 
 impl Machine<'_> {
     pub(super) fn region_type(&self, id: RegionId) -> TokenStream {
         self.signature.helper_type("State", id)
     }
 
-    pub(super) fn enum_name(&self, id: RegionId) -> Ident {
-        let role = if self.layout.regions[id].banks.is_none() { "State" } else { "At" };
-        self.signature.helper_name(role, id)
+    /// Valid in a pattern and in a value.
+    pub(super) fn region_name(&self, id: RegionId) -> TokenStream {
+        let name = self.signature.helper_name("State", id);
+        quote!(#name)
     }
 
-    /// The region's enum, in the state that the reference `state` leads to.
-    pub(super) fn enum_in(&self, id: RegionId, state: &TokenStream) -> TokenStream {
-        if self.layout.regions[id].banks.is_none() { quote!(*#state) } else { quote!(#state.at) }
+    fn variant(&self, id: PlaceId) -> Ident {
+        let place = &self.layout.places[id];
+        let holds_result = |&data: &Content| {
+            data.field().is_some_and(|it| self.layout.fields[it].value_type == FieldType::Status)
+        };
+        match place.mark {
+            Mark::Result(Finished::Success) => format_ident!("Succeeded"),
+            Mark::Result(Finished::Failure) => format_ident!("Failed"),
+            Mark::Ended => format_ident!("After{}", place.node),
+            Mark::ByData if place.data.iter().any(holds_result) => {
+                format_ident!("Held{}", place.node)
+            }
+            Mark::ByData | Mark::Innermost | Mark::Throughout => {
+                format_ident!("{}{}", format!("{:?}", self.tree[place.node].kind), place.node)
+            }
+        }
     }
 
-    pub(super) fn variant(&self, node: NodeId) -> Ident {
-        format_ident!("{}{node}", format!("{:?}", self.tree[node].kind))
+    /// From place 1.
+    fn by_number(&self, id: RegionId) -> impl Iterator<Item = PlaceId> {
+        self.layout.regions[id].places.iter().rev().copied()
     }
 
-    /// The name of each place after the idle one.
-    fn place_names(&self, region: &Region<'_>) -> Vec<Ident> {
-        let results = ["Succeeded", "Failed"].into_iter().filter(|_| region.keeps_result);
-        let places = region.places.iter().map(|place| self.variant(place.node));
-        places.chain(results.map(|name| format_ident!("{name}"))).collect()
-    }
-
-    fn variants<'a>(&self, places: impl Iterator<Item = &'a Place<'a>>) -> TokenStream {
-        let variant = |place: &Place<'_>| {
-            let (name, data) =
-                (self.variant(place.node), place.data.map(|data| self.state_type(data)));
-            let slots = self.held_slot_types(place);
-            let inside = (!place.is_plain()).then(|| quote!((#slots #data)));
+    fn variants(&self, places: impl Iterator<Item = PlaceId>) -> TokenStream {
+        let variant = |place| {
+            let (name, types) = (self.variant(place), self.member_types(place));
+            let inside = (!types.is_empty()).then(|| quote!((#(#types),*)));
             quote!(#name #inside,)
         };
         places.map(variant).collect()
     }
 
-    /// The enums of the region's places, and the methods of `Region` that read and write them.
-    pub(super) fn places(&self, id: RegionId) -> (TokenStream, TokenStream) {
-        let (enums, place, move_to) = match self.layout.regions[id].banks {
-            None => self.one_enum(id),
-            Some(banks) => self.banked_enums(id, banks),
-        };
-        let methods = quote! {
-            #[inline]
-            fn place(&self) -> __bt::u16 { #place }
-            #[inline]
-            fn move_to(&mut self, __place: __bt::u16) { #move_to }
-        };
-        (enums, methods)
+    /// With this, a scope's data is at the same offsets in all places inside it, and so stays put
+    /// when the place changes. Without it rustc would also hide the number of the place in that of
+    /// a lane, so that telling places apart took decoding.
+    fn repr(&self, id: RegionId) -> Option<TokenStream> {
+        let mut places = self.layout.places_of(id).map(|(_, place)| place);
+        let is_nested = places.any(|it| it.is_scope && !it.data.is_empty() || !it.lanes.is_empty());
+        (is_nested && self.layout.regions[id].places.len() > 1).then(|| quote!(#[repr(u8)]))
     }
 
-    fn one_enum(&self, id: RegionId) -> (TokenStream, TokenStream, TokenStream) {
-        let (region, signature) = (&self.layout.regions[id], &self.signature);
-        let (name, names) = (self.enum_name(id), self.place_names(region));
-        let (variants, results) =
-            (self.variants(region.places.iter()), &names[region.places.len()..]);
-        let (declared, derives) = (signature.declare(&name), &signature.derives);
-        let marker = signature.marker().map(|marker| quote!((#marker)));
-        let has_data = region.places.iter().any(|place| place.data.is_some());
+    /// The types of the region's state, and the body of `Region::place`.
+    pub(super) fn declare_places(&self, id: RegionId) -> (TokenStream, TokenStream) {
+        let (signature, derives) = (&self.signature, &self.signature.derives);
+        let declared = signature.declare(&signature.helper_name("State", id));
         let visibility = (id == 0).then_some(&signature.visibility);
-        let allow =
-            (has_data && visibility.is_some()).then(|| quote!(#[allow(private_interfaces)]));
-        let repr = region.needs_fixed_layout().then(|| quote!(#[repr(u8)]));
-        let declaration = quote! {
-            #derives #repr #allow
-            #visibility enum #declared { Idle #marker, #variants #(#results,)* }
-        };
-
-        let (own, idle, numbers) =
-            (self.enum_in(id, &quote!(self)), self.no_data(id), (1..).map(number));
-        // As a byte it is the enum's own tag, which the optimizer then sees.
-        let place = quote! {
-            let __tag: __bt::u8 = match #own { #name::Idle { .. } => 0, #(#name::#names { .. } => #numbers,)* };
-            __tag as __bt::u16
-        };
-        let is_plain = |index: usize| region.places.get(index).is_none_or(Place::is_plain);
-        let arms = names.iter().enumerate().filter(|&(index, _)| is_plain(index)).map(
-            |(index, variant)| {
-                let place = number(index + 1);
-                quote!(#place => #name::#variant,)
+        if let Some(banks) = self.layout.regions[id].banks {
+            let (at, place) = (signature.helper_type("At", id), signature.helper_name("Place", id));
+            let enums = self.banked_enums(id, banks);
+            let own = quote!(#derives #visibility struct #declared { at: #at, place: #place });
+            return (quote!(#own #enums), quote!(self.place as __bt::u16));
+        }
+        let (variants, repr) = (self.variants(self.by_number(id)), self.repr(id));
+        let marker = signature.marker().map(|marker| quote!((#marker)));
+        let allow = (id == 0 && self.has_data(id)).then(|| quote!(#[allow(private_interfaces)]));
+        let (names, numbers) = (self.by_number(id).map(|it| self.variant(it)), (1..).map(number));
+        (
+            quote!(#derives #repr #allow #visibility enum #declared { Idle #marker, #variants }),
+            // As a byte it is the enum's own tag, which the optimizer then sees.
+            quote! {
+                let __tag: __bt::u8 = match *self { Self::Idle { .. } => 0, #(Self::#names { .. } => #numbers,)* };
+                __tag as __bt::u16
             },
-        );
-        (declaration, place, quote!(#own = match __place { #(#arms)* _ => #idle };))
+        )
     }
 
-    fn banked_enums(&self, id: RegionId, banks: usize) -> (TokenStream, TokenStream, TokenStream) {
-        let (region, signature) = (&self.layout.regions[id], &self.signature);
+    pub(super) fn has_data(&self, id: RegionId) -> bool {
+        self.layout.places_of(id).any(|(_, place)| !place.data.is_empty())
+    }
+
+    fn banked_enums(&self, id: RegionId, banks: usize) -> TokenStream {
+        let (signature, repr) = (&self.signature, self.repr(id));
         let (derives, marker) = (&signature.derives, signature.marker());
         let never = marker.as_ref().map(|marker| quote!(Never(__bt::Infallible, #marker),));
-        let repr = region.stores_slots().then(|| quote!(#[repr(u8)]));
         let bank_enums = (0..banks).map(|bank| {
             let declared = signature.declare(&signature.helper_name(&bank_role(id), bank));
-            let variants =
-                self.variants(region.places.iter().filter(|place| place.bank == Some(bank)));
+            let own = self.by_number(id).filter(|&it| self.layout.places[it].bank == Some(bank));
+            let variants = self.variants(own);
             quote!(#derives #repr enum #declared { #variants #never })
         });
         let bank_variants = (0..banks).map(|bank| {
-            let (variant, bank) = (format_ident!("Bank{bank}"), self.bank_type(id, bank));
+            let variant = format_ident!("Bank{bank}");
+            let bank = signature.helper_type(&bank_role(id), bank);
             quote!(#variant(#bank),)
         });
-        let (place, names) = (signature.helper_name("Place", id), self.place_names(region));
-        let (declared, marker) =
-            (signature.declare(&self.enum_name(id)), marker.map(|marker| quote!((#marker))));
-        let declarations = quote! {
+        let (place, at) = (signature.helper_name("Place", id), signature.helper_name("At", id));
+        let (declared, marker) = (signature.declare(&at), marker.map(|marker| quote!((#marker))));
+        let names = self.by_number(id).map(|place| self.variant(place));
+        quote! {
             #[derive(__bt::Clone, __bt::Copy, __bt::PartialEq, __bt::Eq, __bt::Hash)]
             enum #place { Idle, #(#names,)* }
             impl __bt::fmt::Debug for #place {
@@ -128,103 +123,79 @@ impl Machine<'_> {
             }
             #derives enum #declared { Idle #marker, #(#bank_variants)* }
             #(#bank_enums)*
-        };
-        let idle = self.no_data(id);
-        let move_to = quote! {
-            const __ALL: &[#place] = &[#place::Idle, #(#place::#names),*];
-            self.at = #idle;
-            if let __bt::Some(&__place) = <[_]>::get(__ALL, __place as __bt::usize) { self.place = __place; }
-        };
-        (declarations, quote!(self.place as __bt::u16), move_to)
+        }
     }
 
-    /// The region's enum while the node runs, as a pattern or a value. `inside` has brackets.
-    pub(super) fn variant_with(&self, node: NodeId, inside: &TokenStream) -> TokenStream {
-        self.any_variant([(node, inside.clone())])
-    }
-
-    /// A pattern for any of several such. It names each bank once, or clippy would warn the user.
-    pub(super) fn any_variant(
+    /// A pattern for the state, whose type goes by `name`, at any of these places of one region.
+    /// Each has the members `inside`, which is in brackets.
+    pub(super) fn any_place(
         &self,
-        places: impl IntoIterator<Item = (NodeId, TokenStream)>,
+        name: &TokenStream,
+        places: &[PlaceId],
+        inside: &TokenStream,
     ) -> TokenStream {
+        let region = self.layout.places[places[0]].region;
+        if self.layout.regions[region].banks.is_none() {
+            let variants = places.iter().map(|&place| self.variant(place));
+            return quote!(#(#name::#variants #inside)|*);
+        }
+        // It names each bank once, or clippy would warn the user.
         let mut banks = BTreeMap::<_, Vec<_>>::new();
-        for (node, inside) in places {
-            let (region, bank) =
-                (self.layout.placements[node].region, self.layout.place(node).bank);
-            let name = match bank {
-                Some(bank) => self.signature.helper_name(&bank_role(region), bank),
-                None => self.enum_name(region),
-            };
-            let variant = self.variant(node);
-            banks.entry((region, bank)).or_default().push(quote!(#name::#variant #inside));
+        for &place in places {
+            banks.entry(self.layout.places[place].bank).or_default().push(self.variant(place));
         }
-        let patterns = banks.into_iter().map(|((region, bank), variants)| {
-            let variants = quote!(#(#variants)|*);
-            bank.map_or(variants.clone(), |bank| self.in_bank(region, bank, &variants))
+        let at = self.signature.helper_name("At", region);
+        let patterns = banks.into_iter().map(|(bank, variants)| match bank {
+            Some(bank) => self.in_bank(region, bank, &variants, inside),
+            None => quote!(#at::Idle { .. }),
         });
-        quote!(#(#patterns)|*)
+        quote!(#name { at: #(#patterns)|*, .. })
     }
 
-    /// A pattern for that enum, which binds the `data` of the node's place.
-    pub(super) fn holding(&self, node: NodeId, data: &TokenStream) -> TokenStream {
-        self.variant_with(node, &quote!((.., #data)))
-    }
-
-    pub(super) fn in_bank(&self, id: RegionId, bank: usize, inside: &TokenStream) -> TokenStream {
-        let (name, variant) = (self.enum_name(id), format_ident!("Bank{bank}"));
-        quote!(#name::#variant(#inside))
-    }
-
-    pub(super) fn bank_type(&self, id: RegionId, bank: usize) -> TokenStream {
-        self.signature.helper_type(&bank_role(id), bank)
-    }
-
-    /// Statements that make the node, with its `data` and from `__slots`, the running place of `state`.
-    pub(super) fn hold(
+    fn in_bank(
         &self,
-        node: NodeId,
-        state: &TokenStream,
-        data: &TokenStream,
+        region: RegionId,
+        bank: usize,
+        variants: &[Ident],
+        inside: &TokenStream,
     ) -> TokenStream {
-        let slots = self.held_slots(node);
-        self.hold_all(node, state, &quote!(#slots #data))
+        let (at, variant) = (self.signature.helper_name("At", region), format_ident!("Bank{bank}"));
+        let bank = self.signature.helper_name(&bank_role(region), bank);
+        quote!(#at::#variant(#(#bank::#variants #inside)|*))
     }
 
-    /// The same, given `all` that the place holds.
-    pub(super) fn hold_all(
+    /// The state, whose type goes by `name`, at the place and with these members.
+    pub(super) fn state_at(
         &self,
-        node: NodeId,
-        state: &TokenStream,
-        all: &TokenStream,
+        name: &TokenStream,
+        id: PlaceId,
+        members: &[TokenStream],
     ) -> TokenStream {
-        let id = self.layout.placements[node].region;
-        let (own, holding) = (self.enum_in(id, state), self.variant_with(node, &quote!((#all))));
-        let place = self.layout.regions[id].banks.map(|_| {
-            let (place, variant) = (self.signature.helper_name("Place", id), self.variant(node));
-            quote!(#state.place = #place::#variant;)
-        });
-        quote!(#own = #holding; #place)
+        let (place, variant) = (&self.layout.places[id], self.variant(id));
+        let inside = if members.is_empty() { quote!() } else { quote!((#(#members),*)) };
+        if self.layout.regions[place.region].banks.is_none() {
+            return quote!(#name::#variant #inside);
+        }
+        let at = match place.bank {
+            Some(bank) => self.in_bank(place.region, bank, &[variant.clone()], &inside),
+            None => self.no_data(&self.signature.helper_name("At", place.region)),
+        };
+        let number = self.signature.helper_name("Place", place.region);
+        quote!(#name { at: #at, place: #number::#variant })
     }
 
-    /// A pattern for an optional state in which the node runs, which binds its `data`.
-    pub(super) fn state_pattern(&self, node: NodeId, data: &TokenStream) -> TokenStream {
-        self.some_state(node, &self.holding(node, data))
-    }
-
-    /// A pattern for an optional state of the node's region, given one for its enum.
-    pub(super) fn some_state(&self, node: NodeId, holding: &TokenStream) -> TokenStream {
-        let id = self.layout.placements[node].region;
+    /// As `Self`.
+    pub(super) fn idle_state(&self, id: RegionId) -> TokenStream {
         if self.layout.regions[id].banks.is_none() {
-            return quote!(__bt::Some(#holding));
+            return self.no_data(&format_ident!("Self"));
         }
-        let state = self.signature.helper_name("State", id);
-        quote!(__bt::Some(#state { at: #holding, .. }))
+        let at = self.no_data(&self.signature.helper_name("At", id));
+        let place = self.signature.helper_name("Place", id);
+        quote!(Self { at: #at, place: #place::Idle })
     }
 
-    pub(super) fn no_data(&self, id: RegionId) -> TokenStream {
+    fn no_data(&self, name: &Ident) -> TokenStream {
         let marker = self.signature.is_generic().then(|| quote!((__bt::PhantomData)));
-        let name = self.enum_name(id);
         quote!(#name::Idle #marker)
     }
 }

@@ -1,107 +1,111 @@
-//! The expressions that tick what a place holds: a task, a subtree, a group, a lane or a control.
+//! The calls of what a place holds: a task, a subtree, or lanes with functions of their own.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
-use super::{Machine, number};
-use crate::ir::{Content, FieldId, GroupId, RegionId};
-use crate::tree::NodeId;
+use super::leaves::TaskCall;
+use super::number;
+use super::site::{Needs, Site};
+use crate::ir::{Content, Expr, FieldId, FieldType, PlaceId, RegionId};
+use crate::tree::{NodeId, Value};
 
-impl Machine<'_> {
-    pub(super) fn tick_task(&self, field: FieldId, make: &TokenStream) -> TokenStream {
-        let node = self.layout.fields[field].node;
-        let (row, place, displaces) =
-            (number(node), number(self.layout.place_id(node)), self.displaces(node));
-        let (record, held) =
-            (self.record_with(node, make), self.state_pattern(node, &quote!(__task)));
-        let tick = self.leaves.tick_task(node, &self.signature.context);
-        quote!({
-            let __starts = __bt::make_way(#row, #place, #displaces, __home, __hook, __watch, __ctx);
-            if __starts { #record }
-            let __status = match __bt::Home::state(__home) {
-                #held => #tick,
-                _ => __bt::Failure,
-            };
-            __bt::after_task(#row, __status, __home, __watch)
-        })
+impl Site<'_> {
+    pub fn start_task(&self, place: PlaceId) -> TokenStream {
+        let call = self.call_task(place, TaskCall::Start);
+        quote!(#call;)
     }
 
-    pub(super) fn tick_inside(&self, content: Content) -> TokenStream {
-        let node = self.layout.node_of(content);
-        match content {
-            Content::Lane(region) => {
-                let lane = self.member(content);
-                if self.layout.regions[region].is_opener {
-                    return quote!(__bt::keep_answer(&mut __group.#lane, *__opened));
-                }
-                self.tick_lane(region, &quote!(__bt::Lane(&mut __group.#lane, &mut __memory.#lane)))
-            }
-            Content::Group(group) => self.tick_group(group),
-            Content::Subtree(_) | Content::Field(_) => {
-                self.leaves.tick_subtree(node, &self.guest(node, content))
-            }
-        }
+    pub fn tick_task(&self, place: PlaceId) -> TokenStream {
+        let row = number(self.machine.layout.places[place].node);
+        let call = self.call_task(place, TaskCall::Tick);
+        quote!(__bt::answer(#row, __watch, { __bt::Watch::reach(__watch, #row); #call }))
     }
 
-    /// The home of the `content`, which has state only while the node's place runs.
-    fn guest(&self, node: NodeId, content: Content) -> TokenStream {
-        let (place, state) = (number(self.layout.place_id(node)), self.state_type(content));
-        let slots = self.held_slots(node);
-        quote!(__bt::guest::<#place, #state, _, _, _>(__home, (#slots), __watch))
+    pub fn halt_task(&self, place: PlaceId) -> TokenStream {
+        let call = self.call_task(place, TaskCall::Halt);
+        quote!(#call;)
     }
 
-    fn tick_lane(&self, region: RegionId, home: &TokenStream) -> TokenStream {
-        let (lane, env) = (Content::Lane(region), self.region_env(region).arguments());
-        let (group, state) =
-            (number(self.tree[self.layout.node_of(lane)].parent), self.state_type(lane));
-        quote!(__bt::after_lane(#group, #state::tick(&mut #home, __ctx, __watch, __hook #env), __watch))
+    fn call_task(&self, id: PlaceId, call: TaskCall) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        let value = machine.tree[place.node].value();
+        let passed = value.filter(|value| call != TaskCall::Halt && !value.is_read_when_made());
+        let variables = passed.map(Value::borrows).unwrap_or_default();
+        let task = machine.local_name(place.data[0]).into_token_stream();
+        let call = machine.leaves.call_task(place.node, call, &task, &machine.signature.context);
+        self.with(&Needs { variables, place: Some(id), ..Needs::default() }, call)
     }
 
-    fn tick_group(&self, id: GroupId) -> TokenStream {
-        let (group, state) = (&self.layout.groups[id], self.state_type(Content::Group(id)));
-        let (row, place) = (number(group.node), number(self.layout.place_id(group.node)));
-        let env = self.group_env(id).tuple();
-        let Some(lane) = group.opener else {
-            let slots = self.held_slots(group.node);
-            return quote!(__bt::group::<#place, #state, _, _, _, _, _>(__home, (#slots), __ctx, __watch, __hook, #env));
+    /// `tick` gets the memory of what is inside as `__own`.
+    pub fn tick_inside(&self, id: PlaceId, is_unasked: &Expr<'_>, tick: &Expr<'_>) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        let variables = match machine.tree[place.node].value().filter(|_| place.lanes.is_empty()) {
+            Some(arguments) => arguments.borrows(),
+            None => machine.tree.borrows(machine.tree.branch(place.node)),
         };
-        let guest = self.guest(group.node, Content::Lane(lane));
-        let [resume, start] = [&quote!(__lane), &guest].map(|home| self.tick_lane(lane, home));
-        quote!({
-            __bt::Watch::reach(__watch, #row);
-            let __opened = &match __bt::resumed(&mut #guest) {
-                __bt::Some(__lane) if __bt::has_result(__lane.0) => __bt::Running,
-                __bt::Some(mut __lane) if const { __bt::has_resumed_copy::<__W>() } => #resume,
-                _ => #start,
-            };
-            __bt::opened_group::<#place, #state, _, _, _, _, _>(__home, *__opened, __ctx, __watch, __hook, #env)
-        })
+        let (member, is_unasked) = (place.inside().map(|it| machine.member(it)), self.expr(is_unasked));
+        let tick = Site { is_bound: true, ..self.clone() }.expr(tick);
+        let outermost = self.staged.0.first().map(|&place| &machine.layout.places[place]);
+        let tick = match outermost {
+            None => quote!(let __own = &mut __memory.#member; #tick),
+            Some(staged) => {
+                let state = self.state(staged.region);
+                let kept = machine.layout.number_of(staged.scope);
+                let [last, kept] = [staged.number - 1, kept].map(number);
+                quote! {
+                    let __rivals = __bt::Rivals::new(#state, __memory, #last, #kept, __hook, __watch);
+                    __bt::Rivals::tick_ahead(__rivals, |__all| &mut __all.#member, #[inline(always)] |__own, __hook| #tick)
+                }
+            }
+        };
+        let region = outermost.map(|staged| staged.region);
+        let needs = Needs { variables, place: Some(id), region, field: None };
+        self.with(&needs, quote!(let __is_unasked = #is_unasked; #tick))
     }
 
-    pub(super) fn tick_control(
-        &self,
-        group: GroupId,
-        field: FieldId,
-        make: &TokenStream,
-    ) -> TokenStream {
-        let lanes: Vec<_> = self.layout.groups[group].lanes().map(Content::Lane).collect();
-        let members: Vec<_> = lanes.iter().map(|&lane| self.member(lane)).collect();
-        let (count, indices): (_, Vec<_>) =
-            (number(lanes.len()), (0..lanes.len()).map(number).collect());
-        let (control, ticks) =
-            (self.optional_field(field), lanes.iter().map(|&lane| self.tick_inside(lane)));
-        let control_type = self.leaves.rust_type(self.layout.fields[field].node);
+    pub fn tick_subtree(&self, node: NodeId) -> TokenStream {
+        let (state, row) = (self.machine.local_name(Content::Subtree(node)), number(node));
+        let watch = quote!(__bt::Watch::within(__watch, #row));
+        let guest = quote!(__bt::Guest::new(#state, __own, #watch, __hook, __is_unasked));
+        self.machine.leaves.tick_subtree(node, &guest)
+    }
+
+    pub fn tick_lane(&self, region: RegionId) -> TokenStream {
+        let (machine, group) = (self.machine, self.machine.layout.regions[region].group.unwrap_or(0));
+        let (lanes, lane) =
+            (machine.local_name(Content::Lanes(group)), machine.member(Content::Lane(region)));
+        let (own, env) = (machine.region_type(region), machine.env(region).arguments());
+        let row = number(machine.layout.places[group].node);
+        let tick = quote!(#own::tick(&mut #lanes.#lane, &mut __own.#lane, __ctx, __watch, __hook, __is_unasked #env));
+        quote!(__bt::after_lane(#row, #tick, __watch))
+    }
+
+    /// The control in the `memory` of its lanes, as an `Option`.
+    pub fn control(&self, memory: &TokenStream, id: FieldId) -> TokenStream {
+        let member = self.machine.member(Content::Field(id));
+        let is_lazy = matches!(self.machine.layout.fields[id].value_type, FieldType::Lazy(_));
+        if is_lazy { quote!(#memory.#member.0) } else { quote!(#memory.#member) }
+    }
+
+    pub fn tick_control(&self, id: PlaceId, field: FieldId, make: &TokenStream) -> TokenStream {
+        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
+        let members: Vec<_> = place.lanes.iter().map(|&it| machine.member(Content::Lane(it))).collect();
+        let indices: Vec<_> = (0..members.len()).map(number).collect();
+        let (lanes, count) = (machine.local_name(Content::Lanes(id)), number(members.len()));
+        let (control, control_type) =
+            (self.control(&quote!(__own), field), machine.leaves.rust_type(place.node));
+        let ticks = place.lanes.iter().map(|&lane| self.tick_lane(lane));
         quote!(__bt::custom::<#control_type, _, _>(
-            __bt::Option::get_or_insert_with(&mut #control, || #make), __group, #count, __watch, __ctx,
-            |__group, __index| match __index {
-                #(#indices => __bt::Region::place(&__group.#members) != 0,)*
-                _ => false,
+            __bt::Option::get_or_insert_with(&mut #control, || #make), #lanes, #count, __watch, __ctx,
+            |#lanes, __index| match __index {
+                #(#indices => __bt::Activity::of(&#lanes.#members),)*
+                _ => __bt::Activity::Absent,
             },
-            |__group, __index, __order, __ctx| match (__index, __order) {
+            |#lanes, __index, __order, __ctx| match (__index, __order) {
                 (_, __bt::Order::MakeWay) => { __bt::MakeWay::make_way(__hook, __ctx); __bt::Failure }
                 #(
                     (#indices, __bt::Order::Tick) => #ticks,
-                    (#indices, _) => __bt::stop_lane(&mut __group.#members, &mut __memory.#members, __order, __watch, __ctx),
+                    (#indices, _) => __bt::stop_lane(&mut #lanes.#members, &mut __own.#members, __order, __watch, __ctx),
                 )*
                 _ => __bt::Failure,
             },

@@ -14,21 +14,15 @@ impl Machine<'_> {
         let (table, allow) =
             (table(self.tree, |id| self.leaves.rust_type(id)), allow_large_table(self.tree));
         let subtrees: Vec<_> = self.tree.subtrees().map(|id| self.leaves.rust_type(id)).collect();
-        let height = (!subtrees.is_empty()).then(|| {
-            quote!(const HEIGHT: __bt::usize = __bt::height_above(&[#(<#subtrees as __bt::Machine>::HEIGHT),*]);)
-        });
         let protects =
             self.tree.nodes.iter().any(|node| node.kind.facts().protection == Protection::Gives);
         let can_protect = (protects || !subtrees.is_empty()).then(|| {
             quote!(const CAN_PROTECT: __bt::bool = __bt::is_any(&[#protects #(, <#subtrees as __bt::Machine>::CAN_PROTECT)*]);)
         });
-        let code = if self.is_compiled_once() { quote!(CompiledOnce) } else { quote!(Inlined) };
         let futures = self.any_futures();
         quote!(#header {
             type Root = #root;
             type Futures = #futures;
-            type Code = __bt::#code;
-            #height
             #can_protect
             #allow
             const TABLE: &'static __bt::Table = #table;
@@ -50,7 +44,7 @@ impl Machine<'_> {
             #tree {
                 #[inline]
                 fn tick(&mut self, __ctx: &mut #context) -> __bt::Status {
-                    #root::tick(&mut self.state, __ctx, __bt::Silent, &mut () #leaves)
+                    #root::tick(&mut self.state.root, &mut self.state.memory, __ctx, __bt::Silent, &mut (), false #leaves)
                 }
                 #[inline]
                 fn halt(&mut self, __ctx: &mut #context) { __bt::Storage::halt(&mut self.state, __bt::Silent, __ctx) }
@@ -59,18 +53,12 @@ impl Machine<'_> {
             }
             #generated {
                 #[inline]
-                fn tick_with<#generics>(&mut self, __hook: &mut __K, __watch: __W, __ctx: &mut #context) -> __bt::Status {
-                    #root::tick(&mut self.state, __ctx, __watch, __hook #leaves)
+                fn tick_with<#generics>(&mut self, __hook: &mut __K, __is_unasked: __bt::bool, __watch: __W, __ctx: &mut #context) -> __bt::Status {
+                    #root::tick(&mut self.state.root, &mut self.state.memory, __ctx, __watch, __hook, __is_unasked #leaves)
                 }
                 #run
             }
         }
-    }
-
-    /// A subtree is compiled into each host, as if written there. One that itself holds several
-    /// is compiled once instead, or else the code could double with each level.
-    pub(super) fn is_compiled_once(&self) -> bool {
-        self.tree.subtrees().count() > 1
     }
 
     pub(super) fn subtree_trait(&self) -> TokenStream {
@@ -91,9 +79,9 @@ impl Machine<'_> {
         let generics = self.signature.tick_generics(true);
         quote! {
             #[inline(always)]
-            fn #name<__H: __bt::Home<#context, Region = #root> + ?__bt::Sized, #generics>(
-                #receiver __home: &mut __H, __hook: &mut __K, __watch: __W, __ctx: &mut #context,
-            ) -> __bt::Status { #root::tick(__home, __ctx, __watch, __hook #arguments) }
+            fn #name<#generics>(#receiver __guest: __bt::Guest<'_, #root, __K, __W>, __ctx: &mut #context) -> __bt::Status {
+                #root::tick(__guest.state, __guest.memory, __ctx, __guest.watch, __guest.hook, __guest.is_unasked #arguments)
+            }
         }
     }
 }

@@ -1,15 +1,17 @@
 //! What a node stores: a task, a timer, a counter, a result.
 
+use super::PlaceId;
 use crate::tree::{NodeId, Value, VariableId};
 
 pub struct Field<'t> {
     pub node: NodeId,
     pub value_type: FieldType,
-    pub storage: Storage,
+    /// The place whose data it is. Without one it is in a memory, and outlasts a run.
+    pub place: Option<PlaceId>,
+    /// Whether it is forgotten when a variable around its node ends.
+    pub is_scoped: bool,
     /// The variant of the runtime's `Record` as which it is saved.
     pub record: &'static str,
-    /// Whether that record also says that the place of its node runs.
-    pub marks_place: bool,
     /// What holds of it between ticks, which a save must not break.
     pub check: Option<Check<'t>>,
 }
@@ -19,9 +21,9 @@ pub enum FieldType {
     Timer,
     /// A timer with the duration that was drawn for it.
     DrawnTimer,
-    Micros,
-    Flag,
     Counter(Width),
+    /// A `usize` that needs no alignment.
+    Index,
     Status,
     /// The type that the node names.
     User,
@@ -40,30 +42,6 @@ pub enum Width {
     U16,
     U32,
     U64,
-    Usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Storage {
-    /// In every place at or below the node. A tick works on its copy, the slot with this index.
-    Slot(usize),
-    /// In that slot only.
-    Local(usize),
-    /// In the node's place. A tick works on a plain value in a slot.
-    Place { copy: Option<usize> },
-    /// In the state of the group that the node is.
-    Group,
-    /// In the memory of the node's region.
-    Memory,
-    /// In the memory of the group that the node is.
-    GroupMemory,
-}
-
-/// A plain value that a tick works on, which the nodes at one depth of a region share.
-pub struct Slot {
-    pub value_type: FieldType,
-    /// How many slots of its sort are above it.
-    pub depth: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +52,7 @@ pub enum Check<'t> {
     Index(usize),
     /// The field is absent while the node runs.
     AbsentWhileRunning,
-    /// Only a load passes through the node's own place.
+    /// No tick ends at the scope's own place.
     ChildRuns,
     /// Each lane runs or has a result.
     AllLanesTicked,
@@ -83,32 +61,9 @@ pub enum Check<'t> {
 }
 
 impl FieldType {
-    /// Types of one sort can share a slot.
-    pub fn sort(&self) -> &'static str {
-        match self {
-            Self::Timer => "timer",
-            Self::DrawnTimer => "drawn",
-            Self::Micros => "micros",
-            Self::Flag => "flag",
-            Self::Counter(_) => "counter",
-            Self::Status => "result",
-            Self::User | Self::Variable(_) | Self::Clones(_) => "value",
-            Self::Optional(inner) | Self::Lazy(inner) => inner.sort(),
-        }
-    }
-
     /// Whether it holds a value of the user's, which may be large and have a destructor.
     pub fn is_users(&self) -> bool {
-        match self {
-            Self::Timer
-            | Self::DrawnTimer
-            | Self::Micros
-            | Self::Flag
-            | Self::Counter(_)
-            | Self::Status => false,
-            Self::User | Self::Variable(_) | Self::Clones(_) => true,
-            Self::Optional(inner) | Self::Lazy(inner) => inner.is_users(),
-        }
+        matches!(self.innermost(), Self::User | Self::Variable(_) | Self::Clones(_))
     }
 
     /// What it holds when it is not absent.

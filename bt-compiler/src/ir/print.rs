@@ -2,45 +2,26 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Code, Content, Exit, Expr, Layout, Memory, Op, Target};
+use super::{Code, Content, Exit, Expr, Layout, Op, Places, Target};
 
 impl Display for Layout<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (id, field) in self.fields.iter().enumerate() {
-            let (node, value_type, storage) = (field.node, &field.value_type, field.storage);
-            writeln!(
-                f,
-                "field{id} of #{node}: {value_type:?} in {storage:?}, saved as {}",
-                field.record
-            )?;
+            let (node, value_type, record) = (field.node, &field.value_type, field.record);
+            writeln!(f, "field{id} of #{node}: {value_type:?}, saved as {record}")?;
         }
         for (id, region) in self.regions.iter().enumerate() {
             writeln!(f, "region{id} of #{:?}", region.nodes)?;
-            for (index, slot) in region.slots.iter().enumerate() {
-                writeln!(f, "  slot {index}: {:?}", slot.value_type)?;
-            }
-            for (id, place) in (1..).zip(&region.places) {
-                write!(f, "  place {id} at #{}", place.node)?;
-                place.slots.iter().try_for_each(|slot| write!(f, " holds slot {slot}"))?;
-                place.data.iter().try_for_each(|data| write!(f, " holds {data}"))?;
-                place
-                    .halt_inside
-                    .iter()
-                    .chain(&place.halt)
-                    .try_for_each(|op| write!(f, "; {op}"))?;
+            for (id, place) in self.places_of(id) {
+                let held = list(self.held_at(id));
+                write!(f, "  place{id} of #{} is number {} [{held}]", place.node, place.number)?;
+                place.halt.iter().try_for_each(|op| write!(f, "; {op}"))?;
                 writeln!(f)?;
             }
-            write!(f, "{}{}", region.memory, region.tick)?;
-        }
-        for (id, group) in self.groups.iter().enumerate() {
-            writeln!(f, "group{id} at #{} holds {}", group.node, list(&group.data))?;
-            group.start.iter().try_for_each(|start| {
-                writeln!(f, "  starts with field{} = {}", start.field, start.value)
-            })?;
-            group.opener.iter().try_for_each(|lane| writeln!(f, "  region{lane} starts it"))?;
-            group.prologue.iter().try_for_each(|op| writeln!(f, "  {op}"))?;
-            write!(f, "{}{}", group.memory, group.tick)?;
-            group.end.iter().try_for_each(|op| writeln!(f, "  at its end: {op}"))?;
+            if !region.memory.is_empty() {
+                writeln!(f, "  remembers {}", list(&region.memory))?;
+            }
+            region.tick.fmt(f)?;
         }
         Ok(())
     }
@@ -50,19 +31,11 @@ fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-impl Display for Memory<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if self.contents.is_empty() {
-            return Ok(());
-        }
-        writeln!(f, "  remembers {}; {}", list(&self.contents), list(&self.reset))
-    }
-}
-
 impl Display for Code<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (id, block) in self.blocks.iter().enumerate() {
             write!(f, "  {id}: ")?;
+            block.staged.0.iter().try_for_each(|place| write!(f, "(place{place} is staged) "))?;
             block.ops.iter().try_for_each(|op| write!(f, "{op}; "))?;
             writeln!(f, "{}", block.exit)?;
         }
@@ -75,8 +48,17 @@ impl Display for Content {
         match self {
             Self::Field(field) => write!(f, "field{field}"),
             Self::Subtree(node) => write!(f, "subtree #{node}"),
-            Self::Group(group) => write!(f, "group{group}"),
+            Self::Lanes(place) => write!(f, "lanes of place{place}"),
             Self::Lane(region) => write!(f, "region{region}"),
+        }
+    }
+}
+
+impl Display for Places {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::One(place) => write!(f, "place{place}"),
+            Self::Of(nodes) => write!(f, "#{nodes:?}"),
         }
     }
 }
@@ -86,6 +68,7 @@ impl Display for Target {
         match self {
             Self::Block(block) => write!(f, "{block}"),
             Self::Finish(status) => write!(f, "{status:?}"),
+            Self::Pause => f.write_str("Running"),
         }
     }
 }
@@ -95,6 +78,9 @@ impl Display for Exit<'_> {
         match self {
             Self::Jump(target) => write!(f, "go to {target}"),
             Self::Branch { condition, yes, no } => write!(f, "if {condition} then {yes} else {no}"),
+            Self::IfSome { option, then, some, none } => {
+                write!(f, "if {option} has a value then {then} and {some} else {none}")
+            }
             Self::Status { status, success, failure, running } => {
                 write!(f, "{status} leads to {success}, {failure}, {running}")
             }
@@ -102,10 +88,9 @@ impl Display for Exit<'_> {
                 write!(f, "{index} leads to {} else {otherwise}", list(ways))
             }
             Self::Resume { ways, otherwise, .. } => {
-                let ways = ways.iter().map(|way| format!("#{:?} at {}", way.nodes, way.target));
+                let ways = ways.iter().map(|way| format!("{} at {}", way.places, way.target));
                 write!(f, "resume {} else {otherwise}", list(ways))
             }
-            Self::Pause(node) => write!(f, "pause at #{node}"),
         }
     }
 }
@@ -113,33 +98,32 @@ impl Display for Exit<'_> {
 impl Display for Op<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Enter(node) => write!(f, "enter #{node}"),
+            Self::Reach(node) => write!(f, "reach #{node}"),
             Self::Report(node, Some(status)) => write!(f, "report #{node} {status:?}"),
             Self::Report(node, None) => write!(f, "report #{node} Running"),
+            Self::Show { node, .. } => write!(f, "show #{node}"),
             Self::Let(name, value) => write!(f, "let {name} = {value}"),
             Self::Set { target, value } => write!(f, "{target} = {value}"),
             Self::Do(value) => value.fmt(f),
             Self::If(condition, ops) => write!(f, "if {condition} {{ {} }}", list(ops)),
-            Self::Open { field, fresh } => write!(f, "open field{field} or {fresh}"),
-            Self::Reopen(field) => write!(f, "reopen field{field}"),
-            Self::EndScope(content) => write!(f, "end the scope of {content}"),
-            Self::ReadTimer { timers, elapsed, if_idle } => {
-                write!(f, "field{elapsed} = read fields {timers:?} or {{ {} }}", list(if_idle))
-            }
-            Self::Halt { nodes, except, halting } => {
-                write!(f, "halt #{nodes:?}")?;
-                if !except.is_empty() {
-                    write!(f, " except #{except:?}")?;
-                }
+            Self::Begin(place, values) => write!(f, "begin place{place}({})", list(values)),
+            Self::Enter(place, values) => write!(f, "enter place{place}({})", list(values)),
+            Self::Commit(region) => write!(f, "commit region{region}"),
+            Self::TakeOver(place) => write!(f, "place{place} takes over"),
+            Self::MakeWay(place) => write!(f, "make way for place{place}"),
+            Self::Leave(place) => write!(f, "leave place{place}"),
+            Self::LeaveAfter(place, ops) => write!(f, "leave place{place} after {}", list(ops)),
+            Self::Halt { places, except, halting, .. } => {
+                write!(f, "halt {places}")?;
+                except.iter().try_for_each(|except| write!(f, " except {except}"))?;
                 write!(f, " ({halting:?})")
             }
-            Self::TakeOver(node) => write!(f, "#{node} takes over"),
-            Self::RecordEarly(node) => write!(f, "record #{node} early"),
-            Self::RecordLate(node) => write!(f, "record #{node} late"),
-            Self::HaltInside(content) => write!(f, "halt inside {content}"),
-            Self::HaltTask(field) | Self::HaltControl(field) => write!(f, "halt field{field}"),
-            Self::End(group) => write!(f, "end group{group}"),
+            Self::HaltInside(place) => write!(f, "halt inside place{place}"),
+            Self::StartTask(place) => write!(f, "start the task of place{place}"),
+            Self::HaltTask(place) => write!(f, "halt the task of place{place}"),
+            Self::HaltControl(_, field) => write!(f, "halt field{field}"),
             Self::Reset(content) => write!(f, "reset {content}"),
+            Self::EndScope(content) => write!(f, "end the scope of {content}"),
         }
     }
 }
@@ -150,29 +134,39 @@ impl Display for Expr<'_> {
             Self::Number(number) => number.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
             Self::Status(status) => write!(f, "{status:?}"),
+            Self::Running => f.write_str("Running"),
             Self::Local(name) => name.fmt(f),
+            Self::Flag(flag) | Self::WasProtected(flag) => write!(f, "flag{flag}"),
+            Self::Tally(tally) => write!(f, "tally{tally}"),
             Self::Field(field) => Content::Field(*field).fmt(f),
+            Self::Update(function, field, arguments) => {
+                write!(f, "field{field}.{function}({})", list(arguments))
+            }
             Self::Lane(region) => Content::Lane(*region).fmt(f),
             Self::Value(_, value) => write!(f, "`{}`", value.text),
+            Self::Item(_, value, index) => write!(f, "`{}`[{index}]", value.text),
+            Self::Clones(node) => write!(f, "clones for #{node}"),
             Self::Now => f.write_str("now()"),
             Self::Watch => f.write_str("watch"),
-            Self::Running => f.write_str("Running"),
-            Self::Item { read, index } => write!(f, "{read}[{index}]"),
-            Self::Clones(node) => write!(f, "clones for #{node}"),
             Self::Draw => f.write_str("draw()"),
             Self::Later(inner) => write!(f, "|| {inner}"),
             Self::Loop { value, goes_on } => write!(f, "{value} while {goes_on}"),
-            Self::IsProtected(protected) => write!(f, "{protected:?}"),
-            Self::IsRunning(nodes) => write!(f, "runs(#{nodes:?})"),
+            Self::IsProtected(_, protected) => {
+                write!(f, "protected({}; {})", list(&protected.always), list(&protected.if_inside))
+            }
+            Self::CanProtect => f.write_str("can protect"),
+            Self::IsRunning(places) => write!(f, "runs({places})"),
             Self::Call(function, arguments) => write!(f, "{function}({})", list(arguments)),
             Self::Array(items) => write!(f, "[{}]", list(items)),
             Self::Borrow(inner) => write!(f, "&mut {inner}"),
             Self::All(conditions) => write!(f, "all({})", list(conditions)),
+            Self::Any(conditions) => write!(f, "any({})", list(conditions)),
             Self::Not(inner) => write!(f, "!{inner}"),
-            Self::TickTask { field, .. } | Self::TickControl { field, .. } => {
-                write!(f, "tick(field{field})")
-            }
-            Self::Tick(content) | Self::Showing(_, content) => write!(f, "tick({content})"),
+            Self::TickTask(place) => write!(f, "tick(place{place})"),
+            Self::TickInside { tick, .. } => tick.fmt(f),
+            Self::TickSubtree(node) => write!(f, "tick(subtree #{node})"),
+            Self::TickLane(region) => write!(f, "tick(region{region})"),
+            Self::TickControl { field, .. } => write!(f, "tick(field{field})"),
         }
     }
 }

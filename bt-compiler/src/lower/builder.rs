@@ -1,10 +1,12 @@
 //! What the families of nodes write blocks and jumps with.
 
 use std::mem;
-use std::ops::Range;
 
-use super::protection::may_protect;
-use crate::ir::{Block, Code, Exit, Expr, Halting, Layout, Op, Placement, RegionId, Target, Way};
+use super::survey::{Branch, survey};
+use crate::ir::{
+    Block, Code, Exit, Expr, Halting, Layout, Op, PlaceId, Placement, Places, RegionId, Staged,
+    Target, Way,
+};
 use crate::tree::{Finished, NodeId, Tree};
 
 /// How a node is joined to the code around it.
@@ -12,19 +14,20 @@ use crate::tree::{Finished, NodeId, Tree};
 pub struct Flow {
     pub success: Target,
     pub failure: Target,
+    pub running: Target,
+    /// The innermost scope around the node in its region.
+    pub scope: Option<PlaceId>,
+    /// What it takes to halt the later nodes of that scope that may be running meanwhile.
+    pub rivals: Halting,
     /// The block that jumps straight to a running node, as long as its ancestors have nothing to
     /// do on the way down. Nested `memory_` nodes share one, so resuming is one jump at any depth.
     resume: Option<usize>,
 }
 
 impl Flow {
-    pub fn to(success: Target, failure: Target) -> Self {
-        Self { success, failure, resume: None }
-    }
-
-    /// Whether a running node is reached by a jump past the code before it.
-    pub fn resumes_directly(self) -> bool {
-        self.resume.is_some()
+    /// For the top of a region.
+    pub fn to(success: Target, failure: Target, running: Target) -> Self {
+        Self { success, failure, running, scope: None, rivals: Halting::Nothing, resume: None }
     }
 
     pub fn on(self, status: Finished) -> Target {
@@ -40,6 +43,11 @@ impl Flow {
             Finished::Failure => Self { failure: target, ..self },
         }
     }
+
+    /// For a node that is reached in the same way whether or not it runs.
+    pub fn without_resume(self) -> Self {
+        Self { resume: None, ..self }
+    }
 }
 
 pub struct Builder<'t> {
@@ -47,18 +55,30 @@ pub struct Builder<'t> {
     pub layout: Layout<'t>,
     pub region: RegionId,
     /// For each node.
-    pub may_protect: Vec<bool>,
-    draft: Draft<'t>,
+    pub branches: Vec<Branch>,
+    /// Whether a save may be loaded into the tree.
+    pub is_loadable: bool,
+    /// The node that is being lowered.
+    pub node: NodeId,
+    /// The places of that node and of its ancestors, which get their numbers after those below them.
+    pub unnumbered: Vec<PlaceId>,
+    pub draft: Draft<'t>,
 }
 
-/// Code that is being written. Until it is finished, a `Target::Block` indexes `labels`.
+/// A function that is being written. Until it is finished, a `Target::Block` indexes `labels`.
 #[derive(Default)]
-struct Draft<'t> {
-    blocks: Vec<Block<'t>>,
+pub struct Draft<'t> {
+    code: Code<'t>,
     labels: Vec<Label>,
     /// Of the next block.
     ops: Vec<Op<'t>>,
     follows: Option<NodeId>,
+    /// How many flags and tallies the nodes around the current one are using.
+    flags: usize,
+    tallies: usize,
+    /// The flags of the nodes that an `uninterruptible` here would protect, each of which tells
+    /// that its node has skipped something in this tick.
+    pub skips: Vec<usize>,
 }
 
 struct Label {
@@ -67,29 +87,50 @@ struct Label {
 }
 
 impl<'t> Builder<'t> {
-    pub fn new(tree: &'t Tree) -> Self {
-        let placements = vec![Placement::default(); tree.nodes.len()];
+    pub fn new(tree: &'t Tree, is_loadable: bool) -> Self {
         let layout = Layout {
             tree,
             regions: Vec::new(),
-            groups: Vec::new(),
+            places: Vec::new(),
             fields: Vec::new(),
-            placements,
+            placements: vec![Placement::default(); tree.nodes.len()],
+            variables: vec![None; tree.variables.len()],
         };
-        Self { tree, layout, region: 0, may_protect: may_protect(tree), draft: Draft::default() }
+        let (branches, unnumbered, draft) = (survey(tree), Vec::new(), Draft::default());
+        Self { tree, layout, region: 0, branches, is_loadable, node: 0, unnumbered, draft }
     }
 
-    /// The code that `write` writes, given a flow that ends the tick.
-    pub fn code(&mut self, write: impl FnOnce(&mut Self, Flow)) -> Code<'t> {
-        let outer = mem::take(&mut self.draft);
-        write(self, Flow::to(Target::Finish(Finished::Success), Target::Finish(Finished::Failure)));
-        let Draft { mut blocks, labels, .. } = mem::replace(&mut self.draft, outer);
-        for target in blocks.iter_mut().flat_map(|block| block.exit.targets_mut()) {
-            if let Target::Block(label) = target {
-                *label = labels[*label].block;
-            }
+    /// The function that `write` writes, given a flow that returns from it.
+    pub fn function(&mut self, write: impl FnOnce(&mut Self, Flow)) -> Code<'t> {
+        let own = Draft { flags: 1, skips: vec![0], ..Draft::default() };
+        let outer = mem::replace(&mut self.draft, own);
+        let [success, failure] = [Finished::Success, Finished::Failure].map(Target::Finish);
+        write(self, Flow::to(success, failure, Target::Pause));
+        let Draft { mut code, labels, .. } = mem::replace(&mut self.draft, outer);
+        for label in code.blocks.iter_mut().flat_map(|block| block.exit.blocks_mut()) {
+            *label = labels[*label].block;
         }
-        Code { blocks, parts: Vec::new() }
+        code
+    }
+
+    /// Calls `write` with a flag that nothing around it is using.
+    pub fn with_flag(&mut self, write: impl FnOnce(&mut Self, usize)) {
+        self.draft.flags += 1;
+        self.uses_flag(self.draft.flags - 1);
+        write(self, self.draft.flags - 1);
+        self.draft.flags -= 1;
+    }
+
+    pub fn uses_flag(&mut self, flag: usize) {
+        self.draft.code.flags = self.draft.code.flags.max(flag + 1);
+    }
+
+    /// Calls `write` with a tally that nothing around it is using.
+    pub fn with_tally(&mut self, write: impl FnOnce(&mut Self, Expr<'t>)) {
+        self.draft.tallies += 1;
+        self.draft.code.tallies = self.draft.code.tallies.max(self.draft.tallies);
+        write(self, Expr::Tally(self.draft.tallies - 1));
+        self.draft.tallies -= 1;
     }
 
     /// A target that is yet to be [`put`](Self::put), somewhere after the node `follows`.
@@ -101,11 +142,11 @@ impl<'t> Builder<'t> {
     /// Makes the label lead to what is written next.
     pub fn put(&mut self, label: Target) {
         if !self.draft.ops.is_empty() {
-            self.exit(Exit::Jump(label));
+            self.jump(label);
         }
         if let Target::Block(label) = label {
             let label = &mut self.draft.labels[label];
-            label.block = self.draft.blocks.len();
+            label.block = self.draft.code.blocks.len();
             self.draft.follows.get_or_insert(label.follows);
         }
     }
@@ -114,15 +155,37 @@ impl<'t> Builder<'t> {
         self.draft.ops.push(op);
     }
 
+    pub fn set(&mut self, target: Expr<'t>, value: Expr<'t>) {
+        self.op(Op::Set { target, value });
+    }
+
     /// Ends the block.
     pub fn exit(&mut self, exit: Exit<'t>) {
         let (ops, follows) = (mem::take(&mut self.draft.ops), self.draft.follows.take());
-        self.draft.blocks.push(Block {
+        self.draft.code.blocks.push(Block {
+            node: self.node,
             follows: follows.unwrap_or(0),
+            staged: Staged::default(),
             ops,
             exit,
             is_inlined: false,
         });
+    }
+
+    pub fn jump(&mut self, target: Target) {
+        self.exit(Exit::Jump(target));
+    }
+
+    /// Ends the block and goes on with the next. Gives the block, for [`Self::append`].
+    pub fn end_block(&mut self) -> usize {
+        let next = self.label(self.node);
+        self.jump(next);
+        self.put(next);
+        self.draft.code.blocks.len() - 1
+    }
+
+    pub fn append(&mut self, block: usize, ops: Vec<Op<'t>>) {
+        self.draft.code.blocks[block].ops.extend(ops);
     }
 
     /// Does `then`, which must leave, if the condition holds. Otherwise goes on.
@@ -134,14 +197,12 @@ impl<'t> Builder<'t> {
         self.put(no);
     }
 
-    /// Follows `flow` if the status is finished, and goes on if it is Running.
-    pub fn leave_if_finished(&mut self, id: NodeId, status: Expr<'t>, flow: Flow) {
-        let running = self.label(id);
-        self.exit(Exit::Status { status, success: flow.success, failure: flow.failure, running });
-        self.put(running);
+    pub fn follow(&mut self, status: Expr<'t>, flow: Flow) {
+        let Flow { success, failure, running, .. } = flow;
+        self.exit(Exit::Status { status, success, failure, running });
     }
 
-    /// Calls `write` with a flow whose exits first do what `detour` gives for their status.
+    /// Calls `write` with a flow whose results first do what `detour` gives for them.
     pub fn with_detours(
         &mut self,
         id: NodeId,
@@ -154,29 +215,50 @@ impl<'t> Builder<'t> {
         for status in [Finished::Success, Finished::Failure] {
             self.put(inner.on(status));
             detour(self, status);
-            self.exit(Exit::Jump(flow.on(status)));
+            self.jump(flow.on(status));
         }
+    }
+
+    /// Calls `write` with a flow whose Running first does the operations.
+    pub fn before_pause(
+        &mut self,
+        id: NodeId,
+        flow: Flow,
+        write: impl FnOnce(&mut Self, Flow),
+        ops: impl IntoIterator<Item = Op<'t>>,
+    ) {
+        let running = self.label(id);
+        write(self, Flow { running, ..flow });
+        self.put(running);
+        self.draft.ops.extend(ops);
+        self.jump(flow.running);
     }
 
     /// Ends the node with a status that is its own, and not its last child's.
     pub fn answer(&mut self, id: NodeId, status: Finished, flow: Flow) {
         self.op(Op::Report(id, Some(status)));
-        self.exit(Exit::Jump(flow.on(status)));
+        self.jump(flow.on(status));
     }
 
-    /// Ends the tick with Running at the node, which is a place that has yet to take over.
-    pub fn rest(&mut self, id: NodeId) {
+    /// Has the node answer Running, at a place that has begun.
+    pub fn pause(&mut self, id: NodeId, flow: Flow) {
         self.op(Op::Report(id, None));
-        self.op(Op::TakeOver(id));
-        self.pause(id);
+        self.op(Op::Commit(self.region));
+        self.jump(flow.running);
     }
 
-    pub fn pause(&mut self, node: NodeId) {
-        self.exit(Exit::Pause(node));
+    /// Has the node answer Running, at a place without data that has not begun.
+    pub fn pause_at(&mut self, id: NodeId, place: PlaceId, flow: Flow) {
+        self.op(Op::Report(id, None));
+        self.op(Op::TakeOver(place));
+        self.jump(flow.running);
     }
 
-    pub fn halt(&mut self, nodes: Range<NodeId>, except: Range<NodeId>) {
-        self.op(Op::Halt { nodes, except, halting: Halting::Nothing });
+    pub fn halt(&mut self, places: Places, except: Option<Places>, halting: Halting, flow: Flow) {
+        if halting != Halting::Nothing {
+            self.mark_halts_in(flow.scope);
+            self.op(Op::Halt { places, except, scope: flow.scope, halting });
+        }
     }
 
     /// The node's operand. The checker has seen to it that there is one.
@@ -195,43 +277,59 @@ impl<'t> Builder<'t> {
 
     /// Tells an observer that the node's count is `count + more`.
     pub fn tell_count(&mut self, id: NodeId, count: Expr<'t>, more: usize) {
-        self.op(Op::Do(Self::tell("tell_count", id, [count, Expr::Number(more)])));
+        let tell = Self::tell("tell_count", id, [count, Expr::Number(more)]);
+        self.op(Op::If(Expr::call("is_observed", [Expr::Watch]), vec![Op::Do(tell)]));
     }
 
-    pub fn is_running(&self, id: NodeId) -> Expr<'t> {
-        Expr::IsRunning(vec![self.tree.branch(id)])
+    /// The places of the node and of those below it.
+    pub fn places(&self, id: NodeId) -> Places {
+        Places::Of(self.tree.branch(id))
     }
 }
 
-/// How a running node is reached. A node that does neither of the first two passes the flow on,
-/// and its code before the child is skipped while that runs.
+/// How a running node is reached. A node that calls none of these passes the flow on, and its code
+/// before the child is skipped while that runs.
 impl Builder<'_> {
     /// The node has something to do at each tick, from here on.
     pub fn resume_here(&mut self, id: NodeId, flow: Flow) -> Flow {
-        self.add_way(self.tree.branch(id), flow);
-        Flow { resume: None, ..flow }
+        self.add_way(self.places(id), flow);
+        flow.without_resume()
     }
 
-    /// The node's code up to its children is only for an idle node.
-    pub fn resume_at_child(&mut self, id: NodeId, flow: Flow) -> Flow {
+    /// The code from here on is only for an idle node, up to the next of the flow's ways.
+    pub fn when_idle(&mut self, id: NodeId, flow: Flow) -> Flow {
         if flow.resume.is_some() {
             return flow;
         }
-        let (block, otherwise) = (self.draft.blocks.len(), self.label(id));
-        self.exit(Exit::Resume { ways: Vec::new(), otherwise, is_full_table: false });
+        let (block, otherwise) = (self.draft.code.blocks.len(), self.label(id));
+        let (region, ways) = (self.region, Vec::new());
+        self.exit(Exit::Resume { region, ways, otherwise, is_full_table: false });
         self.put(otherwise);
         Flow { resume: Some(block), ..flow }
     }
 
-    /// Makes the flow's resume lead here when the place of one of `nodes` runs.
-    pub fn add_way(&mut self, nodes: Range<NodeId>, flow: Flow) {
-        let Some(resume) = flow.resume else {
-            return;
-        };
-        let target = self.label(nodes.start.saturating_sub(1));
-        self.put(target);
-        if let Exit::Resume { ways, .. } = &mut self.draft.blocks[resume].exit {
-            ways.push(Way { nodes, target });
+    /// Makes the flow's resume lead here when one of the places runs.
+    pub fn add_way(&mut self, places: Places, flow: Flow) {
+        if flow.resume.is_some() {
+            let target = self.label(self.node.saturating_sub(1));
+            self.put(target);
+            self.add_way_to(places, target, flow);
         }
+    }
+
+    pub fn add_way_to(&mut self, places: Places, target: Target, flow: Flow) {
+        let exit = flow.resume.map(|resume| &mut self.draft.code.blocks[resume].exit);
+        if let Some(Exit::Resume { ways, .. }) = exit {
+            ways.push(Way { places, target });
+        }
+    }
+
+    /// Makes a resume from the place leave it, and go on as an idle node does from here.
+    pub fn restart_from(&mut self, id: NodeId, place: PlaceId, flow: Flow) {
+        let start = self.label(id);
+        self.jump(start);
+        self.add_way(Places::One(place), flow);
+        self.op(Op::Leave(place));
+        self.put(start);
     }
 }

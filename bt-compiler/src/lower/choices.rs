@@ -1,7 +1,7 @@
 //! The nodes that pick one child and give its result.
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Content, Exit, Expr, FieldType, Op, Target, Width};
+use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, Target, Width};
 use crate::tree::{Finished, NodeId};
 
 /// Where a choice leads.
@@ -21,24 +21,25 @@ type Pick<'t> = fn(&mut Builder<'t>, NodeId) -> Choice;
 
 impl<'t> Builder<'t> {
     pub(super) fn choose_each_tick(&mut self, id: NodeId, pick: Pick<'t>, flow: Flow) {
-        let flow = self.resume_here(id, flow);
-        let skipping = self.resume_if_protected(id, flow);
-        let (choice, all) = (pick(self, id), self.tree.branch(id));
-        for Branch { child, start } in choice.branches {
-            self.put(start);
-            self.halt(all.clone(), self.tree.branch(child));
-            self.add_protected_way(child, skipping);
-            self.node(child, flow);
-        }
-        if let Some(none) = choice.none {
-            self.put(none);
-            self.halt(all, 0..0);
-            self.answer(id, Finished::Failure, flow);
-        }
+        let (flow, halting) = (self.resume_here(id, flow), self.branches[id].halting);
+        self.skipping_if_protected(id, flow, |this, skip| {
+            let choice = pick(this, id);
+            for Branch { child, start } in choice.branches {
+                this.put(start);
+                this.halt(this.places(id), Some(this.places(child)), halting, flow);
+                this.land(skip, child, true);
+                this.node(child, flow);
+            }
+            if let Some(none) = choice.none {
+                this.put(none);
+                this.halt(this.places(id), None, halting, flow);
+                this.answer(id, Finished::Failure, flow);
+            }
+        });
     }
 
     pub(super) fn choose_when_idle(&mut self, id: NodeId, pick: Pick<'t>, flow: Flow) {
-        let flow = self.resume_at_child(id, flow);
+        let flow = self.when_idle(id, flow);
         let choice = pick(self, id);
         for Branch { child, start } in choice.branches {
             self.put(start);
@@ -50,64 +51,63 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// A group whose lane draws among the children not yet tried, and is ticked again after each
-    /// that answers `goes_on`.
+    /// Its one lane draws among the children not yet tried. Jumps only go forward, so the lane is a
+    /// function, which is called again after each child that answers `goes_on`.
     pub(super) fn random_order(&mut self, id: NodeId, goes_on: Finished, flow: Flow) {
-        let (group, children) = (self.group(id), &self.tree[id].children);
-        let tried =
-            self.group_field(group, FieldType::Counter(Width::with_bits(children.len())), "Tried");
-        let lane = self.lane(group, id + 1..self.tree[id].end, |this, flow| {
-            let flow = this.resume_at_child(id, flow);
+        let (place, children) = (self.place(Mark::Throughout, flow), &self.tree[id].children);
+        self.layout.places[place].checks.push(Check::AllLanesTicked);
+        let tried = FieldType::Counter(Width::with_bits(children.len()));
+        let tried = self.run_field(place, tried, "Tried");
+        self.memory().push(Content::Lanes(place));
+        let lane = self.called_region(Some(place), id + 1..self.tree[id].end, |this, flow| {
+            let flow = this.when_idle(id, flow);
             let weights = children.iter().enumerate().map(|(index, &child)| {
-                Expr::call(
-                    "if_untried",
-                    [
-                        Expr::Field(tried),
-                        Expr::Number(index),
-                        this.arm("tell_weight", child).later(),
-                    ],
-                )
+                let weight = this.arm("tell_weight", child).later();
+                Expr::call("if_untried", [Expr::Field(tried), Expr::Number(index), weight])
             });
             let drawn = Expr::call("draw", [Expr::Array(weights.collect()), Expr::Draw.later()]);
-            let index = Expr::call("mark_tried", [drawn, Expr::Field(tried).borrowed()]);
+            let index = Expr::Update("mark_tried", tried, vec![drawn]);
             for Branch { child, start } in this.switch(id, index, Some(flow.on(goes_on))).branches {
                 this.put(start);
-                this.node(child, flow);
+                if this.branches[child].may_protect && children.len() > 1 {
+                    let all = [Expr::Field(tried), Expr::Number(children.len())];
+                    this.step_that_may_wait(child, goes_on, Some(Expr::call("has_tried", all)), flow);
+                } else {
+                    this.node(child, flow);
+                }
             }
         });
         self.layout.regions[lane].shared = Some(tried);
-        let again = Expr::call(
-            "draws_again",
-            [Expr::Local("status"), Expr::Status(goes_on), Expr::Field(tried)],
-        );
-        let tick = Expr::Loop {
-            value: Box::new(Expr::Tick(Content::Lane(lane))),
-            goes_on: Box::new(again),
-        };
-        self.give_result_of(group, tick, flow);
+        let again = [Expr::Local("status"), Expr::Status(goes_on), Expr::Field(tried)];
+        let (value, again) = (Expr::TickLane(lane), Expr::call("draws_again", again));
+        self.group(id, place, vec![Expr::Number(0)], flow, |this, flow| {
+            let tick = Expr::Loop { value: Box::new(value), goes_on: Box::new(again) };
+            let tick = this.tick_inside(place, tick);
+            this.follow(tick, flow);
+        });
     }
 
     pub(super) fn ask_condition(&mut self, id: NodeId) -> Choice {
         let children = &self.tree[id].children;
         let branches = self.branches(id, &children[1..]);
-        self.node(children[0], Flow::to(branches[0].start, branches[1].start));
+        self.node(children[0], Flow::to(branches[0].start, branches[1].start, Target::Pause));
         Choice { branches, none: None }
     }
 
     pub(super) fn match_cases(&mut self, id: NodeId) -> Choice {
-        self.op(Op::Enter(id));
+        self.op(Op::Reach(id));
         self.switch(id, self.value(id), None)
     }
 
     pub(super) fn compare_scores(&mut self, id: NodeId) -> Choice {
-        self.op(Op::Enter(id));
+        self.op(Op::Reach(id));
         self.op(Op::Let("best", Expr::call("Best::new", [])));
         let best = Expr::Local("best");
         for (index, &child) in self.tree[id].children.iter().enumerate() {
             let offer = [
                 best.clone().borrowed(),
                 Expr::Number(index),
-                self.is_running(child),
+                Expr::IsRunning(self.places(child)),
                 self.arm("tell_score", child),
             ];
             self.op(Op::Do(Expr::call("Best::offer", offer)));
@@ -117,7 +117,7 @@ impl<'t> Builder<'t> {
     }
 
     pub(super) fn draw_child(&mut self, id: NodeId) -> Choice {
-        self.op(Op::Enter(id));
+        self.op(Op::Reach(id));
         let weights =
             self.tree[id].children.iter().map(|&child| self.arm("tell_weight", child)).collect();
         let none = self.label(id);

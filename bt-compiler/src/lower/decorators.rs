@@ -1,7 +1,7 @@
 //! The decorators that need no clock. The child of a node is the node after it.
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Check, Exit, Expr, FieldType, Op, Width};
+use crate::ir::{Check, Exit, Expr, FieldType, Mark, Op, Width};
 use crate::tree::{Finished, NodeId, Value};
 
 impl Builder<'_> {
@@ -34,66 +34,65 @@ impl Builder<'_> {
     }
 
     fn endless_rounds(&mut self, id: NodeId, again: Finished, flow: Flow) {
-        // It waits at its own place between rounds.
-        self.place(id, None);
-        self.add_way(id..id + 1, flow);
+        let (between, flow) = (self.place(Mark::Innermost, flow), self.when_idle(id, flow));
+        self.restart_from(id, between, flow);
         let round = self.label(id + 1);
         self.node(id + 1, flow.with(again, round));
         self.put(round);
-        self.rest(id);
+        self.pause_at(id, between, flow);
     }
 
+    /// Between rounds it rests at its own place.
     fn counted_rounds(&mut self, id: NodeId, again: Finished, flow: Flow) {
         let limit = self.tree[id].value();
         let literal = limit.and_then(Value::integer);
         // The rounds that are over are at most one less than the limit.
         let width = Width::holding(literal.map(|limit| limit - 1));
-        let rounds = self.run_field(id, FieldType::Counter(width), "Rounds");
+        let place = self.place(Mark::Innermost, flow);
+        let rounds = self.run_field(place, FieldType::Counter(width), "Rounds");
         self.layout.fields[rounds].check = limit.map(Check::Below);
-        self.place(id, None);
 
-        let flow = self.resume_here(id, flow);
+        let flow = self.when_idle(id, flow);
         if literal.is_none() {
-            self.op(Op::Enter(id));
-            let is_zero = Expr::call("is_zero", [self.value(id)]);
-            let has_no_rounds = self.is_running(id).negated().and(is_zero);
-            self.leave_if(id, has_no_rounds, |this| {
+            self.op(Op::Reach(id));
+            self.leave_if(id, Expr::call("is_zero", [self.value(id)]), |this| {
                 this.tell_count(id, Expr::Number(0), 0);
                 this.answer(id, again, flow);
             });
         }
-        self.op(Op::Open { field: rounds, fresh: Expr::Number(0) });
+        self.op(Op::Begin(place, vec![Expr::Number(0)]));
+        let inside = self.resume_here(id, flow).inside(place);
         self.tell_count(id, Expr::Field(rounds), 0);
-        let (round, between) = (self.label(id + 1), self.label(id));
-        self.node(id + 1, flow.with(again, round));
-        self.put(round);
-        self.tell_count(id, Expr::Field(rounds), 1);
-        let condition = Expr::call("count_round", [Expr::Field(rounds).borrowed(), self.value(id)]);
-        self.exit(Exit::Branch { condition, yes: flow.on(again), no: between });
-        self.put(between);
-        self.rest(id);
+        self.decorate(id, inside, |this, status| {
+            if status == again {
+                this.tell_count(id, Expr::Field(rounds), 1);
+                let is_last = Expr::Update("count_round", rounds, vec![this.value(id)]);
+                this.leave_if(id, is_last.negated(), |this| this.pause(id, flow));
+            }
+            this.op(Op::Leave(place));
+        });
     }
 
     pub(super) fn limit(&mut self, id: NodeId, flow: Flow) {
         let width = Width::holding(self.tree[id].value().and_then(Value::integer));
-        let runs = self.kept_field(id, FieldType::Counter(width), "Runs");
-        let flow = self.resume_at_child(id, flow);
-        self.op(Op::Enter(id));
+        let runs = self.kept_field(FieldType::Counter(width), "Runs");
+        let flow = self.when_idle(id, flow);
+        self.op(Op::Reach(id));
         self.tell_count(id, Expr::Field(runs), 0);
         let is_used_up = Expr::call("has_reached", [Expr::Field(runs), self.value(id)]);
         self.leave_if(id, is_used_up, |this| this.answer(id, Finished::Failure, flow));
         self.decorate(id, flow, |this, _| {
-            this.op(Op::Do(Expr::call("count_run", [Expr::Field(runs).borrowed()])));
+            this.op(Op::Do(Expr::Update("count_run", runs, Vec::new())));
             this.tell_count(id, Expr::Field(runs), 0);
         });
     }
 
     pub(super) fn once(&mut self, id: NodeId, flow: Flow) {
-        let result = self.kept_field(id, FieldType::Status.optional(), "Once");
+        let result = self.kept_field(FieldType::Status.optional(), "Once");
         self.check(result, Check::AbsentWhileRunning);
         self.answer_if_finished(id, Expr::call("kept_result", [Expr::Field(result)]), flow);
         self.decorate(id, flow, |this, status| {
-            this.set(result, Expr::call("Some", [Expr::Status(status)]));
+            this.set(Expr::Field(result), Expr::call("Some", [Expr::Status(status)]));
         });
     }
 }

@@ -1,175 +1,151 @@
 //! `parallel`, `race` and `custom`, each of whose children is a lane.
 
-use std::ops::Range;
-
 use super::builder::{Builder, Flow};
-use super::state::remember;
-use crate::ir::{
-    Check, Content, Exit, Expr, FieldType, Group, GroupId, Halting, Op, RegionId, Storage, Target,
-};
+use crate::ir::{Check, Content, Expr, FieldType, Mark, Op, PlaceId, Places, RegionId, Target};
+use crate::tree::Finished::{self, Failure, Success};
 use crate::tree::NodeId;
 
-impl Builder<'_> {
+impl<'t> Builder<'t> {
     pub(super) fn parallel(&mut self, id: NodeId, flow: Flow) {
-        let (group, lanes) = self.concurrent(id);
-        let needed = self.tree[id].value();
-        for &lane in &lanes {
-            self.layout.regions[lane].keeps_result = true;
-        }
-        self.layout.groups[group].checks = vec![Check::AllLanesTicked, Check::Undecided(needed)];
-        match needed {
-            None => self.until_all_succeed(group, &lanes, flow),
-            Some(_) => self.until_decided(group, &lanes, flow),
-        }
+        let (place, needed) = (self.place(Mark::Throughout, flow), self.tree[id].value());
+        self.layout.places[place].checks = vec![Check::AllLanesTicked, Check::Undecided(needed)];
+        self.group(id, place, Vec::new(), flow, |this, flow| match needed {
+            None => this.until_all_succeed(id, place, flow),
+            Some(_) => this.with_tally(|this, tally| this.until_decided(id, place, &tally, flow)),
+        });
     }
 
-    fn until_all_succeed(&mut self, group: GroupId, lanes: &[RegionId], flow: Flow) {
-        let id = self.layout.groups[group].node;
+    fn until_all_succeed(&mut self, id: NodeId, place: PlaceId, flow: Flow) {
+        self.lanes_with_results(id, place, |this, status, next| {
+            this.jump(if status == Success { next } else { flow.failure });
+        });
         // From the last, whose answer the optimizer still knows.
-        let results = lanes.iter().rev().map(|&lane| Expr::call("has_result", [Expr::Lane(lane)]));
-        self.tick_group(group, flow, |this, flow| {
-            this.for_unfinished(lanes, |this, lane, next| {
-                this.leave_if_finished(id, Expr::Tick(lane), Flow::to(next, flow.failure));
-            });
-            this.leave_if(id, Expr::All(results.collect()).negated(), |this| this.pause(id));
-            this.exit(Exit::Jump(flow.success));
-        });
+        let lanes = self.layout.places[place].lanes.iter().rev();
+        let results = lanes.map(|&lane| Expr::call("has_result", [Expr::Lane(lane)]));
+        self.leave_if(id, Expr::All(results.collect()), |this| this.jump(flow.success));
+        self.jump(flow.running);
     }
 
-    fn until_decided(&mut self, group: GroupId, lanes: &[RegionId], flow: Flow) {
-        let id = self.layout.groups[group].node;
-        let count = |status| Expr::call("Tally::count", [Expr::Local("tally").borrowed(), status]);
-        let tally = Expr::call("Tally::new", [self.value(id), Expr::Number(lanes.len())]);
-        let prologue = &mut self.layout.groups[group].prologue;
-        prologue.push(Op::Let("tally", tally));
-        prologue.extend(
-            lanes.iter().map(|&lane| Op::Do(count(Expr::call("lane_result", [Expr::Lane(lane)])))),
-        );
-        self.tick_group(group, flow, |this, flow| {
-            this.for_unfinished(lanes, |this, lane, next| {
-                let (status, success, failure) =
-                    (count(Expr::Tick(lane)), flow.success, flow.failure);
-                this.exit(Exit::Status { status, success, failure, running: next });
-            });
-            this.pause(id);
+    fn until_decided(&mut self, id: NodeId, place: PlaceId, tally: &Expr<'t>, flow: Flow) {
+        let count = |status| Expr::call("Tally::count", [tally.clone().borrowed(), status]);
+        let children = Expr::Number(self.tree[id].children.len());
+        self.set(tally.clone(), Expr::call("Tally::new", [self.value(id), children]));
+        // The lanes are not known yet, so their earlier results are counted in a block of its own.
+        let earlier = self.end_block();
+        self.lanes_with_results(id, place, |this, status, next| {
+            this.follow(count(Expr::Status(status)), Flow::to(flow.success, flow.failure, next));
         });
+        self.jump(flow.running);
+        let result = |&lane: &RegionId| Op::Do(count(Expr::call("lane_result", [Expr::Lane(lane)])));
+        let counts = self.layout.places[place].lanes.iter().map(result).collect();
+        self.append(earlier, counts);
     }
 
-    /// For each lane, what `write` writes if it has no result yet, given the way to the next.
-    fn for_unfinished(
+    /// Ticks each lane that has no result yet. `after` follows a new one, and must leave: if the
+    /// node goes on, to the target that it is given.
+    fn lanes_with_results(
         &mut self,
-        lanes: &[RegionId],
-        mut write: impl FnMut(&mut Self, Content, Target),
+        id: NodeId,
+        place: PlaceId,
+        mut after: impl FnMut(&mut Self, Finished, Target),
     ) {
-        for &lane in lanes {
-            let child = self.layout.regions[lane].nodes.start;
-            let (next, tick) = (self.label(child), self.label(child));
-            let condition = Expr::call("has_result", [Expr::Lane(lane)]);
-            self.exit(Exit::Branch { condition, yes: next, no: tick });
-            self.put(tick);
-            write(self, Content::Lane(lane), next);
+        for &child in &self.tree[id].children {
+            let next = self.label(child);
+            self.lane(place, child, |this| {
+                let own = Flow::to(this.label(child), this.label(child), this.label(child));
+                let results = [Success, Failure]
+                    .map(|status| (status, this.place_beside(child, Mark::Result(status), own)));
+                let own = this.when_idle(child, own);
+                for (_, result) in results {
+                    this.add_way_to(Places::One(result), next, own);
+                }
+                this.node(child, own);
+                for (status, result) in results {
+                    this.put(own.on(status));
+                    this.return_to(id);
+                    this.op(Op::Enter(result, Vec::new()));
+                    after(this, status, next);
+                }
+                this.put(own.running);
+                this.return_to(id);
+            });
             self.put(next);
         }
     }
 
     pub(super) fn race(&mut self, id: NodeId, flow: Flow) {
-        let (group, lanes) = self.concurrent(id);
-        self.layout.groups[group].checks.push(Check::AllLanesTicked);
-        self.tick_group(group, flow, |this, flow| {
-            for lane in lanes {
-                this.leave_if_finished(id, Expr::Tick(Content::Lane(lane)), flow);
+        let place = self.place(Mark::Throughout, flow);
+        self.layout.places[place].checks.push(Check::AllLanesTicked);
+        self.group(id, place, Vec::new(), flow, |this, flow| {
+            for &child in &this.tree[id].children {
+                let next = this.label(child);
+                let own = Flow::to(flow.success, flow.failure, next);
+                this.lane(place, child, |this| this.node(child, own));
+                this.put(next);
+                this.return_to(id);
             }
-            this.pause(id);
+            this.jump(flow.running);
         });
     }
 
     pub(super) fn custom(&mut self, id: NodeId, flow: Flow) {
-        let (group, _) = self.concurrent(id);
+        let place = self.place(Mark::Throughout, flow);
         let is_made = self.tree[id].value().is_some_and(|value| value.function().is_some());
         let value_type = if is_made {
             FieldType::User.optional()
         } else {
             FieldType::Lazy(Box::new(FieldType::User))
         };
-        let field = self.field(id, value_type, Storage::GroupMemory, "Control");
-        let own = &mut self.layout.groups[group];
-        own.has_effect = true;
-        remember(&mut own.memory, Content::Field(field));
-        own.end.push(Op::If(Expr::Local("is_halted"), vec![Op::HaltControl(field)]));
-        self.tick_group(group, flow, |this, flow| {
+        let field = self.field(value_type, "Control");
+        self.layout.places[place].memory.push(Content::Field(field));
+        self.memory().push(Content::Lanes(place));
+        for &child in &self.tree[id].children {
+            let nodes = self.tree.branch(child);
+            self.called_region(Some(place), nodes, |this, flow| this.node(child, flow));
+        }
+        let flow = self.when_idle(id, flow);
+        self.op(Op::Do(Expr::call("note_effect", [Expr::Watch])));
+        self.group(id, place, Vec::new(), flow, |this, flow| {
             let make = Box::new(this.value(id));
-            this.leave_if_finished(id, Expr::TickControl { group, field, make }, flow);
-            this.pause(id);
+            let tick = this.tick_inside(place, Expr::TickControl { place, field, make });
+            this.follow(tick, flow);
         });
+        let end = Op::LeaveAfter(place, vec![Op::HaltControl(place, field)]);
+        self.layout.places[place].halt = vec![Op::HaltInside(place), end];
     }
 
-    /// A group with a lane for each child.
-    fn concurrent(&mut self, id: NodeId) -> (GroupId, Vec<RegionId>) {
-        let (group, children) = (self.group(id), &self.tree[id].children);
-        let lane = |&child: &NodeId| {
-            self.lane(group, self.tree.branch(child), |this, flow| this.node(child, flow))
-        };
-        (group, children.iter().map(lane).collect())
-    }
-}
-
-/// What all groups have in common.
-impl Builder<'_> {
-    pub(super) fn group(&mut self, node: NodeId) -> GroupId {
-        self.layout.groups.push(Group {
-            node,
-            borrows: self.tree.borrows(self.tree.branch(node)),
-            ..Group::default()
-        });
-        self.layout.groups.len() - 1
-    }
-
-    pub(super) fn lane(
+    /// Gives the place lanes, and begins it with `values`. `tick` writes what it does with them.
+    pub(super) fn group(
         &mut self,
-        group: GroupId,
-        nodes: Range<NodeId>,
-        write: impl FnOnce(&mut Self, Flow),
-    ) -> RegionId {
-        let lane = self.region(nodes, write);
-        let has_scoped_memory = !self.layout.regions[lane].memory.end_scope.is_empty();
-        let group = &mut self.layout.groups[group];
-        group.data.push(Content::Lane(lane));
-        remember(&mut group.memory, Content::Lane(lane));
-        group
-            .memory
-            .end_scope
-            .extend(has_scoped_memory.then_some(Op::EndScope(Content::Lane(lane))));
-        lane
-    }
-
-    /// Gives the group the tick that `write` writes, and makes it a place of the region.
-    pub(super) fn tick_group(
-        &mut self,
-        id: GroupId,
+        id: NodeId,
+        place: PlaceId,
+        values: Vec<Expr<'t>>,
         flow: Flow,
-        write: impl FnOnce(&mut Self, Flow),
+        tick: impl FnOnce(&mut Self, Flow),
     ) {
-        self.layout.groups[id].tick = self.code(write);
-        let (layout, content) = (&self.layout, Content::Group(id));
-        let group = &layout.groups[id];
-        let halting = |&content: &Content| match content {
-            Content::Lane(lane) => layout.regions[lane].halting(&layout.regions[lane].nodes),
-            Content::Field(field) if !layout.fields[field].value_type.is_users() => Halting::Report,
-            Content::Field(_) | Content::Subtree(_) | Content::Group(_) => Halting::Hooks,
+        self.hold(place, Content::Lanes(place));
+        self.layout.places[place].halt = vec![Op::HaltInside(place), Op::Leave(place)];
+        let flow = self.when_idle(id, flow);
+        self.op(Op::Begin(place, values));
+        self.resume_here(id, flow);
+        self.op(Op::Reach(id));
+        let tick = |this: &mut Self, flow| {
+            this.before_pause(id, flow, tick, [Op::Report(id, None), Op::Commit(this.region)]);
         };
-        // A variable is dropped at its end, at once.
-        let halt = (!group.end.is_empty() || group.start.is_some()).then_some(Op::End(id));
-        let has_scoped_memory = !group.memory.end_scope.is_empty();
-        let own = if halt.is_some() { Halting::Hooks } else { Halting::Report };
-        let (node, halting) = (group.node, group.data.iter().map(halting).fold(own, Halting::max));
+        self.with_detours(id, flow, tick, |this, status| {
+            this.return_to(id);
+            this.op(Op::HaltInside(place));
+            this.op(Op::Leave(place));
+            this.op(Op::Report(id, Some(status)));
+        });
+    }
 
-        let place = self.place(node, Some(content));
-        (place.halt_inside, place.halt, place.halting) =
-            (Some(Op::HaltInside(content)), halt, halting);
-        remember(self.memory(), content);
-        self.memory().end_scope.extend(has_scoped_memory.then_some(Op::EndScope(content)));
-        self.resume_here(node, flow);
-        self.leave_if_finished(node, Expr::Tick(content), flow);
-        self.pause(node);
+    pub(super) fn tick_inside(&mut self, place: PlaceId, tick: Expr<'t>) -> Expr<'t> {
+        Expr::TickInside { place, is_unasked: Box::new(self.is_unasked()), tick: Box::new(tick) }
+    }
+
+    /// Tells an observer that a lane has answered, and that the node's own answer may be another.
+    fn return_to(&mut self, id: NodeId) {
+        self.op(Op::Do(Self::tell("Watch::return_to", id, [])));
     }
 }

@@ -12,18 +12,22 @@ mod leaves;
 mod protection;
 mod scopes;
 mod state;
+mod survey;
 mod timers;
 
-use crate::ir::Layout;
+use std::mem;
+
+use crate::ir::{Layout, Placement};
 use crate::kind::Kind;
 use crate::passes;
 use crate::tree::Finished::{Failure, Success};
 use crate::tree::{NodeId, Tree};
 use builder::{Builder, Flow};
 
-pub fn lower(tree: &Tree) -> Layout<'_> {
-    let mut builder = Builder::new(tree);
-    builder.region(tree.branch(0), |builder, flow| builder.node(0, flow));
+/// `is_loadable` adds the places that only a save can lead to.
+pub fn lower(tree: &Tree, is_loadable: bool) -> Layout<'_> {
+    let mut builder = Builder::new(tree, is_loadable);
+    builder.called_region(None, tree.branch(0), |builder, flow| builder.node(0, flow));
     let mut layout = builder.layout;
     passes::run(&mut layout);
     layout
@@ -31,7 +35,16 @@ pub fn lower(tree: &Tree) -> Layout<'_> {
 
 impl Builder<'_> {
     fn node(&mut self, id: NodeId, flow: Flow) {
-        self.layout.placements[id].region = self.region;
+        let (region, outer) = (self.region, mem::replace(&mut self.node, id));
+        let (first, own) = (self.layout.regions[region].places.len(), self.unnumbered.len());
+        self.by_kind(id, flow);
+        let places = &mut self.layout.regions[region].places;
+        places.extend(self.unnumbered.drain(own..));
+        self.layout.placements[id] = Placement { region, places: first..places.len() };
+        self.node = outer;
+    }
+
+    fn by_kind(&mut self, id: NodeId, flow: Flow) {
         match self.tree[id].kind {
             Kind::Cond => self.cond(id, flow),
             Kind::Act => self.act(id, flow),
@@ -61,12 +74,12 @@ impl Builder<'_> {
             Kind::Timeout => self.timeout(id, flow),
             Kind::Cooldown => self.cooldown(id, flow),
             Kind::Once => self.once(id, flow),
-            Kind::With => self.with(id, None, flow),
-            Kind::WithSome => self.with(id, Some(Failure), flow),
+            Kind::With => self.with(id, flow),
+            Kind::WithSome => self.with_some(id, flow),
             Kind::ForEach => self.for_each(id, flow),
             Kind::Finally => self.finally(id, flow),
             Kind::Uninterruptible => self.uninterruptible(id, flow),
-            Kind::Interruptible => self.node(id + 1, flow),
+            Kind::Interruptible => self.interruptible(id, flow),
             Kind::ResumeSequence => self.resume_sequence(id, flow),
             Kind::MemoryIfElse => self.choose_when_idle(id, Self::ask_condition, flow),
             Kind::MemorySwitch => self.choose_when_idle(id, Self::match_cases, flow),

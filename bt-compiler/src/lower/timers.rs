@@ -1,40 +1,56 @@
 //! `wait`, `timeout` and `cooldown`.
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Check, Exit, Expr, FieldId, FieldType, Op, Storage};
+use crate::ir::{Check, Exit, Expr, FieldId, FieldType, Mark, Op, PlaceId, Target};
 use crate::tree::{Finished, NodeId, Value};
 
 impl<'t> Builder<'t> {
     pub(super) fn wait(&mut self, id: NodeId, flow: Flow) {
-        let (value_type, record) = self.timer_type(id, "Since", "Drawn");
-        let timer = self.place_field(id, value_type, record);
-        self.run_timer(id, timer, flow, |this| this.answer(id, Finished::Success, flow));
-        self.rest(id);
+        let (place, flow) = (self.place(Mark::ByData, flow), self.when_idle(id, flow));
+        let (over, goes_on) = (self.label(id), self.label(id));
+        let timer = self.begin_timer(id, place, over, goes_on);
+        self.resume_here(id, flow);
+        self.read_timer(id, timer, over, goes_on);
+        self.put(over);
+        self.op(Op::Leave(place));
+        self.answer(id, Finished::Success, flow);
+        self.put(goes_on);
+        self.pause(id, flow);
     }
 
     pub(super) fn timeout(&mut self, id: NodeId, flow: Flow) {
-        let (value_type, record) = self.timer_type(id, "Since", "Drawn");
-        let timer = self.run_field(id, value_type, record);
-        self.check(timer, Check::ChildRuns);
-        self.layout.fields[timer].marks_place = true;
-        self.place(id, None);
-        self.run_timer(id, timer, flow, |this| {
-            this.halt(this.tree.branch(id), 0..0);
+        let (place, flow) = (self.place(Mark::ByData, flow), self.when_idle(id, flow));
+        self.layout.places[place].checks.push(Check::ChildRuns);
+        let (over, goes_on) = (self.label(id), self.label(id));
+        let (late, inside) = (self.label(id), flow.without_resume().inside(place));
+        self.with_skip_flag(id, |this, flag| {
+            let timer = this.begin_timer(id, place, over, goes_on);
+            this.add_way(this.places(id + 1), flow);
+            if let Some(flag) = flag {
+                this.set(Expr::Flag(flag), Expr::Bool(false));
+            }
+            if this.branches[id].may_protect {
+                this.leave_if(id, this.is_protected(id), |this| {
+                    this.note_skip(flag);
+                    this.jump(goes_on);
+                });
+            }
+            this.read_timer(id, timer, late, goes_on);
+            this.put(late);
+            this.halt(this.places(id + 1), None, this.branches[id + 1].halting, inside);
+            this.put(over);
+            this.op(Op::Leave(place));
             this.answer(id, Finished::Failure, flow);
+            this.put(goes_on);
+            this.decorate(id, inside, |this, _| this.op(Op::Leave(place)));
         });
-        self.node(id + 1, Flow::to(flow.success, flow.failure));
-        // Above a child that cannot run, it stores nothing.
-        let places = &mut self.layout.regions[self.region].places;
-        if places.last().is_some_and(|place| place.node == id) {
-            places.pop();
-        }
     }
 
     pub(super) fn cooldown(&mut self, id: NodeId, flow: Flow) {
         let (value_type, record) = self.timer_type(id, "Cooling", "CoolingDrawn");
-        let timer = self.kept_field(id, value_type.optional(), record);
+        let timer = self.kept_field(value_type.optional(), record);
         self.check(timer, Check::AbsentWhileRunning);
-        self.op(Op::Enter(id));
+        self.op(Op::Reach(id));
         let is_cooling = match self.bounds(id) {
             None => Expr::call(
                 "is_cooling",
@@ -56,60 +72,41 @@ impl<'t> Builder<'t> {
         self.decorate(id, flow, |this, status| {
             if status == Finished::Success {
                 let started = Self::tell("tell_start", id, [this.start_timer(id)]);
-                this.set(timer, Expr::call("Some", [started]));
+                this.set(Expr::Field(timer), Expr::call("Some", [started]));
             }
         });
     }
 
-    /// Starts the timer if the node is idle. Does `when_over`, which must leave, if its time is over.
-    fn run_timer(
+    /// Begins the place with a new timer, which a duration of 0 ends at once.
+    fn begin_timer(&mut self, id: NodeId, place: PlaceId, over: Target, goes_on: Target) -> FieldId {
+        let (value_type, record) = self.timer_type(id, "Since", "Drawn");
+        let timer = self.run_field(place, value_type, record);
+        self.op(Op::Begin(place, vec![self.start_timer(id)]));
+        self.check_timer(id, timer, Expr::Number(0), "is_over_at_once", [over, goes_on]);
+        timer
+    }
+
+    fn read_timer(&mut self, id: NodeId, timer: FieldId, over: Target, goes_on: Target) {
+        let elapsed = Expr::Update("elapsed", timer, vec![Expr::Now]);
+        self.check_timer(id, timer, elapsed, "is_over_by_now", [over, goes_on]);
+    }
+
+    fn check_timer(
         &mut self,
         id: NodeId,
         timer: FieldId,
-        flow: Flow,
-        when_over: impl FnOnce(&mut Self),
+        elapsed: Expr<'t>,
+        is_over: &'static str,
+        [yes, no]: [Target; 2],
     ) {
-        let elapsed = self.field(id, FieldType::Micros, Storage::Local(0), "Elapsed");
-        let (decide, goes_on) = (self.label(id), self.label(id));
-        let mut if_idle = vec![
-            Op::Set { target: Expr::Field(timer), value: self.start_timer(id) },
-            Op::Set { target: Expr::Field(elapsed), value: Expr::Number(0) },
-        ];
-        if flow.resumes_directly() {
-            // A running node is not reached from here.
-            if_idle.drain(..).for_each(|op| self.op(op));
-            self.exit(Exit::Jump(decide));
-            // No tick ends at the place of a `timeout` itself.
-            let runs = if self.tree[id].children.is_empty() { id } else { id + 1 };
-            self.add_way(self.tree.branch(runs), flow);
-        }
-        if let Some(protected) = self.protection([id]) {
-            self.leave_if(id, Expr::IsProtected(protected), |this| {
-                this.op(Op::Reopen(timer));
-                this.exit(Exit::Jump(goes_on));
-            });
-        }
-        self.op(Op::ReadTimer { timers: vec![timer], elapsed, if_idle });
-        self.put(decide);
-        self.op(Op::Enter(id));
+        self.op(Op::Let("elapsed", elapsed));
+        self.op(Op::Reach(id));
         let period = match self.bounds(id) {
             None => self.value(id),
             Some(_) => Expr::call("DrawnTimer::period", [Expr::Field(timer)]),
         };
-        self.op(Op::Let("period", period));
-        let (elapsed, period) = (Expr::Field(elapsed), Expr::Local("period"));
-        let read = [Expr::Field(timer), elapsed.clone(), period.clone()];
-        self.op(Op::Do(Self::tell("tell_timer", id, read)));
-        let note = Expr::call(
-            "note_timer",
-            [Expr::Watch, Expr::Field(timer), elapsed.clone(), period.clone()],
-        );
-        self.op(Op::If(
-            Expr::call("is_scheduled", [Expr::Watch]).and(self.is_running(id)),
-            vec![Op::Do(note)],
-        ));
-        self.leave_if(id, Expr::call("is_over", [elapsed, period]), when_over);
-        self.put(goes_on);
+        let condition = Self::tell(is_over, id, [Expr::Field(timer), Expr::Local("elapsed"), period]);
+        self.exit(Exit::Branch { condition, yes, no });
     }
 
     /// Of the node's `between`, if it has one.

@@ -22,11 +22,11 @@ pub fn split(code: &mut Code<'_>) {
 }
 
 /// Inlines each block that has one way in and one way out. One with no way in is written nowhere.
-pub fn keep_whole(code: &mut Code<'_>) {
+fn keep_whole(code: &mut Code<'_>) {
     let mut ways_in = vec![0; code.blocks.len()];
     let mut in_a_row = vec![0; code.blocks.len()];
     for (index, block) in code.blocks.iter_mut().enumerate() {
-        block.is_inlined = matches!(block.exit, Exit::Jump(_) | Exit::Pause(_))
+        block.is_inlined = matches!(block.exit, Exit::Jump(_))
             && index > 0
             && ways_in[index] <= 1
             && in_a_row[index] < MOST_INLINED_IN_A_ROW;

@@ -1,34 +1,29 @@
 //! Removes halts and resumes of what can never run, and the blocks that this leaves empty.
 
-use std::mem;
+use crate::ir::{Code, Exit, Layout, Op, Target};
 
-use crate::ir::{Code, Exit, Halting, Op, Region, Target};
-
-pub fn run(region: &mut Region<'_>) {
-    let mut code = mem::take(&mut region.tick);
+pub fn run(layout: &Layout<'_>, code: &mut Code<'_>) {
     for block in &mut code.blocks {
         block.ops.retain_mut(|op| {
-            let Op::Halt { nodes, except, halting } = op else {
+            let Op::Halt { places, except, .. } = op else {
                 return true;
             };
-            if region.places_in(except).is_empty() {
-                *except = nodes.end..nodes.end;
+            let spared = except.as_ref().map_or(0, |except| layout.numbers(except).len());
+            if spared == 0 {
+                *except = None;
             }
-            let sides = [nodes.start..except.start, except.end..nodes.end];
-            *halting = region.halting(&sides[0]).max(region.halting(&sides[1]));
-            *halting != Halting::Nothing
+            layout.numbers(places).len() > spared
         });
     }
-    skip_empty_blocks(&mut code);
+    skip_empty_blocks(code);
     for block in &mut code.blocks {
         if let Exit::Resume { ways, otherwise, .. } = &mut block.exit {
-            ways.retain(|way| !region.places_in(&way.nodes).is_empty());
+            ways.retain(|way| !layout.numbers(&way.places).is_empty());
             if ways.iter().all(|way| way.target == *otherwise) {
                 block.exit = Exit::Jump(*otherwise);
             }
         }
     }
-    region.tick = code;
 }
 
 pub fn skip_empty_blocks(code: &mut Code<'_>) {

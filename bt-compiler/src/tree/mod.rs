@@ -51,8 +51,15 @@ impl Tree {
 
     /// The variables that the nodes use, and that are declared outside them.
     pub fn borrows(&self, nodes: Range<NodeId>) -> Vec<Borrow> {
-        let is_outside = |used: &&Use| !matches!(self.variables[used.variable].owner, Owner::Node(owner) if nodes.contains(&owner));
-        Borrow::all(self.nodes[nodes.clone()].iter().flat_map(Node::uses).filter(is_outside))
+        let uses = self.nodes[nodes.clone()].iter().flat_map(Node::uses);
+        let uses = uses.map(|used| Use { variable: self.origin(used.variable), ..used.clone() });
+        let is_outside = |used: &Use| !matches!(self.variables[used.variable].owner, Owner::Node(owner) if nodes.contains(&owner));
+        Borrow::all(&uses.filter(is_outside).collect::<Vec<_>>())
+    }
+
+    /// The variable itself, or the one that has been lent to it.
+    pub fn origin(&self, variable: VariableId) -> VariableId {
+        self.variables[variable].lent.as_ref().map_or(variable, |it| self.origin(it.variable))
     }
 
     /// Whether the node declares a variable that will be the same in its next run.

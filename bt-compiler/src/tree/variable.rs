@@ -15,6 +15,8 @@ pub struct Variable {
     pub name: Ident,
     pub rust_type: VariableType,
     pub owner: Owner,
+    /// For a parameter of a spliced subtree, the argument.
+    pub lent: Option<Use>,
 }
 
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use super::operands::Operands;
 use super::supplier::{CloneSupplier, Supplier, for_each_tuple};
 use super::{Mutable, Value, Variable};
 use crate::machine::parameters::ArgumentsOf;
-use crate::machine::region::Halt;
+use crate::machine::halt::Halt;
 use crate::machine::storage::Machine;
 use crate::{Status, TaskWith};
 

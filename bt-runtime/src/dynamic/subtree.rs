@@ -9,7 +9,7 @@ use super::outline::{Outline, short_name};
 use super::{Arguments, BuildErrorKind, DynTree, Node, SubtreeArguments};
 use crate::inspect::Kind;
 use crate::inspect::probe::Probe;
-use crate::machine::region::Halt;
+use crate::machine::halt::Halt;
 use crate::machine::storage::{Generated, Machine};
 
 /// Another tree, generated or dynamic, which behaves as if it were written here.

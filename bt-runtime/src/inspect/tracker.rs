@@ -4,6 +4,7 @@
 //! that it jumps out of and into follow from the shape.
 
 use core::cell::{Cell, RefCell};
+use core::fmt::Debug;
 
 use super::probe::Probe;
 use super::{Observe, Observer, Reading};
@@ -101,12 +102,12 @@ impl<'a> Tracker<'a> {
     }
 
     /// The ancestors of a place are halted with it, up to one that the tick is in. The node above
-    /// its region, which begins at `first`, is a place itself and reports its own halt.
+    /// `first` has a place itself, and reports its own halt.
     fn halted(&self, id: u32, first: u32) {
         let goes_with_it = |node: &Node<'_>| {
             node.id() >= first && !self.open.get().is_some_and(|open| node.contains(open))
         };
-        let mut next = Some(self.root.with_id(id));
+        let mut next = Some(self.root.with_id(id)).filter(goes_with_it);
         while let Some(node) = next {
             (self.sink)(node, Event::Halt);
             next = self.parent(node).filter(goes_with_it);
@@ -141,6 +142,25 @@ impl Watch for Watching<'_> {
     fn return_to(self, node: u16) {
         self.reach(node);
         self.tracker.answer.set(None);
+    }
+
+    fn waits(self, node: u16) {
+        self.reach(node);
+        self.tracker.answer.set(Some(Status::Running));
+    }
+
+    fn variable(self, node: u16, value: Option<&dyn Debug>, pauses: bool) {
+        let own = self.tracker.root.with_id(self.scope.id(node));
+        if !self.tracker.open.get().is_some_and(|open| own.contains(open)) {
+            return;
+        }
+        self.reach(node);
+        if let Some(value) = value {
+            self.reading(node, Reading::Variable(value));
+        }
+        if pauses {
+            self.result(node, Status::Running);
+        }
     }
 
     fn halting(self, node: u16) {
@@ -212,7 +232,7 @@ pub(crate) fn observing<R>(
 impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
         observing(T::TABLE, observer, |watch| {
-            self.tick_with(&mut (), watch, ctx)
+            self.tick_with(&mut (), false, watch, ctx)
         })
     }
 

@@ -54,34 +54,39 @@ impl<T: Default> DefaultVariable for T {
     }
 }
 
-/// Puts the next item into a variable, and tells whether there is one.
-#[inline]
-pub fn refill<T>(variable: &mut T, item: Option<T>) -> bool {
-    item.map(|item| *variable = item).is_some()
-}
-
-/// A method of a [`TaskWith`].
+/// A method of a task, whose arguments are `A`.
 pub enum Call<'s, A> {
     Start(A),
-    Tick(A),
-    Halt(Type<A>),
-    Schedule(&'s Schedule, Type<A>),
+    /// If there is a schedule, a task that goes on is asked for its next tick too.
+    Tick(A, Option<&'s Schedule>),
+    Schedule(&'s Schedule),
+    Halt,
 }
 
-impl<A> Call<'_, A> {
+impl<'s, A> Call<'s, A> {
     #[inline(always)]
     pub fn new(is_start: bool, arguments: A) -> Self {
-        if is_start {
-            Self::Start(arguments)
-        } else {
-            Self::Tick(arguments)
-        }
+        if is_start { Self::Start(arguments) } else { Self::Tick(arguments, None) }
     }
 
-    /// The halt of the task whose leaf `make` returns. It is not called.
     #[inline(always)]
-    pub fn halt_of<F>(_make: impl FnOnce() -> (F, Type<A>)) -> Self {
-        Self::Halt(PhantomData)
+    pub fn halt_of(_: Type<A>) -> Self {
+        Self::Halt
+    }
+
+    #[inline(always)]
+    pub fn schedule_of(schedule: &'s Schedule, _: Type<A>) -> Self {
+        Self::Schedule(schedule)
+    }
+
+    #[inline(always)]
+    pub fn map<B>(self, convert: impl FnOnce(A) -> B) -> Call<'s, B> {
+        match self {
+            Self::Start(arguments) => Call::Start(convert(arguments)),
+            Self::Tick(arguments, schedule) => Call::Tick(convert(arguments), schedule),
+            Self::Schedule(schedule) => Call::Schedule(schedule),
+            Self::Halt => Call::Halt,
+        }
     }
 }
 
@@ -94,18 +99,15 @@ pub fn task_with<T: TaskWith<C, A>, C: ?Sized, A>(
 ) -> Status {
     match call {
         Call::Start(arguments) => task.start(ctx, arguments),
-        Call::Tick(arguments) => return task.tick(ctx, arguments),
-        Call::Halt(_) => task.halt(ctx),
-        Call::Schedule(schedule, _) => schedule.ask(task.next_tick_due(ctx)),
+        Call::Tick(arguments, schedule) => {
+            let status = task.tick(ctx, arguments);
+            if let (Some(schedule), Status::Running) = (schedule, status) {
+                schedule.ask(task.next_tick_due(ctx));
+            }
+            return status;
+        }
+        Call::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
+        Call::Halt => task.halt(ctx),
     }
     Status::Failure
-}
-
-/// Ticks a task through `call`, which is told whether to start it instead.
-#[inline(always)]
-pub fn start_and_tick(starts: bool, mut call: impl FnMut(bool) -> Status) -> Status {
-    if starts {
-        call(true);
-    }
-    call(false)
 }

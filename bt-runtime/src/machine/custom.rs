@@ -2,7 +2,8 @@
 
 use core::hash::{Hash, Hasher};
 
-use super::region::{Halt, halt};
+use super::halt::{Halt, halt};
+use super::region::Region;
 use super::state::Idle;
 use super::watch::{Watch, schedule_after};
 use crate::control::Sealed;
@@ -70,18 +71,49 @@ pub fn stop_lane<C: ?Sized, R: Halt<C>>(
     Status::Failure
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    /// The index is past the end.
+    Absent,
+    Idle,
+    Running,
+    Protected,
+}
+
+impl Activity {
+    #[inline(always)]
+    pub fn of(lane: &impl Region) -> Self {
+        if lane.place() == 0 {
+            Self::Idle
+        } else if lane.is_protected() {
+            Self::Protected
+        } else {
+            Self::Running
+        }
+    }
+}
+
+/// Brings the watch back up to `node`, whose lane has answered `status`.
+#[inline(always)]
+pub fn after_lane(node: u16, status: Status, watch: impl Watch) -> Status {
+    watch.return_to(node);
+    status
+}
+
 struct LaneChildren<'a, S, Q, F> {
     lanes: &'a mut S,
     count: usize,
-    is_running: Q,
+    activity: Q,
     obey: F,
+    /// A protected child has ended, so no other starts before the guards have been asked.
+    is_waiting: bool,
 }
 
 impl<S, Q, F> Sealed for LaneChildren<'_, S, Q, F> {}
 
 impl<C: ?Sized, S, Q, F> Children<C> for LaneChildren<'_, S, Q, F>
 where
-    Q: Fn(&S, usize) -> bool,
+    Q: Fn(&S, usize) -> Activity,
     F: FnMut(&mut S, usize, Order, &mut C) -> Status,
 {
     #[inline]
@@ -91,12 +123,18 @@ where
 
     #[inline]
     fn is_running(&self, index: usize) -> bool {
-        (self.is_running)(self.lanes, index)
+        matches!((self.activity)(self.lanes, index), Activity::Running | Activity::Protected)
     }
 
     #[inline]
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
-        (self.obey)(self.lanes, index, Order::Tick, ctx)
+        let activity = (self.activity)(self.lanes, index);
+        if self.is_waiting && activity == Activity::Idle {
+            return Status::Running;
+        }
+        let status = (self.obey)(self.lanes, index, Order::Tick, ctx);
+        self.is_waiting |= activity == Activity::Protected && status != Status::Running;
+        status
     }
 
     #[inline]
@@ -122,14 +160,15 @@ pub fn custom<T: Control<C>, C: ?Sized, S>(
     count: usize,
     watch: impl Watch,
     ctx: &mut C,
-    is_running: impl Fn(&S, usize) -> bool,
+    activity: impl Fn(&S, usize) -> Activity,
     obey: impl FnMut(&mut S, usize, Order, &mut C) -> Status,
 ) -> Status {
     let mut children = LaneChildren {
         lanes,
         count,
-        is_running,
+        activity,
         obey,
+        is_waiting: false,
     };
     let status = control.tick(&mut children, ctx);
     if let Some(schedule) = schedule_after(status, &watch) {

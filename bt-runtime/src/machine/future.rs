@@ -5,9 +5,9 @@ use core::any::Any;
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
-use super::home::{AnyVariables, MakeWay};
 use super::inline::{self, Checked};
 use super::watch::{Futures, Watch, note_effect};
+use super::way::{AnyVariables, MakeWay};
 use crate::status::sealed::IntoStatus;
 use crate::{Outcome, Status};
 
@@ -21,9 +21,21 @@ pub fn variable_at<'a, T: Any>(variables: &AnyVariables<'a>, index: usize) -> Op
 }
 
 #[inline]
+pub fn start_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
+    row: u16,
+    hook: &mut K,
+    watch: W,
+    ctx: &C,
+    variables: &AnyVariables<'_>,
+) {
+    if let Some(Futures { scope, .. }) = watch.futures() {
+        hook.start_future(scope.id(row), ctx, variables);
+    }
+}
+
+#[inline]
 pub fn tick_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
     row: u16,
-    starts: bool,
     hook: &mut K,
     watch: W,
     ctx: &C,
@@ -40,7 +52,7 @@ pub fn tick_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
     };
     let node = scope.id(row);
     // One whose output was Running is made anew, as an `act` would be called again.
-    let mut answer = if starts { None } else { poll(node) };
+    let mut answer = poll(node);
     if answer.is_none() {
         hook.start_future(node, ctx, variables);
         answer = poll(node);

@@ -3,13 +3,13 @@
 use core::marker::PhantomData;
 
 use super::arguments::Type;
-use super::home::{Home, MakeWay};
 use super::inline::{Checked, Context, Named, TaskType};
 use super::leaf::DefaultTask;
 use super::parameters::{ArgumentsOf, HasParameters};
 use super::storage::{Machine, RootOf};
-use super::subtree::subtree_with;
-use super::watch::Watch;
+use super::subtree::{Guest, subtree_with};
+use super::watch::{Watch, schedule_after};
+use super::way::MakeWay;
 use crate::schedule::Schedule;
 use crate::{Control, Status, Task, TaskWith};
 
@@ -52,6 +52,21 @@ pub trait CallsTask<C: ?Sized, V>: HaltsTask<C> {
     fn call(&mut self, ctx: &mut C, task: &mut Self::Type, is_start: bool, variables: V) -> Status;
 }
 
+#[inline(always)]
+pub fn tick_held_task<C: ?Sized, V, L: CallsTask<C, V>>(
+    leaf: &mut L,
+    task: &mut L::Type,
+    watch: impl Watch,
+    ctx: &mut C,
+    variables: V,
+) -> Status {
+    let status = leaf.call(ctx, task, false, variables);
+    if let Some(schedule) = schedule_after(status, &watch) {
+        L::schedule(task, ctx, schedule);
+    }
+    status
+}
+
 /// The closure `F` of a leaf about the type `T`, whose arguments are `A` if it is a [`TaskWith`].
 pub struct Leaf<T, F, A = ()>(F, Type<(T, A)>);
 
@@ -90,22 +105,21 @@ where
 
 /// A leaf that is a subtree, given the variables `V`.
 pub trait TicksSubtree<C: ?Sized, V>: Names<Type: HasParameters<C>> {
-    fn tick<H, K, W>(home: &mut H, ctx: &mut C, watch: W, hook: &mut K, variables: V) -> Status
-    where
-        H: Home<C, Region = RootOf<Self::Type>>,
-        K: MakeWay<C> + ?Sized,
-        W: Watch;
+    fn tick<K: MakeWay<C> + ?Sized, W: Watch>(
+        guest: Guest<'_, RootOf<Self::Type>, K, W>,
+        ctx: &mut C,
+        variables: V,
+    ) -> Status;
 }
 
 impl<C: ?Sized, V: ArgumentsOf<N, C>, N: HasParameters<C>> TicksSubtree<C, V> for Named<N> {
     #[inline(always)]
-    fn tick<H, K, W>(home: &mut H, ctx: &mut C, watch: W, hook: &mut K, variables: V) -> Status
-    where
-        H: Home<C, Region = N::Root>,
-        K: MakeWay<C> + ?Sized,
-        W: Watch,
-    {
-        subtree_with::<N, C, H, K, W>(home, ctx, watch, hook, variables)
+    fn tick<K: MakeWay<C> + ?Sized, W: Watch>(
+        guest: Guest<'_, N::Root, K, W>,
+        ctx: &mut C,
+        variables: V,
+    ) -> Status {
+        subtree_with::<N, C, K, W>(guest, ctx, variables)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Calling the user's functions and tasks, with errors in the user's terms when they do not fit.
 
-use super::home::{Home, MakeWay, displace};
-use super::watch::{Watch, note_effect, schedule_after};
+use super::arguments::Call;
+use super::watch::{Watch, note_effect};
 use crate::{Outcome, Status, Task};
 
 // Each of these has its `FnMut` as a supertrait, from which closures infer their argument.
@@ -106,64 +106,27 @@ pub fn read<V, C: ?Sized>(ctx: &C, mut f: impl FromFn<C, V>) -> V {
     f(ctx)
 }
 
-/// Tells whether the task at `place` is to start, and if so halts what it displaces.
+/// One function makes all the calls, so that rustc reports a type that is no task once.
 #[inline(always)]
-pub fn make_way<C: ?Sized, H: Home<C> + ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
-    node: u16,
-    place: u16,
-    displaces: bool,
-    home: &mut H,
-    hook: &mut K,
-    watch: W,
-    ctx: &mut C,
-) -> bool {
-    watch.reach(node);
-    let starts = home.place() != place;
-    if starts {
-        note_effect(watch);
-        hook.make_way(ctx);
-        displace(home, place, displaces, watch, ctx);
-    }
-    starts
-}
-
-/// Ticks a task, or with `HALT` halts it.
-///
-/// One function does both, so that rustc reports a type that is no task once and not twice.
-#[inline(always)]
-pub fn task<const HALT: bool, T: Task<C>, C: ?Sized, W: Watch>(
-    task: &mut T,
-    starts: bool,
-    watch: W,
-    ctx: &mut C,
-) -> Status {
-    if HALT {
-        task.halt(ctx);
-        return Status::Failure;
-    }
-    if starts {
-        task.start(ctx);
-    }
-    let status = task.tick(ctx);
-    if W::MAY_SCHEDULE {
-        if let Some(schedule) = schedule_after(status, &watch) {
-            schedule.ask(task.next_tick_due(ctx));
+pub fn task<T: Task<C>, C: ?Sized>(task: &mut T, ctx: &mut C, call: Call<'_, ()>) -> Status {
+    match call {
+        Call::Start(()) => task.start(ctx),
+        Call::Tick((), schedule) => {
+            let status = task.tick(ctx);
+            if let (Some(schedule), Status::Running) = (schedule, status) {
+                schedule.ask(task.next_tick_due(ctx));
+            }
+            return status;
         }
+        Call::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
+        Call::Halt => task.halt(ctx),
     }
-    status
+    Status::Failure
 }
 
-/// Reports a task's answer, and drops the task if it has finished.
+/// Reports the answer of a task.
 #[inline(always)]
-pub fn after_task<C: ?Sized, H: Home<C> + ?Sized, W: Watch>(
-    node: u16,
-    status: Status,
-    home: &mut H,
-    watch: W,
-) -> Status {
-    if !matches!(status, Status::Running) {
-        home.clear();
-    }
+pub fn answer(node: u16, watch: impl Watch, status: Status) -> Status {
     watch.result(node, status);
     status
 }

@@ -1,6 +1,6 @@
 //! The parts of a generated state machine that do not depend on the tree.
 //!
-//! `docs/architecture.md` explains regions, places and homes.
+//! `docs/architecture.md` explains regions, places and scopes.
 
 // These are the statements of a generated `tick`, so they must dissolve into it at `opt-level`
 // `s` too. Only the generator calls them.
@@ -39,9 +39,7 @@ pub mod arguments;
 pub mod custom;
 pub mod future;
 pub mod gate;
-pub mod group;
-pub mod guest;
-pub mod home;
+pub mod halt;
 pub mod inline;
 pub mod inline_arguments;
 pub mod leaf;
@@ -54,8 +52,8 @@ pub mod state;
 pub mod storage;
 pub mod subtree;
 pub mod timer;
-mod trial;
 pub mod unit;
 pub mod watch;
+pub mod way;
 
 pub use storage::Subtree;

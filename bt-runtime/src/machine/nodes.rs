@@ -2,6 +2,7 @@
 
 use core::ops::{BitOr, Shl};
 
+use super::state::Idle;
 use crate::{Random, Status};
 
 /// The index that no child has.
@@ -74,8 +75,8 @@ pub fn if_untried(tried: impl Into<u64>, child: u32, weight: impl FnOnce() -> u1
 /// Adds the drawn child to those `tried`, and gives it. If none was drawn, empties them.
 #[inline(always)]
 pub fn mark_tried<T: Copy + From<u8> + BitOr<Output = T> + Shl<usize, Output = T>>(
-    child: usize,
     tried: &mut T,
+    child: usize,
 ) -> usize {
     *tried = if child < size_of::<T>() * 8 {
         *tried | T::from(1) << child
@@ -83,6 +84,12 @@ pub fn mark_tried<T: Copy + From<u8> + BitOr<Output = T> + Shl<usize, Output = T
         T::from(0)
     };
     child
+}
+
+/// Whether none of so many children is left.
+#[inline(always)]
+pub fn has_tried(tried: impl Into<u64>, children: u32) -> bool {
+    tried.into().count_ones() == children
 }
 
 /// Whether another child is to be drawn after one that answered `status`.
@@ -98,6 +105,8 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub const UNUSED: Self = Self::new(0, 0);
+
     #[inline(always)]
     pub const fn new(needed: u32, children: u32) -> Self {
         Self {
@@ -150,9 +159,31 @@ pub fn count_run<T: Copy + Into<u32> + TryFrom<u32>>(runs: &mut T) {
     }
 }
 
-#[inline(always)]
-pub const fn next_index(index: usize) -> usize {
-    index.wrapping_add(1)
+/// The index of a `for_each`. To spare a tree padding, it is aligned only as the processor needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(C, packed))]
+pub struct Index(usize);
+
+impl Idle for Index {
+    const IDLE: Self = Self(0);
+}
+
+impl Index {
+    pub const fn new(index: usize) -> Self {
+        Self(index)
+    }
+
+    #[inline(always)]
+    pub const fn get(self) -> usize {
+        self.0
+    }
+
+    /// Gives the new index.
+    #[inline(always)]
+    pub const fn advance(&mut self) -> usize {
+        self.0 = self.0.wrapping_add(1);
+        self.0
+    }
 }
 
 /// A remembered result, or Running if there is none.

@@ -2,11 +2,12 @@
 
 use core::borrow::{Borrow, BorrowMut};
 
-use super::home::{Home, MakeWay};
+use super::halt::Halt;
 use super::pinning::PinsFutures;
-use super::region::Halt;
 use super::storage::{Machine, Subtree};
+use super::subtree::Guest;
 use super::watch::Watch;
+use super::way::MakeWay;
 use crate::Status;
 
 #[diagnostic::on_unimplemented(
@@ -28,6 +29,7 @@ pub trait Takes<const COUNT: usize, C: ?Sized> {}
 pub trait Parameter<const INDEX: usize> {
     /// What the host keeps when it passes a value, and not a variable.
     type Value;
+    const IS_MUTABLE: bool;
 }
 
 /// Nothing has this trait. A tree with parameters asks for it in order to be a `Tree`, which
@@ -43,40 +45,51 @@ pub trait RunsWithoutArguments<N> {}
     message = "the subtree takes `&{T}` here, not `{Self}`",
     label = "this needs a variable of the type `{T}`"
 )]
-pub trait SharedArgument<T: ?Sized> {
-    fn shared(&self) -> &T;
+pub trait SharedArgument<'a, T: ?Sized> {
+    fn shared(self) -> &'a T;
 }
 
 #[diagnostic::on_unimplemented(
     message = "the subtree takes `&mut {T}` here, not `{Self}`",
     label = "this needs `&mut` and a variable of the type `{T}`"
 )]
-pub trait MutableArgument<T: ?Sized> {
-    fn mutable(&mut self) -> &mut T;
+pub trait MutableArgument<'a, T: ?Sized> {
+    fn mutable(self) -> &'a mut T;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<T> for &V {
+impl<'a, T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<'a, T> for &'a V {
     #[inline(always)]
-    fn shared(&self) -> &T {
+    fn shared(self) -> &'a T {
         V::borrow(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<T> for &mut V {
+impl<'a, T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<'a, T> for &'a mut V {
     #[inline(always)]
-    fn shared(&self) -> &T {
+    fn shared(self) -> &'a T {
         V::borrow(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<T> for &mut V {
+impl<'a, T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<'a, T> for &'a mut V {
     #[inline(always)]
-    fn mutable(&mut self) -> &mut T {
+    fn mutable(self) -> &'a mut T {
         V::borrow_mut(self)
     }
+}
+
+/// The argument of a spliced subtree, as the type of its parameter.
+#[inline(always)]
+pub fn lend<'a, T: ?Sized>(argument: impl SharedArgument<'a, T>) -> &'a T {
+    argument.shared()
+}
+
+#[inline(always)]
+pub fn lend_mutably<'a, T: ?Sized>(argument: impl MutableArgument<'a, T>) -> &'a mut T {
+    argument.mutable()
 }
 
 /// A tuple with which the tree `N` can be ticked. As `Self`, it lets rustc point at the one
@@ -86,22 +99,21 @@ impl<T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<T> for &mut V {
     label = "this needs one argument for each parameter of `{N}`"
 )]
 pub trait ArgumentsOf<N: Machine, C: ?Sized>: Sized {
-    fn tick_as_guest<H, K, W>(self, home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
-    where
-        H: Home<C, Region = N::Root> + ?Sized,
-        K: MakeWay<C> + ?Sized,
-        W: Watch;
+    fn tick_as_guest<K: MakeWay<C> + ?Sized, W: Watch>(
+        self,
+        guest: Guest<'_, N::Root, K, W>,
+        ctx: &mut C,
+    ) -> Status;
 }
 
 #[diagnostic::do_not_recommend]
 impl<N: Subtree<C>, C: ?Sized> ArgumentsOf<N, C> for () {
     #[inline(always)]
-    fn tick_as_guest<H, K, W>(self, home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
-    where
-        H: Home<C, Region = N::Root> + ?Sized,
-        K: MakeWay<C> + ?Sized,
-        W: Watch,
-    {
-        N::__tick_as_guest(home, hook, watch, ctx)
+    fn tick_as_guest<K: MakeWay<C> + ?Sized, W: Watch>(
+        self,
+        guest: Guest<'_, N::Root, K, W>,
+        ctx: &mut C,
+    ) -> Status {
+        N::__tick_as_guest(guest, ctx)
     }
 }

@@ -60,10 +60,8 @@ pub fn tell_start<W: Watch, T: HasTimer>(watch: W, node: u16, mut timer: T) -> T
 }
 
 #[inline(always)]
-pub fn tell_variable(watch: impl Watch, node: u16, variable: Option<&dyn Debug>) {
-    if let Some(variable) = variable {
-        watch.reading(node, Reading::Variable(variable));
-    }
+pub fn tell_wait(watch: impl Watch, node: u16) {
+    watch.waits(node);
 }
 
 /// `Shown(&value).get()` gives the value if its type is known to be `Debug` where that is written.

@@ -1,29 +1,48 @@
 //! A region: a part of a tree in which one leaf runs at a time.
 
 use core::hash::Hasher;
+use core::mem;
 
-use super::state::{Idle, State};
+use super::state::{Idle, Memory};
 use super::watch::Watch;
 use crate::Status;
 use crate::schedule::Digest;
 use crate::shape::table::Scope;
 
 /// The running state of a region: its place, with that place's timers, counters and data.
-pub trait Region: State + Idle {
+pub trait Region: Idle {
+    type Memory: Memory;
     const FIRST_NODE: u16;
-    /// The node of each place, from place 1.
+    /// The innermost running node at each place, from place 1. In a lane of a `parallel`, two more
+    /// places follow, which say that it has failed or succeeded.
     const NODES: &'static [u16];
-    /// Whether two more places follow the last, which say that it has succeeded or failed.
-    const KEEPS_RESULT: bool = false;
+    /// Whether halting may take more than forgetting the place.
+    const HAS_HOOKS: bool = false;
 
-    /// The place that runs, numbered from 1 for the last; 0 when idle.
+    /// The place that runs; 0 when idle.
     fn place(&self) -> u16;
 
-    /// Goes to a place that holds nothing.
-    fn move_to(&mut self, place: u16);
+    /// Whether an `uninterruptible` in it holds the nodes above it.
+    #[inline(always)]
+    fn is_protected(&self) -> bool {
+        false
+    }
+
+    /// The same for the subtree or the lanes that the running place holds.
+    #[inline(always)]
+    fn is_protected_inside(&self) -> bool {
+        false
+    }
+
+    /// Writes its timers and counters, and the places inside it.
+    #[inline(always)]
+    fn digest(&self, _digest: &mut Digest) {}
+
+    /// Reports the running places of the regions inside this one, innermost first.
+    fn visit_inside(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
 }
 
-fn running_node<R: Region>(region: &R) -> Option<u16> {
+pub(super) fn running_node<R: Region>(region: &R) -> Option<u16> {
     let index = usize::from(region.place()).checked_sub(1)?;
     R::NODES.get(index).copied()
 }
@@ -46,100 +65,90 @@ pub fn digest_region(region: &impl Region, digest: &mut Digest) {
 #[inline(always)]
 pub fn lane_result<R: Region>(lane: &R) -> Status {
     match usize::from(lane.place()).wrapping_sub(R::NODES.len()) {
-        1 => Status::Success,
-        2 => Status::Failure,
+        1 => Status::Failure,
+        2 => Status::Success,
         _ => Status::Running,
     }
 }
 
 #[inline(always)]
-pub fn has_result(lane: &impl Region) -> bool {
-    !matches!(lane_result(lane), Status::Running)
+pub fn has_result<R: Region>(lane: &R) -> bool {
+    usize::from(lane.place()) > R::NODES.len()
 }
 
-/// Leaves a finished region idle, or with its result if it keeps one.
 #[inline(always)]
-#[allow(clippy::cast_possible_truncation)] // A region has at most 4,096 places.
-pub fn finish_region<R: Region>(region: &mut R, status: Status) {
-    region.reset();
-    let last = R::NODES.len() as u16;
-    match status {
-        Status::Success if R::KEEPS_RESULT => region.move_to(last.wrapping_add(1)),
-        Status::Failure if R::KEEPS_RESULT => region.move_to(last.wrapping_add(2)),
-        _ => {}
-    }
+pub fn is_at<R: Region>(region: &R, place: u16) -> bool {
+    region.place() == place
 }
 
-pub trait Halt<C: ?Sized>: Region {
-    /// Whether it, or a subtree, has any.
-    const HAS_HOOKS: bool = false;
-    /// Too many for a copy wherever something may be halted.
-    const HAS_MANY_HOOKS: bool = false;
-
-    /// Halts and drops the tasks of the running place.
-    #[inline(always)]
-    fn call_hooks<W: Watch>(&mut self, _memory: &mut Self::Memory, _watch: W, _ctx: &mut C) {}
+#[inline(always)]
+pub fn is_among<R: Region>(region: &R, first: u16, last: u16) -> bool {
+    region.place().wrapping_sub(first) <= last.wrapping_sub(first)
 }
 
-/// Halts the running place.
+/// Goes to a place that is outside all scopes.
+#[inline]
+pub fn record<R>(region: &mut R, make: impl FnOnce() -> R) {
+    *region = make();
+}
+
+/// Leaves a place that is outside all scopes.
 ///
-/// A place without hooks may stay on record, so that halting it costs nothing. That is safe
-/// within a tick, which never goes back and ends by recording where it stopped.
+/// Where halting costs nothing it may stay on record. That is safe within a tick, which never goes
+/// back and ends by recording where it stopped.
 #[inline(always)]
-pub fn interrupt<C: ?Sized, R: Halt<C>, W: Watch>(
-    region: &mut R,
-    memory: &mut R::Memory,
-    watch: W,
-    ctx: &mut C,
-) {
-    let reported = if W::ACTIVE {
-        running_node(region)
-    } else {
-        None
-    };
-    if let Some(node) = reported {
-        watch.halting(node);
-    }
-    if !R::HAS_MANY_HOOKS {
-        region.call_hooks(memory, watch, ctx);
-    } else if R::HAS_HOOKS || W::ACTIVE {
-        call_hooks_apart(region, memory, watch, ctx);
-    }
-    if let Some(node) = reported {
-        region.move_to(0);
-        watch.halted(node, R::FIRST_NODE);
+pub fn leave<R: Region, W: Watch>(region: &mut R, _watch: W) {
+    if R::HAS_HOOKS || W::ACTIVE {
+        region.reset();
     }
 }
 
-seldom_called! {
-    fn call_hooks_apart<C: ?Sized, R: Halt<C>, W: Watch>(
-        region: &mut R,
-        memory: &mut R::Memory,
-        watch: W,
-        ctx: &mut C,
-    ) {
-        region.call_hooks(memory, watch, ctx);
-    }
-}
-
-/// Halts the running place and leaves the region idle.
 #[inline(always)]
-pub fn halt<C: ?Sized, R: Halt<C>, W: Watch>(
-    region: &mut R,
-    memory: &mut R::Memory,
-    watch: W,
-    ctx: &mut C,
-) {
-    interrupt(region, memory, watch, ctx);
+pub fn clear<R: Region>(region: &mut R) {
     region.reset();
 }
 
-/// Drops a task after its `halt`, even one that panics, so that no hook is called twice.
-pub struct ClearOnDrop<'a, R: Region>(pub &'a mut R);
-
-impl<R: Region> Drop for ClearOnDrop<'_, R> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.0.move_to(0);
-    }
+/// Ends a tick in which the region's top node has finished.
+#[inline(always)]
+pub fn finish<R: Region>(region: &mut R, status: Status) -> Status {
+    region.reset();
+    status
 }
+
+/// The first half of a move to another place, which keeps some of the data.
+#[inline(always)]
+pub fn take<R: Region>(region: &mut R) -> R {
+    mem::replace(region, R::idle())
+}
+
+/// Writes over a state that holds nothing. The optimizer may not know that, and would call `drop`.
+#[inline(always)]
+pub fn put<R>(region: &mut R, new: R) {
+    mem::forget(mem::replace(region, new));
+}
+
+/// Runs code whose values may be large. A debug build would give each its own room in the frame of
+/// the tick.
+#[inline(always)]
+pub fn in_own_frame(run: impl FnOnce() -> Status) {
+    run();
+}
+
+/// Runs a part of a long function. rustc takes more than linear time on the whole.
+#[inline(never)]
+pub fn apart<T>(part: &mut dyn FnMut() -> T) -> T {
+    part()
+}
+
+#[inline(always)]
+pub const fn is_any(mut flags: &[bool]) -> bool {
+    while let [false, rest @ ..] = flags {
+        flags = rest;
+    }
+    !flags.is_empty()
+}
+
+/// Tells the optimizer that the way here is seldom taken.
+#[cold]
+#[inline]
+pub fn rarely() {}

@@ -3,12 +3,13 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::home::{Home, MakeWay};
+use super::halt::{Halt, halt};
 use super::pinning::{AnyFutures, PinsFutures, RunsTree};
-use super::region::{Halt, Region, digest_region, halt, visit_running};
-use super::state::{Idle, Memory, State};
-use super::subtree::Code;
+use super::region::{Region, digest_region, visit_running};
+use super::state::{Idle, Memory};
+use super::subtree::Guest;
 use super::watch::{Silent, Watch};
+use super::way::MakeWay;
 use crate::schedule::{Digest, NextTick, Schedule, TickScheduled};
 use crate::shape::table::{Scope, Table};
 use crate::{Status, Tree};
@@ -20,10 +21,7 @@ use crate::{Status, Tree};
 pub trait Machine: Sized {
     type Root: Region;
     type Futures: AnyFutures;
-    type Code: Code;
     const TABLE: &'static Table;
-    /// How many levels of subtrees it holds.
-    const HEIGHT: usize = 0;
     /// Whether it, or a subtree, may hold the nodes above it with an `uninterruptible`.
     const CAN_PROTECT: bool = false;
 
@@ -32,7 +30,7 @@ pub trait Machine: Sized {
 }
 
 pub type RootOf<M> = <M as Machine>::Root;
-pub type RootMemoryOf<M> = <RootOf<M> as State>::Memory;
+pub type RootMemoryOf<M> = <RootOf<M> as Region>::Memory;
 
 /// A tree named by [`bt!`](crate::bt), which can stand in `subtree(..)`. Only `bt!` implements it.
 ///
@@ -58,11 +56,10 @@ pub type RootMemoryOf<M> = <RootOf<M> as State>::Memory;
 )]
 pub trait Subtree<C: ?Sized>: Generated<C> + PinsFutures<C> + Default {
     #[doc(hidden)]
-    fn __tick_as_guest<H, K, W>(home: &mut H, hook: &mut K, watch: W, ctx: &mut C) -> Status
-    where
-        H: Home<C, Region = Self::Root> + ?Sized,
-        K: MakeWay<C> + ?Sized,
-        W: Watch;
+    fn __tick_as_guest<K: MakeWay<C> + ?Sized, W: Watch>(
+        guest: Guest<'_, Self::Root, K, W>,
+        ctx: &mut C,
+    ) -> Status;
 }
 
 /// A generated tree, named or inline, that can be watched or be part of a dynamic tree.
@@ -70,6 +67,7 @@ pub trait Generated<C: ?Sized>: Machine<Root: Halt<C>> + Tree<C> {
     fn tick_with<K: MakeWay<C> + ?Sized, W: Watch>(
         &mut self,
         hook: &mut K,
+        is_unasked: bool,
         watch: W,
         ctx: &mut C,
     ) -> Status;
@@ -88,7 +86,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> TickScheduled<C> for T {
         Schedule::of_tick(
             self,
             |tree, digest| tree.__storage().digest(digest),
-            |tree, schedule| tree.tick_with(&mut (), schedule, ctx),
+            |tree, schedule| tree.tick_with(&mut (), false, schedule, ctx),
         )
     }
 }
@@ -97,8 +95,8 @@ impl<C: ?Sized, T: Machine + Generated<C>> TickScheduled<C> for T {
 // The root comes first, since Thumb reaches only 31 bytes on for a tag in one instruction.
 #[repr(C)]
 pub struct Storage<M: Machine> {
-    pub(crate) root: M::Root,
-    pub(crate) memory: RootMemoryOf<M>,
+    pub root: M::Root,
+    pub memory: RootMemoryOf<M>,
 }
 
 impl<M: Machine> Storage<M> {
@@ -136,16 +134,7 @@ impl<M: Machine> Storage<M> {
     }
 }
 
-impl<C: ?Sized, M: Machine<Root: Halt<C>>> Home<C> for Storage<M> {
-    type Region = M::Root;
-
-    #[inline(always)]
-    fn parts(&mut self) -> (Option<&mut M::Root>, &mut RootMemoryOf<M>) {
-        (Some(&mut self.root), &mut self.memory)
-    }
-}
-
-impl<M: Machine<Root: Clone + State<Memory: Clone>>> Clone for Storage<M> {
+impl<M: Machine<Root: Clone + Region<Memory: Clone>>> Clone for Storage<M> {
     fn clone(&self) -> Self {
         Self {
             root: self.root.clone(),
@@ -154,23 +143,23 @@ impl<M: Machine<Root: Clone + State<Memory: Clone>>> Clone for Storage<M> {
     }
 }
 
-impl<M: Machine<Root: Copy + State<Memory: Copy>>> Copy for Storage<M> {}
+impl<M: Machine<Root: Copy + Region<Memory: Copy>>> Copy for Storage<M> {}
 
-impl<M: Machine<Root: PartialEq + State<Memory: PartialEq>>> PartialEq for Storage<M> {
+impl<M: Machine<Root: PartialEq + Region<Memory: PartialEq>>> PartialEq for Storage<M> {
     fn eq(&self, other: &Self) -> bool {
         self.root == other.root && self.memory == other.memory
     }
 }
 
-impl<M: Machine<Root: Eq + State<Memory: Eq>>> Eq for Storage<M> {}
+impl<M: Machine<Root: Eq + Region<Memory: Eq>>> Eq for Storage<M> {}
 
-impl<M: Machine<Root: Hash + State<Memory: Hash>>> Hash for Storage<M> {
+impl<M: Machine<Root: Hash + Region<Memory: Hash>>> Hash for Storage<M> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.root, &self.memory).hash(hasher);
     }
 }
 
-impl<M: Machine<Root: fmt::Debug + State<Memory: fmt::Debug>>> fmt::Debug for Storage<M> {
+impl<M: Machine<Root: fmt::Debug + Region<Memory: fmt::Debug>>> fmt::Debug for Storage<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (&self.root, &self.memory).fmt(f)
     }

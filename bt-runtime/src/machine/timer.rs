@@ -2,8 +2,9 @@
 
 use core::time::Duration;
 
-use super::home::rarely;
 use super::readings::tell_timer;
+use super::region::rarely;
+use super::state::Idle;
 use super::watch::Watch;
 use crate::Clock;
 
@@ -54,10 +55,11 @@ impl Period {
 )]
 pub struct Timer(u64);
 
-impl Timer {
-    /// What a slot holds while no node uses it.
-    pub const UNUSED: Self = Self(0);
+impl Idle for Timer {
+    const IDLE: Self = Self(0);
+}
 
+impl Timer {
     #[inline(always)]
     pub const fn start(now: u64) -> Self {
         Self(now)
@@ -81,7 +83,7 @@ impl Timer {
 }
 
 #[inline(always)]
-pub fn is_over(elapsed: u64, period: Period) -> bool {
+fn is_over(elapsed: u64, period: Period) -> bool {
     matches!(period, Period::Micros(micros) if elapsed >= micros)
 }
 
@@ -93,12 +95,14 @@ pub struct DrawnTimer {
     pub(crate) micros: u64,
 }
 
-impl DrawnTimer {
-    pub const UNUSED: Self = Self {
-        timer: Timer::UNUSED,
+impl Idle for DrawnTimer {
+    const IDLE: Self = Self {
+        timer: Timer::IDLE,
         micros: 0,
     };
+}
 
+impl DrawnTimer {
     /// The duration is `low + (draw * (high - low + 1) >> 32)`, in halves that fit in 64 bits.
     #[inline]
     pub fn start(now: u64, low: Period, high: Period, draw: impl FnOnce() -> u32) -> Self {
@@ -141,14 +145,33 @@ pub fn elapsed(timer: &mut impl HasTimer, now: u64) -> u64 {
     timer.timer().elapsed(now)
 }
 
-/// Asks for a tick at the end of a timer that was running before this one, unless it is over.
+/// For a timer that this tick has started. It asks for no tick, since it has changed the state.
 #[inline(always)]
-pub fn note_timer(watch: impl Watch, mut timer: impl HasTimer, elapsed: u64, period: Period) {
-    if let (Some(schedule), Period::Micros(micros)) = (watch.schedule(), period) {
-        if elapsed < micros {
-            schedule.note_timer(timer.timer().micros(), micros);
-        }
+pub fn is_over_at_once(
+    watch: impl Watch,
+    node: u16,
+    timer: impl HasTimer,
+    elapsed: u64,
+    period: Period,
+) -> bool {
+    tell_timer(watch, node, timer, elapsed, period);
+    is_over(elapsed, period)
+}
+
+/// For a timer that was running before this tick. If it goes on, asks for a tick at its end.
+#[inline(always)]
+pub fn is_over_by_now(
+    watch: impl Watch,
+    node: u16,
+    mut timer: impl HasTimer,
+    elapsed: u64,
+    period: Period,
+) -> bool {
+    let is_over = is_over_at_once(watch, node, timer, elapsed, period);
+    if let (false, Some(schedule), Period::Micros(micros)) = (is_over, watch.schedule(), period) {
+        schedule.note_timer(timer.timer().micros(), micros);
     }
+    is_over
 }
 
 /// Whether a cooldown has yet to run out. One that has is forgotten.
@@ -162,9 +185,7 @@ pub fn is_cooling(
 ) -> bool {
     if let Some(timer) = cooldown {
         let elapsed = elapsed(timer, now);
-        tell_timer(watch, node, *timer, elapsed, period);
-        if !is_over(elapsed, period) {
-            note_timer(watch, *timer, elapsed, period);
+        if !is_over_by_now(watch, node, *timer, elapsed, period) {
             return true;
         }
     }
@@ -184,6 +205,6 @@ pub fn is_cooling_as_drawn(
         node,
         cooldown,
         now,
-        cooldown.unwrap_or(DrawnTimer::UNUSED).period(),
+        cooldown.unwrap_or(DrawnTimer::IDLE).period(),
     )
 }

@@ -1,5 +1,6 @@
 //! How generated code reports what it does.
 
+use core::fmt::Debug;
 use core::task::Poll;
 
 use crate::Status;
@@ -11,8 +12,6 @@ use crate::shape::table::Scope;
 pub trait Watch: Copy {
     /// Whether it hears nodes, so that even a halt without hooks must be reported.
     const ACTIVE: bool = false;
-    /// Whether [`schedule`](Self::schedule) may give one. If not, rustc compiles no task's answer.
-    const MAY_SCHEDULE: bool = true;
     /// Whether [`futures`](Self::futures) gives any.
     const HAS_FUTURES: bool = false;
 
@@ -27,18 +26,27 @@ pub trait Watch: Copy {
     #[inline(always)]
     fn return_to(self, _node: u16) {}
 
+    /// The node answers Running, though its child has finished.
+    #[inline(always)]
+    fn waits(self, _node: u16) {}
+
     /// This node, a running place, is about to be halted. The branch that displaces it answers
     /// first, so that its hooks are not taken for part of that branch.
     #[inline(always)]
     fn halting(self, _node: u16) {}
 
-    /// This node, a running place of the region that begins at `first`, has been halted.
+    /// This node, a running place, has been halted with its ancestors from `first` on.
     #[inline(always)]
     fn halted(self, _node: u16, _first: u16) {}
 
     /// The node has this value at hand.
     #[inline(always)]
     fn reading(self, _node: u16, _reading: Reading<'_>) {}
+
+    /// The child of the node that declares this variable has answered. With `pauses`, the node's own
+    /// answer is Running. Nothing is heard of a node that has already answered.
+    #[inline(always)]
+    fn variable(self, _node: u16, _value: Option<&dyn Debug>, _pauses: bool) {}
 
     /// The watch for the subtree at this node.
     #[inline(always)]
@@ -71,9 +79,7 @@ pub struct Futures<'a> {
 #[derive(Clone, Copy)]
 pub struct Silent;
 
-impl Watch for Silent {
-    const MAY_SCHEDULE: bool = false;
-}
+impl Watch for Silent {}
 
 impl Watch for &Schedule {
     #[inline(always)]
@@ -83,8 +89,8 @@ impl Watch for &Schedule {
 }
 
 #[inline(always)]
-pub fn is_scheduled(watch: impl Watch) -> bool {
-    watch.schedule().is_some()
+pub fn is_observed<W: Watch>(_watch: W) -> bool {
+    W::ACTIVE
 }
 
 /// The tick has done something that its state need not show.

@@ -1,15 +1,16 @@
 //! How the runner ticks and halts a tree, with its futures and its observer.
 
 use core::cell::RefCell;
+use core::fmt::Debug;
 use core::task::Waker;
 
 use crate::inspect::tracker::observing;
 use crate::inspect::{Observer, Reading};
 use crate::machine::future::{Slot, Slots};
-use crate::machine::home::{AnyVariables, MakeWay};
 use crate::machine::pinning::RunsTree;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::{Futures, Silent, Watch};
+use crate::machine::way::{AnyVariables, MakeWay};
 use crate::schedule::Schedule;
 use crate::shape::table::{Scope, Table};
 use crate::{NextTick, Status};
@@ -72,10 +73,11 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
         let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
         Schedule::of_tick(self, digest, |tree, schedule| {
             slots.with_futures(T::TABLE, waker, |futures| match observer {
-                None => tree.tick_with(&mut &slots, WithFutures(schedule, futures), ctx),
+                None => tree.tick_with(&mut &slots, false, WithFutures(schedule, futures), ctx),
                 Some(observer) => observing(T::TABLE, observer, |watch| {
                     tree.tick_with(
                         &mut &slots,
+                        false,
                         WithFutures(watch.scheduled(Some(schedule)), futures),
                         ctx,
                     )
@@ -224,6 +226,14 @@ impl<W: Watch> Watch for WithFutures<'_, W> {
 
     fn return_to(self, node: u16) {
         self.0.return_to(node);
+    }
+
+    fn waits(self, node: u16) {
+        self.0.waits(node);
+    }
+
+    fn variable(self, node: u16, value: Option<&dyn Debug>, pauses: bool) {
+        self.0.variable(node, value, pauses);
     }
 
     fn halting(self, node: u16) {

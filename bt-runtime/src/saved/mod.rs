@@ -25,8 +25,8 @@ pub use serde::{Deserialize, Serialize};
 
 pub use fingerprint::{Fingerprint, Fingerprinted};
 pub use number::{Count, Number};
-pub use read::{Load, LoadGroup, Source, load_group, load_lane, load_running, load_subtree};
-pub use write::{Save, Sink, Summarize, Summary, apart, running, running_row};
+pub use read::{Load, Source, load_inside};
+pub use write::{Save, Sink, Summarize, Summary, is_running, running_row};
 
 use crate::Status;
 

@@ -1,6 +1,6 @@
 //! Reading a save's records. Each is applied to a new tree as it is read.
 
-use core::{fmt, mem};
+use core::fmt;
 
 use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -9,8 +9,6 @@ use super::Record;
 use super::checksum::{Checksum, Entry};
 use super::subject::Reads;
 use super::write::{Impossible, Summarize};
-use crate::machine::region::Region;
-use crate::machine::state::{Holds, Idle, State};
 use crate::shape::Node;
 use crate::shape::table::Scope;
 
@@ -26,19 +24,6 @@ pub trait Load<'de>: Summarize {
         scope: Scope,
         source: &mut Source<A>,
     ) -> Result<(), A::Error>;
-}
-
-pub trait LoadGroup<'de>: Summarize {
-    /// A new group, if it needs no record to be made from.
-    fn blank() -> Option<Self>;
-
-    /// As [`Load::load`]. A record from which the group is made gives the new group.
-    fn load<A: SeqAccess<'de>>(
-        state: Option<&mut Self>,
-        memory: &mut Self::Memory,
-        scope: Scope,
-        source: &mut Source<A>,
-    ) -> Result<Option<Self>, A::Error>;
 }
 
 /// One `(node, record)` pair, of which the node has been read.
@@ -107,18 +92,6 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
         Ok(record)
     }
 
-    /// Reads the record of a task, and gives the task to `hold`.
-    pub fn read_task<T: Deserialize<'de>>(
-        &mut self,
-        hold: &mut dyn FnMut(T),
-    ) -> Result<(), A::Error> {
-        match self.read()? {
-            Record::Task(task) => hold(task),
-            _ => self.refuse(),
-        }
-        Ok(())
-    }
-
     /// Notes that the node cannot have the record.
     pub fn refuse(&mut self) {
         self.is_refused = true;
@@ -129,86 +102,28 @@ pub(super) fn half_a_pair<E: Error>() -> E {
     E::custom("damaged save: an entry needs a node and a record")
 }
 
-/// Applies the record of a place that holds nothing.
-pub fn load_running<'de, R: Region, A: SeqAccess<'de>>(
+/// Applies a record of a subtree or a lane, whose state `find` gives if its place runs. If not, and
+/// the record says that it does, `open` makes it so.
+pub fn load_inside<'de, S: Load<'de>, R, A: SeqAccess<'de>>(
     state: &mut R,
+    find: fn(&mut R) -> Option<&mut S>,
+    open: fn(&mut R),
+    memory: &mut S::Memory,
     scope: Scope,
     source: &mut Source<A>,
 ) -> Result<(), A::Error> {
-    let row = source.row(scope);
-    let place = (1..)
-        .zip(R::NODES)
-        .find(|&(_, &node)| usize::from(node) == row);
-    match (source.read::<IgnoredAny>()?, place) {
-        (Record::Running, Some((place, _))) => state.move_to(place),
-        _ => source.refuse(),
+    if let Some(inside) = find(state) {
+        return inside.load(memory, scope, source);
+    }
+    let mut new = S::idle();
+    new.load(memory, scope, source)?;
+    if source.is_about_a_run() {
+        open(state);
+        if let Some(inside) = find(state) {
+            *inside = new;
+        }
     }
     Ok(())
-}
-
-/// Applies a record below the place `PLACE`, which runs from then on if the record says so.
-pub fn load_subtree<
-    'de,
-    const PLACE: u16,
-    S: Load<'de> + Idle,
-    R: Holds<PLACE, S>,
-    A: SeqAccess<'de>,
->(
-    state: &mut R,
-    slots: R::Slots,
-    memory: &mut <R as State>::Memory,
-    scope: Scope,
-    source: &mut Source<A>,
-) -> Result<(), A::Error> {
-    let held = state.inner().map(|inner| mem::replace(inner, S::IDLE));
-    let was_running = held.is_some();
-    let mut inner = held.unwrap_or(S::IDLE);
-    inner.load(R::inner_memory(memory), scope, source)?;
-    if was_running || source.is_about_a_run() {
-        state.hold(slots, inner);
-    }
-    Ok(())
-}
-
-/// The same for a group.
-pub fn load_group<
-    'de,
-    const PLACE: u16,
-    G: LoadGroup<'de>,
-    R: Holds<PLACE, G>,
-    A: SeqAccess<'de>,
->(
-    state: &mut R,
-    slots: R::Slots,
-    memory: &mut <R as State>::Memory,
-    scope: Scope,
-    source: &mut Source<A>,
-) -> Result<(), A::Error> {
-    let mut blank = if state.inner().is_some() {
-        None
-    } else {
-        G::blank()
-    };
-    let made = G::load(
-        state.inner().or(blank.as_mut()),
-        R::inner_memory(memory),
-        scope,
-        source,
-    )?;
-    if let Some(group) = made.or(blank.filter(|_| source.is_about_a_run())) {
-        state.hold(slots, group);
-    }
-    Ok(())
-}
-
-/// Without its group a lane keeps only what it remembers.
-pub fn load_lane<'de, R: Load<'de> + Idle, A: SeqAccess<'de>>(
-    lane: Option<&mut R>,
-    memory: &mut R::Memory,
-    scope: Scope,
-    source: &mut Source<A>,
-) -> Result<(), A::Error> {
-    lane.unwrap_or(&mut R::idle()).load(memory, scope, source)
 }
 
 /// The node of a record that does not fit the tree.

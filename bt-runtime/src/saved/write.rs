@@ -11,8 +11,7 @@ use super::fingerprint::Fingerprinted;
 use super::mark::{Mark, NameHash};
 use super::subject::{Subject, Writes};
 use super::{FORMAT, Number, Record};
-use crate::machine::region::Region;
-use crate::machine::state::State;
+use crate::machine::region::{Region, is_among};
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
 use crate::shape::table::Scope;
@@ -22,7 +21,7 @@ use crate::shape::table::Scope;
     message = "this subtree cannot be saved or loaded",
     label = "it needs the same serde derives as the tree that holds it"
 )]
-pub trait Summarize: State {
+pub trait Summarize: Region {
     /// Counts the records, and notes a node whose state no tick can leave.
     fn summarize(state: Option<&Self>, memory: &Self::Memory, scope: Scope, sink: &mut Summary<'_>);
 }
@@ -41,20 +40,15 @@ pub trait Save: Summarize {
     );
 }
 
-/// The state, if one of the places `first..=last` runs.
-pub fn running<R: Region>(state: Option<&R>, first: u16, last: u16) -> Option<&R> {
-    state.filter(|state| (first..=last).contains(&state.place()))
+/// Whether one of the places `first..=last` runs. There may be none.
+pub fn is_running<R: Region>(state: Option<&R>, first: u16, last: u16) -> bool {
+    first <= last && state.is_some_and(|state| is_among(state, first, last))
 }
 
-/// The row of the running place, if `is_wanted` holds of it.
+/// The row of the running place, if `is_wanted` holds of that place.
 pub fn running_row<R: Region>(state: Option<&R>, is_wanted: fn(u16) -> bool) -> Option<u16> {
-    let index = usize::from(state?.place()).checked_sub(1)?;
-    R::NODES.get(index).copied().filter(|&row| is_wanted(row))
-}
-
-/// Runs a part of a long function. rustc takes more than linear time on the whole.
-pub fn apart<T>(part: &mut dyn FnMut() -> T) -> T {
-    part()
+    let place = Some(state?.place()).filter(|&place| is_wanted(place))?;
+    R::NODES.get(usize::from(place).checked_sub(1)?).copied()
 }
 
 pub struct Summary<'a> {

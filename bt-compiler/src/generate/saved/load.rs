@@ -1,83 +1,75 @@
 //! Applying one record of a save to a state.
+//!
+//! A record of a run *opens* its place: it enters that and the scopes around it, with blank data
+//! for the records still to come. There is no blank variable, so a record that comes before that
+//! of a variable around it is lost, and the save is refused.
 
-use std::collections::BTreeMap;
-
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{Entry, NODES_IN_A_PART};
+use super::{Entries, Entry, NODES_IN_A_PART};
+use crate::generate::moves::find_method;
 use crate::generate::rust::fixed_value;
 use crate::generate::{Machine, number};
-use crate::ir::{Check, Content, FieldId, FieldType, GroupId, Storage};
+use crate::ir::{Check, Content, FieldId, FieldType, Mark, PlaceId, RegionId};
 use crate::tree::NodeId;
 
+fn open_method(place: PlaceId) -> Ident {
+    format_ident!("__open{place}")
+}
+
 impl Machine<'_> {
-    pub(super) fn load(&self, state: Content, entries: &BTreeMap<NodeId, Entry>) -> TokenStream {
-        let own = self.state_type(state);
-        let implement = |name: TokenStream| {
-            let lifetime = syn::parse_quote!('__de);
-            self.signature.implement_bounded(
-                &quote!(__bt::#name<'__de> for #own),
-                Some(&lifetime),
-                &quote!(__bt::Deserialize<'__de>),
-            )
-        };
-        // Each record of a run moves the region further down, with the slots that it had so far.
-        let slots = matches!(state, Content::Lane(id) if self.layout.regions[id].stores_slots())
-            .then(|| quote!(let mut __slots = Self::slots(self);));
-        let function = |receiver: TokenStream,
-                        returned: TokenStream,
-                        arms: TokenStream,
-                        done: TokenStream| {
-            quote! {
+    pub(super) fn load(&self, region: RegionId, entries: &Entries) -> TokenStream {
+        let (own, lifetime) = (self.region_type(region), syn::parse_quote!('__de));
+        let header = self.signature.implement_bounded(
+            &quote!(__bt::Load<'__de> for #own),
+            Some(&lifetime),
+            &quote!(__bt::Deserialize<'__de>),
+        );
+        let places = self.layout.places_of(region).filter(|(_, it)| it.is_scope || it.inside().is_some());
+        let openers = places.map(|(id, _)| {
+            let (name, open) = (open_method(id), self.open(id, None));
+            quote!(#[inline] fn #name(__state: &mut Self) { #open })
+        });
+        let (inherent, arms) = (self.signature.implement(&own), self.load_rows(entries));
+        quote! {
+            #inherent { #(#openers)* }
+            #header {
                 #[inline]
                 fn load<__A: __bt::SeqAccess<'__de>>(
-                    #receiver, __memory: &mut Self::Memory, __scope: __bt::Scope, __source: &mut __bt::Source<__A>,
-                ) -> __bt::Result<#returned, __A::Error> {
-                    #slots
+                    &mut self, __memory: &mut Self::Memory, __scope: __bt::Scope, __source: &mut __bt::Source<__A>,
+                ) -> __bt::Result<(), __A::Error> {
+                    let __state = self;
                     match __bt::Source::row(__source, __scope) { #arms _ => __bt::Source::refuse(__source) }
-                    __bt::Ok(#done)
+                    __bt::Ok(())
                 }
             }
-        };
-        let Content::Group(group) = state else {
-            let arms = self.load_region(entries);
-            let (header, load) = (
-                implement(quote!(Load)),
-                function(quote!(&mut self), quote!(()), arms, quote!(())),
-            );
-            return quote!(#header { #load });
-        };
-        let arms = entries.values().map(|entry| self.load_group(group, entry)).collect();
-        let load = function(
-            quote!(__state: __bt::Option<&mut Self>),
-            quote!(__bt::Option<Self>),
-            arms,
-            quote!(__bt::None),
-        );
-        let blank = match self.layout.groups[group].start {
-            Some(_) => quote!(__bt::None),
-            None => quote!(__bt::Some(__bt::Group::new(()))),
-        };
-        let header = implement(quote!(LoadGroup));
-        quote!(#header {
-            #[inline]
-            fn blank() -> __bt::Option<Self> { #blank }
-            #load
-        })
+        }
+    }
+
+    /// Enters the place unless it runs, with the `value` of its first field if that is given.
+    fn open(&self, id: PlaceId, value: Option<TokenStream>) -> TokenStream {
+        let place = &self.layout.places[id];
+        let first = place.data.first().and_then(|data| data.field());
+        if value.is_none() && first.is_some_and(|it| self.layout.fields[it].value_type.is_users()) {
+            return TokenStream::new();
+        }
+        let scope = place.scope.map(open_method).into_iter();
+        let own = self.new_members(id, &Vec::from_iter(value));
+        let enter = self.enter(&format_ident!("__state"), id, &own);
+        if !place.is_scope && place.inside().is_none() {
+            return quote!(#(Self::#scope(__state);)* #enter);
+        }
+        let [first, last] = [place.number, place.number + self.layout.holders(id).len() - 1].map(number);
+        quote!(if !__bt::is_among(__state, #first, #last) { #(Self::#scope(__state);)* #enter })
     }
 
     /// The arms for all the rows of a region.
-    fn load_region(&self, entries: &BTreeMap<NodeId, Entry>) -> TokenStream {
-        let (bare, others): (Vec<_>, Vec<_>) = entries.iter().partition(|&(&node, entry)| {
-            entry.is_plain_place && entry.fields.is_empty() && self.layout.place(node).is_plain()
-        });
-        let rows = bare.iter().map(|&(&node, _)| number(node));
-        let bare = (!bare.is_empty())
-            .then(|| quote!(#(#rows)|* => __bt::load_running(self, __scope, __source)?,));
-        let parts = others.chunks(NODES_IN_A_PART).enumerate().map(|(index, part)| {
+    fn load_rows(&self, entries: &Entries) -> TokenStream {
+        let entries: Vec<_> = entries.iter().collect();
+        let parts = entries.chunks(NODES_IN_A_PART).enumerate().map(|(index, part)| {
             let arms = part.iter().map(|&(&node, entry)| self.load_node(node, entry));
-            let Some(&(&next, _)) = others.get((index + 1) * NODES_IN_A_PART) else {
+            let Some(&(&next, _)) = entries.get((index + 1) * NODES_IN_A_PART) else {
                 return quote!(#(#arms)*);
             };
             let next = number(next);
@@ -86,96 +78,89 @@ impl Machine<'_> {
                 __bt::Ok(())
             })?,)
         });
-        quote!(#bare #(#parts)*)
+        parts.collect()
     }
 
-    /// The arm for the rows of a node in a region.
+    /// The arms for the node's row, and for those of its lanes.
     fn load_node(&self, node: NodeId, entry: &Entry) -> TokenStream {
-        let (row, place) = (number(node), number(self.layout.place_id(node)));
-        if self.is_task(entry) {
-            let (task, hold) = (
-                self.field_type(&FieldType::User, node),
-                self.hold(node, &quote!(self), &quote!(__value)),
-            );
-            return quote!(#row => __bt::Source::read_task::<#task>(__source, &mut |__value| { #hold })?,);
-        }
-        let Some(content) = entry.inside else {
-            let running = entry.is_plain_place.then(|| {
-                let move_to = self.move_to(node);
-                quote!(__bt::Record::Running => { #move_to })
-            });
-            return self.read_record(node, entry, &quote!(#running));
-        };
-        let (state, scope, last) =
-            (self.state_type(content), self.scope_of(content), number(self.tree[node].end - 1));
-        let slots = self.held_slots(node);
-        if content != Content::Subtree(node) {
-            return quote!(#row..=#last => __bt::load_group::<#place, #state, _, _>(self, (#slots), __memory, #scope, __source)?,);
-        }
-        quote! {
-            #row if __bt::Source::is_at(__source, __scope, #row) => __bt::Source::refuse(__source),
-            #row => __bt::load_subtree::<#place, #state, _, _>(self, (#slots), __memory, #scope, __source)?,
-        }
-    }
-
-    /// Makes the node, which holds no data, the running place.
-    fn move_to(&self, node: NodeId) -> TokenStream {
-        let place = number(self.layout.place_id(node));
-        if self.layout.place(node).is_plain() {
-            return quote!(__bt::Region::move_to(self, #place););
-        }
-        self.hold(node, &quote!(self), &quote!())
-    }
-
-    fn load_group(&self, id: GroupId, entry: &Entry) -> TokenStream {
-        let group = &self.layout.groups[id];
-        let results = self.lanes_with_results(id).map(|(index, lane)| {
-            let keep = in_group(&quote!(__bt::finish_region(&mut __group.#lane, __result);));
-            quote!(__bt::Record::Child(#index, __result) => { #keep })
-        });
-        let running = group.start.is_none().then(|| quote!(__bt::Record::Running => {}));
-        let own = self.read_record(group.node, entry, &quote!(#running #(#results)*));
-        let lanes = group.lanes().map(|lane| {
-            let (nodes, member) = (&self.layout.regions[lane].nodes, self.member(Content::Lane(lane)));
-            let (first, last) = (number(nodes.start), number(nodes.end - 1));
-            let state = quote!(__bt::Option::map(__state, |__group| &mut __group.#member));
-            quote!(#first..=#last => __bt::load_lane(#state, &mut __memory.#member, __scope, __source)?,)
-        });
-        quote!(#own #(#lanes)*)
-    }
-
-    /// The arm for the node's own row. `arms` are for the records that are of no field.
-    fn read_record(&self, node: NodeId, entry: &Entry, arms: &TokenStream) -> TokenStream {
-        let mut types =
-            entry.fields.iter().map(|&field| self.layout.fields[field].value_type.innermost());
+        let mut types = entry.fields.iter().map(|&it| self.layout.fields[it].value_type.innermost());
         let data = types.find(|value_type| value_type.is_users());
-        let data =
-            data.map_or(quote!(__bt::IgnoredAny), |value_type| self.field_type(value_type, node));
-        let (row, fields) =
-            (number(node), entry.fields.iter().map(|&field| self.load_field(field)));
-        quote!(#row => match __bt::Source::read::<#data>(__source)? {
-            #arms #(#fields)*
-            _ => __bt::Source::refuse(__source),
-        },)
+        let data = data.map_or(quote!(__bt::IgnoredAny), |it| self.field_type(it, node));
+        let marks = entry.places.iter().map(|&place| self.load_marks(place));
+        let fields = entry.fields.iter().map(|&field| self.load_field(entry, field));
+        let inside: TokenStream = entry.places.iter().map(|&it| self.load_inside(it)).collect();
+        let row = number(node);
+        quote! {
+            #inside
+            #row => match __bt::Source::read::<#data>(__source)? {
+                #(#marks)* #(#fields)*
+                _ => __bt::Source::refuse(__source),
+            },
+        }
     }
 
-    fn load_field(&self, id: FieldId) -> TokenStream {
-        let (field, member) = (&self.layout.fields[id], self.member(Content::Field(id)));
+    /// The arms for the records of a place that are of no field.
+    fn load_marks(&self, id: PlaceId) -> TokenStream {
+        let open = self.open(id, None);
+        let own = match self.layout.places[id].mark {
+            Mark::Innermost | Mark::Throughout => Some(quote!(__bt::Record::Running => { #open })),
+            Mark::Ended => Some(quote!(__bt::Record::Ended => { #open })),
+            Mark::ByData | Mark::Result(_) => None,
+        };
+        let results = self.lanes_with_results(id).flat_map(|(index, lane)| {
+            self.layout.places_of(lane).filter_map(move |(result, place)| {
+                let Mark::Result(status) = place.mark else { return None };
+                let (index, member) = (number(index), self.member(Content::Lane(lane)));
+                let (open, held) = (open_method(id), self.holding(id, Content::Lanes(id)));
+                let result = self.state_at(&self.region_name(lane), result, &[]);
+                Some(quote!(__bt::Record::Child(#index, #status) => {
+                    Self::#open(__state);
+                    if let #held = __state { __held.#member = #result; }
+                }))
+            })
+        });
+        quote!(#own #(#results)*)
+    }
+
+    fn load_inside(&self, id: PlaceId) -> TokenStream {
+        let (place, open) = (&self.layout.places[id], open_method(id));
+        let arm = |inside: Content| {
+            let rows = if let Content::Lane(lane) = inside {
+                let nodes = &self.layout.regions[lane].nodes;
+                let (first, last) = (number(nodes.start), number(nodes.end - 1));
+                quote!(#first..=#last)
+            } else {
+                let row = number(place.node);
+                quote!(#row if !__bt::Source::is_at(__source, __scope, #row))
+            };
+            let (held, state) = (self.holding(id, place.inside()?), self.state_inside(inside));
+            let find = quote!(|__state| match __state { #held => __bt::Some(&mut #state), _ => __bt::None });
+            let (own, memory) = (self.state_type(inside), self.memory_inside(id, inside));
+            let scope = self.numbering_in(inside);
+            Some(quote! {
+                #rows => __bt::load_inside::<#own, _, _>(__state, #find, Self::#open, &mut #memory, #scope, __source)?,
+            })
+        };
+        self.regions_inside(place).into_iter().filter_map(arm).collect()
+    }
+
+    fn load_field(&self, entry: &Entry, id: FieldId) -> TokenStream {
+        let field = &self.layout.fields[id];
         let (record, value) = (format_ident!("{}", field.record), loaded(&field.value_type));
-        let store = match field.storage {
-            Storage::Slot(slot) => {
-                let (name, hold) = (self.slot_name(field.node, slot), self.move_to(field.node));
-                // A record from below the node may have come first.
-                let pattern = self.field_pattern(&[id]);
-                quote!(if let #pattern = __bt::Some(&mut *self) { *__held = #value; } else { __slots.#name = #value; #hold })
+        let store = match field.place {
+            None => {
+                let own = self.remembered(entry, id);
+                quote!(#own = #value;)
             }
-            Storage::Place { .. } => self.hold(field.node, &quote!(self), &value),
-            Storage::Group if field.value_type.is_users() => {
-                quote!(return __bt::Ok(__bt::Some(__bt::Group::new(#value)));)
+            Some(place) if field.value_type.is_users() => self.open(place, Some(value)),
+            Some(place) if self.layout.places[place].is_scope => {
+                let (open, find) = (open_method(place), find_method(id));
+                quote!(Self::#open(__state); if let __bt::Some((__held,)) = Self::#find(__state) { *__held = #value; })
             }
-            Storage::Group => in_group(&quote!(__group.#member = #value;)),
-            Storage::Memory | Storage::GroupMemory => quote!(__memory.#member = #value;),
-            Storage::Local(_) => TokenStream::new(),
+            Some(place) => {
+                let (open, held) = (self.open(place, None), self.holding(place, Content::Field(id)));
+                quote!(#open if let #held = __state { *__held = #value; })
+            }
         };
         let limit = match field.check {
             // A limit from the context may have been anything when the rounds were counted.
@@ -198,20 +183,14 @@ impl Machine<'_> {
     }
 }
 
-/// Without its group, which a variable's record makes, the record is lost, and the save refused.
-fn in_group(statement: &TokenStream) -> TokenStream {
-    quote!(if let __bt::Some(__group) = __state { #statement })
-}
-
 /// The field's value, from the record's `__value`.
 fn loaded(value_type: &FieldType) -> TokenStream {
     match value_type {
         FieldType::Timer => quote!(__bt::Timer::start(__value.0)),
         FieldType::DrawnTimer => quote!(__bt::DrawnTimer::from_numbers(__value, __duration)),
         FieldType::Counter(_) => quote!(__bt::Count::to_u64(__value) as _),
-        FieldType::Micros
-        | FieldType::Flag
-        | FieldType::Status
+        FieldType::Index => quote!(__bt::Index::new(__bt::Count::to_u64(__value) as _)),
+        FieldType::Status
         | FieldType::User
         | FieldType::Variable(_)
         | FieldType::Clones(_) => quote!(__value),

@@ -13,7 +13,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Machine;
-use crate::ir::{Content, FieldId, Storage};
+use crate::ir::{Content, FieldId, FieldType, Place, PlaceId, RegionId};
 use crate::syntax::Attributes;
 use crate::tree::{NodeId, Tree};
 use save::Walk;
@@ -21,15 +21,14 @@ use save::Walk;
 /// How many nodes one generated function deals with.
 const NODES_IN_A_PART: usize = 64;
 
-/// What a region or a group has of one node.
+/// What a region has of one node.
 #[derive(Default)]
 struct Entry {
-    /// It is a place, and no record of a field says that it runs.
-    is_plain_place: bool,
+    places: Vec<PlaceId>,
     fields: Vec<FieldId>,
-    /// A subtree or a group.
-    inside: Option<Content>,
 }
+
+type Entries = BTreeMap<NodeId, Entry>;
 
 impl Machine<'_> {
     /// The attribute for the tree's struct, and the items behind it.
@@ -45,45 +44,58 @@ impl Machine<'_> {
             return Default::default();
         }
         let either = quote!(any(#(#saves,)* #(#loads,)*));
-        let states = self.entries().into_iter().map(|(state, entries)| {
+        let regions = self.entries().into_iter().enumerate().map(|(region, entries)| {
             let [summarize, save] =
-                [Walk::Summarize, Walk::Save].map(|walk| self.walk(state, &entries, walk));
-            let load = self.load(state, &entries);
-            quote!(#summarize #[cfg(any(#(#saves),*))] #save #[cfg(any(#(#loads),*))] #load)
+                [Walk::Summarize, Walk::Save].map(|walk| self.walk(region, &entries, walk));
+            let load = self.load(region, &entries);
+            quote!(#summarize #[cfg(any(#(#saves),*))] #save #[cfg(any(#(#loads),*))] const _: () = { #load };)
         });
         let fingerprint = self.fingerprint(written);
-        let items = quote!(#[cfg(#either)] #runtime::__with_serde! { #fingerprint #(#states)* });
+        let items = quote!(#[cfg(#either)] #runtime::__with_serde! { #fingerprint #(#regions)* });
         (quote!(#[cfg_attr(#either, serde(transparent))]), items)
     }
 
-    /// For each region, as a `Content::Lane`, and each group, the nodes that have records in it.
-    fn entries(&self) -> Vec<(Content, BTreeMap<NodeId, Entry>)> {
+    /// For each region, the nodes that have records in it.
+    fn entries(&self) -> Vec<Entries> {
         let layout = &self.layout;
-        let mut regions: Vec<BTreeMap<_, Entry>> =
-            layout.regions.iter().map(|_| BTreeMap::new()).collect();
-        for (region, entries) in layout.regions.iter().zip(&mut regions) {
-            for place in &region.places {
-                let entry = entries.entry(place.node).or_default();
-                (entry.inside, entry.is_plain_place) = (place.inside(), place.data.is_none());
-            }
+        let mut regions: Vec<Entries> = layout.regions.iter().map(|_| Entries::new()).collect();
+        for (id, place) in layout.places.iter().enumerate().filter(|(_, it)| !it.is_result()) {
+            regions[place.region].entry(place.node).or_default().places.push(id);
         }
         for (id, field) in layout.fields.iter().enumerate() {
-            if !matches!(field.storage, Storage::Local(_) | Storage::Group | Storage::GroupMemory) {
-                let entry =
-                    regions[layout.placements[field.node].region].entry(field.node).or_default();
-                entry.is_plain_place &= !field.marks_place;
-                entry.fields.push(id);
-            }
+            let region: RegionId = layout.placements[field.node].region;
+            regions[region].entry(field.node).or_default().fields.push(id);
         }
-        let groups = layout.groups.iter().enumerate().map(|(id, group)| {
-            let fields = group
-                .data
-                .iter()
-                .chain(&group.memory.contents)
-                .filter_map(|content| content.field());
-            let entry = Entry { fields: fields.collect(), ..Entry::default() };
-            (Content::Group(id), BTreeMap::from([(group.node, entry)]))
-        });
-        (0..).map(Content::Lane).zip(regions).chain(groups).collect()
+        regions
+    }
+
+    /// The field of a place whose data is a task.
+    fn task_at(&self, place: &Place<'_>) -> Option<FieldId> {
+        let field = place.data.first()?.field()?;
+        (self.layout.fields[field].value_type == FieldType::User).then_some(field)
+    }
+
+    /// The path from `__memory` to a field that outlasts a run.
+    fn remembered(&self, entry: &Entry, field: FieldId) -> TokenStream {
+        let (content, member) = (Content::Field(field), self.member(Content::Field(field)));
+        let group = entry.places.iter().find(|&&it| self.layout.places[it].memory.contains(&content));
+        let group = group.map(|&place| self.member(Content::Lanes(place))).into_iter();
+        quote!(__memory #(.#group)*.#member)
+    }
+
+    /// The memory of a subtree or a lane that the place holds.
+    fn memory_inside(&self, place: PlaceId, inside: Content) -> TokenStream {
+        let (lanes, member) = (self.member(Content::Lanes(place)), self.member(inside));
+        match inside {
+            Content::Lane(lane) if self.layout.regions[lane].owner != lane => quote!(*__memory),
+            Content::Lane(_) => quote!(__memory.#lanes.#member),
+            Content::Field(_) | Content::Subtree(_) | Content::Lanes(_) => quote!(__memory.#member),
+        }
+    }
+
+    /// Its state, as a place expression, given `__held` for all that the place holds inside.
+    fn state_inside(&self, inside: Content) -> TokenStream {
+        let member = self.member(inside);
+        if matches!(inside, Content::Lane(_)) { quote!(__held.#member) } else { quote!(*__held) }
     }
 }

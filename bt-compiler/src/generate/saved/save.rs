@@ -1,14 +1,12 @@
 //! Listing the records of a state.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{Entry, NODES_IN_A_PART};
+use super::{Entries, Entry, NODES_IN_A_PART};
 use crate::generate::rust::fixed_value;
 use crate::generate::{Machine, number};
-use crate::ir::{Check, Content, FieldId, FieldType, GroupId, Storage};
+use crate::ir::{Check, Content, FieldId, FieldType, Mark, Place, PlaceId, Places, RegionId};
 use crate::tree::NodeId;
 
 /// The two walks over a state's records.
@@ -40,13 +38,8 @@ impl Walk {
 }
 
 impl Machine<'_> {
-    pub(super) fn walk(
-        &self,
-        state: Content,
-        entries: &BTreeMap<NodeId, Entry>,
-        walk: Walk,
-    ) -> TokenStream {
-        let (own, signature) = (self.state_type(state), &self.signature);
+    pub(super) fn walk(&self, region: RegionId, entries: &Entries, walk: Walk) -> TokenStream {
+        let (own, signature) = (self.region_type(region), &self.signature);
         let (header, function, sink) = match walk {
             Walk::Summarize => (
                 signature.implement(&quote!(__bt::Summarize for #own)),
@@ -63,14 +56,13 @@ impl Machine<'_> {
                 quote!(__bt::Sink<__S>),
             ),
         };
+        let nodes = entries.iter().map(|(&node, entry)| self.records(node, entry, walk));
         // Both walks must give one order. A summary has no code for each task, and puts it last.
-        let (tasks, others): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|(_, entry)| self.is_task(entry));
-        let nodes: Vec<_> =
-            (others.into_iter().chain(tasks.into_iter().filter(|_| walk == Walk::Save)))
-                .map(|(&node, entry)| self.records(node, entry, walk))
-                .filter(|records| !records.is_empty())
-                .collect();
+        let places = self.layout.regions[region].places.iter().filter(|_| walk == Walk::Save);
+        let tasks = places.filter_map(|&place| {
+            Some(self.run_record(place, self.task_at(&self.layout.places[place])?, walk))
+        });
+        let nodes: Vec<_> = nodes.chain(tasks).filter(|records| !records.is_empty()).collect();
         let mut records = if nodes.len() > NODES_IN_A_PART {
             nodes
                 .chunks(NODES_IN_A_PART)
@@ -79,10 +71,7 @@ impl Machine<'_> {
         } else {
             quote!(#(#nodes)*)
         };
-        records.extend(self.place_records(entries, walk));
-        if let Content::Group(group) = state {
-            records = self.group_records(group, &records, walk);
-        }
+        records.extend(self.innermost_records(region, walk));
         quote!(#header {
             #[inline]
             fn #function(__state: __bt::Option<&Self>, __memory: &Self::Memory, __scope: __bt::Scope, __sink: &mut #sink) {
@@ -92,98 +81,101 @@ impl Machine<'_> {
     }
 
     /// The record of the running place, for all places that need only their row to give it.
-    fn place_records(&self, entries: &BTreeMap<NodeId, Entry>, walk: Walk) -> TokenStream {
+    fn innermost_records(&self, region: RegionId, walk: Walk) -> TokenStream {
         let sink = if walk == Walk::Save { quote!(Sink) } else { quote!(Summary) };
-        let put = |is_one: &dyn Fn(&Entry) -> bool, record: TokenStream| {
-            let rows: Vec<_> = entries
-                .iter()
-                .filter(|(_, entry)| is_one(entry))
-                .map(|(&node, _)| number(node))
-                .collect();
-            (!rows.is_empty()).then(|| quote! {
-                if let __bt::Some(__row) = __bt::running_row(__state, |__row| ::core::matches!(__row, #(#rows)|*)) {
+        let put = |is_one: &dyn Fn(&Place<'_>) -> bool, record: TokenStream| {
+            let places = self.layout.places_of(region).filter(|(_, place)| is_one(place));
+            let numbers: Vec<_> = places.map(|(_, place)| number(place.number)).collect();
+            (!numbers.is_empty()).then(|| quote! {
+                if let __bt::Some(__row) = __bt::running_row(__state, |__place| ::core::matches!(__place, #(#numbers)|*)) {
                     __bt::#sink::put::<()>(__sink, __scope, __row, &__bt::Record::#record);
                 }
             })
         };
-        let running = put(&|entry| entry.is_plain_place, quote!(Running));
-        let task = put(&|entry| walk == Walk::Summarize && self.is_task(entry), quote!(Task(&())));
+        let running = put(&|place| place.mark == Mark::Innermost, quote!(Running));
+        let is_task = |place: &Place<'_>| walk == Walk::Summarize && self.task_at(place).is_some();
+        let task = put(&is_task, quote!(Task(&())));
         quote!(#running #task)
     }
 
-    pub(super) fn is_task(&self, entry: &Entry) -> bool {
-        matches!(entry.fields[..], [field] if self.layout.fields[field].record == "Task")
-    }
-
     fn records(&self, node: NodeId, entry: &Entry, walk: Walk) -> TokenStream {
-        let fields = entry.fields.iter().map(|&field| self.field_record(field, walk));
-        let inside = entry.inside.map(|content| {
-            let held = self.state_pattern(node, &quote!(__inner));
-            self.walk_inside(content, &held, &quote!(__inner), walk)
+        let marks = entry.places.iter().map(|&place| self.place_records(place, walk));
+        let fields = entry.fields.iter().map(|&id| match self.layout.fields[id].place {
+            None => self.memory_record(node, entry, id, walk),
+            Some(place) if self.task_at(&self.layout.places[place]).is_some() => TokenStream::new(),
+            Some(place) => self.run_record(place, id, walk),
         });
-        quote!(#(#fields)* #inside)
+        let inside = entry.places.iter().map(|&place| self.walk_inside(place, walk));
+        quote!(#(#marks)* #(#fields)* #(#inside)*)
     }
 
-    /// Walks the content, whose state is `inner` if `__state` matches `pattern`.
-    fn walk_inside(
-        &self,
-        content: Content,
-        pattern: &TokenStream,
-        inner: &TokenStream,
-        walk: Walk,
-    ) -> TokenStream {
-        let (state, member, scope) =
-            (self.state_type(content), self.member(content), self.scope_of(content));
-        let function = match walk {
-            Walk::Summarize => quote!(<#state as __bt::Summarize>::summarize),
-            Walk::Save => quote!(<#state as __bt::Save>::save),
+    /// Whether `__state` is at one of the places.
+    fn runs(&self, places: &Places) -> TokenStream {
+        let numbers = self.layout.numbers(places);
+        let (first, last) = (number(numbers.start), number(numbers.end - 1));
+        quote!(__bt::is_running(__state, #first, #last))
+    }
+
+    /// The records and checks that are of no field.
+    fn place_records(&self, id: PlaceId, walk: Walk) -> TokenStream {
+        let place = &self.layout.places[id];
+        let own = match place.mark {
+            Mark::Throughout => Some((Places::Of(self.tree.branch(place.node)), quote!(Running))),
+            Mark::Ended => Some((Places::One(id), quote!(Ended))),
+            Mark::ByData | Mark::Innermost | Mark::Result(_) => None,
         };
-        quote!(#function(match __state { #pattern => __bt::Some(#inner), _ => __bt::None }, &__memory.#member, #scope, __sink);)
+        let own = own.map(|(places, record)| {
+            let (runs, put) = (self.runs(&places), walk.put(place.node, None, &record));
+            quote!(if #runs { #put })
+        });
+        let results = self.lanes_with_results(id).map(|(index, lane)| {
+            let (index, lane) = (number(index), self.member(Content::Lane(lane)));
+            let put = walk.put(place.node, None, &quote!(Child(#index, __result)));
+            quote!(if let __result @ (__bt::Success | __bt::Failure) = __bt::lane_result(&__held.#lane) { #put })
+        });
+        let checks = place.checks.iter().filter_map(|it| walk.require(place.node, &self.holds(id, *it)?));
+        let more: TokenStream = results.chain(checks).collect();
+        let more = match place.inside() {
+            _ if more.is_empty() => more,
+            None => more,
+            Some(inside) => {
+                let held = self.holding(id, inside);
+                quote!(if let __bt::Some(#held) = __state { #more })
+            }
+        };
+        quote!(#own #more)
     }
 
-    pub(super) fn scope_of(&self, content: Content) -> TokenStream {
-        let node = self.layout.node_of(content);
-        let row = number(node);
-        if content == Content::Subtree(node) {
-            quote!(__bt::Scope::within(__scope, #row))
-        } else {
-            quote!(__scope)
-        }
+    fn walk_inside(&self, id: PlaceId, walk: Walk) -> TokenStream {
+        let place = &self.layout.places[id];
+        let call = |inside: Content| {
+            let (own, held) = (self.state_type(inside), self.holding(id, place.inside()?));
+            let function = match walk {
+                Walk::Summarize => quote!(<#own as __bt::Summarize>::summarize),
+                Walk::Save => quote!(<#own as __bt::Save>::save),
+            };
+            let (state, memory) = (self.state_inside(inside), self.memory_inside(id, inside));
+            let state = quote!(match __state { __bt::Some(#held) => __bt::Some(&#state), _ => __bt::None });
+            let scope = self.numbering_in(inside);
+            Some(quote!(#function(#state, &#memory, #scope, __sink);))
+        };
+        self.regions_inside(place).into_iter().filter_map(call).collect()
     }
 
-    fn field_record(&self, id: FieldId, walk: Walk) -> TokenStream {
-        let (field, member) = (&self.layout.fields[id], self.member(Content::Field(id)));
+    fn run_record(&self, place: PlaceId, id: FieldId, walk: Walk) -> TokenStream {
+        let held = self.holding(place, Content::Field(id));
+        let put = self.put_value(id, &self.layout.fields[id].value_type, walk);
+        quote!(if let __bt::Some(#held) = __state { let __value = __held; #put })
+    }
+
+    fn memory_record(&self, node: NodeId, entry: &Entry, id: FieldId, walk: Walk) -> TokenStream {
+        let (field, own) = (&self.layout.fields[id], self.remembered(entry, id));
+        let check = matches!(field.check, Some(Check::AbsentWhileRunning)).then(|| {
+            let runs = self.runs(&Places::Of(self.tree.branch(node)));
+            walk.require(node, &quote!(!(__bt::Option::is_some(__value) && #runs)))
+        });
         let put = self.put_value(id, &field.value_type, walk);
-        let running = self
-            .bounds(&self.tree.branch(field.node))
-            .map(|places| quote!(__bt::running(__state, #places)));
-        match field.storage {
-            Storage::Slot(_) | Storage::Place { .. } => {
-                let held = self.field_pattern(&[id]);
-                // Without its child it gives no record, so that a save of that is refused.
-                let child_runs = matches!(field.check, Some(Check::ChildRuns)).then(|| {
-                    let place = number(self.layout.place_id(field.node));
-                    quote!(if __bt::Option::is_none(&__bt::running(__state, #place, #place)))
-                });
-                let put = child_runs.map_or(put.clone(), |condition| quote!(#condition { #put }));
-                quote!(if let #held = __state { let __value = __held; #put })
-            }
-            Storage::Memory | Storage::GroupMemory => {
-                let check =
-                    running.filter(|_| matches!(field.check, Some(Check::AbsentWhileRunning)));
-                let check = check.and_then(|running| {
-                    let holds = quote!(
-                        !::core::matches!((__value, #running), (__bt::Some(_), __bt::Some(_)))
-                    );
-                    walk.require(field.node, &holds)
-                });
-                quote!(let __value = &__memory.#member; #check #put)
-            }
-            Storage::Group => {
-                quote!(if let __bt::Some(__group) = __state { let __value = &__group.#member; #put })
-            }
-            Storage::Local(_) => TokenStream::new(),
-        }
+        quote!(let __value = &#own; #check #put)
     }
 
     /// Puts the record for `__value`, unless that is as in a new tree.
@@ -197,7 +189,10 @@ impl Machine<'_> {
                 let put = put(quote!(__start, __duration));
                 quote!(let (__start, __duration) = __bt::DrawnTimer::to_numbers(*__value); #put)
             }
-            FieldType::Micros | FieldType::Flag => TokenStream::new(),
+            FieldType::Index => {
+                let put = put(quote!(__bt::Count::from_u64(__index as __bt::u64)));
+                quote!(let __index = __bt::Index::get(*__value); if __index > 0 { #put })
+            }
             FieldType::Status => put(quote!(*__value)),
             FieldType::Counter(_) => {
                 let put = put(quote!(__bt::Count::from_u64(*__value as __bt::u64)));
@@ -219,55 +214,31 @@ impl Machine<'_> {
         }
     }
 
-    /// All the records of a group, given those of its fields.
-    fn group_records(&self, id: GroupId, fields: &TokenStream, walk: Walk) -> TokenStream {
-        let group = &self.layout.groups[id];
-        let running = group.start.is_none().then(|| walk.put(group.node, None, &quote!(Running)));
-        let results = self.lanes_with_results(id).map(|(index, lane)| {
-            let put = walk.put(group.node, None, &quote!(Child(#index, __result)));
-            quote!(if let __result @ (__bt::Success | __bt::Failure) = __bt::lane_result(&__group.#lane) { #put })
-        });
-        let checks = group
-            .checks
-            .iter()
-            .filter_map(|check| walk.require(group.node, &self.lanes_meet(id, *check)?));
-        let lanes = group.lanes().map(Content::Lane).map(|lane| {
-            let member = self.member(lane);
-            self.walk_inside(lane, &quote!(__bt::Some(__group)), &quote!(&__group.#member), walk)
-        });
-        quote! {
-            if let __bt::Some(__group) = __state { #running #(#results)* #(#checks)* }
-            #fields
-            #(#lanes)*
-        }
+    /// The index and the region of each lane that keeps its result.
+    pub(super) fn lanes_with_results(&self, id: PlaceId) -> impl Iterator<Item = (usize, RegionId)> {
+        let lanes = self.layout.places[id].lanes.iter().copied().enumerate();
+        lanes.filter(|&(_, lane)| self.layout.places_of(lane).any(|(_, place)| place.is_result()))
     }
 
-    /// The index and the member of each lane that keeps its result.
-    pub(super) fn lanes_with_results(
-        &self,
-        id: GroupId,
-    ) -> impl Iterator<Item = (proc_macro2::Literal, proc_macro2::Ident)> {
-        let lanes = self.layout.groups[id].lanes().enumerate();
-        let lanes = lanes.filter(|&(_, lane)| self.layout.regions[lane].keeps_result);
-        lanes.map(|(index, lane)| (number(index), self.member(Content::Lane(lane))))
-    }
-
-    fn lanes_meet(&self, id: GroupId, check: Check<'_>) -> Option<TokenStream> {
-        let lanes: Vec<_> =
-            self.layout.groups[id].lanes().map(|lane| self.member(Content::Lane(lane))).collect();
+    /// Whether a check of the place holds. Its lanes are in `__held`.
+    fn holds(&self, id: PlaceId, check: Check<'_>) -> Option<TokenStream> {
+        let lanes = self.layout.places[id].lanes.iter();
+        let lanes: Vec<_> = lanes.map(|&lane| self.member(Content::Lane(lane))).collect();
         match check {
-            Check::AllLanesTicked => Some(quote!(#(__bt::Region::place(&__group.#lanes) != 0)&&*)),
+            Check::ChildRuns => {
+                let runs = self.runs(&Places::One(id));
+                Some(quote!(!#runs))
+            }
+            Check::AllLanesTicked => Some(quote!(#(__bt::Region::place(&__held.#lanes) != 0)&&*)),
             Check::Undecided(needed) => {
                 let count = number(lanes.len());
                 let needed = needed.and_then(fixed_value).unwrap_or_else(|| quote!(#count));
                 Some(quote!({
                     let mut __tally = __bt::Tally::new(#needed, #count);
-                    #(__bt::Tally::count(&mut __tally, __bt::lane_result(&__group.#lanes)) == __bt::Running)&&*
+                    #(__bt::Tally::count(&mut __tally, __bt::lane_result(&__held.#lanes)) == __bt::Running)&&*
                 }))
             }
-            Check::Below(_) | Check::Index(_) | Check::AbsentWhileRunning | Check::ChildRuns => {
-                None
-            }
+            Check::Below(_) | Check::Index(_) | Check::AbsentWhileRunning => None,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::host::Boxed;
 use super::{Branch, SubtreeEnv, Variables};
 use crate::dynamic::engine::{Guest, Hook, guest_hook};
 use crate::inspect::Kind;
-use crate::machine::region::Halt;
+use crate::machine::halt::Halt;
 use crate::machine::storage::{Generated, Machine};
 use crate::schedule::Schedule;
 use crate::shape::Shape;

@@ -3,12 +3,14 @@
 use super::{AnyChildren, Hook, Reporter};
 use crate::inspect::probe::Probe;
 use crate::inspect::tracker::watching;
-use crate::machine::home::MakeWay;
+use crate::machine::halt::Halt;
 use crate::machine::parameters::ArgumentsOf;
-use crate::machine::region::Halt;
-use crate::machine::state::{Memory, State};
-use crate::machine::storage::{Generated, Machine};
+use crate::machine::region::Region;
+use crate::machine::state::Memory;
+use crate::machine::storage::{Generated, Machine, Storage};
+use crate::machine::subtree;
 use crate::machine::watch::Silent;
+use crate::machine::way::MakeWay;
 use crate::schedule::Digest;
 use crate::{Children, Status};
 
@@ -64,11 +66,11 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
         T: Machine<Root: Halt<C>>,
         A: ArgumentsOf<T, C>,
     {
-        let home = tree.__storage_mut();
+        let Storage { root: state, memory } = tree.__storage_mut();
         match self.reporter {
-            None => arguments.tick_as_guest(home, &mut self, Silent, ctx),
+            None => arguments.tick_as_guest(subtree::Guest::new(state, memory, Silent, &mut self, false), ctx),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                arguments.tick_as_guest(home, &mut self, watch.scheduled(root.schedule), ctx)
+                arguments.tick_as_guest(subtree::Guest::new(state, memory, watch.scheduled(root.schedule), &mut self, false), ctx)
             }),
         }
     }
@@ -76,9 +78,9 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
     /// An inline tree holds its leaves, and so cannot be ticked through its storage alone.
     pub fn tick_without_arguments<T: Generated<C>>(mut self, tree: &mut T, ctx: &mut C) -> Status {
         match self.reporter {
-            None => tree.tick_with(&mut self, Silent, ctx),
+            None => tree.tick_with(&mut self, false, Silent, ctx),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                tree.tick_with(&mut self, watch.scheduled(root.schedule), ctx)
+                tree.tick_with(&mut self, false, watch.scheduled(root.schedule), ctx)
             }),
         }
     }

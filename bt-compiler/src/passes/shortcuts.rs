@@ -1,0 +1,2 @@
+use crate::ir::{Code, Layout, RegionId};
+pub fn run(_: &Layout<'_>, _: RegionId, _: &mut Code<'_>) {}

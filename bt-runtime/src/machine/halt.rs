@@ -1,0 +1,135 @@
+//! Halting what runs in a region.
+
+use super::region::{Region, put, rarely, running_node};
+use super::watch::Watch;
+use crate::Status;
+
+pub trait Halt<C: ?Sized>: Region {
+    /// Too many for a copy wherever something may be halted.
+    const HAS_MANY_HOOKS: bool = false;
+
+    /// Halts the running place and then each scope around it, until the place is `kept`. Nobody
+    /// reads the status.
+    #[inline(always)]
+    fn unwind<W: Watch>(
+        region: &mut Self,
+        _memory: &mut Self::Memory,
+        _kept: u16,
+        watch: W,
+        _ctx: &mut C,
+    ) -> Status {
+        halt_plain(region, watch)
+    }
+}
+
+/// For a place that is outside all scopes and has no hook.
+#[inline(always)]
+pub fn halt_plain<R: Region, W: Watch>(region: &mut R, watch: W) -> Status {
+    if W::ACTIVE {
+        if let Some(node) = running_node(region) {
+            watch.halted(node, R::FIRST_NODE);
+        }
+    }
+    region.reset();
+    Status::Failure
+}
+
+#[inline(always)]
+fn unwind<C: ?Sized, R: Halt<C>, W: Watch>(
+    region: &mut R,
+    memory: &mut R::Memory,
+    kept: u16,
+    watch: W,
+    ctx: &mut C,
+) {
+    if W::ACTIVE {
+        if let Some(node) = running_node(region) {
+            watch.halting(node);
+        }
+    }
+    if !R::HAS_MANY_HOOKS {
+        R::unwind(region, memory, kept, watch, ctx);
+        return;
+    }
+    unwind_apart(region, memory, kept, watch, ctx);
+    if kept == 0 {
+        // It is idle already, but the optimizer does not know that.
+        put(region, R::idle());
+    }
+}
+
+seldom_called! {
+    fn unwind_apart<C: ?Sized, R: Halt<C>, W: Watch>(
+        region: &mut R,
+        memory: &mut R::Memory,
+        kept: u16,
+        watch: W,
+        ctx: &mut C,
+    ) {
+        R::unwind(region, memory, kept, watch, ctx);
+    }
+}
+
+/// Halts the running place if it is one of `first..=last`, which are inside the scope `kept`.
+///
+/// No higher place runs, though one may still be on record: see [`leave`](super::region::leave).
+#[inline(always)]
+pub fn halt_places<C: ?Sized, R: Halt<C>, W: Watch>(
+    region: &mut R,
+    memory: &mut R::Memory,
+    first: u16,
+    last: u16,
+    kept: u16,
+    watch: W,
+    ctx: &mut C,
+) {
+    if !R::HAS_HOOKS && !W::ACTIVE && kept == 0 {
+        return;
+    }
+    if first == last {
+        if region.place() == first {
+            unwind(region, memory, kept, watch, ctx);
+        }
+    } else if region.place() >= first {
+        rarely();
+        // This tells the optimizer which hooks to leave out of an inlined copy.
+        if R::HAS_MANY_HOOKS || region.place() <= last {
+            unwind(region, memory, kept, watch, ctx);
+        }
+    }
+}
+
+/// Halts a region that is about to be dropped.
+#[inline(always)]
+pub fn halt_inside<C: ?Sized, R: Halt<C>, W: Watch>(
+    region: &mut R,
+    memory: &mut R::Memory,
+    watch: W,
+    ctx: &mut C,
+) {
+    if R::HAS_HOOKS || W::ACTIVE {
+        unwind(region, memory, 0, watch, ctx);
+    }
+}
+
+/// Halts a region and leaves it idle.
+#[inline(always)]
+pub fn halt<C: ?Sized, R: Halt<C>, W: Watch>(
+    region: &mut R,
+    memory: &mut R::Memory,
+    watch: W,
+    ctx: &mut C,
+) {
+    halt_inside(region, memory, watch, ctx);
+    region.reset();
+}
+
+/// Calls the function with the region when it is dropped, by a panic too.
+pub struct OnDrop<'a, R, F: FnMut(&mut R)>(pub &'a mut R, pub F);
+
+impl<R, F: FnMut(&mut R)> Drop for OnDrop<'_, R, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        (self.1)(self.0);
+    }
+}

@@ -1,0 +1,107 @@
+//! How a task that starts in one function halts what it displaces in the functions that called it.
+
+use core::any::Any;
+use core::mem;
+
+use super::halt::{Halt, halt_places};
+use super::region::Region;
+use super::state::Idle;
+use super::watch::{Watch, note_effect};
+use crate::Status;
+
+/// The variables that a `future` mentions. Only the code that makes it knows their types.
+pub type AnyVariables<'a> = [&'a dyn Any];
+
+/// What a leaf that starts asks of the callers of its function.
+pub trait MakeWay<C: ?Sized> {
+    /// Halts what it displaces there, outermost first.
+    fn make_way(&mut self, ctx: &mut C);
+
+    /// Has the runner make the future of the node.
+    #[inline(always)]
+    fn start_future(&mut self, _node: u32, _ctx: &C, _variables: &AnyVariables<'_>) {}
+}
+
+/// Nothing is around a root.
+impl<C: ?Sized> MakeWay<C> for () {
+    #[inline(always)]
+    fn make_way(&mut self, _: &mut C) {}
+}
+
+#[inline(always)]
+pub fn make_way<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(hook: &mut K, watch: W, ctx: &mut C) {
+    note_effect(watch);
+    hook.make_way(ctx);
+}
+
+/// The places of a region that a subtree or a lane displaces once it starts a task: those above the
+/// scope `kept`, up to `last`.
+pub struct Rivals<'a, R: Region, K: ?Sized, W> {
+    region: &'a mut R,
+    memory: &'a mut R::Memory,
+    last: u16,
+    kept: u16,
+    outer: &'a mut K,
+    watch: W,
+}
+
+impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
+    #[inline(always)]
+    pub fn new(
+        region: &'a mut R,
+        memory: &'a mut R::Memory,
+        last: u16,
+        kept: u16,
+        outer: &'a mut K,
+        watch: W,
+    ) -> Self {
+        Self { region, memory, last, kept, outer, watch }
+    }
+
+    /// Calls `tick` with the part of the memory that `own` picks, and with these as its hook.
+    ///
+    /// All such hooks have one type, so that a subtree is compiled twice and not for each use.
+    #[inline(always)]
+    pub fn tick_ahead<C: ?Sized, M: Idle>(
+        self,
+        own: impl Fn(&mut R::Memory) -> &mut M,
+        tick: impl FnOnce(&mut M, &mut dyn MakeWay<C>) -> Status,
+    ) -> Status
+    where
+        R: Halt<C>,
+        K: MakeWay<C>,
+    {
+        let part = mem::replace(own(self.memory), M::idle());
+        let mut lent = Lent { rivals: self, part, own };
+        tick(&mut lent.part, &mut lent.rivals)
+    }
+}
+
+impl<C: ?Sized, R: Halt<C>, K: MakeWay<C> + ?Sized, W: Watch> MakeWay<C> for Rivals<'_, R, K, W> {
+    #[inline(always)]
+    fn make_way(&mut self, ctx: &mut C) {
+        self.outer.make_way(ctx);
+        let first = self.kept.wrapping_add(1);
+        halt_places(self.region, self.memory, first, self.last, self.kept, self.watch, ctx);
+    }
+
+    #[inline(always)]
+    fn start_future(&mut self, node: u32, ctx: &C, variables: &AnyVariables<'_>) {
+        self.outer.start_future(node, ctx, variables);
+    }
+}
+
+/// Halting a rival needs the whole memory, so a part cannot be in it while that part is in use. It
+/// goes back even if a leaf panics.
+struct Lent<'a, R: Region, K: ?Sized, W, M, F: Fn(&mut R::Memory) -> &mut M> {
+    rivals: Rivals<'a, R, K, W>,
+    part: M,
+    own: F,
+}
+
+impl<R: Region, K: ?Sized, W, M, F: Fn(&mut R::Memory) -> &mut M> Drop for Lent<'_, R, K, W, M, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        mem::swap((self.own)(self.rivals.memory), &mut self.part);
+    }
+}
