@@ -61,7 +61,12 @@ fn call(tree: &Tree, id: NodeId) -> TokenStream {
         Children::Many | Children::Branches | Children::Arms(_) => list(&children, span),
     };
     let operand = operand.into_iter();
-    quote_spanned!(span=> __bt::boxed::#builder(#(#operand,)* #children))
+    let branch = quote_spanned!(span=> __bt::boxed::#builder(#(#operand,)* #children));
+    if tree.has_constant_variable(id) {
+        quote_spanned!(span=> __bt::boxed::constant(#branch))
+    } else {
+        branch
+    }
 }
 
 /// A `Vec`, made in pieces if it is long: rustc is slow with thousands of values alive at once.

@@ -58,6 +58,15 @@ impl Mentions {
         self.0.extend(child.0.into_iter().map(renumber));
     }
 
+    /// Whether a node passes `name`, as it is declared above `root`, as mutable.
+    pub fn writes_to(&self, root: inspect::Node<'_>, name: &str) -> bool {
+        let is = |mention: &Mention, access| mention.name == name && mention.access == access;
+        self.0.iter().any(|(&id, mentions)| {
+            mentions.iter().any(|used| is(used, Access::BorrowMut))
+                && !(self.above(root.with_id(id))).any(|(_, other)| is(other, Access::Declare))
+        })
+    }
+
     pub fn check(&self, root: inspect::Node<'_>) -> Result<(), BuildError> {
         for (&id, mentions) in &self.0 {
             for used in mentions

@@ -100,6 +100,11 @@ impl Outline {
         self.mentions.add_to_root(mentions);
     }
 
+    /// Whether it passes the variable `name`, which is declared above it, as mutable.
+    pub fn writes_to(&self, name: &str) -> bool {
+        self.mentions.writes_to(inspect::Node::new(self, 0), name)
+    }
+
     /// Checks the variables of a whole tree, and frees what only building needs.
     pub fn finish(&mut self) -> Result<(), BuildError> {
         self.rows.shrink_to_fit();
@@ -120,6 +125,7 @@ impl Shape for Outline {
         }
         Description {
             kind: row.kind,
+            is_constant: false,
             parent: row.parent,
             size: row.size,
             label: &row.label,

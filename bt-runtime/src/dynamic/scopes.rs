@@ -2,7 +2,7 @@
 
 use alloc::{format, vec};
 
-use super::boxed::{self, Branch};
+use super::boxed::{self, Branch, Variables};
 use super::mentions::{Access, Mention};
 use super::outline::Text;
 use super::supplier::Supplier;
@@ -39,15 +39,9 @@ pub fn with<'a, C: ?Sized + 'a, T: Clone + Send + Sync + 'static>(
         mut source,
         operands,
     } = value.into();
-    let node = declare(Kind::With, variable, child, |name, child| {
-        boxed::with(
-            name,
-            move |ctx, variables| source.get(ctx, variables),
-            variable.show,
-            child,
-        )
-    });
-    node.mentioning(operands.mentions)
+    let is_fixed = matches!(source, boxed::Value::Fixed(_));
+    let read = move |ctx: &C, variables: &Variables<'_>| source.get(ctx, variables);
+    declare_with(variable, read, is_fixed, child).mentioning(operands.mentions)
 }
 
 /// A [`with`] whose variable begins as `T::default()`.
@@ -56,8 +50,26 @@ pub fn with_default<'a, C: ?Sized + 'a, T: Default + Send + Sync + 'static>(
     variable: &Variable<T>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
+    declare_with(variable, |_, _| T::default(), true, child)
+}
+
+/// `is_fixed` says that `read` gives the same value each time.
+#[track_caller]
+fn declare_with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
+    variable: &Variable<T>,
+    read: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
+    is_fixed: bool,
+    child: Node<'a, C>,
+) -> Node<'a, C> {
+    let is_constant =
+        is_fixed && matches!(&*child.0, Ok(valid) if !valid.outline.writes_to(&variable.name));
     declare(Kind::With, variable, child, |name, child| {
-        boxed::with(name, |_, _| T::default(), variable.show, child)
+        let with = boxed::with(name, read, variable.show, child);
+        if is_constant {
+            boxed::constant(with)
+        } else {
+            with
+        }
     })
 }
 

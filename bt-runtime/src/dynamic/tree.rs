@@ -197,8 +197,7 @@ impl<C: ?Sized> Guest for DynGuest<'_, C> {
     }
 
     fn is_protected(&self) -> bool {
-        let running = self.state.running(&self.program, 0);
-        running.is_some_and(|step| self.state.is_protected(&self.program, step))
+        self.state.is_region_protected(&self.program, 0)
     }
 
     fn digest(&self, digest: &mut Digest) {
@@ -222,6 +221,7 @@ impl<C: ?Sized> Boxed<C> for DynGuest<'_, C> {
         let make_way = |ctx: &mut C| above.borrow_mut().make_way(ctx);
         let tick = Tick {
             make_way_above: Some(&make_way),
+            is_unasked: env.is_unasked,
             ..Tick::new(&self.program, env.reporter.as_ref())
         };
         self.state.noting_panic(|state| tick.region(state, 0, ctx))

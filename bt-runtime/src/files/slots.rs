@@ -84,7 +84,12 @@ impl<R: Registry> Slots<R> {
             }
         };
         with_taken(inside, taken, put_back, |above, taken| {
-            run(SubtreeEnv { above, reporter }, taken, first)
+            let env = SubtreeEnv {
+                is_unasked: above.is_unasked(),
+                above,
+                reporter,
+            };
+            run(env, taken, first)
         })
     }
 

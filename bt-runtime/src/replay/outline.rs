@@ -76,6 +76,7 @@ impl Shape for Outline {
         let [label, name, parameter, arm, file] = &row.text;
         Description {
             kind: row.kind,
+            is_constant: false,
             parent: row.parent,
             size: row.size,
             label,

@@ -29,10 +29,11 @@ pub enum Tag {
     CoolingDrawn,
     Position,
     Runs,
+    Ended,
 }
 
 impl Tag {
-    /// Whether only a running node has it.
+    /// Whether only a running tree has it.
     pub fn is_about_a_run(self) -> bool {
         !matches!(
             self,
@@ -80,6 +81,7 @@ impl Entry {
             }
             Record::Position(child) => (Tag::Position, u64::from(*child)),
             Record::Runs(runs) => (Tag::Runs, u64::from(*runs)),
+            Record::Ended => (Tag::Ended, 0),
         };
         Self { node, tag, number }
     }

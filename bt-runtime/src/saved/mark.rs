@@ -30,6 +30,7 @@ pub fn claim(tag: Tag) -> Claim {
     match tag {
         Tag::Child => Claim::HasFinished,
         Tag::Position => Claim::IsNext,
+        Tag::Ended => Claim::HasEnded,
         _ if tag.is_about_a_run() => Claim::Runs,
         _ => Claim::Remembers,
     }
@@ -43,7 +44,14 @@ impl<'a> Mark<Name<'a>> {
             (entry.tag, node.kind()),
             (Tag::Held, _)
                 | (_, Kind::Act | Kind::Task | Kind::Running | Kind::Wait)
-                | (Tag::Running, Kind::Repeat | Kind::Retry | Kind::Custom)
+                | (
+                    Tag::Running,
+                    Kind::Repeat
+                        | Kind::Retry
+                        | Kind::Custom
+                        | Kind::ResumeSequence
+                        | Kind::Uninterruptible
+                )
         );
         let key = match claim {
             Claim::HasFinished => {
@@ -51,7 +59,9 @@ impl<'a> Mark<Name<'a>> {
             }
             Claim::IsNext => child(entry.number).map(|step| outline.unique_key(step, claim)),
             Claim::Runs if !is_innermost => None,
-            Claim::Runs | Claim::Remembers => Some(outline.unique_key(node, claim)),
+            Claim::Runs | Claim::Remembers | Claim::HasEnded => {
+                Some(outline.unique_key(node, claim))
+            }
         };
         Self {
             node: entry.node,
@@ -121,6 +131,8 @@ impl<'a> Name<'a> {
             text.name
         };
         Self(match (text.kind, tag) {
+            // It holds nothing any more, whatever its kind.
+            (_, Tag::Ended) => [""; 3],
             (Kind::Finally, _) => ["finally(", function, ")"],
             // A `with` that holds a value for a subtree declares no name or type.
             (Kind::With, _) if !text.parameter.contains(':') => {

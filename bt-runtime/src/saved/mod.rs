@@ -47,11 +47,14 @@ pub enum Record<T> {
     Variable(T),
     Item(Number),
     Tried(Number),
+    /// No tick makes it, but an old save may hold it.
     Held(Status),
     Drawn(Number, Number),
     CoolingDrawn(Number, Number),
     Position(u32),
     Runs(u32),
+    /// A protected child has ended, and its parent goes on at the next tick.
+    Ended,
 }
 
 #[cfg(feature = "alloc")]

@@ -8,9 +8,10 @@ use core::fmt;
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::checksum::Checksum;
+use super::checksum::{Checksum, Entry, Tag};
 use super::fingerprint::{Fingerprinted, Wording};
 use super::mark::MarksChecksum;
+use super::outline::{Claim, ancestors, ends_memory, has_variable};
 use super::read::{Load, Nodes};
 use super::subject::{Reads, Subject};
 use super::write::Summary;
@@ -66,6 +67,31 @@ pub fn check_state<E: Error>(storage: &impl Subject, loaded: Checksum) -> Result
     Err(E::custom(
         "impossible state: the save's records contradict each other, or one is missing",
     ))
+}
+
+/// The fingerprint leaves out what fills a variable, so an edit may have made one differ from run
+/// to run. A position that has outlasted that variable no longer holds.
+fn check_positions<E: Error>(storage: &impl Subject) -> Result<(), E> {
+    let runs = |id| {
+        let mut runs = false;
+        _ = Summary::of(storage, &mut |entry| {
+            runs |= entry.node == id && entry.tag == Tag::Variable;
+        });
+        runs
+    };
+    let mut stale = None;
+    _ = Summary::of(storage, &mut |Entry { node, tag, .. }| {
+        if tag == Tag::Position {
+            let mut scopes = ancestors(storage.root().with_id(node))
+                .filter(|&above| has_variable(above) && ends_memory(above, Claim::IsNext));
+            stale = stale.or(scopes.next().filter(|scope| !runs(scope.id())));
+        }
+    });
+    stale.map_or(Ok(()), |scope| {
+        Err(E::custom(format_args!(
+            "different tree: a `resume_sequence` has a position, but the variable of `{scope}` has ended and may not be the same next time"
+        )))
+    })
 }
 
 /// What has been read of a save so far.
@@ -136,6 +162,7 @@ impl<'de, M: Reads<'de>> Opening<M> {
         read += checksum;
         check_checksum(self.checksum.ok_or_else(|| missing("checksum"))?, read)?;
         check_state(&storage, checksum)?;
+        check_positions(&storage)?;
         Ok(storage)
     }
 }

@@ -38,6 +38,8 @@ pub enum Claim {
     /// It is where a `resume_sequence` goes on.
     IsNext,
     Remembers,
+    /// It has ended, and its parent waits.
+    HasEnded,
 }
 
 /// A key is as loose as it can be and still tell its node from all others.
@@ -67,9 +69,25 @@ pub fn is_transparent(node: Node<'_>) -> bool {
     }
 }
 
+/// Whether what is claimed of a node below it holds only within this node.
+fn is_scope(node: Node<'_>, claim: Claim) -> bool {
+    node.kind() == Kind::Fresh || claim == Claim::IsNext && has_variable(node)
+}
+
 /// Whether the end of the node's run erases what is claimed of a node below it.
 pub fn ends_memory(node: Node<'_>, claim: Claim) -> bool {
-    node.kind() == Kind::Fresh || claim == Claim::IsNext && has_variable(node)
+    is_scope(node, claim) && !node.describe().is_constant
+}
+
+/// Whether its parent may go on to another child, and would keep its result meanwhile.
+pub fn is_waited_after(node: Node<'_>) -> bool {
+    node.parent().is_some_and(|parent| match parent.kind() {
+        Kind::Sequence | Kind::Selector | Kind::MemorySequence | Kind::MemorySelector => {
+            parent.contains(node.id() + node.describe().size)
+        }
+        Kind::RandomSequence | Kind::RandomSelector => parent.children().nth(1).is_some(),
+        _ => false,
+    })
 }
 
 pub fn has_variable(node: Node<'_>) -> bool {
@@ -115,6 +133,7 @@ impl<'a> Outline<'a> {
 
     fn may_have(self, key: u64, node: Node<'_>, claim: Claim) -> bool {
         key & 0xFF == self.last_byte(node, claim)
+            && (claim != Claim::HasEnded || is_waited_after(node))
     }
 
     /// It has 49 bits: seven bytes in postcard, and a plain number in JSON.
@@ -180,15 +199,26 @@ impl Key<'_> {
             (Claim::IsNext, Some(parent)) => {
                 earlier(parent, node).for_each(|step| self.branch(step));
             }
+            // Which result it gave follows from the kind of its parent.
+            (Claim::HasEnded, Some(parent)) => {
+                self.node(parent);
+                self.branch(node);
+            }
+            // It waits between two steps. Its position says which it has done.
+            (Claim::Runs, _) if node.kind() == Kind::ResumeSequence => {
+                self.node(node);
+                self.text(node.label());
+            }
             _ => self.branch(node),
         }
         let (mut child, mut is_protected) = (node, false);
         for parent in ancestors(node) {
             self.text(parent.label());
-            is_protected |= child.kind() == Kind::Uninterruptible;
-            if matches!(claim, Claim::Runs | Claim::HasFinished) {
+            let has_ended = claim == Claim::HasEnded && child.id() == node.id();
+            is_protected |= child.kind() == Kind::Uninterruptible && !has_ended;
+            if matches!(claim, Claim::Runs | Claim::HasFinished | Claim::HasEnded) {
                 self.way(parent, child, is_protected);
-            } else if ends_memory(parent, claim)
+            } else if is_scope(parent, claim)
                 || parent.kind() == Kind::Subtree && !is_transparent(parent)
             {
                 self.node(parent);

@@ -11,6 +11,7 @@ pub struct Table {
 
 pub struct Row {
     kind: Kind,
+    is_constant: bool,
     parent: u16,
     /// The row after the node's last descendant.
     end: u16,
@@ -32,6 +33,7 @@ impl Row {
     ) -> Self {
         Self {
             kind,
+            is_constant: false,
             parent,
             end,
             line,
@@ -45,6 +47,15 @@ impl Row {
     pub const fn above(self, subtree: &'static Table) -> Self {
         Self {
             subtree: Some(subtree),
+            ..self
+        }
+    }
+
+    /// Says of a `with` that its variable is the same in every run.
+    #[must_use]
+    pub const fn constant(self) -> Self {
+        Self {
+            is_constant: true,
             ..self
         }
     }
@@ -104,6 +115,7 @@ impl Shape for Table {
             let [label, name, parameter, arm] = row.text;
             return Description {
                 kind: row.kind,
+                is_constant: row.is_constant,
                 parent: match offset {
                     0 => base.checked_sub(1),
                     _ => Some(base + table.offset(row.parent)),

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::host::{Boxed, Boxes, Sources};
-use crate::dynamic::engine::{self, NONE, Node, Operands, Program};
+use crate::dynamic::engine::{self, NONE, Node, Operands, Positions, Program};
 use crate::inspect::Kind;
 
 pub(super) type Own<'a, C> = Box<dyn Boxed<C> + 'a>;
@@ -23,6 +23,7 @@ pub(super) struct Parts<'a, C: ?Sized> {
     children: Vec<Branch<'a, C>>,
     /// How many nodes a guest has in the shape, and whether it may protect.
     guest: Option<(u32, bool)>,
+    pub positions: Positions,
 }
 
 impl<'a, C: ?Sized> Branch<'a, C> {
@@ -35,6 +36,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
             sources,
             children,
             guest: None,
+            positions: Positions::None,
         }))
     }
 
@@ -78,6 +80,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
             sources,
             children,
             guest,
+            positions,
         } = *self.0;
         boxes.sources.now = boxes.sources.now.or(sources.now);
         boxes.sources.draw = boxes.sources.draw.or(sources.draw);
@@ -99,6 +102,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
         }
         let (below, may_protect) = guest.unwrap_or_default();
         (node.is_guest, node.may_protect) = (guest.is_some(), may_protect);
+        node.positions = positions;
         *number = number.saturating_add(1).saturating_add(below);
         let id = nodes.len();
         nodes.push(node);

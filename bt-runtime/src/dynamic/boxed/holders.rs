@@ -7,7 +7,7 @@ use core::fmt::Debug;
 
 use super::host::Boxed;
 use super::{Branch, SubtreeEnv, Variables};
-use crate::dynamic::engine::Hook;
+use crate::dynamic::engine::{Hook, Positions};
 use crate::inspect::Kind;
 use crate::{Control, Status};
 
@@ -66,6 +66,12 @@ pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
         show,
         child,
     )
+}
+
+/// Says of a `with` that its variable is the same in every run.
+pub fn constant<C: ?Sized>(mut with: Branch<'_, C>) -> Branch<'_, C> {
+    with.0.positions = Positions::Kept;
+    with
 }
 
 pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(

@@ -149,7 +149,14 @@ impl<C: ?Sized> Host<C> for Boxes<'_, C> {
             inside,
             |inside| inside.host(),
             index,
-            |above, own| own.tick_inside(SubtreeEnv { above, reporter }, variables, ctx),
+            |above, own| {
+                let env = SubtreeEnv {
+                    is_unasked: above.is_unasked(),
+                    above,
+                    reporter,
+                };
+                own.tick_inside(env, variables, ctx)
+            },
         )
     }
 

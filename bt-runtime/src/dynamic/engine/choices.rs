@@ -3,7 +3,7 @@
 use core::mem;
 
 use super::{Host, State, Tick, Value};
-use crate::Status::{self, Failure, Success};
+use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::{Kind, Reading};
 
 impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
@@ -96,7 +96,8 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         goes_on: Status,
         ctx: &mut C,
     ) -> Status {
-        let tried = self.program.node(id).words;
+        let (node, place) = (self.program.node(id), self.program.node(id + 1).place);
+        let (tried, may_protect) = (node.words, node.may_protect);
         let draw = |state: &mut State<H>, ctx: &mut C| {
             let so_far = *state.word(tried);
             let (index, child) = self.draw(state, id, so_far, ctx)?;
@@ -104,9 +105,18 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             Some(child)
         };
         while let Some(child) = self.running_child(state, id).or_else(|| draw(state, ctx)) {
+            if may_protect && self.has_ended(state, state.place(place), child) {
+                self.take_as_given(state, id, child);
+                continue;
+            }
+            let was_protected = may_protect && state.is_region_protected(self.program, child);
             let status = self.region(state, child, ctx);
             if status != goes_on {
                 return status;
+            }
+            if was_protected && (state.word(tried).count_ones() as usize) < node.arms().len() {
+                state.wait_after(self.program, child);
+                return Running;
             }
         }
         goes_on
@@ -114,7 +124,9 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
 
     /// Its word is the index of the child to begin with.
     pub(super) fn resume_sequence(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {
-        let position = self.program.node(id).words;
+        let node = self.program.node(id);
+        let position = node.words;
+        let was_protected = node.may_protect && state.is_region_protected(self.program, id + 1);
         let (first, running) = (*state.word(position), self.running_child(state, id));
         for (index, child) in (0..).zip(self.program.children(id)) {
             if running.map_or(index >= first, |running| child >= running) {
@@ -122,6 +134,10 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
                 let status = self.region(state, child, ctx);
                 if status != Success {
                     return status;
+                }
+                if was_protected && self.program.node(child).end < node.end {
+                    *state.word(position) = index + 1;
+                    return Running;
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use core::mem;
 
-use super::{Hook, Host, NONE, State, Tick};
+use super::{Hook, Host, NONE, Positions, State, Tick};
 use crate::inspect::Kind;
 use crate::inspect::tracker::Event;
 
@@ -15,19 +15,24 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         }
     }
 
-    /// Halts the step `id`, and the nodes above it in its region that do not hold `successor`.
+    /// Halts the step `id`, or forgets that the child `id` has ended. The nodes above it in its
+    /// region go with it, unless they hold `successor`.
     pub(super) fn halt_step(&self, state: &mut State<H>, id: u32, successor: u32, ctx: &mut C) {
         let program = self.program;
+        let has_ended = state.waits(program, id);
         state.set_place(program.node(id).place, NONE);
         match program.node(id).kind {
             Kind::Act => {}
+            _ if has_ended => {}
             Kind::Task | Kind::Subtree => {
                 self.hook(state, id, Hook::Halt(self.guest_reporter(id)), ctx);
             }
             _ => self.end(state, id, ctx),
         }
         if self.reporter.is_some() {
-            self.report(id, Event::Halt);
+            if !has_ended {
+                self.report(id, Event::Halt);
+            }
             for above in program
                 .above(id)
                 .take_while(|&above| !program.contains(above, successor))
@@ -40,8 +45,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     /// Ends the run of a step that has children or a timer. It calls no hook of an idle one.
     pub(super) fn end(&self, state: &mut State<H>, id: u32, ctx: &mut C) {
         let node = self.program.node(id);
-        let places = if node.is_concurrent() { usize::MAX } else { 1 };
-        for child in self.program.children(id).take(places) {
+        for child in self.program.regions_below(id) {
             self.halt_region(state, child, ctx);
         }
         match node.kind {
@@ -52,7 +56,9 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             }
             Kind::With | Kind::WithSome | Kind::ForEach => {
                 if mem::take(state.word(node.words)) != 0 {
-                    self.end_scope(state, id, ctx);
+                    if node.positions == Positions::Some {
+                        self.end_scope(state, id, ctx);
+                    }
                     self.hook(state, id, Hook::Clear, ctx);
                 }
             }
@@ -81,7 +87,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let node = self.program.node(id);
         if node.is_guest {
             self.hook(state, id, Hook::EndScope, ctx);
-        } else if node.has_position {
+        } else if node.positions != Positions::None {
             for child in self.program.children(id) {
                 self.end_scope(state, child, ctx);
             }

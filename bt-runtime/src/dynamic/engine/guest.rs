@@ -52,6 +52,8 @@ pub struct SubtreeEnv<'s, C: ?Sized> {
     pub(crate) above: &'s mut dyn Children<C>,
     /// That of the guest's root.
     pub(crate) reporter: Option<Reporter<'s>>,
+    /// A node that an `uninterruptible` in the guest would protect has skipped its guards.
+    pub(crate) is_unasked: bool,
 }
 
 impl<'s, C: ?Sized> SubtreeEnv<'s, C> {

@@ -120,6 +120,7 @@ pub trait Host<C: ?Sized>: Store {
 /// The engine as a control or a guest sees it.
 pub trait Inside<C: ?Sized, H>: Children<C> {
     fn host(&mut self) -> &mut H;
+    fn is_unasked(&self) -> bool;
 }
 
 /// Runs `run` on `owner` and on a value that was taken out of it, and then puts that back, even

@@ -2,7 +2,7 @@
 
 use super::{Host, Inside, Program, State, Store, Tick, Value};
 use crate::Children;
-use crate::Status::{self, Failure, Success};
+use crate::Status::{self, Failure, Running, Success};
 use crate::control::Sealed;
 
 impl<H: Store> State<H> {
@@ -30,6 +30,8 @@ pub(super) struct Lanes<'s, 't, C: ?Sized, H: Host<C>> {
     pub tick: &'s Tick<'t, C, H>,
     pub state: &'s mut State<H>,
     pub id: u32,
+    /// A protected child has ended in this tick, so no child starts before the guards are asked.
+    pub is_shut: bool,
 }
 
 impl<C: ?Sized, H: Host<C>> Lanes<'_, '_, C, H> {
@@ -43,6 +45,10 @@ impl<C: ?Sized, H: Host<C>> Sealed for Lanes<'_, '_, C, H> {}
 impl<C: ?Sized, H: Host<C>> Inside<C, H> for Lanes<'_, '_, C, H> {
     fn host(&mut self) -> &mut H {
         &mut self.state.host
+    }
+
+    fn is_unasked(&self) -> bool {
+        self.tick.is_unasked
     }
 }
 
@@ -58,8 +64,17 @@ impl<C: ?Sized, H: Host<C>> Children<C> for Lanes<'_, '_, C, H> {
     }
 
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
-        self.child(index)
-            .map_or(Failure, |child| self.tick.region(self.state, child, ctx))
+        let (Some(child), program) = (self.child(index), self.tick.program) else {
+            return Failure;
+        };
+        if self.is_shut && self.state.running(program, child).is_none() {
+            return Running;
+        }
+        let was_protected =
+            program.node(child).may_protect && self.state.is_region_protected(program, child);
+        let status = self.tick.region(self.state, child, ctx);
+        self.is_shut |= was_protected && status != Running;
+        status
     }
 
     fn halt(&mut self, index: usize, ctx: &mut C) {

@@ -15,6 +15,7 @@ mod host;
 mod lanes;
 mod plain;
 mod program;
+mod protection;
 mod region;
 mod root;
 mod state;
@@ -24,7 +25,7 @@ mod variables;
 
 pub use guest::{Guest, SubtreeEnv, guest_hook};
 pub use host::{AnyChildren, Hook, Host, Inside, Number, Reporter, Store, with_taken};
-pub use program::{NONE, Node, Operands, Program, Value};
+pub use program::{NONE, Node, Operands, Positions, Program, Value};
 pub use region::Tick;
 pub use state::State;
 pub use variables::Variables;

@@ -93,11 +93,9 @@ impl<H: Store> State<H> {
         H: Host<C>,
     {
         let tick = Tick::new(program, None);
-        let at = if at == NONE {
-            tick.begin(self, 0, self.place(0))
-        } else {
-            at
-        };
-        self.noting_panic(|state| tick.run::<false>(state, 0, at, answer, ctx))
+        self.noting_panic(|state| match at {
+            NONE => tick.region_with_protection(state, state.place(0), ctx),
+            _ => tick.run::<false>(state, 0, at, answer, ctx),
+        })
     }
 }

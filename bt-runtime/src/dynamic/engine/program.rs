@@ -38,6 +38,15 @@ impl<X> Default for Operands<X> {
     }
 }
 
+/// Whether there is a `resume_sequence` at or below a node, which the end of a variable concerns.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Positions {
+    None,
+    Some,
+    /// The node's own variable is the same in every run, so they outlast it. Given for a `with`.
+    Kept,
+}
+
 /// `X` is how the host knows one of the user's functions or values.
 pub struct Node<X> {
     pub kind: Kind,
@@ -45,8 +54,7 @@ pub struct Node<X> {
     pub is_guest: bool,
     /// Whether it may hold the nodes above it. Given for a guest.
     pub may_protect: bool,
-    /// Whether the end of a variable around it may have something to forget.
-    pub(super) has_position: bool,
+    pub positions: Positions,
     /// Its number in the shape, in which the nodes of guests count.
     pub number: u32,
     /// The node after its last descendant.
@@ -70,7 +78,7 @@ impl<X> Node<X> {
             kind,
             is_guest: false,
             may_protect: false,
-            has_position: false,
+            positions: Positions::None,
             number,
             end: 0,
             call,
@@ -142,7 +150,6 @@ impl<X> Node<X> {
             Kind::Once
             | Kind::Limit
             | Kind::ResumeSequence
-            | Kind::Uninterruptible
             | Kind::With
             | Kind::WithSome
             | Kind::ForEach
@@ -162,6 +169,18 @@ pub(super) struct Step {
     pub on_failure: u32,
     /// Where a tick of its region begins while it runs, or `NONE` if it may be protected.
     pub resume: u32,
+}
+
+impl Step {
+    /// Where an answer leads. Running leads nowhere.
+    #[inline]
+    pub fn next(&self, status: Status) -> u32 {
+        match status {
+            Success => self.on_success,
+            Failure => self.on_failure,
+            Status::Running => NONE,
+        }
+    }
 }
 
 pub struct Program<X> {
@@ -203,6 +222,13 @@ impl<X> Program<X> {
         let end = self.node(id).end;
         let child = move |child| (child < end).then_some(child);
         iter::successors(child(id + 1), move |&last| child(self.node(last).end))
+    }
+
+    /// One child of the step `id` for each place directly below it.
+    pub(super) fn regions_below(&self, id: u32) -> impl Iterator<Item = u32> {
+        let is_concurrent = self.node(id).is_concurrent();
+        self.children(id)
+            .take(if is_concurrent { usize::MAX } else { 1 })
     }
 
     pub(super) fn contains(&self, id: u32, other: u32) -> bool {
@@ -275,7 +301,7 @@ impl<X> Program<X> {
             (own.parent, own.place, own.top) = (id, place, if is_step { child } else { top });
             self.lay_out(child, asks_again);
             may_protect |= self.node(child).may_protect;
-            has_position |= self.node(child).has_position;
+            has_position |= self.node(child).positions != Positions::None;
             child = self.node(child).end;
         }
         let entry = if is_entered {
@@ -284,7 +310,12 @@ impl<X> Program<X> {
             self.node(id + 1).entry
         };
         let node = &mut self.nodes[id as usize];
-        (node.words, node.entry, node.has_position) = (words, entry, has_position);
+        (node.words, node.entry) = (words, entry);
+        node.positions = match node.positions {
+            _ if !has_position => Positions::None,
+            Positions::Kept => Positions::Kept,
+            _ => Positions::Some,
+        };
         node.may_protect =
             kind == Kind::Uninterruptible || (may_protect && kind != Kind::Interruptible);
     }

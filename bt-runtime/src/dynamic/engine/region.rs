@@ -15,6 +15,8 @@ pub struct Tick<'t, C: ?Sized, H: Store> {
     pub(crate) variables: &'t Variables<'t>,
     /// Halts what a task displaces around the tree, if that is a guest.
     pub(crate) make_way_above: Option<&'t dyn Fn(&mut C)>,
+    /// A node that an `uninterruptible` here would protect has skipped its guards in this tick.
+    pub(crate) is_unasked: bool,
 }
 
 impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
@@ -25,6 +27,7 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
             reporter,
             variables: Variables::NONE,
             make_way_above: None,
+            is_unasked: false,
         }
     }
 
@@ -32,7 +35,12 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
     #[inline]
     pub(crate) fn region(&self, state: &mut State<H>, top: u32, ctx: &mut C) -> Status {
         let place = self.program.node(top).place;
-        let at = self.begin(state, top, state.place(place));
+        let old = state.place(place);
+        let at = match self.program.steps.get(old as usize) {
+            None => self.program.node(top).entry,
+            Some(step) if step.resume != NONE => step.resume,
+            Some(_) => return self.region_with_protection(state, old, ctx),
+        };
         if self.reporter.is_some() {
             self.run::<true>(state, place, at, None, ctx)
         } else {
@@ -40,20 +48,11 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
         }
     }
 
-    /// Where a tick of a region begins, while `old` runs in it.
-    #[inline]
-    pub(super) fn begin(&self, state: &State<H>, top: u32, old: u32) -> u32 {
-        match self.program.steps.get(old as usize) {
-            None => self.program.node(top).entry,
-            Some(step) if step.resume != NONE => step.resume,
-            Some(_) if state.is_protected(self.program, old) => old,
-            Some(_) => self.program.resume(top, old),
-        }
-    }
-
     /// Goes on from the step `at`, whose `answer` may be known already.
+    ///
+    /// Only the thorough copy can report to an observer, or begin while a parent waits.
     #[inline(never)]
-    pub(super) fn run<const IS_HEARD: bool>(
+    pub(super) fn run<const IS_THOROUGH: bool>(
         &self,
         state: &mut State<H>,
         place: u32,
@@ -62,12 +61,19 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
         ctx: &mut C,
     ) -> Status {
         let (program, steps) = (self.program, &*self.program.steps);
+        let is_heard = IS_THOROUGH && self.reporter.is_some();
         // It stays in its place while earlier steps are tried.
         let mut old = state.place(place);
         // The innermost node that an observer has heard entered, and not yet answered.
         let mut open = NONE;
         while let Some(step) = steps.get(at as usize) {
-            if IS_HEARD {
+            if IS_THOROUGH && self.has_ended(state, old, at) {
+                self.take_as_given(state, open, old);
+                let ended = program.node(old);
+                (open, at, old) = (ended.parent, program.node(ended.end).entry, NONE);
+                continue;
+            }
+            if is_heard {
                 self.report_entries(open, at);
                 open = at;
             }
@@ -87,12 +93,8 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
                     status
                 }
             };
-            let next = match status {
-                Success => step.on_success,
-                Failure => step.on_failure,
-                Running => NONE,
-            };
-            if IS_HEARD {
+            let next = step.next(status);
+            if is_heard {
                 open = self.report_results(state, at, status, next, ctx);
                 old = state.place(place);
             }
@@ -102,7 +104,7 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
                 }
                 return Running;
             }
-            if next > old {
+            if next > old && !(IS_THOROUGH && self.has_ended(state, old, next)) {
                 if old == at {
                     state.set_place(place, NONE);
                 } else {
@@ -153,7 +155,7 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
     }
 
     /// Reports the nodes below `open`, down to `id`.
-    fn report_entries(&self, open: u32, id: u32) {
+    pub(super) fn report_entries(&self, open: u32, id: u32) {
         let node = self.program.node(id);
         if id != node.top && node.parent != open {
             self.report_entries(open, node.parent);
@@ -166,7 +168,7 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
 
     /// Reports the answer of the step `id` and of the nodes that the jump to `next` leaves, each
     /// after it has halted its other child. Gives the innermost node that the jump stays in.
-    fn report_results(
+    pub(super) fn report_results(
         &self,
         state: &mut State<H>,
         id: u32,

@@ -6,8 +6,10 @@ use core::hash::Hasher;
 use super::program::{FAILED, SUCCEEDED};
 use super::{NONE, Program, Store};
 use crate::Status;
-use crate::inspect::Kind;
 use crate::schedule::Digest;
+
+/// Marks a place that holds no running step, but a child that has ended while its parent waits.
+const ENDED: u64 = 1 << 32;
 
 pub struct State<H> {
     /// Places, timers and counters. What is not in use is 0.
@@ -44,12 +46,22 @@ impl<H: Store> State<H> {
         *self.word(place) = (!step).into();
     }
 
-    /// The step that runs in the region of the node `id`.
+    /// The step that runs in the region of the node `id`, or the child that has ended there.
     pub(crate) fn running(&self, program: &Program<H::Call>, id: u32) -> Option<u32> {
         Some(self.place(program.node(id).place)).filter(|&step| step < FAILED)
     }
 
-    /// The result that a `parallel` keeps of its child.
+    /// Whether the region of the node `id` holds a child that has ended while its parent waits.
+    #[inline]
+    pub(crate) fn waits(&self, program: &Program<H::Call>, id: u32) -> bool {
+        self.words[program.node(id).place as usize] & ENDED != 0
+    }
+
+    pub(crate) fn wait_after(&mut self, program: &Program<H::Call>, child: u32) {
+        *self.word(program.node(child).place) = u64::from(!child) | ENDED;
+    }
+
+    /// The result that a `parallel` keeps of its child, or an `uninterruptible` from an old save.
     pub(crate) fn result(&self, program: &Program<H::Call>, child: u32) -> Option<Status> {
         match self.place(program.node(child).place) {
             SUCCEEDED => Some(Status::Success),
@@ -80,42 +92,21 @@ impl<H: Store> State<H> {
         self.place(0) == NONE && !self.panicked
     }
 
-    /// The steps that run in the regions directly below the step `id`.
-    fn running_below(&self, program: &Program<H::Call>, id: u32) -> impl Iterator<Item = u32> {
-        let places = if program.node(id).is_concurrent() {
-            usize::MAX
-        } else {
-            1
-        };
-        let children = program.children(id).take(places);
-        children.filter_map(|child| self.running(program, child))
-    }
-
-    /// Whether the running step `id` holds the nodes above it.
-    pub(crate) fn is_protected(&self, program: &Program<H::Call>, id: u32) -> bool {
-        let node = program.node(id);
-        if node.is_guest {
-            return self
-                .host
-                .guest(&node.call)
-                .is_some_and(super::Guest::is_protected);
-        }
-        let protects =
-            |step| node.kind == Kind::Uninterruptible || self.is_protected(program, step);
-        node.may_protect && self.running_below(program, id).any(protects)
-    }
-
-    /// Reports the running steps, children first.
+    /// Reports the running steps and the parents that wait, children first.
     pub(crate) fn visit_running(&self, program: &Program<H::Call>, visit: &mut dyn FnMut(u32)) {
-        if let Some(step) = self.running(program, 0) {
-            self.visit_step(program, step, visit);
-        }
+        self.visit_region(program, 0, visit);
     }
 
-    fn visit_step(&self, program: &Program<H::Call>, id: u32, visit: &mut dyn FnMut(u32)) {
+    fn visit_region(&self, program: &Program<H::Call>, top: u32, visit: &mut dyn FnMut(u32)) {
+        let Some(id) = self.running(program, top) else {
+            return;
+        };
         let node = program.node(id);
-        for step in self.running_below(program, id) {
-            self.visit_step(program, step, visit);
+        if self.waits(program, id) {
+            return visit(program.node(node.parent).number);
+        }
+        for child in program.regions_below(id) {
+            self.visit_region(program, child, visit);
         }
         if let Some(guest) = node.is_guest.then(|| self.host.guest(&node.call)).flatten() {
             guest.visit_running(&mut |inner| visit(node.number + 1 + inner));

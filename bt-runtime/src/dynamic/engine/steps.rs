@@ -42,8 +42,11 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             Kind::Parallel | Kind::Race => self.parallel(state, id, ctx),
             Kind::Custom => self.custom(state, id, ctx),
             Kind::IfElse | Kind::Switch | Kind::Utility => {
-                let stays = runs && state.is_protected(self.program, id);
-                self.choice(state, id, stays, ctx)
+                if runs && state.is_protected(self.program, id) {
+                    self.unasked(true).choice(state, id, true, ctx)
+                } else {
+                    self.choice(state, id, false, ctx)
+                }
             }
             Kind::MemoryIfElse | Kind::MemorySwitch | Kind::MemoryUtility | Kind::Random => {
                 self.choice(state, id, true, ctx)
@@ -57,8 +60,9 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             Kind::Limit => self.limit(state, id, runs, ctx),
             Kind::With | Kind::WithSome | Kind::ForEach => self.scope(state, id, ctx),
             Kind::Finally => self.finally(state, id, ctx),
-            Kind::Uninterruptible => self.uninterruptible(state, id, runs, ctx),
-            Kind::Interruptible | Kind::Fresh => self.region(state, id + 1, ctx),
+            Kind::Uninterruptible => self.uninterruptible(state, id, ctx),
+            Kind::Interruptible => self.unasked(false).region(state, id + 1, ctx),
+            Kind::Fresh => self.region(state, id + 1, ctx),
             // These are polled, are no steps, or are refused when the tree is made.
             Kind::Failure
             | Kind::Cond
@@ -143,6 +147,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
                 tick: self,
                 state,
                 id,
+                is_shut: false,
             },
             call,
             self.variables,
@@ -289,20 +294,5 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             *state.word(is_owed) = 1;
         }
         self.region(state, id + 1, ctx)
-    }
-
-    /// It holds the result of a child that lasted back for one tick, so that the guards above are
-    /// asked again.
-    fn uninterruptible(&self, state: &mut State<H>, id: u32, runs: bool, ctx: &mut C) -> Status {
-        let held = self.program.node(id).words;
-        if *state.word(held) != 0 {
-            return Status::from_word(*state.word(held));
-        }
-        let status = self.region(state, id + 1, ctx);
-        if runs {
-            *state.word(held) = status.to_word();
-            return Running;
-        }
-        status
     }
 }

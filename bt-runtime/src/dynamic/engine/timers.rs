@@ -21,8 +21,10 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
 
     pub(super) fn timeout(&self, state: &mut State<H>, id: u32, runs: bool, ctx: &mut C) -> Status {
         let timer = self.program.node(id).words;
-        let is_protected = runs && state.is_protected(self.program, id);
-        if !is_protected && self.has_expired(state, id, timer, runs, ctx) {
+        if runs && state.is_protected(self.program, id) {
+            return self.unasked(true).region(state, id + 1, ctx);
+        }
+        if self.has_expired(state, id, timer, runs, ctx) {
             return Failure;
         }
         self.region(state, id + 1, ctx)

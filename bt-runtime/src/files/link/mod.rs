@@ -40,6 +40,7 @@ pub struct Linked {
 pub(crate) struct Row {
     pub hashes: RowHashes,
     kind: Kind,
+    is_constant: bool,
     parent: Option<u32>,
     size: u32,
     /// Label, name, parameter and arm.
@@ -71,6 +72,7 @@ impl Shape for Linked {
     fn describe(&self, id: u32) -> Description<'_> {
         let &Row {
             kind,
+            is_constant,
             parent,
             size,
             ref text,
@@ -81,6 +83,7 @@ impl Shape for Linked {
         let [label, name, parameter, arm] = text.each_ref().map(String::as_str);
         Description {
             kind,
+            is_constant,
             parent,
             size,
             label,

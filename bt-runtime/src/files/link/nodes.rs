@@ -12,7 +12,7 @@ use bt_compiler::tree::{Need, NodeId};
 
 use super::values::all;
 use super::{Linker, Row, RowHashes, Scope, Sums, Variable};
-use crate::dynamic::engine::{self, Operands};
+use crate::dynamic::engine::{self, Operands, Positions};
 use crate::files::Registry;
 use crate::files::operand::Call;
 use crate::inspect::Kind;
@@ -86,9 +86,11 @@ impl<'f, R: Registry> Linker<'f, R> {
             .iter()
             .find(|kind| kind.keyword() == written.kind.word());
         let kind = known.copied().unwrap_or(Kind::Failure);
+        let is_constant = tree.has_constant_variable(id);
         self.rows.push(Row {
             hashes: RowHashes::Own(core::array::from_fn(|byte| scope.hashes[id * 8 + byte])),
             kind,
+            is_constant,
             parent: position.parent,
             size: 1,
             text: written.text(tree.parameter(id)),
@@ -108,6 +110,9 @@ impl<'f, R: Registry> Linker<'f, R> {
         }
         let mut node = engine::Node::new(kind, number, Call::None);
         node.operands = self.operands(scope, id).map(Box::new);
+        if is_constant {
+            node.positions = Positions::Kept;
+        }
         self.nodes.push(node);
         let below = Position {
             parent: Some(number),
@@ -209,6 +214,7 @@ impl<'f, R: Registry> Linker<'f, R> {
                 .map(|(id, inner)| Row {
                     hashes: RowHashes::Guest { own_type, id },
                     kind: inner.kind,
+                    is_constant: inner.is_constant,
                     parent: Some(inner.parent.map_or(base - 1, |parent| base + parent)),
                     size: inner.size,
                     text: [inner.label, inner.name, inner.parameter, inner.arm].map(String::from),

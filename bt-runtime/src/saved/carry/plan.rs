@@ -39,13 +39,15 @@ impl Mark {
     }
 }
 
-/// The innermost running nodes: their marks, and where they are now.
+/// The innermost running nodes and the ended children: their marks, and where they are now.
 struct Run<'a, 'm>(Vec<(&'m Mark, Node<'a>)>);
 
 impl<'a, 'm> Run<'a, 'm> {
     /// All of the run or none, since a tree has no state for a node that runs without its child.
     fn find(outline: Outline<'a>, marks: &'m [Mark]) -> Option<Self> {
-        let is_innermost = |mark: &&Mark| mark.claim() == Some(Claim::Runs) && mark.key != 0;
+        let is_innermost = |mark: &&Mark| {
+            matches!(mark.claim(), Some(Claim::Runs | Claim::HasEnded)) && mark.key != 0
+        };
         let found =
             (marks.iter().filter(is_innermost)).map(|mark| Some((mark, mark.find(outline)?)));
         let run = Self(found.collect::<Option<_>>()?);
@@ -54,6 +56,13 @@ impl<'a, 'm> Run<'a, 'm> {
             Some(claim @ Claim::HasFinished) => run.node_of(mark).is_some_and(|node| {
                 (node.children()).any(|lane| outline.key(lane, claim, Detail::Work) == mark.key)
             }),
+            // Of a `resume_sequence` that waits, only this key covers the steps that are done.
+            Some(claim @ Claim::IsNext) if run.waits_at(mark) => {
+                let mut steps = run.node_of(mark).into_iter().flat_map(Node::children);
+                steps.any(|step| {
+                    (DETAILS.into_iter()).any(|detail| outline.key(step, claim, detail) == mark.key)
+                })
+            }
             _ => true,
         };
         marks.iter().all(fits).then_some(run)
@@ -71,8 +80,16 @@ impl<'a, 'm> Run<'a, 'm> {
         (found.all(|other| other.map(Node::id) == Some(first.id()))).then_some(first)
     }
 
+    /// Whether the mark's node runs, and nothing below it does.
+    fn waits_at(&self, mark: &Mark) -> bool {
+        (self.0.iter()).any(|(own, _)| own.node == mark.node && own.claim() == Some(Claim::Runs))
+    }
+
     fn includes(&self, node: Node<'_>) -> bool {
-        self.0.iter().any(|(_, inner)| node.contains(inner.id()))
+        self.0.iter().any(|(mark, inner)| {
+            let has_ended = mark.claim() == Some(Claim::HasEnded) && node.id() == inner.id();
+            node.contains(inner.id()) && !has_ended
+        })
     }
 
     /// Where the memory of an idle node belongs.

@@ -15,6 +15,7 @@ use crate::files::operand::Call;
 use crate::files::{Loaded, Registry};
 use crate::inspect::Kind;
 use crate::saved::checksum::Tag;
+use crate::saved::outline::is_waited_after;
 use crate::saved::subject::Reads;
 use crate::saved::{Number, Record, Source};
 
@@ -60,7 +61,12 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
             }
             _ => self.apply(id, &source.read()?),
         };
-        if !fits {
+        if source
+            .entry
+            .is_some_and(|entry| entry.tag == Tag::Ended && entry.node == node.number)
+        {
+            self.apply_ended(id, source);
+        } else if !fits {
             source.refuse();
         } else if source.is_about_a_run() {
             self.state.claim(&linked.program, id);
@@ -70,6 +76,17 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
 }
 
 impl<R: Registry> Loaded<R> {
+    /// A node of any kind can have this record.
+    fn apply_ended<'de, A: SeqAccess<'de>>(&mut self, id: u32, source: &mut Source<A>) {
+        let (program, node) = (&self.linked.program, self.linked.program.node(id));
+        if node.may_protect && is_waited_after(self.linked.root().with_id(node.number)) {
+            self.state.claim(program, id);
+            self.state.wait_after(program, id);
+        } else {
+            source.refuse();
+        }
+    }
+
     /// Says whether the node can have the record.
     fn apply(&mut self, id: u32, record: &Record<IgnoredAny>) -> bool {
         let (program, state) = (&self.linked.program, &mut self.state);
@@ -93,7 +110,9 @@ impl<R: Registry> Loaded<R> {
                 | Kind::Parallel
                 | Kind::Race
                 | Kind::RandomSelector
-                | Kind::RandomSequence,
+                | Kind::RandomSequence
+                | Kind::ResumeSequence
+                | Kind::Uninterruptible,
                 Record::Running,
             ) => return true,
             (Kind::Parallel, &Record::Child(index, result)) if result != Running => {
@@ -116,11 +135,10 @@ impl<R: Registry> Loaded<R> {
             (Kind::ResumeSequence, &Record::Position(index)) if child(index).is_some() => {
                 &[index.into()]
             }
-            (Kind::Once, &Record::Once(result))
-            | (Kind::Uninterruptible, &Record::Held(result))
-                if result != Running =>
-            {
-                &[result.to_word()]
+            (Kind::Once, &Record::Once(result)) if result != Running => &[result.to_word()],
+            (Kind::Uninterruptible, &Record::Held(result)) if result != Running => {
+                state.keep_result(program, id + 1, result);
+                return true;
             }
             (Kind::RandomSelector | Kind::RandomSequence, Record::Tried(tried)) => &[tried.0],
             _ => return false,
@@ -167,7 +185,7 @@ impl<'de, R: Registry> DeserializeSeed<'de> for DataRecord<'_, R> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_enum(
             "Record",
-            &["running", "task", "control", "variable", "item"],
+            &["running", "task", "control", "variable", "item", "ended"],
             self,
         )
     }
@@ -184,6 +202,7 @@ impl<'de, R: Registry> Visitor<'de> for DataRecord<'_, R> {
         let ((tag, inside), data) = (record.variant()?, Data::<R>(self.0, PhantomData));
         match tag {
             Tag::Running => inside.unit_variant().map(|()| Record::Running),
+            Tag::Ended => inside.unit_variant().map(|()| Record::Ended),
             Tag::Item => inside.newtype_variant().map(Record::Item),
             Tag::Task => inside.newtype_variant_seed(data).map(Record::Task),
             Tag::Control => inside.newtype_variant_seed(data).map(Record::Control),

@@ -81,7 +81,11 @@ impl<R: Registry> Loaded<R> {
     pub(super) fn list(&self, id: u32, is_live: bool, to: &mut impl Listing<R>) {
         let (program, state) = (&self.linked.program, &self.state);
         let node = program.node(id);
-        let runs = is_live && state.running(program, id) == Some(id);
+        let is_in_place = is_live && state.running(program, id) == Some(id);
+        let runs = is_in_place && !state.waits(program, id);
+        if is_in_place && !runs {
+            to.record(node.number, &Record::Ended);
+        }
         if let (true, Call::Entry { slot, .. }) = (node.is_guest, &node.call) {
             to.guest(&state.host.0[*slot as usize], node.number + 1);
         } else if node.is_step() {
@@ -110,7 +114,15 @@ impl<R: Registry> Loaded<R> {
                 });
             }
             Kind::Limit if word(0) != 0 => put(Record::Runs(u32::from_u64(word(0)))),
-            Kind::ResumeSequence if word(0) != 0 => put(Record::Position(u32::from_u64(word(0)))),
+            Kind::ResumeSequence if word(0) != 0 => {
+                let position = u32::from_u64(word(0));
+                if runs && !child_runs {
+                    let ended = program.children(id).nth(position as usize - 1);
+                    is_possible = ended.is_some_and(|child| program.node(child).may_protect);
+                    put(Record::Running);
+                }
+                put(Record::Position(position));
+            }
             Kind::Custom => {
                 is_possible = true;
                 runs.then(|| put(Record::Running));
@@ -149,9 +161,9 @@ impl<R: Registry> Loaded<R> {
                 put(Record::Running);
                 (word(0) != 0).then(|| put(Record::Tried(Number(word(0)))));
             }
-            Kind::Uninterruptible if word(0) != 0 => {
-                is_possible = !child_runs;
-                put(Record::Held(Status::from_word(word(0))));
+            Kind::Uninterruptible if !child_runs => {
+                is_possible = true;
+                put((state.result(program, id + 1)).map_or(Record::Running, Record::Held));
             }
             _ => {}
         }
