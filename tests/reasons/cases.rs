@@ -240,6 +240,41 @@ fn an_uninterruptible_is_why_a_guard_was_not_asked() {
 }
 
 #[test]
+fn the_step_after_a_protected_one_waits_and_then_goes_back_to_its_result() {
+    for run in runs!(3, plan: sequence<swing: uninterruptible<windup: wait<1ms>>, next: running>) {
+        assert_eq!(
+            run.why("next", 2),
+            "`plan` waited a tick after a protected child, so that guards are asked before it \
+             goes on. (tick 2)"
+        );
+        assert_eq!(
+            run.why("windup", 3),
+            "`plan > swing > windup` succeeded, so `plan > swing` had ended, and its parent took \
+             that result as given after waiting for the guards. (tick 2)"
+        );
+        let next = run.recorder.why(run.node("next"), 3).unwrap();
+        assert_eq!(
+            (next.decider().label(), next.decided_in()),
+            (Some("windup"), 2)
+        );
+    }
+}
+
+#[test]
+fn another_lane_is_why_an_uninterruptible_did_not_start() {
+    for run in runs!(2, selector<failure, parallel<
+        uninterruptible<running>,
+        memory_sequence<wait<1ms>, late: uninterruptible<swing: running>>,
+    >>) {
+        assert_eq!(
+            run.why("swing", 2),
+            "`late` waited to start its child, since guards above it had been skipped for another \
+             lane. (tick 2)"
+        );
+    }
+}
+
+#[test]
 fn a_task_that_restarts_on_every_tick_gets_a_hint() {
     for run in runs!(9, sequence<aim: task(Lasts<1>), walk: task(Lasts<5>)>) {
         let hints: Vec<_> = run.recorder.hints().collect();

@@ -150,19 +150,27 @@ const DECORATORS: [Kind; 19] = [
     Kind::Uninterruptible,
 ];
 
+/// In every third tree, most nodes just above the leaves are `uninterruptible`.
 pub fn random_tree(rng: &mut Rng) -> Vec<Plan> {
-    let mut plans = Vec::new();
-    grow(&mut plans, rng, None, 5);
+    let (mut plans, is_protected) = (Vec::new(), rng.u8(..3) == 0);
+    grow(&mut plans, rng, None, 5, is_protected);
     plans
 }
 
-fn grow(plans: &mut Vec<Plan>, rng: &mut Rng, parent: Option<usize>, levels: u8) -> usize {
+fn grow(
+    plans: &mut Vec<Plan>,
+    rng: &mut Rng,
+    parent: Option<usize>,
+    levels: u8,
+    is_protected: bool,
+) -> usize {
     let id = plans.len();
     let branches = |kind| matches!(kind, Kind::IfElse | Kind::MemoryIfElse);
     let (kinds, children): (&[Kind], _) = match rng.u8(..=levels.min(4)) {
         _ if parent.is_some_and(|parent| parent + 1 == id && branches(plans[parent].kind)) => {
             (&[Kind::Cond], 0)
         }
+        0 | 1 if is_protected && levels > 0 => (&[Kind::Uninterruptible], 1),
         0 => (&LEAVES, 0),
         1 | 3 => (&DECORATORS, 1),
         _ => (&COMPOSITES, rng.u8(1..=4)),
@@ -177,7 +185,7 @@ fn grow(plans: &mut Vec<Plan>, rng: &mut Rng, parent: Option<usize>, levels: u8)
         number: rng.u8(1..=most),
     });
     for _ in 0..if branches(kind) { 3 } else { children } {
-        let child = grow(plans, rng, Some(id), levels - 1);
+        let child = grow(plans, rng, Some(id), levels - 1, is_protected);
         plans[id].children.push(child);
     }
     plans[id].end = plans.len();

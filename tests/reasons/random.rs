@@ -51,6 +51,7 @@ fn is_true(reason: &Reason<'_>, grounds: &Grounds, truths: &[Vec<Truth>]) -> boo
 #[test]
 fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     let (mut ticked, mut left_out_by, mut earlier) = (HashSet::new(), HashSet::new(), 0);
+    let mut waited = HashSet::new();
     for_each_run(TREES, |root, recorder, truths| {
         let questions = recorder
             .ticks()
@@ -75,9 +76,11 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
             }
 
             earlier += usize::from(why.decided_in() < *recorder.ticks().start());
-            let parent = node
-                .parent()
-                .filter(|it| !all[it.index()].answers.is_empty());
+            let parent = node.parent().filter(|it| {
+                let truth = &all[it.index()];
+                !truth.answers.is_empty() && !truth.was_given
+            });
+            waited.extend(parent.filter(|_| truth.was_given).map(Node::kind));
             match did.0 {
                 Some(_) => _ = ticked.insert(node.kind().to_string()),
                 None => left_out_by.extend(parent.map(Node::kind)),
@@ -91,6 +94,8 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     }
     // All 17 composites that can pass over a child, and 9 decorators.
     assert_eq!(left_out_by.len(), 26, "{left_out_by:?}");
+    // Every sequence and selector but `resume_sequence`, which does not go back to the child.
+    assert_eq!(waited.len(), 6, "{waited:?}");
     assert!(earlier > 100, "{earlier}");
 }
 

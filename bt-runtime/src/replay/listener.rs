@@ -1,9 +1,10 @@
 //! Turns what an observer hears into traces, adding what each node remembers of earlier ticks.
 
 use alloc::{vec, vec::Vec};
+use core::mem;
 
 use super::recording::Recording;
-use super::rules::answers_for_itself;
+use super::rules::{answers_for_itself, waits};
 use super::trace::{Event, Fact, Writer};
 use crate::Status;
 use crate::inspect::{Kind, Node};
@@ -21,8 +22,10 @@ struct Time {
 #[derive(Clone, Copy)]
 struct Answer {
     status: Status,
-    /// The answer at which this one began, in the same tick.
+    /// The answer at which this one began.
     origin: Fact,
+    /// The tick of that: this answer's own, unless a parent has waited in between.
+    origin_tick: u64,
     time: Time,
 }
 
@@ -36,6 +39,8 @@ struct Past {
     answer: Option<Answer>,
     /// Its last answer that was not Running.
     result: Option<Answer>,
+    /// The child after which it waits, and whose result it will take as given.
+    ended: Option<u32>,
     halted_in: u64,
     /// The first and last of the latest ticks in a row that both halted and started it.
     restarts: Option<(u64, u64)>,
@@ -47,8 +52,10 @@ struct Open {
     node: u32,
     /// The `uninterruptible` that held it when it was entered, and the tick of its last answer.
     held_by: Option<(u32, u64)>,
+    /// Its parent has waited after it, so it only repeats its result.
+    is_given: bool,
     first_child: Option<u32>,
-    last_answer: Option<Answer>,
+    last_answer: Option<(u32, Answer)>,
 }
 
 /// The sorts of earlier tick that one node can stand for in one step.
@@ -91,8 +98,15 @@ impl Listener {
             self.now.tick = self.recording.history.end.ticks + 1;
         }
         self.now.event += 1;
+        let mut is_given = false;
         if let Some(parent) = self.open.last_mut() {
             parent.first_child.get_or_insert(node.id());
+            let past = &mut self.past[parent.node as usize];
+            is_given = past.ended.take_if(|ended| *ended == node.id()).is_some();
+            // A control has made way, which nobody hears of, so the parent runs again after all.
+            if mem::take(&mut parent.is_given) {
+                past.began = past.entered;
+            }
         }
         let asks_first = matches!(
             node.kind(),
@@ -103,39 +117,58 @@ impl Listener {
             held_by: (asks_first && self.can_be_held)
                 .then(|| self.holder(node))
                 .flatten(),
+            is_given,
             first_child: None,
             last_answer: None,
         });
         let past = &mut self.past[node.index()];
         past.entered = self.now;
-        if !past.is_running {
+        if !past.is_running && !is_given {
             past.began = self.now;
             self.count_restart(node);
+            // What would halt a running child makes its parent forget an ended one.
+            if matches!(node.kind(), Kind::Task | Kind::Future | Kind::Finally) {
+                for open in &self.open {
+                    self.past[open.node as usize].ended = None;
+                }
+            }
         }
     }
 
     pub(super) fn result(&mut self, node: Node<'_>, status: Status) {
         let Some(open) = self.open.pop() else { return };
-        self.recall_for(node, &open);
-        self.trace.push(Event::Answer(node.id(), status));
+        let (id, kind) = (node.id(), node.kind());
+        let result = self.past[node.index()].result;
+        let given = result.filter(|result| open.is_given && result.status == status);
+        if let Some(given) = given {
+            let origin = self.dated(given.origin, id, Decision::Finished, given.origin_tick);
+            self.recall(id, status, origin);
+        } else {
+            self.recall_for(node, &open);
+        }
+        self.trace.push(Event::Answer(id, status));
 
-        let passed_on = open
-            .last_answer
-            .filter(|child| !answers_for_itself(node.kind(), child.status, status));
-        let answer = Some(Answer {
+        let last = open.last_answer.map(|(_, answer)| answer);
+        let passed_on = last.filter(|child| !answers_for_itself(kind, child.status, status));
+        let source = given.or(passed_on);
+        let answer = Answer {
             status,
-            origin: passed_on.map_or(Fact::now(node.id(), status), |child| child.origin),
+            origin: source.map_or(Fact::now(id, status), |source| source.origin),
+            origin_tick: source.map_or(self.now.tick, |source| source.origin_tick),
             time: self.now,
-        });
+        };
         let past = &mut self.past[node.index()];
-        (past.is_running, past.answer) = (status == Status::Running, answer);
+        (past.is_running, past.answer) = (status == Status::Running, Some(answer));
+        past.ended = (open.last_answer)
+            .filter(|(_, child)| kind != Kind::ResumeSequence && waits(kind, child.status, status))
+            .map(|(child, _)| child);
         if !past.is_running {
-            past.result = answer;
+            past.result = Some(answer);
         }
         if node.index() == 0 {
             self.end_step(true);
         } else if let Some(parent) = self.open.last_mut() {
-            parent.last_answer = answer;
+            parent.last_answer = Some((id, answer));
         }
     }
 
@@ -145,7 +178,8 @@ impl Listener {
             node: node.id(),
             during: during.unwrap_or(0),
         });
-        self.past[node.index()].is_running = false;
+        let past = &mut self.past[node.index()];
+        (past.is_running, past.ended) = (false, None);
         if node.index() == 0 {
             self.end_step(false);
         } else if during.is_some() {
@@ -207,8 +241,7 @@ impl Listener {
             | Kind::MemoryIfElse
             | Kind::Parallel
             | Kind::RandomSelector
-            | Kind::RandomSequence
-            | Kind::Uninterruptible => began,
+            | Kind::RandomSequence => began,
             Kind::ResumeSequence | Kind::Cooldown | Kind::Once => Time::default(),
             _ => return,
         };
@@ -221,7 +254,8 @@ impl Listener {
             let past = &self.past[child as usize];
             let result = past.result.filter(|result| result.time > since);
             if let Some(result) = result.filter(|_| past.entered < entered) {
-                let origin = self.dated(result.origin, child, Decision::Finished, result.time.tick);
+                let origin =
+                    self.dated(result.origin, child, Decision::Finished, result.origin_tick);
                 self.recall(child, result.status, origin);
             }
         }

@@ -87,7 +87,7 @@ pub(super) fn values_beside(recording: &Recording, cause: &Cause) -> Vec<(u32, &
     let outline = &recording.outline;
     let (decider, parent) = (outline.node(cause.decider.node), outline.node(cause.parent));
     let mut nodes = match cause.rule {
-        Rule::TreeTicked | Rule::TreeHalted | Rule::Held(_) => return Vec::new(),
+        Rule::TreeTicked | Rule::TreeHalted | Rule::Held(_) | Rule::Given => return Vec::new(),
         _ => Vec::from([decider, parent]),
     };
     nodes.dedup_by_key(|node| node.id());

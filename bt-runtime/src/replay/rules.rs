@@ -34,6 +34,10 @@ pub(super) enum Rule {
     Unrecorded,
     /// An `uninterruptible` kept the parent at this child.
     Held(u32),
+    /// A protected child has ended, and the parent goes on at its next tick.
+    Waited,
+    /// The node has ended before, and only repeats that result after its parent's wait.
+    Given,
     /// A condition chose this branch.
     Branched(u32),
     Picked(u32),
@@ -73,9 +77,13 @@ pub(super) fn answers_for_itself(kind: Kind, child: Status, own: Status) -> bool
         Kind::ForceSuccess | Kind::ForceFailure => child != Running,
         Kind::Repeat | Kind::ForEach => child == Success,
         Kind::Retry => child == Failure,
-        Kind::Uninterruptible => child != own,
-        _ => false,
+        _ => waits(kind, child, own),
     }
+}
+
+/// Whether a sequence or selector of any sort has stopped at a child that lets it go on.
+pub(super) fn waits(kind: Kind, child: Status, own: Status) -> bool {
+    own == Running && goes_on(kind) == Some(child)
 }
 
 /// The answer of a child after which a sequence or selector of any sort tries another.
@@ -92,14 +100,18 @@ fn goes_on(kind: Kind) -> Option<Status> {
 impl Visit<'_> {
     pub(super) fn reply(&self) -> Reply {
         let answer = Fact::now(self.node.id(), self.status);
-        let origin = self.passed_on().map_or(answer, |child| child.origin);
+        let source = self.given().or(self.passed_on());
+        let origin = source.map_or(answer, |source| source.origin);
         Reply { answer, origin }
     }
 
     /// Why it gave its answer.
     pub(super) fn outcome(&self) -> Cause {
         let (kind, own) = (self.node.kind(), self.reply().answer);
-        let remembers = matches!(kind, Kind::Cooldown | Kind::Once | Kind::Uninterruptible);
+        if let Some(given) = self.given() {
+            return self.because_of(given, Rule::Given);
+        }
+        let remembers = matches!(kind, Kind::Cooldown | Kind::Once);
         let mut cause = match (self.passed_on(), self.recalled.first()) {
             (Some(child), _) => self.because_of(child, Rule::Answered(own)),
             (None, Some(child)) if remembers => self.because_of(child, Rule::Remembered),
@@ -141,7 +153,7 @@ impl Visit<'_> {
     /// Why it did not tick the child.
     pub(super) fn why_left_out(&self, child: u32) -> Cause {
         let kind = self.node.kind();
-        if kind == Kind::Custom {
+        if kind == Kind::Custom && self.given().is_none() {
             return self.by_itself(Rule::ControlLeftOut);
         }
         let Some(last) = self.ticked.last() else {
@@ -152,17 +164,24 @@ impl Visit<'_> {
             return self.because_of(result, Rule::Remembered);
         }
         let is_ahead = child < last.answer.node;
+        let went_no_further = || {
+            if waits(kind, last.answer.status, self.status) {
+                self.by_itself(Rule::Waited)
+            } else {
+                self.because_of(last, Rule::WentNoFurther)
+            }
+        };
         let cause = match kind {
             Kind::Parallel | Kind::Race => {
                 (!is_ahead && self.status != Running).then(|| self.outcome())
             }
             Kind::RandomSelector | Kind::RandomSequence => Some(match goes_on(kind) {
                 Some(status) if status == self.status => self.by_itself(Rule::NoWeight),
-                _ => self.because_of(last, Rule::WentNoFurther),
+                _ => went_no_further(),
             }),
             _ if goes_on(kind).is_none() => self.why_ticked(self.ticked.len() - 1),
             _ if is_ahead => self.resumed(),
-            _ => Some(self.because_of(last, Rule::WentNoFurther)),
+            _ => Some(went_no_further()),
         };
         cause.unwrap_or_else(|| self.by_itself(Rule::Unrecorded))
     }
@@ -177,6 +196,11 @@ impl Visit<'_> {
             _ if is_ticked => self.outcome(),
             _ => self.why_left_out(child),
         }
+    }
+
+    /// The result that it ended with, if it only repeats that.
+    fn given(&self) -> Option<&Reply> {
+        (self.recalled.first()).filter(|it| it.answer.node == self.node.id())
     }
 
     fn passed_on(&self) -> Option<&Reply> {

@@ -51,7 +51,8 @@ pub(super) enum Event {
     },
     /// Comes just before the answer of the parent of `node`, and tells what that parent remembers.
     /// Either it left `node` out, whose last result began at `origin`; or, if the status is
-    /// Running, `origin` made it go straight to `node`.
+    /// Running, `origin` made it go straight to `node`. Just before the answer of `node` itself, it
+    /// says that this answer is the one that `node` ended with before its parent waited.
     Recall {
         node: u32,
         status: Status,

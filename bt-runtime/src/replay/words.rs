@@ -40,12 +40,22 @@ fn own_doing(kind: Kind, status: Status) -> &'static str {
         (Kind::ForceSuccess, Success) => "succeeded, as it does whatever its child's result",
         (Kind::ForceFailure, Failure) => "failed, as it does whatever its child's result",
         (Kind::Utility | Kind::MemoryUtility, _) => "found that every score was NaN",
+        (
+            Kind::Sequence
+            | Kind::Selector
+            | Kind::MemorySequence
+            | Kind::MemorySelector
+            | Kind::ResumeSequence
+            | Kind::RandomSequence
+            | Kind::RandomSelector,
+            Running,
+        ) => "waited a tick after a protected child, so that guards are asked before it goes on",
         (Kind::Random | Kind::RandomSelector | Kind::RandomSequence, _) => {
             "found that every weight was 0"
         }
-        (Kind::Uninterruptible, Running) => "held its child's result back for a tick",
-        (Kind::Uninterruptible, Success) => "gave the Success that it had held back",
-        (Kind::Uninterruptible, Failure) => "gave the Failure that it had held back",
+        (Kind::Uninterruptible, Running) => {
+            "waited to start its child, since guards above it had been skipped for another lane"
+        }
         _ => verb(status),
     }
 }
@@ -69,7 +79,6 @@ impl Outline {
             Rule::Remembered => so(match kind {
                 Kind::Cooldown => "was cooling down from then on",
                 Kind::Once => "repeats that result",
-                Kind::Uninterruptible => "held that result back until now",
                 Kind::Parallel => "keeps that result until it ends",
                 Kind::MemoryIfElse => "does not ask again while its branch runs",
                 Kind::ResumeSequence => "resumes after it",
@@ -83,6 +92,15 @@ impl Outline {
                 self.name(cause.decider.node),
                 self.name(child)
             ),
+            Rule::Waited => format!("{}.", self.deed(cause.decider)),
+            Rule::Given => format!(
+                "{} {parent} had ended, and its parent took that result as given after waiting \
+                 for the guards.",
+                self.premise(&Cause {
+                    through: None,
+                    ..cause.clone()
+                })
+            ),
             Rule::Branched(child) => so(&format!("took {}", self.name(child))),
             Rule::Picked(child) => format!("{parent} {}.", self.pick(kind, child)),
             Rule::Kept(child) => {
@@ -91,7 +109,15 @@ impl Outline {
             }
             Rule::NoWeight => format!("{parent} had no child left with a weight above 0."),
             Rule::ControlTicked => format!("The control of {parent} chose to tick this branch."),
-            Rule::ControlLeftOut => format!("The control of {parent} did not tick this branch."),
+            Rule::ControlLeftOut => {
+                let mut below = self.node(cause.parent).walk();
+                let or_else = if below.any(|node| node.kind() == Kind::Uninterruptible) {
+                    ", or did so after a protected child had ended in this tick"
+                } else {
+                    ""
+                };
+                format!("The control of {parent} did not tick this branch{or_else}.")
+            }
             Rule::ControlHalted => {
                 format!("The control of {parent} halted this branch, or finished while it ran.")
             }

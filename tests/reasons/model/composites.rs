@@ -17,7 +17,8 @@ impl Model<'_> {
         };
         let is_reactive = matches!(kind, Kind::Sequence | Kind::Selector);
         let held = self.held_child(id).filter(|_| is_reactive);
-        let (mut why, mut stop) = (why.clone(), None::<Answer>);
+        self.is_unasked |= held.as_ref().is_some_and(|(child, _)| *child > id + 1);
+        let (mut why, mut stop, mut ended) = (why.clone(), None::<Answer>, None);
         for &child in children {
             let earlier = finished.iter().find(|(done, _)| *done == child);
             match (&stop, &held, earlier) {
@@ -34,12 +35,20 @@ impl Model<'_> {
                 }
                 _ => {
                     let holders = held.as_ref().filter(|(running, _)| *running == child);
-                    let answer = self.tick(child, holders.map_or(&why, |(_, grounds)| grounds));
+                    let grounds = holders.map_or(&why, |(_, grounds)| grounds);
+                    let (answer, was_protected) = self.step(id, child, grounds);
                     why.clone_from(&answer.1);
-                    if answer.0 == goes_on {
-                        finished.push((child, answer));
-                    } else {
+                    if answer.0 != goes_on {
                         stop = Some(answer);
+                        continue;
+                    }
+                    if was_protected && children.last() != Some(&child) {
+                        stop = Some((Running, self.own(id)));
+                    }
+                    if stop.is_some() && *kind != Kind::ResumeSequence {
+                        ended = Some((child, answer));
+                    } else {
+                        finished.push((child, answer));
                     }
                 }
             }
@@ -47,6 +56,7 @@ impl Model<'_> {
         let Some(stop) = stop else {
             return (goes_on, all_grounds(&finished, goes_on));
         };
+        self.run(id).ended = ended;
         if *kind == Kind::ResumeSequence {
             self.memories[id].finished = finished;
         } else if !is_reactive {
@@ -75,12 +85,15 @@ impl Model<'_> {
             let Some(pick) = self.run(id).pick.take().or_else(|| self.draw(id, &tried)) else {
                 break;
             };
-            let answer = self.tick(pick.0, &pick.1);
+            let (answer, was_protected) = self.step(id, pick.0, &pick.1);
             tried.push((pick.0, answer.clone()));
-            if answer.0 == goes_on {
-                self.run(id).finished.push((pick.0, answer));
-            } else {
+            if answer.0 != goes_on {
                 (self.run(id).pick, stop) = (Some(pick), Some(answer));
+            } else if was_protected && tried.len() < self.plans[id].children.len() {
+                self.run(id).ended = Some((pick.0, answer));
+                (self.run(id).pick, stop) = (Some(pick), Some((Running, self.own(id))));
+            } else {
+                self.run(id).finished.push((pick.0, answer));
             }
         }
         let own = self.own(id);
@@ -125,21 +138,19 @@ impl Model<'_> {
 
     pub(super) fn custom(&mut self, id: usize) -> Answer {
         let (children, own) = (&self.plans[id].children, self.own(id));
+        let (mut is_shut, mut ticked) = (false, Vec::new());
         for (index, halts) in self.world.moves(id, children.len()) {
+            let child = children[index];
             if halts {
-                self.halt(children[index], &own);
-            } else {
-                self.tick(children[index], &own);
+                self.halt(child, &own);
+            } else if !is_shut || self.runs[child].is_some() {
+                let was_protected = !self.holders(child).is_empty();
+                is_shut |= self.tick(child, &own).0 != Running && was_protected;
+                ticked.push(child);
             }
         }
-        for &child in children {
-            let moves = self.world.moves(id, children.len());
-            if !moves
-                .into_iter()
-                .any(|(it, halts)| children[it] == child && !halts)
-            {
-                self.leave_out(child, &own);
-            }
+        for &child in children.iter().filter(|child| !ticked.contains(child)) {
+            self.leave_out(child, &own);
         }
         (self.world.status(1500 + id), own)
     }

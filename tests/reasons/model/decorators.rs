@@ -14,7 +14,7 @@ impl Model<'_> {
         let remembered = memory.finished.first().map(|(_, answer)| answer.clone());
         let status = match kind {
             Kind::Once => return remembered,
-            Kind::Uninterruptible => return run.finished.first().map(|(_, it)| it.clone()),
+            Kind::Uninterruptible if self.is_unasked && self.runs[id + 1].is_none() => Running,
             Kind::Cooldown if !self.is_over(id, memory.cooling_since) => {
                 return remembered.map(|(_, grounds)| (Failure, grounds));
             }
@@ -37,6 +37,11 @@ impl Model<'_> {
             return (status, self.own(id));
         }
         let Plan { kind, number, .. } = self.plans[id];
+        match kind {
+            Kind::Timeout => self.is_unasked |= !self.holders(id).is_empty(),
+            Kind::Uninterruptible | Kind::Interruptible => self.is_unasked = false,
+            _ => {}
+        }
         let (status, grounds) = self.tick(id + 1, why);
         let finished = vec![(id + 1, (status, grounds.clone()))];
         let own = match (kind, status) {
@@ -59,10 +64,6 @@ impl Model<'_> {
                 } else {
                     status
                 }
-            }
-            (Kind::Uninterruptible, Success | Failure) if !is_idle => {
-                self.run(id).finished = finished;
-                Running
             }
             (Kind::Once | Kind::Limit, Success | Failure) | (Kind::Cooldown, Success) => {
                 let (runs, cooling_since) = (self.memories[id].runs + 1, self.world.tick);

@@ -21,6 +21,8 @@ type Answer = (Status, Grounds);
 pub struct Truth {
     pub answers: Vec<Status>,
     pub was_halted: bool,
+    /// It only repeated its result, after its parent had waited.
+    pub was_given: bool,
     pub ticked: Grounds,
     pub left_out: Grounds,
     pub answered: Grounds,
@@ -35,6 +37,8 @@ struct Run {
     rounds: u32,
     pick: Option<(usize, Grounds)>,
     finished: Vec<(usize, Answer)>,
+    /// The protected child after which it waits, and that child's result.
+    ended: Option<(usize, Answer)>,
 }
 
 #[derive(Clone, Default)]
@@ -50,6 +54,8 @@ pub struct Model<'a> {
     runs: Vec<Option<Run>>,
     memories: Vec<Memory>,
     truths: Vec<Truth>,
+    /// A node that an `uninterruptible` here would protect has skipped its guards.
+    is_unasked: bool,
 }
 
 impl<'a> Model<'a> {
@@ -60,6 +66,7 @@ impl<'a> Model<'a> {
             runs: vec![None; plans.len()],
             memories: vec![Memory::default(); plans.len()],
             truths: vec![Truth::default(); plans.len()],
+            is_unasked: false,
         }
     }
 
@@ -94,7 +101,8 @@ impl<'a> Model<'a> {
         self.runs[id] = None;
         match plan.kind {
             Kind::Fresh => self.memories[id..plan.end].fill(Memory::default()),
-            Kind::With | Kind::WithSome | Kind::ForEach => self.forget_positions(id),
+            // The variable of every `with` here is a default that nothing changes.
+            Kind::WithSome | Kind::ForEach => self.forget_positions(id),
             _ => {}
         }
     }
@@ -125,6 +133,7 @@ impl<'a> Model<'a> {
                 {
                     self.halt(other, &self.own(starter));
                 }
+                self.run(parent).ended = None;
             }
             child = parent;
         }
@@ -159,6 +168,7 @@ impl<'a> Model<'a> {
         if is_idle && matches!(self.plans[id].kind, Kind::Task | Kind::Finally) {
             self.make_way(id);
         }
+        let was_unasked = self.is_unasked;
         let (status, grounds) = match self.plans[id].kind {
             Kind::Sequence | Kind::MemorySequence | Kind::ResumeSequence => {
                 self.chain(id, Success, why)
@@ -170,6 +180,7 @@ impl<'a> Model<'a> {
             Kind::Custom => self.custom(id),
             Kind::IfElse | Kind::Switch | Kind::Utility => {
                 let held = self.held_child(id);
+                self.is_unasked |= held.is_some();
                 self.choice(id, held, why)
             }
             Kind::MemoryIfElse | Kind::MemorySwitch | Kind::MemoryUtility | Kind::Random => {
@@ -179,6 +190,7 @@ impl<'a> Model<'a> {
             _ if self.plans[id].children.is_empty() => (self.leaf(id), self.own(id)),
             _ => self.decorator(id, is_idle, why),
         };
+        self.is_unasked = was_unasked;
         self.run(id).last_answered = now;
         if status != Running {
             self.end(id, &grounds);
@@ -186,6 +198,23 @@ impl<'a> Model<'a> {
         self.truths[id].answers.push(status);
         self.truths[id].answered.extend(&grounds);
         (status, grounds)
+    }
+
+    /// Ticks a child of a sequence or selector, unless that has waited after it. Also says whether
+    /// the child was protected.
+    fn step(&mut self, parent: usize, child: usize, why: &Grounds) -> (Answer, bool) {
+        let Some((_, answer)) = self.run(parent).ended.take_if(|(it, _)| *it == child) else {
+            let was_protected = !self.holders(child).is_empty();
+            return (self.tick(child, why), was_protected);
+        };
+        self.truths[child].was_given = true;
+        self.truths[child].ticked.extend(why);
+        self.truths[child].answers.push(answer.0);
+        self.truths[child].answered.extend(&answer.1);
+        for &below in &self.plans[child].children {
+            self.leave_out(below, &answer.1);
+        }
+        (answer, false)
     }
 
     fn is_over(&self, id: usize, since: u64) -> bool {
