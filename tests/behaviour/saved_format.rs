@@ -166,7 +166,7 @@ fn note(rover: &mut Rover, row: &u32) {
 }
 
 bt!(
-    /// After two ticks it has each record that `Mission` lacks.
+    /// After two ticks it had each record that `Mission` lacks, but for `ended`.
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     type Harvest: Tree<Rover> = parallel<
         for_each<row: u32, from(row), memory_selector<limit<1, success>, finally<wait<between<1s, 5s>>, act(note, &row)>>>,
@@ -184,15 +184,20 @@ fn the_records_of_variables_and_choices_are_written_and_opened() {
         rover.millis += 10;
         harvest.tick(&mut rover);
     }
-    assert_eq!(
-        serde_json::to_value(&harvest).unwrap(),
-        json.parse::<Value>().unwrap()
-    );
-    assert_eq!(postcard::to_allocvec(&harvest).unwrap(), binary);
-    assert_eq!(serde_json::from_str::<Harvest>(json).unwrap(), harvest);
-
+    let saved: Value = json.parse().unwrap();
     let mut loaded: Harvest = postcard::from_bytes(binary).unwrap();
-    assert_eq!(loaded, harvest);
+    assert_eq!(serde_json::from_str::<Harvest>(json).unwrap(), loaded);
+    assert_eq!(serde_json::to_value(&loaded).unwrap(), saved);
+    assert_eq!(postcard::to_allocvec(&loaded).unwrap(), binary);
+
+    // The save's last lane holds its result back until the next tick, which no tick does any more.
+    let mut released = serde_json::from_str::<Harvest>(json).unwrap();
+    assert_ne!(released, harvest);
+    harvest.tick(&mut rover);
+    released.tick(&mut rover);
+    assert_eq!(released, harvest);
+
+    rover.log.clear();
     loaded.halt(&mut rover);
     assert_eq!(rover.log, [8]);
 }

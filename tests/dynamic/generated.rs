@@ -244,7 +244,7 @@ fn a_motor_comes_to_rest_before_the_next_action_begins() {
     world.expect(&mut *tree, Running, "+drive drive");
     world.alarm = true;
     world.expect(&mut *tree, Running, "-drive +slow slow");
-    world.expect(&mut *tree, Running, "slow");
+    world.expect(&mut *tree, Success, "slow");
     world.expect(&mut *tree, Running, "+flee flee");
 }
 

@@ -184,7 +184,7 @@ fn a_motor_comes_to_rest_before_the_next_action_begins() {
     world.alarm = true;
     world.expect(tree, Running, "-drive +slow slow");
     world.expect(tree, Running, "slow");
-    world.expect(tree, Running, "slow");
+    world.expect(tree, Success, "slow");
     world.expect(tree, Running, "+flee flee");
 }
 

@@ -136,7 +136,7 @@ fn the_end_of_a_variable_makes_a_resume_sequence_begin_again() {
     let errand = || resume_sequence([step("fetch", Success), job("carry", 2)]);
     let world = &mut World::default();
 
-    let tree = &mut build(with(&item, 1, subtree(build(errand()))));
+    let tree = &mut build(with(&item, from(|_: &World| 1), subtree(build(errand()))));
     world.expect(tree, Running, "fetch +carry carry");
     tree.halt(world);
     world.expect(tree, Running, "-carry fetch +carry carry");

@@ -63,7 +63,7 @@ fn call(tree: &Tree, id: NodeId) -> TokenStream {
     let operand = operand.into_iter();
     let branch = quote_spanned!(span=> __bt::boxed::#builder(#(#operand,)* #children));
     if tree.has_constant_variable(id) {
-        quote_spanned!(span=> __bt::boxed::constant(#branch))
+        quote_spanned!(span=> __bt::boxed::constant(#branch, true))
     } else {
         branch
     }

@@ -64,12 +64,7 @@ fn declare_with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     let is_constant =
         is_fixed && matches!(&*child.0, Ok(valid) if !valid.outline.writes_to(&variable.name));
     declare(Kind::With, variable, child, |name, child| {
-        let with = boxed::with(name, read, variable.show, child);
-        if is_constant {
-            boxed::constant(with)
-        } else {
-            with
-        }
+        boxed::constant(boxed::with(name, read, variable.show, child), is_constant)
     })
 }
 

@@ -51,11 +51,11 @@ impl Row {
         }
     }
 
-    /// Says of a `with` that its variable is the same in every run.
+    /// Says of a `with` whether its variable is the same in every run.
     #[must_use]
-    pub const fn constant(self) -> Self {
+    pub const fn constant(self, is_constant: bool) -> Self {
         Self {
-            is_constant: true,
+            is_constant,
             ..self
         }
     }

@@ -68,9 +68,11 @@ pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     )
 }
 
-/// Says of a `with` that its variable is the same in every run.
-pub fn constant<C: ?Sized>(mut with: Branch<'_, C>) -> Branch<'_, C> {
-    with.0.positions = Positions::Kept;
+/// Says of a `with` whether its variable is the same in every run.
+pub fn constant<C: ?Sized>(mut with: Branch<'_, C>, is_constant: bool) -> Branch<'_, C> {
+    if is_constant {
+        with.0.positions = Positions::Kept;
+    }
     with
 }
 

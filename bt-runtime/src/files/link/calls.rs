@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use bt_compiler::files::TokenStream;
 use bt_compiler::kind::{Filling, Operand as Written};
 use bt_compiler::syntax::name_text;
-use bt_compiler::tree::{Borrow, Node, NodeId, Source, VariableType};
+use bt_compiler::tree::{Borrow, Node, NodeId, Source, Tree, VariableType};
 
 use super::nodes::Position;
 use super::{Linker, Scope, Variable};
@@ -71,6 +71,25 @@ impl<R: Registry> Linker<'_, R> {
             },
             line,
         ))
+    }
+
+    /// Whether the node declares a variable that is the same in every run.
+    pub(super) fn is_constant(&self, tree: &Tree, id: NodeId) -> bool {
+        let (Some(variable), Some(value)) = (tree[id].operands.variable, tree[id].value()) else {
+            return false;
+        };
+        match &tree.variables[variable].rust_type {
+            VariableType::Written(_) => tree.has_constant_variable(id),
+            // Only the subtree says whether it takes the value as `&mut`.
+            VariableType::OfParameter { tree, index } => {
+                let parameter = self
+                    .parameters_of(tree)
+                    .and_then(|all| all.get(*index).copied());
+                value.function().is_none()
+                    && value.uses().is_empty()
+                    && matches!(parameter, Some(Parameter::Shared(_)))
+            }
+        }
     }
 
     fn declare(&mut self, scope: &mut Scope<'_>, id: NodeId, filling: Filling) -> Option<Call> {

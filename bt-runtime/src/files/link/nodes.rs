@@ -86,7 +86,7 @@ impl<'f, R: Registry> Linker<'f, R> {
             .iter()
             .find(|kind| kind.keyword() == written.kind.word());
         let kind = known.copied().unwrap_or(Kind::Failure);
-        let is_constant = tree.has_constant_variable(id);
+        let is_constant = self.is_constant(tree, id);
         self.rows.push(Row {
             hashes: RowHashes::Own(core::array::from_fn(|byte| scope.hashes[id * 8 + byte])),
             kind,
