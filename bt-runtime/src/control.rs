@@ -62,6 +62,10 @@ pub trait Children<C: ?Sized>: Sealed {
     fn is_running(&self, index: usize) -> bool;
 
     /// Ticks the child. Fails past the end.
+    ///
+    /// Once a child has ended that an `uninterruptible` was protecting, no child starts for the
+    /// rest of the control's tick, so that the guards above are asked first. An idle one then
+    /// answers Running without being entered, and stays idle.
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status;
 
     /// Halts the child if it is running. Does nothing past the end.

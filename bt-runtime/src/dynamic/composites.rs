@@ -41,7 +41,8 @@ pub fn memory_selector<'a, C: ?Sized + 'a>(
 }
 
 /// A [`memory_sequence`] that keeps its position through a halt or a Failure, and next begins with
-/// that child. Success forgets the position, and so does the end of any variable around it.
+/// that child. Success forgets the position, and so does the end of a variable around it, unless
+/// that has a fixed or default value and nothing passes it as mutable.
 #[track_caller]
 pub fn resume_sequence<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,

@@ -84,8 +84,9 @@ pub fn fresh<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
 /// While the child runs, the nodes above ask no guard, choice or timeout. A `parallel`, `race` or
 /// `custom` above can still halt it.
 ///
-/// If the child finishes in a later tick than it started, its result comes one tick later, so that
-/// every guard is asked before anything else starts.
+/// The child's result comes at once. If it took more than one tick, a sequence or selector above
+/// waits a tick before its next child, so that the guards are asked first. Nor does the child
+/// start in a tick in which those guards were skipped for another lane.
 #[track_caller]
 pub fn uninterruptible<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
     Node::decorator(Kind::Uninterruptible, child, boxed::uninterruptible)

@@ -18,7 +18,8 @@ impl<'a> Running<'a> {
     }
 
     /// Visits, left to right, each running node that has no running child: a leaf, a `repeat`
-    /// or `retry` between rounds, or a `custom` node.
+    /// or `retry` between rounds, a `custom` node, or one that waits for guards to be asked before
+    /// or after protected work.
     pub fn for_each(self, mut visit: impl FnMut(Node<'a>)) {
         let mut last = None;
         self.0.__visit_running(&mut |id| {
