@@ -115,8 +115,8 @@ fn nothing_waits_after_the_last_child_or_one_that_was_not_protected() {
 #[test]
 fn a_random_order_waits_while_a_child_is_untried() {
     let forms = forms!(
-        [selector<cond(alarm), plan: random_sequence<]
-        [first: uninterruptible<task(Job, job, "pay", 2)>]
+        [selector<cond(alarm), plan: random_sequence<first:]
+        [uninterruptible<task(Job, job, "pay", 2)>]
         [, second: uninterruptible<task(Job, job, "pack", 2)>>>]
     );
     let (start, wait) = ("? +pay pay = task", "pay = plan");

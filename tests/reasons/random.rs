@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::model::{Grounds, Model, Truth};
 use crate::plan::{World, build, random_tree};
 
-const TREES: u64 = 250;
+const TREES: u64 = 600;
 const TICKS: u64 = 20;
 
 /// The recorder drops the first ticks, to which reasons may still go back.
@@ -109,7 +109,7 @@ fn list(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
 
 #[test]
 fn the_page_gets_the_same_reasons() {
-    for_each_run(TREES / 10, |root, recorder, _| {
+    for_each_run(TREES / 20, |root, recorder, _| {
         let page = recorder.to_html();
         let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
         let data: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();

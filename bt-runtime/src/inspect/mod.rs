@@ -95,6 +95,10 @@ pub trait Observe<C: ?Sized>: Tree<C> + Inspect {
 ///
 /// Entries and results nest like calls, so a tick begins with the root's entry and ends with its
 /// result.
+///
+/// When a sequence or selector has waited a tick after a protected child, and reaches that child
+/// again, the child's entry and result are heard once more, with nothing in between. A
+/// `resume_sequence` goes straight to its next child.
 #[allow(unused_variables)]
 pub trait Observer {
     /// The node is about to be ticked.

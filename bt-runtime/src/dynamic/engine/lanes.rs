@@ -38,6 +38,18 @@ impl<C: ?Sized, H: Host<C>> Lanes<'_, '_, C, H> {
     fn child(&self, index: usize) -> Option<u32> {
         self.tick.program.children(self.id).nth(index)
     }
+
+    #[inline(never)]
+    fn tick_with_protection(&mut self, child: u32, ctx: &mut C) -> Status {
+        let program = self.tick.program;
+        if self.is_shut && self.state.running(program, child).is_none() {
+            return Running;
+        }
+        let was_protected = self.state.is_region_protected(program, child);
+        let status = self.tick.region(self.state, child, ctx);
+        self.is_shut |= was_protected && status != Running;
+        status
+    }
 }
 
 impl<C: ?Sized, H: Host<C>> Sealed for Lanes<'_, '_, C, H> {}
@@ -64,17 +76,13 @@ impl<C: ?Sized, H: Host<C>> Children<C> for Lanes<'_, '_, C, H> {
     }
 
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
-        let (Some(child), program) = (self.child(index), self.tick.program) else {
-            return Failure;
-        };
-        if self.is_shut && self.state.running(program, child).is_none() {
-            return Running;
+        match self.child(index) {
+            None => Failure,
+            Some(child) if self.is_shut || self.tick.program.node(child).may_protect => {
+                self.tick_with_protection(child, ctx)
+            }
+            Some(child) => self.tick.region(self.state, child, ctx),
         }
-        let was_protected =
-            program.node(child).may_protect && self.state.is_region_protected(program, child);
-        let status = self.tick.region(self.state, child, ctx);
-        self.is_shut |= was_protected && status != Running;
-        status
     }
 
     fn halt(&mut self, index: usize, ctx: &mut C) {

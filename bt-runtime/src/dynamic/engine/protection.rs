@@ -61,11 +61,12 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         ctx: &mut C,
     ) -> Status {
         let (program, node) = (self.program, self.program.node(old));
-        let (first, waits) = (program.resume(node.top, old), state.waits(program, old));
+        let waits = state.waits(program, old);
         if !waits && state.is_protected(program, old) {
-            let tick = self.unasked(self.is_unasked || first != old);
-            tick.protected_step(state, old, ctx)
-        } else if waits || self.reporter.is_some() {
+            return self.protected_step(state, old, ctx);
+        }
+        let first = program.resume(node.top, old);
+        if waits || self.reporter.is_some() {
             self.run::<true>(state, node.place, first, None, ctx)
         } else {
             self.run::<false>(state, node.place, first, None, ctx)
@@ -75,14 +76,20 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     /// Ticks no other step of the region, neither before it nor after it.
     #[inline]
     fn protected_step(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {
-        let program = self.program;
+        let (program, node) = (self.program, self.program.node(id));
         if self.reporter.is_some() {
             self.report_entries(NONE, id);
         }
-        let status = self.step(state, id, true, ctx);
+        // The usual case. Its child runs, so it has nothing to decide and nothing to clear.
+        let status = if node.kind == Kind::Uninterruptible {
+            self.unasked(false).region(state, id + 1, ctx)
+        } else {
+            let is_unasked = self.is_unasked || program.resume(node.top, id) != id;
+            self.unasked(is_unasked).step(state, id, true, ctx)
+        };
         let next = program.steps[id as usize].next(status);
         if status != Running {
-            state.set_place(program.node(id).place, NONE);
+            state.set_place(node.place, NONE);
         }
         if self.reporter.is_some() {
             let waiting = self.report_results(state, id, status, next, ctx);
@@ -96,7 +103,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             FAILED => Failure,
             _ => {
                 let way = iter::once(id).chain(program.above(id));
-                let left = way.take_while(|&node| !program.contains(node, next));
+                let left = way.take_while(|&above| !program.contains(above, next));
                 state.wait_after(program, left.last().unwrap_or(id));
                 Running
             }
