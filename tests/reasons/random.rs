@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::model::{Grounds, Model, Truth};
 use crate::plan::{World, build, random_tree};
 
-const TREES: u64 = 250;
+const TREES: u64 = 600;
 const TICKS: u64 = 20;
 
 /// The recorder drops the first ticks, to which reasons may still go back.
@@ -51,6 +51,7 @@ fn is_true(reason: &Reason<'_>, grounds: &Grounds, truths: &[Vec<Truth>]) -> boo
 #[test]
 fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     let (mut ticked, mut left_out_by, mut earlier) = (HashSet::new(), HashSet::new(), 0);
+    let mut waited = HashSet::new();
     for_each_run(TREES, |root, recorder, truths| {
         let questions = recorder
             .ticks()
@@ -75,9 +76,11 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
             }
 
             earlier += usize::from(why.decided_in() < *recorder.ticks().start());
-            let parent = node
-                .parent()
-                .filter(|it| !all[it.index()].answers.is_empty());
+            let parent = node.parent().filter(|it| {
+                let truth = &all[it.index()];
+                !truth.answers.is_empty() && !truth.was_given
+            });
+            waited.extend(parent.filter(|_| truth.was_given).map(Node::kind));
             match did.0 {
                 Some(_) => _ = ticked.insert(node.kind().to_string()),
                 None => left_out_by.extend(parent.map(Node::kind)),
@@ -91,6 +94,8 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     }
     // All 17 composites that can pass over a child, and 9 decorators.
     assert_eq!(left_out_by.len(), 26, "{left_out_by:?}");
+    // Every sequence and selector but `resume_sequence`, which does not go back to the child.
+    assert_eq!(waited.len(), 6, "{waited:?}");
     assert!(earlier > 100, "{earlier}");
 }
 
@@ -104,7 +109,7 @@ fn list(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
 
 #[test]
 fn the_page_gets_the_same_reasons() {
-    for_each_run(TREES / 10, |root, recorder, _| {
+    for_each_run(TREES / 20, |root, recorder, _| {
         let page = recorder.to_html();
         let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
         let data: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();

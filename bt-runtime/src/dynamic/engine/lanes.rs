@@ -2,7 +2,7 @@
 
 use super::{Host, Inside, Program, State, Store, Tick, Value};
 use crate::Children;
-use crate::Status::{self, Failure, Success};
+use crate::Status::{self, Failure, Running, Success};
 use crate::control::Sealed;
 
 impl<H: Store> State<H> {
@@ -30,11 +30,25 @@ pub(super) struct Lanes<'s, 't, C: ?Sized, H: Host<C>> {
     pub tick: &'s Tick<'t, C, H>,
     pub state: &'s mut State<H>,
     pub id: u32,
+    /// A protected child has ended in this tick, so no child starts before the guards are asked.
+    pub is_shut: bool,
 }
 
 impl<C: ?Sized, H: Host<C>> Lanes<'_, '_, C, H> {
     fn child(&self, index: usize) -> Option<u32> {
         self.tick.program.children(self.id).nth(index)
+    }
+
+    #[inline(never)]
+    fn tick_with_protection(&mut self, child: u32, ctx: &mut C) -> Status {
+        let program = self.tick.program;
+        if self.is_shut && self.state.running(program, child).is_none() {
+            return Running;
+        }
+        let was_protected = self.state.is_region_protected(program, child);
+        let status = self.tick.region(self.state, child, ctx);
+        self.is_shut |= was_protected && status != Running;
+        status
     }
 }
 
@@ -43,6 +57,10 @@ impl<C: ?Sized, H: Host<C>> Sealed for Lanes<'_, '_, C, H> {}
 impl<C: ?Sized, H: Host<C>> Inside<C, H> for Lanes<'_, '_, C, H> {
     fn host(&mut self) -> &mut H {
         &mut self.state.host
+    }
+
+    fn is_unasked(&self) -> bool {
+        self.tick.is_unasked
     }
 }
 
@@ -58,8 +76,13 @@ impl<C: ?Sized, H: Host<C>> Children<C> for Lanes<'_, '_, C, H> {
     }
 
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
-        self.child(index)
-            .map_or(Failure, |child| self.tick.region(self.state, child, ctx))
+        match self.child(index) {
+            None => Failure,
+            Some(child) if self.is_shut || self.tick.program.node(child).may_protect => {
+                self.tick_with_protection(child, ctx)
+            }
+            Some(child) => self.tick.region(self.state, child, ctx),
+        }
     }
 
     fn halt(&mut self, index: usize, ctx: &mut C) {
