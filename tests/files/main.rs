@@ -5,6 +5,7 @@
 mod alike;
 mod errors;
 mod leaves;
+mod patterns;
 mod random;
 mod reloading;
 #[allow(dead_code)] // These tests need only a part.

@@ -51,9 +51,12 @@ pub enum Pattern {
     Other,
 }
 
-/// The alternatives of a pattern, each with its tokens.
+/// The alternatives of a pattern, each with its tokens. A guard holds for all, so it makes them one.
 pub fn patterns(tokens: &TokenStream) -> Vec<(TokenStream, Pattern)> {
     let tokens: Vec<_> = tokens.clone().into_iter().collect();
+    if tokens.iter().any(|token| matches!(token, TokenTree::Ident(word) if word == "if")) {
+        return vec![(tokens.into_iter().collect(), Pattern::Other)];
+    }
     let alternatives = tokens.split(|token| is(token, '|')).filter(|one| !one.is_empty());
     alternatives
         .map(|one| (one.iter().cloned().collect(), pattern(one).unwrap_or(Pattern::Other)))
@@ -68,6 +71,7 @@ fn pattern(tokens: &[TokenTree]) -> Option<Pattern> {
         match tokens.windows(2).position(|pair| pair.iter().all(|dot| is(dot, '.'))) {
             None => (tokens, tokens, true),
             Some(dots) => match &tokens[dots + 2..] {
+                [equals] if is(equals, '=') => return None,
                 [equals, high @ ..] if is(equals, '=') => (&tokens[..dots], high, true),
                 high => (&tokens[..dots], high, false),
             },

@@ -77,7 +77,10 @@ impl Registry {
         let (names, entries) = (types.iter().map(name_text), self.lines.iter().map(Line::entry));
         let cases = self.arms(&[Role::Case], |Line { name, own_type, .. }| {
             let variant = variant(*own_type);
-            quote!(::core::matches!(__value, __Data::#variant(#name)))
+            // Not through the reference, so that the pattern means what it does in a compiled tree.
+            // `matches!` would refuse one that begins with `..=`.
+            let fits = quote!(match *__held { #name => true, _ => false });
+            quote!(::core::matches!(__value, __Data::#variant(__held) if #fits))
         });
         let guests = self.guests().map(variant);
         quote! {

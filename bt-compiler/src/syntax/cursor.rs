@@ -1,6 +1,6 @@
 //! A position in a list of tokens. Angle brackets are not token groups, so it counts them.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 
 pub struct Cursor {
     tokens: Vec<TokenTree>,
@@ -109,12 +109,12 @@ impl Cursor {
     }
 
     pub fn take(&mut self, count: usize) -> TokenStream {
-        (0..count).map_while(|_| self.next()).collect()
+        detached((0..count).map_while(|_| self.next()).collect())
     }
 
     /// Takes tokens until `stop` holds, with no regard for angle brackets.
     pub fn take_until(&mut self, stop: impl Fn(&Self) -> bool) -> TokenStream {
-        std::iter::from_fn(|| if stop(self) { None } else { self.next() }).collect()
+        detached(std::iter::from_fn(|| if stop(self) { None } else { self.next() }).collect())
     }
 
     /// Takes tokens up to a comma, and skips that.
@@ -137,7 +137,7 @@ impl Cursor {
             let is_pair = self.is_pair(0, ['-', '>']) || self.is_path_separator(0);
             self.at += if is_pair { 2 } else { 1 };
         }
-        self.tokens[start..self.at].iter().cloned().collect()
+        detached(self.tokens[start..self.at].to_vec())
     }
 
     /// Takes one argument of a node.
@@ -171,4 +171,15 @@ impl Cursor {
         }
         closing
     }
+}
+
+/// A last sign that touched a `,` or a `>` would join whatever is generated after it: the pattern
+/// `2..` and its `=>` would be read as `2..=` and `>`.
+fn detached(mut tokens: Vec<TokenTree>) -> TokenStream {
+    if let Some(TokenTree::Punct(last)) = tokens.last_mut() {
+        let span = last.span();
+        *last = Punct::new(last.as_char(), Spacing::Alone);
+        last.set_span(span);
+    }
+    tokens.into_iter().collect()
 }

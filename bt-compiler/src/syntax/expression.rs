@@ -137,6 +137,8 @@ fn restore(tokens: TokenStream, is_outermost: bool) -> TokenStream {
         let generics = closing.get(restored.len() + 1).copied().flatten().filter(|&length| {
             let after = length + 2;
             cursor.is_ident(0)
+                // After these, `<` begins a path such as `<T>::MAX`.
+                && !["as", "mut"].iter().any(|word| cursor.is_word(0, word))
                 && (cursor.is_path_separator(after)
                     || match cursor.peek(after) {
                         None => true,

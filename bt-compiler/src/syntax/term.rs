@@ -216,20 +216,24 @@ impl Parser<'_> {
     }
 }
 
-/// In a guard, `<` and `>` compare, unless they follow `::`.
 fn take_pattern(cursor: &mut Cursor) -> TokenStream {
     let mut pattern =
         cursor.take_balanced(|cursor| cursor.is_punct(0, ',') || cursor.is_word(0, "if"));
-    if cursor.is_word(0, "if") {
-        let is_turbofish = |cursor: &Cursor| cursor.is_path_separator(0) && cursor.is_punct(2, '<');
-        loop {
-            pattern.extend(cursor.take_until(|cursor| {
-                cursor.is_punct(0, ',') || cursor.is_punct(0, ';') || is_turbofish(cursor)
-            }));
-            if !is_turbofish(cursor) {
-                break;
-            }
-            pattern.extend([cursor.take(2), cursor.take_angled()]);
+    // In a guard, a `<` after an operand compares or shifts. Any other opens generic arguments.
+    let mut follows_operand = false;
+    let is_in_guard = cursor.is_word(0, "if");
+    while is_in_guard && !(cursor.is_empty() || cursor.is_punct(0, ',') || cursor.is_punct(0, ';'))
+    {
+        if cursor.is_punct(0, '<') && !follows_operand {
+            pattern.extend(cursor.take_angled());
+            follows_operand = true;
+        } else if cursor.is_pair(0, ['<', '<']) {
+            pattern.extend(cursor.take(2));
+            follows_operand = false;
+        } else {
+            let is_sign = matches!(cursor.peek(0), Some(TokenTree::Punct(_)));
+            follows_operand = cursor.is_punct(0, '?') || !(is_sign || cursor.is_word(0, "if"));
+            pattern.extend(cursor.next());
         }
     }
     pattern

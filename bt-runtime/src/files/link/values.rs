@@ -237,6 +237,9 @@ impl<R: Registry> Linker<'_, R> {
                 known.clone().find(|(_, entry)| entry.name == text)?.0,
             ))
         };
+        if let Some(pattern) = registered(written) {
+            return Some(Vec::from([pattern]));
+        }
         let whole = |literal: Option<Literal>, open: i128| match literal {
             None => Some(open),
             Some(literal) => match R::__scalar(&Self::literal(matched, &literal)?)? {
