@@ -60,6 +60,22 @@ fn only_the_inline_form_evaluates_a_function_once() {
     assert_eq!(run(&mut Named::new()), (1, 2));
 }
 
+#[test]
+fn a_task_borrows_its_function_in_braces() {
+    struct Add(u32);
+    impl Task<u32> for Add {
+        fn tick(&mut self, sum: &mut u32) -> Status {
+            *sum += self.0;
+            Status::Success
+        }
+    }
+    let amounts = Box::new([1, 10]);
+    let make = move |sum: &u32| Add(amounts[usize::from(*sum > 0)]);
+    let mut sum = 0;
+    bt!(sequence<task(Add, { &make }), task<Add, { &make }>>).tick(&mut sum);
+    assert_eq!(sum, 11);
+}
+
 trait Motor {
     fn turn(&mut self);
 }

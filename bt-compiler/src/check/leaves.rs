@@ -163,11 +163,17 @@ impl Checker<'_> {
             return self.malformed(keyword, name);
         };
         let (task, arguments) = (items.take_type(), items.arguments());
-        let has_function = arguments.first().is_some_and(|second| match Passed::of(second) {
-            None | Some(Passed::Braces(_)) => true,
-            Some(Passed::Variable { is_mutable, .. }) => !is_mutable && !self.has_variables,
-            Some(Passed::Literal | Passed::Constant(_) | Passed::From) => false,
-        });
+        let has_function = match arguments.first().map(Passed::of) {
+            Some(None | Some(Passed::Braces(_))) => true,
+            Some(Some(Passed::Variable { name, is_mutable: false })) if self.scope.is_empty() => {
+                let otherwise = format!(
+                    ". If it is the function that makes the task, write `{name}`, or `{{ &{name} }}` to borrow it"
+                );
+                self.report_unknown(&name, &otherwise);
+                return None;
+            }
+            Some(Some(_)) | None => false,
+        };
         let value = if has_function {
             self.call(keyword, name, items, Role::Task, Access::Write)
         } else {

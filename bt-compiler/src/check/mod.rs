@@ -38,8 +38,6 @@ pub fn check(root: Option<Argument>, header: Header<'_>, diagnostics: &mut Diagn
         values: 0,
         variables: Vec::new(),
         scope: Vec::new(),
-        has_variables: !header.parameters.is_empty()
-            || root.as_ref().is_some_and(variables::declares_variables),
         has_lost_variables: false,
         from_levels: 0,
         name: header.name,
@@ -109,8 +107,6 @@ struct Checker<'a> {
     variables: Vec<Variable>,
     /// The variables around the node that is being checked, outermost first.
     scope: Vec<VariableId>,
-    /// Whether the tree declares any.
-    has_variables: bool,
     /// A declaration could not be read, so an unknown name may be no further mistake.
     has_lost_variables: bool,
     /// How many `from`s the argument that is being checked is inside.

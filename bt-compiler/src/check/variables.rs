@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use super::{Checked, Checker};
 use crate::diagnostics::Diagnostics;
 use crate::kind::{Filling, Kind, Operand};
-use crate::syntax::{self, Argument, Declaration, Keyword, Parameter};
+use crate::syntax::{Argument, Declaration, Keyword, Parameter};
 use crate::tree::{
     self, NodeId, Operands, Owner, Role, Source, Tree, Use, Value, Variable, VariableId,
     VariableType,
@@ -108,7 +108,7 @@ impl Checker<'_> {
 
     pub(super) fn use_variable(&mut self, name: &Ident, is_mutable: bool) -> Option<Use> {
         let Some(variable) = self.find_variable(name) else {
-            self.report_unknown(name);
+            self.report_unknown(name, "");
             return None;
         };
         if is_mutable && self.variables[variable].owner == (Owner::Parameter { is_mutable: false })
@@ -122,7 +122,8 @@ impl Checker<'_> {
         Some(Use { variable, name: name.clone(), is_mutable })
     }
 
-    fn report_unknown(&mut self, name: &Ident) {
+    /// `otherwise` ends the message, with what else the user may have meant.
+    pub(super) fn report_unknown(&mut self, name: &Ident, otherwise: &str) {
         let in_scope: Vec<_> = self.scope.iter().map(|&id| &self.variables[id].name).collect();
         let distance =
             |known: &&&Ident| strsim::damerau_levenshtein(&known.to_string(), &name.to_string());
@@ -135,18 +136,9 @@ impl Checker<'_> {
         // The name may be half typed, and an editor completes only what reaches the expansion.
         self.diagnostics.for_editors(&quote!(#(let #in_scope = ();)* let _ = &#name;));
         if !self.has_lost_variables && !self.diagnostics.is_unbalanced {
-            self.diagnostics.error(name, format!("unknown variable `{name}`: {advice}"));
+            self.diagnostics.error(name, format!("unknown variable `{name}`: {advice}{otherwise}"));
         }
     }
-}
-
-/// Whether a node of the tree, as written, declares a variable.
-pub(super) fn declares_variables(argument: &Argument) -> bool {
-    let Argument::Term(term) = argument else {
-        return false;
-    };
-    let below = if let syntax::Body::Angled(inside) = &term.body { &inside[..] } else { &[] };
-    term.lookup.keyword().is_some_and(Keyword::declares) || below.iter().any(declares_variables)
 }
 
 /// A clean-up gets the variables as they were when its node started, so they must not change.
