@@ -1,6 +1,6 @@
 //! `cargo bench`: a tick of every workload by every contender, and the making of each tree.
 //!
-//! One iteration of `tick/` is 4,096 ticks of four agents, or one tick of a whole crowd, so
+//! One iteration of `tick/` is a whole walk of four agents, or one tick of a whole crowd, so
 //! read the throughput. A filter picks some: `cargo bench -- tick/squad`.
 
 use bt_workloads::catalogue::contenders;

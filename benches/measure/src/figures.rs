@@ -4,27 +4,31 @@ use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 
 /// The workloads that compile quickly.
-pub const SMALL_WORKLOADS: [&str; 10] = [
+pub const SMALL_WORKLOADS: [&str; 12] = [
     "guard",
     "guard_tasks",
     "squad",
     "mission",
     "route",
     "soldier",
+    "robot",
     "courier",
+    "survey",
     "lanes_running",
     "lanes_tried",
     "lanes_halted",
 ];
 /// The workloads of one tree.
-pub const SOLO_WORKLOADS: [&str; 13] = [
+pub const SOLO_WORKLOADS: [&str; 15] = [
     "guard",
     "guard_tasks",
     "squad",
     "mission",
     "route",
     "soldier",
+    "robot",
     "courier",
+    "survey",
     "lanes_running",
     "lanes_tried",
     "lanes_halted",

@@ -2,7 +2,7 @@
 
 use crate::boxed::Boxed;
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
-use crate::{courier, hand, lanes, route, soldier, trees};
+use crate::{courier, hand, lanes, robot, route, soldier, survey, trees};
 
 /// The contenders for the tree in `trees::$tree`, whose `bt_dyn!` form needs `$feature`.
 macro_rules! workload {
@@ -39,7 +39,9 @@ pub fn contenders() -> Vec<Contender> {
         workload!(mission, "dynamic", hand::mission::Mission::default, Split),
         route::contenders(),
         soldier::contenders(),
+        robot::contenders(),
         courier::contenders(),
+        survey::contenders(),
         lanes::contenders(),
         #[cfg(feature = "resume")]
         workload!(resume_10, "dynamic", trees::resume_10::by_hand),

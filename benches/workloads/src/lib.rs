@@ -16,8 +16,10 @@ pub mod field;
 pub mod hand;
 pub mod lanes;
 pub mod probe;
+pub mod robot;
 pub mod route;
 pub mod soldier;
+pub mod survey;
 pub mod world;
 
 /// A module for each tree of `bt-shapes`, written by `build.rs`.

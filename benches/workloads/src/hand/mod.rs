@@ -6,17 +6,18 @@ pub mod guard_tasks;
 pub mod lanes;
 pub mod mission;
 pub mod resume;
+pub mod robot;
 pub mod route;
 pub mod soldier;
 pub mod squad;
+pub mod survey;
 
-use crate::field::Field;
 use bt_runtime::Clock;
 
 /// Whether `micros` have passed since `start`. A clock that has gone back restarts the timer.
 #[inline(always)]
-fn has_elapsed(start: &mut u64, micros: u64, field: &Field) -> bool {
-    let now = field.now_micros();
+fn has_elapsed(start: &mut u64, micros: u64, clock: &impl Clock) -> bool {
+    let now = clock.now_micros();
     if let Some(elapsed) = now.checked_sub(*start) {
         return elapsed >= micros;
     }
