@@ -18,7 +18,7 @@ const DELIVER: u8 = 2;
 const RESTOCK: u8 = 3;
 const PARK: u8 = 4;
 
-/// What runs. A `Status` is the result of a protected step, held until the guards are asked.
+/// What runs. After a protected task has ended, the next step waits a tick for the guards.
 #[derive(Default)]
 enum State {
     #[default]
@@ -31,12 +31,13 @@ enum State {
     PlanToStop(Plan),
     GoToStop(Follow),
     HandOver(HandOver),
-    HandedOver(Status),
     BeforeStop,
+    BeforeReport,
+    DeliveryFailed,
     PlanToShelf(Plan),
     GoToShelf(Follow),
     Lift(Lift),
-    Lifted(Status),
+    LiftFailed,
     PlanToBay(Plan),
     GoToBay(Follow),
     Rest(Rest),
@@ -96,7 +97,6 @@ impl Courier {
             State::GoToStop(task) | State::GoToShelf(task) | State::GoToBay(task) => {
                 task.halt(field);
             }
-            State::HandedOver(_) => close_hatch(field),
             State::Rest(task) => task.halt(field),
             // No guard is asked during a hand-over or a lift, so nothing stops them.
             State::HandOver(_)
@@ -104,7 +104,9 @@ impl Courier {
             | State::Idle
             | State::Pause
             | State::BeforeStop
-            | State::Lifted(_) => {}
+            | State::BeforeReport
+            | State::DeliveryFailed
+            | State::LiftFailed => {}
         }
         self.state = State::Idle;
     }
@@ -252,12 +254,17 @@ impl Courier {
         task.start(field, (&self.place, &mut self.load));
         match task.tick(field, (&self.place, &mut self.load)) {
             Running => self.stay(State::HandOver(task)),
-            status => self.handed_over(status, field),
+            status => self.handed_over::<false>(status, field),
         }
     }
 
+    /// A hand-over that ends in its first tick was never protected, so nothing waits after it.
     #[inline(always)]
-    fn handed_over(&mut self, status: Status, field: &mut Field) -> Status {
+    fn handed_over<const WAS_PROTECTED: bool>(
+        &mut self,
+        status: Status,
+        field: &mut Field,
+    ) -> Status {
         close_hatch(field);
         if status == Success {
             self.mark += 1;
@@ -266,7 +273,12 @@ impl Courier {
                 self.place = stop;
                 return self.stay(State::BeforeStop);
             }
+            if WAS_PROTECTED {
+                return self.stay(State::BeforeReport);
+            }
             report(field, &self.load);
+        } else if WAS_PROTECTED {
+            return self.stay(State::DeliveryFailed);
         }
         self.end(DELIVER, status, field)
     }
@@ -278,8 +290,8 @@ impl Brain<Field> for Courier {
     #[inline(always)]
     #[allow(clippy::too_many_lines, reason = "an arm for each state")]
     fn think(&mut self, field: &mut Field) -> Status {
-        // Leaves if a higher branch takes over, or if the guard of this one no longer holds.
-        macro_rules! guard {
+        // Leaves if a higher branch takes over.
+        macro_rules! give_precedence {
             ($branch:expr) => {
                 let branch = $branch;
                 if branch > RECHARGE && is_drained(field) {
@@ -296,6 +308,13 @@ impl Brain<Field> for Courier {
                 if branch > RESTOCK && is_low_on_stock(field) {
                     return self.restock(field);
                 }
+            };
+        }
+        // Also leaves if the guard of this branch no longer holds.
+        macro_rules! guard {
+            ($branch:expr) => {
+                let branch = $branch;
+                give_precedence!(branch);
                 let holds = match branch {
                     RECHARGE => is_drained(field),
                     GIVE_WAY => is_blocked(field),
@@ -352,24 +371,30 @@ impl Brain<Field> for Courier {
             State::HandOver(ref mut task) => {
                 match task.tick(field, (&self.place, &mut self.load)) {
                     Running => Running,
-                    status => self.stay(State::HandedOver(status)),
+                    status => self.handed_over::<true>(status, field),
                 }
-            }
-            State::HandedOver(status) => {
-                guard!(DELIVER);
-                self.handed_over(status, field)
             }
             State::BeforeStop => {
                 guard!(DELIVER);
                 self.plan::<DELIVER>(field)
             }
+            State::BeforeReport => {
+                guard!(DELIVER);
+                report(field, &self.load);
+                self.end(DELIVER, Success, field)
+            }
+            State::DeliveryFailed => {
+                give_precedence!(DELIVER);
+                self.end(DELIVER, Failure, field)
+            }
             State::Lift(ref mut task) => match task.tick(field) {
                 Running => Running,
-                status => self.stay(State::Lifted(status)),
+                Success => self.end(RESTOCK, Success, field),
+                Failure => self.stay(State::LiftFailed),
             },
-            State::Lifted(status) => {
-                guard!(RESTOCK);
-                self.end(RESTOCK, status, field)
+            State::LiftFailed => {
+                give_precedence!(RESTOCK);
+                self.end(RESTOCK, Failure, field)
             }
             State::Rest(ref mut task) => {
                 guard!(PARK);
