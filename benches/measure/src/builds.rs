@@ -1,8 +1,9 @@
-//! Release build times, taken on small crates that are written for the purpose.
+//! Build times and sizes of expansions, taken on small crates that are written for the purpose.
 
 use crate::figures::{Figures, HAND_WRITTEN};
 use crate::package::{Package, root};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 use wait4::Wait4;
@@ -88,6 +89,19 @@ impl Scratch {
             .arg(format!("--extern={library}=../release/lib{library}.rlib")))
     }
 
+    /// The crate with its macros expanded, asked for the way that `cargo expand` does.
+    pub fn expand(&self, source: &str) -> Result<String> {
+        let expand = self.rustc("lib", source)?.arg("-Zunpretty=expanded");
+        Ok(expand.env("RUSTC_BOOTSTRAP", "scratch").read()?)
+    }
+
+    /// Checks the crate as `cargo check` would, with what the last check left in `cache`.
+    fn check(&self, source: &str, cache: &Path) -> Result<Cost> {
+        let rustc = self.rustc("lib", source)?;
+        let check = rustc.args(["--emit=metadata", "-Copt-level=0"]);
+        Cost::of(check.arg(format!("-Cincremental={}", cache.display())))
+    }
+
     /// The fastest of at most `tries` builds. A slow one is long enough to trust the first time.
     fn build(&self, source: &str, tries: u32) -> Result<Cost> {
         let cost = Cost::of(self.rustc("lib", source)?)?;
@@ -117,6 +131,35 @@ impl<const N: usize> Task<World> for Job<N> {
 }
 ";
 
+/// What the errands need besides.
+const ERRAND_LEAVES: &str = "
+fn find<const N: usize>(world: &World) -> Option<u32> { world.work[N].checked_sub(1) }
+fn nth<const N: usize>(world: &World, index: usize, target: &u32) -> Option<u32> {
+    world.work.get(N + index)?.checked_sub(*target)
+}
+fn is_at<const N: usize>(world: &World, stop: &u32) -> bool { world.work[N] == *stop }
+fn claim<const N: usize>(world: &mut World, target: &u32) { world.work[N] += target; }
+fn release<const N: usize>(world: &mut World, target: &u32) { world.work[N] -= target; }
+fn report<const N: usize>(world: &mut World, target: &u32, load: &u32) { world.work[N] = target + load; }
+#[derive(Default)]
+pub struct Travel<const N: usize>(Job<N>);
+impl<const N: usize> bt_runtime::TaskWith<World, &u32> for Travel<N> {
+    fn start(&mut self, _: &mut World, stop: &u32) { self.0.0 = *stop; }
+    fn tick(&mut self, world: &mut World, _: &u32) -> Status { self.0.tick(world) }
+    fn halt(&mut self, world: &mut World) { self.0.halt(world) }
+}
+#[derive(Default)]
+pub struct Collect<const N: usize>(Job<N>);
+impl<const N: usize> bt_runtime::TaskWith<World, (&u32, &mut u32)> for Collect<N> {
+    fn start(&mut self, _: &mut World, (stop, _): (&u32, &mut u32)) { self.0.0 = *stop; }
+    fn tick(&mut self, world: &mut World, (_, load): (&u32, &mut u32)) -> Status {
+        *load += 1;
+        self.0.tick(world)
+    }
+    fn halt(&mut self, world: &mut World) { self.0.halt(world) }
+}
+";
+
 /// `#[inline(never)]`, or a library would leave the code for its users to generate.
 const TICK_AND_HALT: &str = "
 #[inline(never)] pub fn tick(tree: &mut Big, world: &mut World) -> Status { tree.tick(world) }
@@ -133,6 +176,52 @@ pub fn growth(scratch: &Scratch, sizes: &[u16], tries: u32) -> Result<Vec<(u16, 
         Ok((nodes, scratch.build(&source, tries)?.above(base)))
     };
     sizes.iter().map(measure).collect()
+}
+
+/// What a kind of tree costs while it is being written.
+pub struct Expansion {
+    pub tree: &'static str,
+    /// Of 100 nodes, as rustc prints them, without indentation.
+    pub bytes: usize,
+    /// Of checking 1,000 nodes after an edit.
+    pub check: Cost,
+}
+
+/// For a tree without variables and one with. Of `tries` edits, the fastest counts.
+pub fn expansions(scratch: &Scratch, tries: u8) -> Result<Vec<Expansion>> {
+    let leaves = [TASK_LEAVES, ERRAND_LEAVES].concat();
+    let size = |source: &str| -> Result<usize> {
+        let expanded = scratch.expand(source)?;
+        Ok(expanded
+            .lines()
+            .map(|line| line.trim_start().len() + 1)
+            .sum())
+    };
+    let base = size(&leaves)?;
+    let measure = |tree, define: &dyn Fn(usize) -> String| {
+        eprintln!("      a tree {tree}");
+        let bytes = size(&(leaves.clone() + &define(100)))? - base;
+        let source = [&leaves, &define(1000), TICK_AND_HALT].concat();
+        let cache = scratch.shell.create_temp_dir()?;
+        scratch.check(&source, cache.path())?;
+        let edits = (1..=tries).map(|limit| {
+            let edited = source.replacen("below::<0, 15>", &format!("below::<0, {limit}>"), 1);
+            ensure!(edited != source, "the tree {tree} has no guard to edit");
+            scratch.check(&edited, cache.path())
+        });
+        let costs = edits.collect::<Result<Vec<_>>>()?;
+        let fastest = costs.into_iter().min_by(|a, b| a.wall.total_cmp(&b.wall));
+        let check = fastest.context("no edit was tried")?;
+        Ok(Expansion { tree, bytes, check })
+    };
+    [
+        measure("without variables", &|nodes| {
+            bt_shapes::campaign(nodes).named("Big")
+        }),
+        measure("with variables", &|nodes| bt_shapes::errands("Big", nodes)),
+    ]
+    .into_iter()
+    .collect()
 }
 
 /// Adds `build`: what making and ticking the mission adds to a build, for each contender.

@@ -67,11 +67,9 @@ pub fn formatted(scratch: &Scratch, source: &str) -> Result<String> {
     Ok(rustfmt.stdin(source).read()?)
 }
 
-/// The state and the tick in the expansion of `tree`, asked for the way that `cargo expand` does.
+/// The state and the tick in the expansion of `tree`.
 pub fn expansion(scratch: &Scratch, tree: &str) -> Result<String> {
-    let rustc = scratch.rustc("lib", &format!("use bt_workloads::world::*; {tree}"))?;
-    let expand = rustc.arg("-Zunpretty=expanded");
-    let expanded = expand.env("RUSTC_BOOTSTRAP", "scratch").read()?;
+    let expanded = scratch.expand(&format!("use bt_workloads::world::*; {tree}"))?;
     let expanded = formatted(scratch, &expanded)?;
     // The items that take several lines, inside the expansion's `const _: () = { .. }`.
     let item = Regex::new(r"(?ms)^    (pub )?(enum|impl)[^\n]*[^}\n]\n.*?^    \}$")?;

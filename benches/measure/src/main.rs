@@ -24,7 +24,7 @@ fn command() -> Command {
         .default_values(["100", "1000"]);
     Command::new("measure")
         .bin_name("cargo measure")
-        .about("Measures this library. All but `builds` and `times` need Linux, valgrind and binutils.")
+        .about("Measures this library. All but `builds`, `expansions` and `times` need Linux, valgrind and binutils.")
         .arg_required_else_help(true)
         .subcommands([
             Command::new("counts")
@@ -39,6 +39,8 @@ Command::new("times").about("Prints nanoseconds a tick, without bt_dyn! and the 
             Command::new("builds")
                 .about("Prints the release build time that a tree with tasks adds")
                 .arg(sizes),
+            Command::new("expansions")
+                .about("Prints the size of an expansion, and the time of a check after an edit"),
             Command::new("sleepy").about(
                 "Prints what a frame of a million agents costs, with and without a Scheduler",
             ),
@@ -83,6 +85,10 @@ fn main() -> Result<()> {
             let sizes: Vec<u16> = values(arguments, "NODES").copied().collect();
             let growth = builds::growth(&builds::Scratch::ours()?, &sizes, 1)?;
             println!("{}", tables::growth(&growth));
+        }
+        Some(("expansions", _)) => {
+            let expansions = builds::expansions(&builds::Scratch::ours()?, 1)?;
+            println!("{}", tables::expansions(&expansions));
         }
         Some(("sleepy", _)) => println!("{}", tables::sleepy(&Package::ours()?.sleepy()?)),
         Some(("check", arguments)) => check::run(arguments.get_flag("record"))?,

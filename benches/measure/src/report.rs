@@ -89,6 +89,7 @@ pub fn run() -> Result<()> {
     builds::mission(&scratch, &mut figures)?;
     announce("building trees with tasks");
     let growth = builds::growth(&scratch, &[100, 400, 1000, 4000], 3)?;
+    let expansions = builds::expansions(&scratch, 3)?;
     announce("building each library from nothing");
     let libraries = builds::libraries(&peers)?;
 
@@ -102,6 +103,7 @@ pub fn run() -> Result<()> {
         ("resume", tables::everything(&figures, resumes)),
         ("crowd", tables::everything(&figures, &CROWDS)),
         ("growth", tables::growth(&growth)),
+        ("expansions", tables::expansions(&expansions)),
         ("libraries", tables::costs("library", &libraries)),
     ];
     for name in alone {

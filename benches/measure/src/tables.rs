@@ -1,6 +1,6 @@
 //! Figures as Markdown tables.
 
-use crate::builds::Cost;
+use crate::builds::{Cost, Expansion};
 use crate::figures::{Figures, Row};
 use tabled::builder::Builder;
 use tabled::settings::{Alignment, Style, object::Columns};
@@ -103,4 +103,18 @@ pub fn costs(subject: &str, costs: &[(impl ToString, Cost)]) -> String {
 
 pub fn growth(growth: &[(u16, Cost)]) -> String {
     costs("nodes", growth)
+}
+
+pub fn expansions(expansions: &[Expansion]) -> String {
+    let heading = [
+        "tree",
+        "KB of 100 nodes",
+        "seconds to check 1,000",
+        "CPU seconds",
+    ];
+    let lines = expansions.iter().map(|Expansion { tree, bytes, check }| {
+        let seconds = [check.wall, check.cpu].map(|seconds| format!("{seconds:.2}"));
+        [[(*tree).to_owned(), (bytes / 1000).to_string()], seconds].concat()
+    });
+    markdown(&heading, 1, lines)
 }

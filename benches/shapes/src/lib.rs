@@ -1,6 +1,9 @@
 //! The benchmark trees, each written once as data. Every contender is made from these.
 
+mod errands;
 mod source;
+
+pub use errands::errands;
 
 /// A node. The numbers in the leaves that act are indices of counters in the context.
 #[derive(Clone)]
@@ -121,15 +124,19 @@ pub fn campaign(nodes: usize) -> Node {
     let (below_root, plan_size) = (nodes - 1, plan(0, Job).size());
     let (plans, spare) = (below_root / plan_size, below_root % plan_size);
     let planned = (0..plans).map(|k| plan(3 * k, |n| Job(5 * k + n)));
-    let rest = match spare {
+    composite(Selector, planned.chain(jobs(5 * plans, spare)))
+}
+
+/// Exactly `nodes` nodes that run tasks in a row, from number `first` on.
+fn jobs(first: usize, nodes: usize) -> Option<Node> {
+    match nodes {
         0 => None,
-        1 => Some(Job(5 * plans)),
+        1 => Some(Job(first)),
         _ => Some(composite(
             MemorySequence,
-            (5 * plans..).take(spare - 1).map(Job),
+            (first..).take(nodes - 1).map(Job),
         )),
-    };
-    composite(Selector, planned.chain(rest))
+    }
 }
 
 #[cfg(test)]

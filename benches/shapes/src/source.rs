@@ -4,7 +4,7 @@ use crate::Node::{Below, Composite, Forever, Job, Step};
 use crate::{Kind, Node};
 
 impl Kind {
-    fn around(self, children: impl Iterator<Item = String>) -> String {
+    pub(crate) fn around(self, children: impl Iterator<Item = String>) -> String {
         let keyword = match self {
             Self::Sequence => "sequence",
             Self::Selector => "selector",
@@ -113,10 +113,10 @@ impl Node {
     }
 }
 
-fn definition(name: &str, tree: &str) -> String {
+pub(crate) fn definition(name: &str, tree: &str) -> String {
     format!("pub type {name}: Tree<World> = {tree};")
 }
 
-fn call(definitions: &str) -> String {
+pub(crate) fn call(definitions: &str) -> String {
     format!("bt_runtime::bt!({definitions});\n")
 }
