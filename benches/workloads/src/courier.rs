@@ -236,7 +236,7 @@ impl TaskWith<Field, (&Place, &mut Path)> for Plan {
         field.mark(PLAN, Event::Start, *goal);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field, (goal, path): (&Place, &mut Path)) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         path.length = path.length.wrapping_add(1 + goal % 4);
@@ -265,7 +265,7 @@ impl TaskWith<Field, &Path> for Follow {
         field.mark(FOLLOW, Event::Start, path.end);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field, path: &Path) -> Status {
         self.at = self.at.wrapping_add(1);
         field.answer(FOLLOW, self.at, (self.at >= path.length).then_some(true))
@@ -289,7 +289,7 @@ impl TaskWith<Field, (&Place, &mut u32)> for HandOver {
         field.mark(HAND_OVER, Event::Start, *stop);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field, (stop, load): (&Place, &mut u32)) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         *load = load.wrapping_add(*stop);

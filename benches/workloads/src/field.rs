@@ -1,4 +1,7 @@
 //! The context and leaves of the workloads whose tasks hold data.
+//!
+//! Every `tick` of a task, here and in the workloads, is `inline(always)`. LLVM takes the arms of a
+//! large `match` for cold, and one call left in a hand-written machine costs all its ticks a frame.
 
 use crate::contender::Context;
 use crate::world::Sensors;
@@ -131,7 +134,7 @@ impl<const ID: usize> Task<Field> for Travel<ID> {
         field.mark(ID, Event::Start, self.goal);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field) -> Status {
         self.at = self.at.wrapping_add(1);
         field.answer(ID, self.at, (self.at >= self.goal).then_some(true))
@@ -157,7 +160,7 @@ impl<const ID: usize> Task<Field> for Attempt<ID> {
         field.mark(ID, Event::Start, self.aim.into());
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         let result = (self.ticks == 4).then_some(self.aim % 4 != 0);
@@ -182,7 +185,7 @@ impl<const ID: usize> Task<Field> for Watch<ID> {
         field.mark(ID, Event::Start, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field) -> Status {
         self.seen = self.seen.wrapping_add(field.read(ID).into());
         field.answer(ID, self.seen, (self.seen >= 300).then_some(true))

@@ -43,7 +43,7 @@ impl<const ID: usize> Task<Field> for Survey<ID> {
         field.mark(ID, Event::Start, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field) -> Status {
         let reading = field.read(ID);
         let tally = &mut self.tallies[usize::from(reading % 64)];
@@ -69,7 +69,7 @@ impl Task<Field> for Idle {
         field.mark(0, Event::Start, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         field.answer(0, self.ticks, None)

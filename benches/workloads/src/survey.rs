@@ -74,7 +74,7 @@ impl<const ID: usize> TaskWith<Field, &mut Chart> for Sample<ID> {
         field.mark(ID, Event::Start, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field, chart: &mut Chart) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         let sum = chart.add(field.read(1), field.read(ID));
@@ -99,7 +99,7 @@ impl TaskWith<Field, (&u8, &mut Chart)> for Drill {
         field.mark(DRILL, Event::Start, (*spot).into());
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, field: &mut Field, (spot, chart): (&u8, &mut Chart)) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         let depth = chart.add(*spot, field.read(4));
