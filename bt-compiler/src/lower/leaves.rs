@@ -4,24 +4,37 @@ use super::builder::{Builder, Flow};
 use crate::ir::{Content, Exit, Expr, FieldType, Halting, Mark, Op, PlaceId, Places};
 use crate::tree::NodeId;
 
-impl Builder<'_> {
+impl<'t> Builder<'t> {
     pub(super) fn cond(&mut self, id: NodeId, flow: Flow) {
         self.exit(Exit::Branch { condition: self.value(id), yes: flow.success, no: flow.failure });
     }
 
     pub(super) fn act(&mut self, id: NodeId, flow: Flow) {
         let place = self.place(Mark::Innermost, flow);
-        let call = |this: &mut Self, flow| this.follow(this.value(id), flow);
-        if flow.rivals == Halting::Nothing {
+        let (pause, leave) = if flow.rivals == Halting::Nothing {
             // Recorded after the call, all places would share one store, and each take a jump to it.
             self.op(Op::Begin(place, Vec::new()));
-            self.resume_here(id, flow);
-            return self.with_detours(id, flow, call, |this, _| this.op(Op::Leave(place)));
-        }
+            (Op::Commit(self.region), Op::Leave(place))
+        } else {
+            let leave = Op::If(Expr::IsRunning(Places::One(place)), vec![Op::Leave(place)]);
+            (Op::TakeOver(place), leave)
+        };
         self.resume_here(id, flow);
-        let leave = Op::If(Expr::IsRunning(Places::One(place)), vec![Op::Leave(place)]);
-        let call = |this: &mut Self, flow| this.before_pause(id, flow, call, [Op::TakeOver(place)]);
-        self.with_detours(id, flow, call, |this, _| this.op(leave.clone()));
+        self.follow_leaf(id, self.value(id), flow, Some(pause), &leave);
+    }
+
+    fn follow_leaf(
+        &mut self,
+        id: NodeId,
+        status: Expr<'t>,
+        flow: Flow,
+        if_running: Option<Op<'t>>,
+        if_finished: &Op<'t>,
+    ) {
+        let call = |this: &mut Self, flow| {
+            this.before_pause(id, flow, |this, flow| this.follow(status, flow), if_running);
+        };
+        self.with_detours(id, flow, call, |this, _| this.op(if_finished.clone()));
     }
 
     pub(super) fn running(&mut self, id: NodeId, flow: Flow) {
@@ -39,8 +52,7 @@ impl Builder<'_> {
         self.op(Op::Enter(place, vec![self.value(id)]));
         self.op(Op::StartTask(place));
         self.resume_here(id, flow);
-        let tick = |this: &mut Self, flow| this.follow(Expr::TickTask(place), flow);
-        self.with_detours(id, flow, tick, |this, _| this.op(Op::Leave(place)));
+        self.follow_leaf(id, Expr::TickTask(place), flow, None, &Op::Leave(place));
     }
 
     /// Rule 3: halts all that the node displaces.
@@ -60,10 +72,6 @@ impl Builder<'_> {
         self.op(Op::Begin(place, Vec::new()));
         self.resume_here(id, flow);
         let tick = self.tick_inside(place, Expr::TickSubtree(id));
-        let tick = |this: &mut Self, flow| {
-            let commit = Op::Commit(this.region);
-            this.before_pause(id, flow, |this, flow| this.follow(tick, flow), [commit]);
-        };
-        self.with_detours(id, flow, tick, |this, _| this.op(Op::Leave(place)));
+        self.follow_leaf(id, tick, flow, Some(Op::Commit(self.region)), &Op::Leave(place));
     }
 }

@@ -6,7 +6,7 @@
 use crate::ir::{Code, Exit, Target};
 
 /// Up to here a region is one function, which is the fastest.
-const MOST_BLOCKS_UNSPLIT: usize = 200;
+pub const MOST_BLOCKS_UNSPLIT: usize = 200;
 const BLOCKS_PER_PART: usize = 32;
 /// Bounds the generator's recursion through inlined blocks.
 const MOST_INLINED_IN_A_ROW: usize = 8;

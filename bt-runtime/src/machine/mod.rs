@@ -32,9 +32,6 @@ macro_rules! seldom_called {
     };
 }
 
-/// Where the size of the code counts for more than its speed.
-const IS_FIRMWARE: bool = cfg!(target_os = "none");
-
 pub mod arguments;
 pub mod custom;
 pub mod future;

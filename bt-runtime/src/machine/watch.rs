@@ -109,3 +109,10 @@ pub fn schedule_after(status: Status, watch: &impl Watch) -> Option<&Schedule> {
         _ => None,
     }
 }
+
+/// Whether a tick begins with a jump to a copy of the guards above its place. Those tell an observer
+/// nothing, and take room that firmware has not.
+#[inline(always)]
+pub fn takes_shortcuts<W: Watch>(_watch: W) -> bool {
+    !W::ACTIVE && !cfg!(target_os = "none")
+}
