@@ -72,7 +72,7 @@ fn a_task_borrows_its_function_in_braces() {
     let amounts = Box::new([1, 10]);
     let make = move |sum: &u32| Add(amounts[usize::from(*sum > 0)]);
     let mut sum = 0;
-    bt!(sequence<task(Add, { &make }), task<Add, { &make }>>).tick(&mut sum);
+    bt!(memory_sequence<task(Add, { &make }), task<Add, { &make }>>).tick(&mut sum);
     assert_eq!(sum, 11);
 }
 
