@@ -28,6 +28,12 @@ impl Site<'_> {
             }
             Expr::Update(function, field, arguments) => self.update(function, *field, &list(arguments)),
             Expr::Lane(region) => self.with_region(*region, ToTokens::to_token_stream),
+            Expr::HaveResults(place) => {
+                let lanes = Content::Lanes(*place);
+                let (own, lanes) = (machine.state_type(lanes), machine.local_name(lanes));
+                let needs = Needs { place: Some(*place), ..Needs::default() };
+                grouped(self.with(&needs, quote!(#own::__have_results(#lanes))))
+            }
             Expr::Value(node, value) => self.value(*node, value, &TokenStream::new()),
             Expr::Item(node, value, index) => {
                 let (index, item) = (self.expr(index), self.value(*node, value, &quote!(__index,)));
@@ -161,7 +167,7 @@ fn grouped(expression: TokenStream) -> TokenStream {
 }
 
 /// Balanced, since rustc recurses through a chain of operators.
-fn joined(conditions: &[TokenStream], operator: &TokenStream) -> Option<TokenStream> {
+pub fn joined(conditions: &[TokenStream], operator: &TokenStream) -> Option<TokenStream> {
     if conditions.len() < 2 {
         return conditions.first().cloned();
     }

@@ -11,6 +11,7 @@ use crate::ir::{Content, Op, Place, PlaceId, RegionId};
 
 /// Past this many hooks, a copy wherever something may be halted would outgrow the tree itself.
 const MOST_HOOKS_INLINED: usize = 3;
+const MOST_ARMS_INLINED: usize = 8;
 /// rustc takes more than linear time in the size of a function.
 const ARMS_PER_FUNCTION: usize = 48;
 
@@ -28,15 +29,13 @@ impl Machine<'_> {
         if levels.is_empty() {
             return quote!(#header {});
         }
-        let hooks = self.layout.places_of(id).filter(|(_, place)| calls_out(place)).count();
-        let inline = if hooks > MOST_HOOKS_INLINED {
-            quote!(const HAS_MANY_HOOKS: __bt::bool = true; #[inline(always)])
-        } else {
-            quote!(#[inline])
-        };
+        let arms: usize = levels.values().map(Vec::len).sum();
+        let is_large = self.hooks(id) > MOST_HOOKS_INLINED || arms > MOST_ARMS_INLINED;
+        let is_large = is_large.then(|| quote!(const IS_LARGE: __bt::bool = true;));
         let levels = levels.values().rev().map(|places| self.halt_level(id, places));
         quote!(#header {
-            #inline
+            #is_large
+            #[inline(always)]
             fn unwind<__W: __bt::Watch>(
                 __state: &mut Self, __memory: &mut Self::Memory, __kept: __bt::u16, __watch: __W, __ctx: &mut #context,
             ) -> __bt::Status {
@@ -44,6 +43,15 @@ impl Machine<'_> {
                 __bt::halt_plain(__state, __watch)
             }
         })
+    }
+
+    /// Those of its lanes included.
+    fn hooks(&self, id: RegionId) -> usize {
+        let hooks = |(_, place): (_, &Place<'_>)| {
+            let in_lanes: usize = place.lanes.iter().map(|&lane| self.hooks(lane)).sum();
+            in_lanes.max(calls_out(place).into())
+        };
+        self.layout.places_of(id).map(hooks).sum()
     }
 
     /// For places with equally many scopes around them.

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::exprs::joined;
 use super::{Machine, number};
 use crate::ir::{Content, Mark, Place, PlaceId, RegionId};
 use crate::tree::NodeId;
@@ -62,7 +63,19 @@ impl Machine<'_> {
         let members = lanes.map(|lane| (self.member(lane), self.state_type(lane)));
         let state = self.idle_struct("Lanes", id, members, &TokenStream::new());
         let memory = (!place.memory.is_empty()).then(|| self.memory_struct(Content::Lanes(id)));
-        Some(quote!(#state #memory))
+        // From the last, which is ticked last, so that this mostly stops at once.
+        let lanes: Vec<_> = self.lanes_with_results(id).map(|(_, it)| self.member(Content::Lane(it))).collect();
+        let tests: Vec<_> = lanes.iter().rev().map(|lane| quote!(__bt::has_result(&self.#lane))).collect();
+        let header = self.signature.implement(&self.state_type(Content::Lanes(id)));
+        let all = joined(&tests, &quote!(&&))
+            .map(|all| quote!(#header { #[inline] fn __have_results(&self) -> __bt::bool { #all } }));
+        Some(quote!(#state #memory #all))
+    }
+
+    /// The index and the region of each lane that keeps its result.
+    pub(super) fn lanes_with_results(&self, id: PlaceId) -> impl Iterator<Item = (usize, RegionId)> {
+        let lanes = self.layout.places[id].lanes.iter().copied().enumerate();
+        lanes.filter(|&(_, lane)| self.layout.places_of(lane).any(|(_, place)| place.is_result()))
     }
 
     /// The subtree that the place holds, or each of its lanes.

@@ -1,7 +1,7 @@
 //! `parallel`, `race` and `custom`, each of whose children is a lane.
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Check, Content, Expr, FieldType, Mark, Op, PlaceId, Places, RegionId, Target};
+use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, PlaceId, Places, RegionId, Target};
 use crate::tree::Finished::{self, Failure, Success};
 use crate::tree::NodeId;
 
@@ -17,12 +17,12 @@ impl<'t> Builder<'t> {
 
     fn until_all_succeed(&mut self, id: NodeId, place: PlaceId, flow: Flow) {
         self.lanes_with_results(id, place, |this, status, next| {
-            this.jump(if status == Success { next } else { flow.failure });
+            if status == Success {
+                this.exit(Exit::Branch { condition: Expr::HaveResults(place), yes: flow.success, no: next });
+            } else {
+                this.jump(flow.failure);
+            }
         });
-        // From the last, whose answer the optimizer still knows.
-        let lanes = self.layout.places[place].lanes.iter().rev();
-        let results = lanes.map(|&lane| Expr::call("has_result", [Expr::Lane(lane)]));
-        self.leave_if(id, Expr::All(results.collect()), |this| this.jump(flow.success));
         self.jump(flow.running);
     }
 
@@ -55,10 +55,13 @@ impl<'t> Builder<'t> {
                 let own = Flow::to(this.label(child), this.label(child), this.label(child));
                 let results = [Success, Failure]
                     .map(|status| (status, this.place_beside(child, Mark::Result(status), own)));
-                let own = this.when_idle(child, own);
+                let (own, finished) = (this.when_idle(child, own), this.label(child));
                 for (_, result) in results {
-                    this.add_way_to(Places::One(result), next, own);
+                    this.add_way_to(Places::One(result), finished, own);
                 }
+                // So that a lane that runs is found by the first comparison.
+                let rarely = Op::Do(Expr::call("rarely", []));
+                this.op(rarely.clone());
                 this.node(child, own);
                 for (status, result) in results {
                     this.put(own.on(status));
@@ -66,6 +69,9 @@ impl<'t> Builder<'t> {
                     this.op(Op::Enter(result, Vec::new()));
                     after(this, status, next);
                 }
+                this.put(finished);
+                this.op(rarely);
+                this.jump(next);
                 this.put(own.running);
                 this.return_to(id);
             });

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::parts::MOST_BLOCKS_UNSPLIT;
+use super::parts::{MOST_QUESTIONS_UNSPLIT, questions};
 use super::prune::skip_empty_blocks;
 use crate::ir::{
     Block, Code, Exit, Expr, Halting, Layout, Op, PlaceId, Places, Protected, RegionId, Target, Way,
@@ -19,8 +19,7 @@ const TABLE: usize = 5;
 const MOST_QUESTIONS: usize = 8;
 
 pub fn run(layout: &Layout<'_>, region: RegionId, code: &mut Code<'_>) {
-    let is_written = |block: &&Block<'_>| !matches!(block.exit, Exit::Jump(_));
-    let room = MOST_BLOCKS_UNSPLIT.saturating_sub(code.blocks.iter().filter(is_written).count());
+    let room = MOST_QUESTIONS_UNSPLIT.saturating_sub(questions(&code.blocks) + 2);
     let places = &layout.regions[region].places;
     if room < places.len() {
         return;
@@ -28,7 +27,7 @@ pub fn run(layout: &Layout<'_>, region: RegionId, code: &mut Code<'_>) {
     let copier = |&place: &PlaceId| Copier { layout, region, place }.shortcut(code);
     let shortcuts: Vec<_> = places.iter().filter_map(copier).collect();
     let saved: usize = shortcuts.iter().map(|shortcut| shortcut.saved).sum();
-    let copies = shortcuts.iter().flat_map(|it| it.blocks.values()).filter(is_written).count();
+    let copies = questions(shortcuts.iter().flat_map(|it| it.blocks.values()));
     if saved >= places.len() * (TABLE + TEST) && copies <= room {
         prepend(region, shortcuts, code);
     }
@@ -75,8 +74,8 @@ impl Copier<'_, '_> {
                 blocks.insert(index, copy);
             }
         }
-        let questions = blocks.values().filter(|it| !matches!(it.exit, Exit::Jump(_))).count();
-        let saved = *ends.get(&0).filter(|_| blocks.contains_key(&0) && questions <= MOST_QUESTIONS)?;
+        let is_short = questions(blocks.values()) <= MOST_QUESTIONS;
+        let saved = *ends.get(&0).filter(|_| blocks.contains_key(&0) && is_short)?;
         Some(Shortcut { place: self.place, blocks, saved })
     }
 

@@ -5,8 +5,8 @@ use super::watch::Watch;
 use crate::Status;
 
 pub trait Halt<C: ?Sized>: Region {
-    /// Too many for a copy wherever something may be halted.
-    const HAS_MANY_HOOKS: bool = false;
+    /// Whether `unwind` is too large for a copy wherever something may be halted.
+    const IS_LARGE: bool = false;
 
     /// Halts the running place and then each scope around it, until the place is `kept`. Nobody
     /// reads the status.
@@ -47,11 +47,11 @@ fn unwind<C: ?Sized, R: Halt<C>, W: Watch>(
             watch.halting(node);
         }
     }
-    if !R::HAS_MANY_HOOKS {
+    if !R::IS_LARGE {
         R::unwind(region, memory, kept, watch, ctx);
         return;
     }
-    unwind_apart(region, memory, kept, watch, ctx);
+    unwind_apart(region, ctx, (kept, watch), memory);
     if kept == 0 {
         // It is idle already, but the optimizer does not know that.
         put(region, R::idle());
@@ -61,10 +61,10 @@ fn unwind<C: ?Sized, R: Halt<C>, W: Watch>(
 seldom_called! {
     fn unwind_apart<C: ?Sized, R: Halt<C>, W: Watch>(
         region: &mut R,
-        memory: &mut R::Memory,
-        kept: u16,
-        watch: W,
         ctx: &mut C,
+        // As one, since that convention takes four in registers, and counts those of no size.
+        (kept, watch): (u16, W),
+        memory: &mut R::Memory,
     ) {
         R::unwind(region, memory, kept, watch, ctx);
     }
@@ -93,7 +93,7 @@ pub fn halt_places<C: ?Sized, R: Halt<C>, W: Watch>(
     } else if region.place() >= first {
         rarely();
         // This tells the optimizer which hooks to leave out of an inlined copy.
-        if R::HAS_MANY_HOOKS || region.place() <= last {
+        if R::IS_LARGE || region.place() <= last {
             unwind(region, memory, kept, watch, ctx);
         }
     }

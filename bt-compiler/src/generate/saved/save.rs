@@ -214,12 +214,6 @@ impl Machine<'_> {
         }
     }
 
-    /// The index and the region of each lane that keeps its result.
-    pub(super) fn lanes_with_results(&self, id: PlaceId) -> impl Iterator<Item = (usize, RegionId)> {
-        let lanes = self.layout.places[id].lanes.iter().copied().enumerate();
-        lanes.filter(|&(_, lane)| self.layout.places_of(lane).any(|(_, place)| place.is_result()))
-    }
-
     /// Whether a check of the place holds. Its lanes are in `__held`.
     fn holds(&self, id: PlaceId, check: Check<'_>) -> Option<TokenStream> {
         let lanes = self.layout.places[id].lanes.iter();
