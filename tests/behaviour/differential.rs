@@ -15,6 +15,7 @@ use crate::scripted::{Order, Step, script};
 struct Scribe {
     /// The number under which it writes each node, if it does.
     numbers: Vec<Option<usize>>,
+    last_entered: Option<usize>,
     values: HashMap<(usize, String), String>,
     /// The readings that changed a value. Forms may differ in how often they repeat one.
     changes: Vec<(Option<usize>, String)>,
@@ -30,6 +31,7 @@ impl Scribe {
 
 impl Observer for Scribe {
     fn enter(&mut self, node: Node<'_>) {
+        self.last_entered = Some(node.index());
         self.write("enter", node);
     }
 
@@ -39,7 +41,16 @@ impl Observer for Scribe {
             Status::Failure => "failure",
             Status::Running => "running",
         };
-        self.write(event, node);
+        // A `subtree` that only repeats its result after a wait stands for its root.
+        let is_alone = self.last_entered.take() == Some(node.index());
+        let shown = node.walk().find(|it| self.numbers[it.index()].is_some());
+        match shown.filter(|shown| is_alone && shown.index() != node.index()) {
+            Some(root) => {
+                self.write("enter", root);
+                self.write(event, root);
+            }
+            None => self.write(event, node),
+        }
     }
 
     fn halt(&mut self, node: Node<'_>) {

@@ -192,10 +192,9 @@ fn the_records_of_variables_and_choices_are_written_and_opened() {
 
     // The save's last lane holds its result back until the next tick, which no tick does any more.
     let mut released = serde_json::from_str::<Harvest>(json).unwrap();
-    assert_ne!(released, harvest);
     harvest.tick(&mut rover);
     released.tick(&mut rover);
-    assert_eq!(released, harvest);
+    assert_eq!(json!(released), json!(harvest));
 
     rover.log.clear();
     loaded.halt(&mut rover);

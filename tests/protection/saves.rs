@@ -1,6 +1,6 @@
 //! Saves from before and after an edit, and from the release in which a result was held back.
 //!
-//! Neither `Held` nor its files in `tests/fixtures` may ever change.
+//! Neither `Held`, `Waits` nor their files in `tests/fixtures` may ever change.
 
 use bt_runtime::CarriedOver;
 use bt_runtime::prelude::*;
@@ -71,6 +71,44 @@ fn a_held_result_is_given_at_the_next_tick() {
                 .tree,
         ]
     });
+}
+
+named_and_loaded!(Waits = selector<
+    cond(alarm),
+    parallel<
+        uninterruptible<running>,
+        memory_sequence<uninterruptible<wait<1ms>>, act(step, "paid")>,
+        random_selector<uninterruptible<invert<wait<1ms>>>, act(step, "drawn")>,
+        resume_sequence<uninterruptible<wait<1ms>>, act(step, "resumed")>,
+        memory_sequence<wait<1ms>, uninterruptible<act(step, "late")>>,
+    >,
+>);
+
+#[test]
+fn every_sort_of_wait_is_written_and_opened() {
+    /// The forms need not list the records in the same order.
+    fn sorted(mut save: Value) -> Value {
+        for list in ["marks", "nodes"] {
+            let list = save[list].as_array_mut().unwrap();
+            list.sort_by_key(ToString::to_string);
+        }
+        save
+    }
+    fn check(fixture: &Value, mut ticked: impl AnyTree + Serialize, mut opened: impl AnyTree) {
+        let mut world = World::default();
+        for millis in 0..2 {
+            world.millis = millis;
+            ticked.tick(&mut world);
+        }
+        assert_eq!(sorted(json!(ticked)), sorted(fixture.clone()));
+        world.take_log();
+        opened.tick(&mut world);
+        assert_eq!(world.take_log(), "paid drawn resumed");
+    }
+    let json = include_str!("../fixtures/format-2-waits.json");
+    let (json, loaded) = (&json.parse().unwrap(), load(Waits::TEXT));
+    check(json, loaded.tree(), loaded.restore(json).unwrap());
+    check(json, Waits::new(), Waits::deserialize(json).unwrap());
 }
 
 /// The save of a loaded tree after a tick for each of `alarms`.

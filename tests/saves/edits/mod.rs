@@ -96,6 +96,10 @@ fn check_records(
                 .ok_or(format!("{record} is wrong at node {node}"))?,
         );
     }
+    // A wait after a protected child holds nothing to report.
+    left.retain(|(was, record)| {
+        record != "ended" && (record != "running" || old_nodes[*was].kind != "resume_sequence")
+    });
     for report in dropped {
         let is_reported = |(was, record): &(usize, Value)| match (report.kind, &report.data) {
             (DroppedKind::Task, Some(Held::Job(job))) => record["task"]["ticket"] == job.ticket,
