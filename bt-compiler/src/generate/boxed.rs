@@ -4,9 +4,11 @@
 //! share a shape and hold none of their own.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::calls::{cloner, closure, pattern, shower, subtree_arguments, tuple_of, written_type};
+use super::calls::{
+    cloner, closure, is_constant, pattern, shower, subtree_arguments, tuple_of, written_type,
+};
 use super::checked::{checked_subtree, checked_value};
 use super::forms::expression;
 use super::rust::{fixed_value, located_at};
@@ -62,10 +64,9 @@ fn call(tree: &Tree, id: NodeId) -> TokenStream {
     };
     let operand = operand.into_iter();
     let branch = quote_spanned!(span=> __bt::boxed::#builder(#(#operand,)* #children));
-    if tree.has_constant_variable(id) {
-        quote_spanned!(span=> __bt::boxed::constant(#branch, true))
-    } else {
-        branch
+    match is_constant(tree, id, |subtree| tree[subtree].operands.rust_type.to_token_stream()) {
+        Some(is_constant) => quote_spanned!(span=> __bt::boxed::constant(#branch, #is_constant)),
+        None => branch,
     }
 }
 

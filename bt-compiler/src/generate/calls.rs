@@ -88,6 +88,19 @@ pub fn written_type(tree: &Tree, variable: VariableId) -> TokenStream {
     }
 }
 
+/// A constant that says whether the node's variable is the same in every run, if it may be.
+pub fn is_constant(
+    tree: &Tree,
+    id: NodeId,
+    type_of_subtree: impl Fn(NodeId) -> TokenStream,
+) -> Option<TokenStream> {
+    let Some((subtree, index)) = tree.constant_argument(id) else {
+        return tree.has_constant_variable(id).then(|| quote!(true));
+    };
+    let (subtree, index) = (type_of_subtree(subtree), super::number(index));
+    Some(quote!(__bt::is_shared::<#subtree>(#index)))
+}
+
 /// A tuple of something for each of the borrows, given its `&` or `&mut`.
 pub fn tuple_of(
     borrows: &[Borrow],

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
+use super::calls::is_constant;
 use super::env::variable_name;
 use super::site::{Needs, Site};
 use super::{Machine, number};
@@ -63,6 +64,13 @@ impl Site<'_> {
             Expr::CanProtect => {
                 let own = machine.signature.tree_type();
                 quote!(<#own as __bt::Machine>::CAN_PROTECT)
+            }
+            Expr::IsLight(node) => {
+                let subtree = machine.state_type(Content::Subtree(*node));
+                quote!(__bt::is_light::<#subtree, __W>())
+            }
+            Expr::IsConstant(node) => {
+                is_constant(machine.tree, *node, |id| leaves.rust_type(id)).unwrap_or(quote!(false))
             }
             Expr::IsRunning(_) if !self.staged.is_empty() => quote!(false),
             Expr::IsRunning(places) => {

@@ -50,6 +50,7 @@ impl Site<'_> {
             }
             Op::Begin(place, values) if after.0.last() == Some(place) => self.stage(*place, values),
             Op::Begin(place, values) | Op::Enter(place, values) => self.enter(*place, values),
+            Op::Restage(place) => self.restage(*place),
             Op::Commit(_) => {
                 let commit = self.staged.is_committed_by(layout, op).then(|| self.commit_at_pause());
                 quote!(#commit)
@@ -109,6 +110,14 @@ impl Site<'_> {
             quote!(#name = #value;)
         };
         self.machine.layout.places[place].data.iter().map(assign).collect()
+    }
+
+    fn restage(&self, id: PlaceId) -> TokenStream {
+        let data = self.machine.layout.places[id].data[0];
+        let (name, held) = (self.staged_name(data), self.machine.local_name(data));
+        let take = self.with(&Needs { place: Some(id), ..Needs::default() }, quote!(__bt::take(#held)));
+        let leave = self.leave(id);
+        quote!(#name = #take; #leave)
     }
 
     fn enter(&self, id: PlaceId, values: &[Expr<'_>]) -> TokenStream {
@@ -186,8 +195,16 @@ impl Site<'_> {
         let layout = &self.machine.layout;
         let [first, last, kept] =
             [numbers.start, numbers.end - 1, layout.number_of(scope)].map(number);
+        let staged = self.staged.0.iter().flat_map(|&place| &layout.places[place].data);
+        let fields = staged.filter(|data| data.field().is_some()).map(|&it| self.staged_name(it));
+        let spill = quote!(#(__bt::spill(&mut #fields);)*);
         let halt = self.with_region(layout.region_of(beside), |state| {
-            quote!(__bt::halt_places(#state, __memory, #first, #last, #kept, __watch, __ctx);)
+            let given = quote!(#state, __memory, #first, #last, #kept, __watch, __ctx);
+            if spill.is_empty() {
+                quote!(__bt::halt_places(#given);)
+            } else {
+                quote!(__bt::halt_places_after(#given, || { #spill });)
+            }
         });
         // Outside a scope such a place may stay on record: see `leave` in `machine/region.rs`.
         let is_for_observer = scope.is_none() && halting < Halting::Hooks;

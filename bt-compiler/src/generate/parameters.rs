@@ -16,8 +16,7 @@ impl Machine<'_> {
         let values = parameters.iter().enumerate().map(|(index, parameter)| {
             let (index, value) = (number(index), value_type(&parameter.rust_type));
             let header = signature.implement(&quote!(__bt::Parameter<#index> for #own));
-            let is_mutable = parameter.is_mutable;
-            quote!(#header { type Value = #value; const IS_MUTABLE: __bt::bool = #is_mutable; })
+            quote!(#header { type Value = #value; })
         });
         let has_parameters =
             signature.implement_in_context(&quote!(__bt::HasParameters<#context> for #own));

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
+use super::calls::is_constant;
 use super::number;
 use crate::kind::Operand;
 use crate::syntax::expression_text;
@@ -38,7 +39,8 @@ pub(super) fn table(tree: &Tree, type_of_subtree: impl Fn(NodeId) -> TokenStream
             let written = type_of_subtree(id);
             quote!(.above(<#written as __bt::Machine>::TABLE))
         });
-        quote!(__bt::Row::new(__bt::Kind::#kind, #parent, #end, #line, [#(#text),*]) #subtree)
+        let constant = is_constant(tree, id, &type_of_subtree).map(|is_constant| quote!(.constant(#is_constant)));
+        quote!(__bt::Row::new(__bt::Kind::#kind, #parent, #end, #line, [#(#text),*]) #subtree #constant)
     });
     let file = quote_spanned!(tree[0].span=> ::core::file!());
     quote!(&__bt::Table { file: #file, rows: &__bt::link([#(#rows),*]) })

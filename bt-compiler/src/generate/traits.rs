@@ -6,6 +6,7 @@ use quote::quote;
 use super::Machine;
 use super::shape::{allow_large_table, table};
 use crate::kind::Protection;
+use crate::tree::Owner;
 
 impl Machine<'_> {
     pub(super) fn machine_trait(&self) -> TokenStream {
@@ -19,11 +20,19 @@ impl Machine<'_> {
         let can_protect = (protects || !subtrees.is_empty()).then(|| {
             quote!(const CAN_PROTECT: __bt::bool = __bt::is_any(&[#protects #(, <#subtrees as __bt::Machine>::CAN_PROTECT)*]);)
         });
+        let parameters = self.tree.variables.iter().filter(|variable| variable.lent.is_none());
+        let mutable = parameters.filter_map(|variable| match variable.owner {
+            Owner::Parameter { is_mutable } => Some(is_mutable),
+            Owner::Node(_) => None,
+        });
+        let mutable = Some(mutable.collect::<Vec<_>>()).filter(|all| all.contains(&true));
+        let mutable = mutable.map(|all| quote!(const IS_MUTABLE: &'static [__bt::bool] = &[#(#all),*];));
         let futures = self.any_futures();
         quote!(#header {
             type Root = #root;
             type Futures = #futures;
             #can_protect
+            #mutable
             #allow
             const TABLE: &'static __bt::Table = #table;
             #[inline]

@@ -114,7 +114,9 @@ pub enum Op<'t> {
     If(Expr<'t>, Vec<Op<'t>>),
     /// Starts a place with values for its fields. If it has rivals, it is only staged.
     Begin(PlaceId, Vec<Expr<'t>>),
-    /// The same once its rivals have been halted.
+    /// Stages a place that runs: it is left, and its data kept.
+    Restage(PlaceId),
+    /// A `Begin` once its rivals have been halted.
     Enter(PlaceId, Vec<Expr<'t>>),
     /// Halts the rivals of the places that are staged in the region, and enters those.
     Commit(RegionId),
@@ -186,6 +188,10 @@ pub enum Expr<'t> {
     IsProtected(RegionId, Protected),
     /// Whether the tree, or a subtree, has an `uninterruptible`. It is known at compile time.
     CanProtect,
+    /// Whether the subtree is best ticked in a local, even while it runs. Likewise.
+    IsLight(NodeId),
+    /// Whether the node's variable is the same in every run. Likewise.
+    IsConstant(NodeId),
     IsRunning(Places),
     /// A function of the runtime's `machine`, by its path.
     Call(&'static str, Vec<Expr<'t>>),
@@ -224,7 +230,7 @@ impl Staged {
 
     /// Becomes what it is after the operation.
     pub fn apply(&mut self, layout: &Layout<'_>, op: &Op<'_>) {
-        if let Op::Begin(id, _) = op {
+        if let Op::Begin(id, _) | Op::Restage(id) = op {
             let place = &layout.places[*id];
             let has_rivals = self.is_empty() && place.rivals != Halting::Nothing;
             if has_rivals || self.is_in(layout, place.region) {

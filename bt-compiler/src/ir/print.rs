@@ -107,6 +107,7 @@ impl Display for Op<'_> {
             Self::Do(value) => value.fmt(f),
             Self::If(condition, ops) => write!(f, "if {condition} {{ {} }}", list(ops)),
             Self::Begin(place, values) => write!(f, "begin place{place}({})", list(values)),
+            Self::Restage(place) => write!(f, "restage place{place}"),
             Self::Enter(place, values) => write!(f, "enter place{place}({})", list(values)),
             Self::Commit(region) => write!(f, "commit region{region}"),
             Self::TakeOver(place) => write!(f, "place{place} takes over"),
@@ -156,6 +157,8 @@ impl Display for Expr<'_> {
                 write!(f, "protected({}; {})", list(&protected.always), list(&protected.if_inside))
             }
             Self::CanProtect => f.write_str("can protect"),
+            Self::IsLight(node) => write!(f, "light(#{node})"),
+            Self::IsConstant(node) => write!(f, "constant(#{node})"),
             Self::IsRunning(places) => write!(f, "runs({places})"),
             Self::Call(function, arguments) => write!(f, "{function}({})", list(arguments)),
             Self::Array(items) => write!(f, "[{}]", list(items)),

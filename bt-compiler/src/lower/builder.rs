@@ -74,11 +74,14 @@ pub struct Draft<'t> {
     ops: Vec<Op<'t>>,
     follows: Option<NodeId>,
     /// How many flags and tallies the nodes around the current one are using.
-    flags: usize,
+    flags: [usize; 2],
     tallies: usize,
     /// The flags of the nodes that an `uninterruptible` here would protect, each of which tells
     /// that its node has skipped something in this tick.
     pub skips: Vec<usize>,
+    /// The flags of the children of sequences and selectors that it would protect, each of which
+    /// tells that its child was protected as its tick began.
+    pub steps: Vec<usize>,
 }
 
 struct Label {
@@ -102,7 +105,7 @@ impl<'t> Builder<'t> {
 
     /// The function that `write` writes, given a flow that returns from it.
     pub fn function(&mut self, write: impl FnOnce(&mut Self, Flow)) -> Code<'t> {
-        let own = Draft { flags: 1, skips: vec![0], ..Draft::default() };
+        let own = Draft { flags: [1, 0], skips: vec![0], ..Draft::default() };
         let outer = mem::replace(&mut self.draft, own);
         let [success, failure] = [Finished::Success, Finished::Failure].map(Target::Finish);
         write(self, Flow::to(success, failure, Target::Pause));
@@ -113,12 +116,15 @@ impl<'t> Builder<'t> {
         code
     }
 
-    /// Calls `write` with a flag that nothing around it is using.
-    pub fn with_flag(&mut self, write: impl FnOnce(&mut Self, usize)) {
-        self.draft.flags += 1;
-        self.uses_flag(self.draft.flags - 1);
-        write(self, self.draft.flags - 1);
-        self.draft.flags -= 1;
+    /// Calls `write` with a flag that nothing around it is using. Those for steps are the odd ones,
+    /// which are kept clear.
+    pub fn with_flag(&mut self, is_for_step: bool, write: impl FnOnce(&mut Self, usize)) {
+        let sort = usize::from(is_for_step);
+        let flag = 2 * self.draft.flags[sort] + sort;
+        self.uses_flag(flag);
+        self.draft.flags[sort] += 1;
+        write(self, flag);
+        self.draft.flags[sort] -= 1;
     }
 
     pub fn uses_flag(&mut self, flag: usize) {

@@ -133,7 +133,7 @@ impl<'t> Builder<'t> {
         self.layout.places[place].halt = vec![Op::HaltInside(place), Op::Leave(place)];
         let flow = self.when_idle(id, flow);
         self.op(Op::Begin(place, values));
-        self.resume_here(id, flow);
+        self.resume_protector(id, id, flow);
         self.op(Op::Reach(id));
         let tick = |this: &mut Self, flow| {
             this.before_pause(id, flow, tick, [Op::Report(id, None), Op::Commit(this.region)]);

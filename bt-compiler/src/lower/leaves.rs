@@ -70,7 +70,17 @@ impl<'t> Builder<'t> {
         self.layout.places[place].halt = vec![Op::HaltInside(place), Op::Leave(place)];
         let flow = self.when_idle(id, flow);
         self.op(Op::Begin(place, Vec::new()));
-        self.resume_here(id, flow);
+        let (staged, resumed) = (self.label(id), self.label(id));
+        self.jump(staged);
+        self.resume_protector(id, id, flow);
+        if flow.rivals != Halting::Nothing {
+            // With one copy of its code the optimizer can drop the test of the place altogether.
+            let is_light = Expr::IsLight(id);
+            self.exit(Exit::Branch { condition: is_light, yes: resumed, no: staged });
+            self.put(resumed);
+            self.op(Op::Restage(place));
+        }
+        self.put(staged);
         let tick = self.tick_inside(place, Expr::TickSubtree(id));
         self.follow_leaf(id, tick, flow, Some(Op::Commit(self.region)), &Op::Leave(place));
     }

@@ -30,7 +30,25 @@ impl<'t> Builder<'t> {
             let is_unasked = self.is_unasked();
             self.leave_if(id, is_unasked, |this| this.pause_at(id, waiting, flow));
         }
+        let flow = if self.draft.steps.is_empty() { flow } else { self.resume_protector(id, id + 1, flow) };
         self.interruptible(id, flow);
+    }
+
+    /// As [`Self::resume_here`] for `running`, which is the node or its child. A resume also tells
+    /// the steps around the node if it is protected.
+    pub(super) fn resume_protector(&mut self, id: NodeId, running: NodeId, flow: Flow) -> Flow {
+        if self.draft.steps.is_empty() || !self.branches[id].may_protect {
+            return self.resume_here(running, flow);
+        }
+        let tick = self.label(id);
+        self.jump(tick);
+        self.add_way(self.places(running), flow);
+        let is_protected = if running == id { self.is_protected(id) } else { Expr::Bool(true) };
+        for flag in self.draft.steps.clone() {
+            self.set(Expr::Flag(flag), is_protected.clone());
+        }
+        self.put(tick);
+        flow.without_resume()
     }
 
     /// A save of format 2 may hold a result that the node has yet to give.
@@ -46,9 +64,9 @@ impl<'t> Builder<'t> {
     }
 
     pub(super) fn interruptible(&mut self, id: NodeId, flow: Flow) {
-        let outer = mem::take(&mut self.draft.skips);
+        let outer = (mem::take(&mut self.draft.skips), mem::take(&mut self.draft.steps));
         self.node(id + 1, flow);
-        self.draft.skips = outer;
+        (self.draft.skips, self.draft.steps) = outer;
     }
 
     /// Whether a node that an `uninterruptible` here would protect has skipped something.
@@ -101,17 +119,26 @@ impl<'t> Builder<'t> {
         flow: Flow,
         instead: impl FnOnce(&mut Self),
     ) {
-        self.with_flag(|this, flag| {
-            let (tick, ended) = (this.label(child - 1), this.label(child));
-            this.set(Expr::Flag(flag), Expr::Bool(false));
-            this.jump(tick);
-            let own = this.resume_here(child, flow);
-            this.set(Expr::Flag(flag), this.is_protected(child));
-            this.put(tick);
-            this.node(child, own.with(goes_on, ended));
-            this.put(ended);
-            this.leave_if(child, Expr::WasProtected(flag), instead);
-            this.jump(flow.on(goes_on));
+        self.with_flag(true, |this, flag| {
+            // The flag is clear whenever no node is using it, so a resume can jump past this.
+            let clear = Op::Set { target: Expr::Flag(flag), value: Expr::Bool(false) };
+            let is_lane = this.layout.regions[this.region].owner != this.region;
+            let (tick, mut instead) = (|this: &mut Self, flow| this.node(child, flow), Some(instead));
+            this.draft.steps.push(flag);
+            let write = |this: &mut Self, flow| {
+                this.before_pause(child, flow, tick, is_lane.then(|| clear.clone()));
+            };
+            this.with_detours(child, flow, write, |this, status| {
+                if let Some(instead) = instead.take_if(|_| status == goes_on) {
+                    this.leave_if(child, Expr::WasProtected(flag), |this| {
+                        this.op(clear.clone());
+                        instead(this);
+                    });
+                } else {
+                    this.op(clear.clone());
+                }
+            });
+            this.draft.steps.pop();
         });
     }
 
@@ -155,7 +182,7 @@ impl<'t> Builder<'t> {
         if !self.branches[id].protects_in_lanes {
             return write(self, None);
         }
-        self.with_flag(|this, flag| {
+        self.with_flag(false, |this, flag| {
             this.set(Expr::Flag(flag), Expr::Bool(false));
             this.draft.skips.push(flag);
             write(this, Some(flag));

@@ -25,6 +25,9 @@ impl<'t> Builder<'t> {
         let is_lane = needs_lane(self.tree, id);
         let check = if is_lane { Check::AllLanesTicked } else { Check::ChildRuns };
         self.layout.places[place].checks.push(check);
+        if is_lane {
+            self.resume_protector(id, id, flow);
+        }
         let child = |this: &mut Self, flow| this.child_with_variable(id, place, is_lane, flow);
         self.with_detours(id, flow, child, |this, _| this.end_variable(id, place));
     }
@@ -42,11 +45,12 @@ impl<'t> Builder<'t> {
         let none = |this: &mut Self| this.answer(id, Finished::Success, flow);
         self.if_some(id, item(Expr::Number(0)), begin, none);
 
-        let own = self.resume_here(id, flow);
+        let is_lane = needs_lane(self.tree, id);
+        let own = if is_lane { self.resume_protector(id, id, flow) } else { self.resume_here(id, flow) };
         self.tell_count(id, Expr::call("Index::get", [Expr::Field(index)]), 0);
         let (round, failure) = (self.label(id + 1), self.label(id + 1));
         let own = own.with(Finished::Success, round).with(Finished::Failure, failure);
-        self.child_with_variable(id, place, needs_lane(self.tree, id), own);
+        self.child_with_variable(id, place, is_lane, own);
         self.put(failure);
         self.end_variable(id, place);
         self.jump(flow.failure);
@@ -117,7 +121,6 @@ impl<'t> Builder<'t> {
         let show = Op::Show { node: id, pauses: true };
         if is_lane {
             self.hold(place, Content::Lanes(place));
-            self.resume_here(id, flow);
             let child = |this: &mut Self, flow| this.only_lane(id, place, flow);
             self.before_pause(id, flow, child, [show, Op::Commit(self.region)]);
         } else {
@@ -151,7 +154,11 @@ impl<'t> Builder<'t> {
         if !scoped.is_empty() && self.tree.has_constant_variable(id) {
             return Vec::new();
         }
-        scoped.into_iter().map(Op::EndScope).collect()
+        let forget = scoped.iter().copied().map(Op::EndScope).collect();
+        if scoped.is_empty() || self.tree.constant_argument(id).is_none() {
+            return forget;
+        }
+        vec![Op::If(Expr::IsConstant(id).negated(), forget)]
     }
 
     /// For a node whose child has just been lowered.

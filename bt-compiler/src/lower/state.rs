@@ -41,8 +41,10 @@ impl<'t> Builder<'t> {
         let protected = self.protection_of_region(&region.nodes);
         self.layout.regions.push(Region { protected, ..region });
         let outer = mem::replace(&mut self.region, id);
+        // The group tells the nodes around it whether a lane was protected.
+        let steps = mem::take(&mut self.draft.steps);
         write(self);
-        self.region = outer;
+        (self.region, self.draft.steps) = (outer, steps);
         for (number, &place) in (1..).zip(self.layout.regions[id].places.iter().rev()) {
             self.layout.places[place].number = number;
         }

@@ -127,6 +127,7 @@ impl Copier<'_, '_> {
             Op::Set { .. }
             | Op::If(..)
             | Op::Begin(..)
+            | Op::Restage(_)
             | Op::Enter(..)
             | Op::Commit(_)
             | Op::TakeOver(_)

@@ -68,9 +68,18 @@ impl Tree {
             return false;
         };
         let mut uses = self.nodes[self.branch(id)].iter().flat_map(Node::uses);
-        value.uses().is_empty()
-            && value.function().is_none()
-            && !uses.any(|used| used.variable == variable && used.is_mutable)
+        value.is_fixed() && !uses.any(|used| used.variable == variable && used.is_mutable)
+    }
+
+    /// If the node holds a fixed value for a subtree, that subtree and the index of the parameter.
+    /// The value is the same in the next run unless that is a `&mut`, which only rustc can tell.
+    pub fn constant_argument(&self, id: NodeId) -> Option<(NodeId, usize)> {
+        let variable = &self.variables[self[id].operands.variable?];
+        let VariableType::OfParameter { index, .. } = variable.rust_type else {
+            return None;
+        };
+        let subtree = self.branch(id).find(|&node| self[node].kind == Kind::Subtree)?;
+        self[id].value()?.is_fixed().then_some((subtree, index))
     }
 
     /// The node's count, duration or arguments, or what it matches or declares, as written.

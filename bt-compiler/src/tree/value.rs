@@ -98,6 +98,11 @@ impl Value {
         if let Source::Function(function) = &self.source { Some(function) } else { None }
     }
 
+    /// Whether it is a literal, a constant or a default.
+    pub fn is_fixed(&self) -> bool {
+        self.function().is_none() && self.uses().is_empty()
+    }
+
     pub fn bounds(&self) -> Option<&[Value; 2]> {
         if let Source::Between(bounds) = &self.source { Some(bounds) } else { None }
     }

@@ -1,6 +1,6 @@
 //! Halting what runs in a region.
 
-use super::region::{Region, put, rarely, running_node};
+use super::region::{Region, put, running_node};
 use super::watch::Watch;
 use crate::Status;
 
@@ -83,19 +83,41 @@ pub fn halt_places<C: ?Sized, R: Halt<C>, W: Watch>(
     watch: W,
     ctx: &mut C,
 ) {
+    halt_places_after(region, memory, first, last, kept, watch, ctx, || {});
+}
+
+/// The same, with what must come before a call of the hooks that is not inlined.
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
+    region: &mut R,
+    memory: &mut R::Memory,
+    first: u16,
+    last: u16,
+    kept: u16,
+    watch: W,
+    ctx: &mut C,
+    before_call: impl FnOnce(),
+) {
     if !R::HAS_HOOKS && !W::ACTIVE && kept == 0 {
         return;
     }
-    if first == last {
-        if region.place() == first {
-            unwind(region, memory, kept, watch, ctx);
+    let place = region.place();
+    // The upper bound tells the optimizer which hooks to leave out of an inlined copy.
+    if place >= first && (R::IS_LARGE || place <= last) {
+        if R::IS_LARGE {
+            before_call();
         }
-    } else if region.place() >= first {
-        rarely();
-        // This tells the optimizer which hooks to leave out of an inlined copy.
-        if R::IS_LARGE || region.place() <= last {
-            unwind(region, memory, kept, watch, ctx);
-        }
+        unwind(region, memory, kept, watch, ctx);
+    }
+}
+
+/// Keeps a staged value on the stack. In a register that outlasts a call, every tick would have
+/// to save and restore that register.
+#[inline(always)]
+pub fn spill<T>(staged: &mut T) {
+    if size_of::<T>() <= 32 && !cfg!(target_os = "none") {
+        core::hint::black_box(staged);
     }
 }
 

@@ -29,7 +29,11 @@ pub trait Takes<const COUNT: usize, C: ?Sized> {}
 pub trait Parameter<const INDEX: usize> {
     /// What the host keeps when it passes a value, and not a variable.
     type Value;
-    const IS_MUTABLE: bool;
+}
+
+/// Whether the tree's parameter is a `&`.
+pub const fn is_shared<N: Machine>(index: usize) -> bool {
+    index >= N::IS_MUTABLE.len() || !N::IS_MUTABLE[index]
 }
 
 /// Nothing has this trait. A tree with parameters asks for it in order to be a `Tree`, which

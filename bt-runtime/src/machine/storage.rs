@@ -24,6 +24,8 @@ pub trait Machine: Sized {
     const TABLE: &'static Table;
     /// Whether it, or a subtree, may hold the nodes above it with an `uninterruptible`.
     const CAN_PROTECT: bool = false;
+    /// For each parameter, or for none if all are `&`.
+    const IS_MUTABLE: &'static [bool] = &[];
 
     fn __storage(&self) -> &Storage<Self>;
     fn __storage_mut(&mut self) -> &mut Storage<Self>;

@@ -30,6 +30,12 @@ impl<'a, R: Region, K: ?Sized, W> Guest<'a, R, K, W> {
     }
 }
 
+/// Whether moving the state out and back costs less than a second copy of the subtree's code.
+#[inline(always)]
+pub const fn is_light<R: Region, W: Watch>() -> bool {
+    !R::HAS_HOOKS && !W::ACTIVE && size_of::<R>() <= 2
+}
+
 #[inline(always)]
 pub fn subtree<N: Subtree<C>, C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
     guest: Guest<'_, N::Root, K, W>,

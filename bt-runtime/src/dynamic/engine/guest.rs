@@ -69,20 +69,22 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
         A: ArgumentsOf<T, C>,
     {
         let Storage { root: state, memory } = tree.__storage_mut();
+        let is_unasked = self.is_unasked;
         match self.reporter {
-            None => arguments.tick_as_guest(subtree::Guest::new(state, memory, Silent, &mut self, false), ctx),
+            None => arguments.tick_as_guest(subtree::Guest::new(state, memory, Silent, &mut self, is_unasked), ctx),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                arguments.tick_as_guest(subtree::Guest::new(state, memory, watch.scheduled(root.schedule), &mut self, false), ctx)
+                arguments.tick_as_guest(subtree::Guest::new(state, memory, watch.scheduled(root.schedule), &mut self, is_unasked), ctx)
             }),
         }
     }
 
     /// An inline tree holds its leaves, and so cannot be ticked through its storage alone.
     pub fn tick_without_arguments<T: Generated<C>>(mut self, tree: &mut T, ctx: &mut C) -> Status {
+        let is_unasked = self.is_unasked;
         match self.reporter {
-            None => tree.tick_with(&mut self, false, Silent, ctx),
+            None => tree.tick_with(&mut self, is_unasked, Silent, ctx),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                tree.tick_with(&mut self, false, watch.scheduled(root.schedule), ctx)
+                tree.tick_with(&mut self, is_unasked, watch.scheduled(root.schedule), ctx)
             }),
         }
     }
