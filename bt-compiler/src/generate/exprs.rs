@@ -29,12 +29,6 @@ impl Site<'_> {
             }
             Expr::Update(function, field, arguments) => self.update(function, *field, &list(arguments)),
             Expr::Lane(region) => self.with_region(*region, ToTokens::to_token_stream),
-            Expr::HaveResults(place) => {
-                let lanes = Content::Lanes(*place);
-                let (own, lanes) = (machine.state_type(lanes), machine.local_name(lanes));
-                let needs = Needs { place: Some(*place), ..Needs::default() };
-                grouped(self.with(&needs, quote!(#own::__have_results(#lanes))))
-            }
             Expr::Value(node, value) => self.value(*node, value, &TokenStream::new()),
             Expr::Item(node, value, index) => {
                 let (index, item) = (self.expr(index), self.value(*node, value, &quote!(__index,)));
@@ -175,7 +169,7 @@ fn grouped(expression: TokenStream) -> TokenStream {
 }
 
 /// Balanced, since rustc recurses through a chain of operators.
-pub fn joined(conditions: &[TokenStream], operator: &TokenStream) -> Option<TokenStream> {
+fn joined(conditions: &[TokenStream], operator: &TokenStream) -> Option<TokenStream> {
     if conditions.len() < 2 {
         return conditions.first().cloned();
     }

@@ -8,6 +8,7 @@ use quote::quote;
 use super::site::Site;
 use super::{Machine, number};
 use crate::ir::{Content, Op, Place, PlaceId, RegionId};
+use crate::kind::Operand;
 
 /// Past this many hooks, a copy wherever something may be halted would outgrow the tree itself.
 const MOST_HOOKS_INLINED: usize = 3;
@@ -32,9 +33,11 @@ impl Machine<'_> {
         let arms: usize = levels.values().map(Vec::len).sum();
         let is_large = self.hooks(id) > MOST_HOOKS_INLINED || arms > MOST_ARMS_INLINED;
         let is_large = is_large.then(|| quote!(const IS_LARGE: __bt::bool = true;));
+        let uses_memory = self.uses_memory(id).map(|it| quote!(const USES_MEMORY: __bt::bool = #it;));
         let levels = levels.values().rev().map(|places| self.halt_level(id, places));
         quote!(#header {
             #is_large
+            #uses_memory
             #[inline(always)]
             fn unwind<__W: __bt::Watch>(
                 __state: &mut Self, __memory: &mut Self::Memory, __kept: __bt::u16, __watch: __W, __ctx: &mut #context,
@@ -91,20 +94,41 @@ impl Machine<'_> {
         quote!(#own => { #ops __bt::Watch::halted(__watch, #node, #first); #stop })
     }
 
-    /// Whether halting may do more than forget a place. Only rustc can tell that of a subtree.
+    /// Whether halting may do more than forget a place.
     pub(super) fn has_hooks(&self, id: RegionId) -> Option<TokenStream> {
         let is_users = |data: &Content| {
             data.field().is_some_and(|field| self.layout.fields[field].value_type.is_users())
         };
         let is_hook = |op: &Op<'_>| !matches!(op, Op::Leave(_) | Op::HaltInside(_));
-        let mut inside = Vec::new();
-        for (_, place) in self.layout.places_of(id) {
-            if place.data.iter().any(is_users) || place.halt.iter().any(is_hook) {
-                return Some(quote!(true));
-            }
-            inside.extend(self.regions_inside(place).into_iter().map(|it| self.state_type(it)));
+        let has_own = |place: &Place<'_>| place.data.iter().any(is_users) || place.halt.iter().any(is_hook);
+        self.here_or_inside(id, has_own, &quote!(Region>::HAS_HOOKS))
+    }
+
+    fn uses_memory(&self, id: RegionId) -> Option<TokenStream> {
+        let uses_own = |place: &Place<'_>| {
+            let is_held_clean_up = self.signature.is_inline && self.tree[place.node].operand() == Operand::CleanUp;
+            let is_of_memory = |op: &Op<'_>| matches!(op, Op::Reset(_) | Op::EndScope(_) | Op::If(..));
+            is_held_clean_up || !place.memory.is_empty() || place.halt.iter().any(is_of_memory)
+        };
+        let context = &self.signature.context;
+        self.here_or_inside(id, uses_own, &quote!(Halt<#context>>::USES_MEMORY))
+    }
+
+    /// A constant for whether `holds` of a place of the region, or `constant` of a region inside
+    /// one. Only rustc can tell that of a subtree. `None` stands for false.
+    fn here_or_inside(
+        &self,
+        id: RegionId,
+        holds: impl Fn(&Place<'_>) -> bool,
+        constant: &TokenStream,
+    ) -> Option<TokenStream> {
+        let places = || self.layout.places_of(id).map(|(_, place)| place);
+        if places().any(holds) {
+            return Some(quote!(true));
         }
-        (!inside.is_empty()).then(|| quote!(__bt::is_any(&[#(<#inside as __bt::Region>::HAS_HOOKS),*])))
+        let inside = places().flat_map(|place| self.regions_inside(place));
+        let inside: Vec<_> = inside.map(|region| self.state_type(region)).collect();
+        (!inside.is_empty()).then(|| quote!(__bt::is_any(&[#(<#inside as __bt::#constant),*])))
     }
 }
 

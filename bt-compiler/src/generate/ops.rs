@@ -115,7 +115,7 @@ impl Site<'_> {
     fn restage(&self, id: PlaceId) -> TokenStream {
         let data = self.machine.layout.places[id].data[0];
         let (name, held) = (self.staged_name(data), self.machine.local_name(data));
-        let take = self.with(&Needs { place: Some(id), ..Needs::default() }, quote!(__bt::take(#held)));
+        let take = self.with(&Needs { place: Some(id), ..Needs::default() }, quote!(__bt::Region::copy(#held)));
         let leave = self.leave(id);
         quote!(#name = #take; #leave)
     }
@@ -203,7 +203,7 @@ impl Site<'_> {
             if spill.is_empty() {
                 quote!(__bt::halt_places(#given);)
             } else {
-                quote!(__bt::halt_places_after(#given, || { #spill });)
+                quote!(__bt::halt_places_after(#given, #[inline(always)] || { #spill });)
             }
         });
         // Outside a scope such a place may stay on record: see `leave` in `machine/region.rs`.

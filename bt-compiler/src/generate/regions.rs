@@ -3,10 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::exprs::joined;
 use super::{Machine, number};
 use crate::ir::{Content, Mark, Place, PlaceId, RegionId};
 use crate::tree::NodeId;
+
+const MOST_PLACES_COPIED: usize = 64;
 
 impl Machine<'_> {
     pub(super) fn region(&self, id: RegionId) -> TokenStream {
@@ -26,7 +27,7 @@ impl Machine<'_> {
         let first = number(region.nodes.start);
         let has_hooks = self.has_hooks(id).map(|it| quote!(const HAS_HOOKS: __bt::bool = #it;));
         let (visit, protection) = (self.visit_inside(id), self.protection_methods(id));
-        let digest = self.digest_region(id);
+        let (digest, copy) = (self.digest_region(id), self.copy_method(id));
         let lanes = self.layout.places_of(id).map(|(place, _)| self.lanes_struct(place));
         quote! {
             #types
@@ -48,8 +49,22 @@ impl Machine<'_> {
                 #visit
                 #protection
                 #digest
+                #copy
             }
         }
+    }
+
+    /// For a tree that can be a subtree, if it is small and holds no data.
+    fn copy_method(&self, id: RegionId) -> Option<TokenStream> {
+        let places = &self.layout.regions[id].places;
+        let is_light = self.layout.places.iter().all(|it| it.data.is_empty() && it.halt.is_empty());
+        let all = places.iter().map(|&place| self.state_at(&quote!(Self), place, &[]));
+        let arms = all.map(|state| quote!(#state => #state,));
+        (is_light && places.len() <= MOST_PLACES_COPIED && !self.signature.is_inline).then(|| quote! {
+            const IS_COPIED: __bt::bool = true;
+            #[inline]
+            fn copy(&self) -> Self { match self { #(#arms)* _ => __bt::Idle::IDLE } }
+        })
     }
 
     /// The innermost node that runs at the place.
@@ -63,13 +78,7 @@ impl Machine<'_> {
         let members = lanes.map(|lane| (self.member(lane), self.state_type(lane)));
         let state = self.idle_struct("Lanes", id, members, &TokenStream::new());
         let memory = (!place.memory.is_empty()).then(|| self.memory_struct(Content::Lanes(id)));
-        // From the last, which is ticked last, so that this mostly stops at once.
-        let lanes: Vec<_> = self.lanes_with_results(id).map(|(_, it)| self.member(Content::Lane(it))).collect();
-        let tests: Vec<_> = lanes.iter().rev().map(|lane| quote!(__bt::has_result(&self.#lane))).collect();
-        let header = self.signature.implement(&self.state_type(Content::Lanes(id)));
-        let all = joined(&tests, &quote!(&&))
-            .map(|all| quote!(#header { #[inline] fn __have_results(&self) -> __bt::bool { #all } }));
-        Some(quote!(#state #memory #all))
+        Some(quote!(#state #memory))
     }
 
     /// The index and the region of each lane that keeps its result.

@@ -165,8 +165,6 @@ pub enum Expr<'t> {
     Update(&'static str, FieldId, Vec<Expr<'t>>),
     /// A reference to the state of a lane.
     Lane(RegionId),
-    /// Whether each lane of the place has its result.
-    HaveResults(PlaceId),
     /// Evaluates the user's code. A duration comes as a `Period`.
     Value(NodeId, &'t Value),
     /// The same for a value that takes an index.

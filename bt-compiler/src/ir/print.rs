@@ -144,7 +144,6 @@ impl Display for Expr<'_> {
                 write!(f, "field{field}.{function}({})", list(arguments))
             }
             Self::Lane(region) => Content::Lane(*region).fmt(f),
-            Self::HaveResults(place) => write!(f, "all of place{place} have results"),
             Self::Value(_, value) => write!(f, "`{}`", value.text),
             Self::Item(_, value, index) => write!(f, "`{}`[{index}]", value.text),
             Self::Clones(node) => write!(f, "clones for #{node}"),

@@ -16,14 +16,15 @@ impl<'t> Builder<'t> {
     }
 
     fn until_all_succeed(&mut self, id: NodeId, place: PlaceId, flow: Flow) {
-        self.lanes_with_results(id, place, |this, status, next| {
-            if status == Success {
-                this.exit(Exit::Branch { condition: Expr::HaveResults(place), yes: flow.success, no: next });
-            } else {
-                this.jump(flow.failure);
-            }
+        self.with_flag(false, |this, goes_on| {
+            let [clear, set] =
+                [false, true].map(|to| Op::Set { target: Expr::Flag(goes_on), value: Expr::Bool(to) });
+            this.op(clear);
+            this.lanes_with_results(id, place, Some(&set), |this, status, next| {
+                this.jump(if status == Success { next } else { flow.failure });
+            });
+            this.exit(Exit::Branch { condition: Expr::Flag(goes_on), yes: flow.running, no: flow.success });
         });
-        self.jump(flow.running);
     }
 
     fn until_decided(&mut self, id: NodeId, place: PlaceId, tally: &Expr<'t>, flow: Flow) {
@@ -32,7 +33,7 @@ impl<'t> Builder<'t> {
         self.set(tally.clone(), Expr::call("Tally::new", [self.value(id), children]));
         // The lanes are not known yet, so their earlier results are counted in a block of its own.
         let earlier = self.end_block();
-        self.lanes_with_results(id, place, |this, status, next| {
+        self.lanes_with_results(id, place, None, |this, status, next| {
             this.follow(count(Expr::Status(status)), Flow::to(flow.success, flow.failure, next));
         });
         self.jump(flow.running);
@@ -47,6 +48,7 @@ impl<'t> Builder<'t> {
         &mut self,
         id: NodeId,
         place: PlaceId,
+        if_running: Option<&Op<'t>>,
         mut after: impl FnMut(&mut Self, Finished, Target),
     ) {
         for &child in &self.tree[id].children {
@@ -73,6 +75,7 @@ impl<'t> Builder<'t> {
                 this.op(rarely);
                 this.jump(next);
                 this.put(own.running);
+                if_running.into_iter().for_each(|op| this.op(op.clone()));
                 this.return_to(id);
             });
             self.put(next);

@@ -1,12 +1,15 @@
 //! Halting what runs in a region.
 
-use super::region::{Region, put, running_node};
+use super::region::{Region, is_among, running_node};
+use super::state::Idle;
 use super::watch::Watch;
 use crate::Status;
 
 pub trait Halt<C: ?Sized>: Region {
     /// Whether `unwind` is too large for a copy wherever something may be halted.
     const IS_LARGE: bool = false;
+    /// If not, it may be given any memory.
+    const USES_MEMORY: bool = false;
 
     /// Halts the running place and then each scope around it, until the place is `kept`. Nobody
     /// reads the status.
@@ -49,12 +52,11 @@ fn unwind<C: ?Sized, R: Halt<C>, W: Watch>(
     }
     if !R::IS_LARGE {
         R::unwind(region, memory, kept, watch, ctx);
-        return;
-    }
-    unwind_apart(region, ctx, (kept, watch), memory);
-    if kept == 0 {
-        // It is idle already, but the optimizer does not know that.
-        put(region, R::idle());
+    } else if R::USES_MEMORY {
+        unwind_apart(region, ctx, (kept, watch), memory);
+    } else {
+        // The address of the memory would take a register in every tick.
+        unwind_apart_without_memory(region, ctx, (kept, watch));
     }
 }
 
@@ -67,6 +69,16 @@ seldom_called! {
         memory: &mut R::Memory,
     ) {
         R::unwind(region, memory, kept, watch, ctx);
+    }
+}
+
+seldom_called! {
+    fn unwind_apart_without_memory<C: ?Sized, R: Halt<C>, W: Watch>(
+        region: &mut R,
+        ctx: &mut C,
+        (kept, watch): (u16, W),
+    ) {
+        R::unwind(region, &mut R::Memory::idle(), kept, watch, ctx);
     }
 }
 
@@ -99,12 +111,12 @@ pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
     ctx: &mut C,
     before_call: impl FnOnce(),
 ) {
-    if !R::HAS_HOOKS && !W::ACTIVE && kept == 0 {
+    if first > last || (!R::HAS_HOOKS && !W::ACTIVE && kept == 0) {
         return;
     }
-    let place = region.place();
     // The upper bound tells the optimizer which hooks to leave out of an inlined copy.
-    if place >= first && (R::IS_LARGE || place <= last) {
+    let is_running = if R::IS_LARGE { region.place() >= first } else { is_among(region, first, last) };
+    if is_running {
         if R::IS_LARGE {
             before_call();
         }

@@ -18,9 +18,17 @@ pub trait Region: Idle {
     const NODES: &'static [u16];
     /// Whether halting may take more than forgetting the place.
     const HAS_HOOKS: bool = false;
+    /// Whether it is no more than its place, and [`copy`](Self::copy) works.
+    const IS_COPIED: bool = false;
 
     /// The place that runs; 0 when idle.
     fn place(&self) -> u16;
+
+    #[inline(always)]
+    #[must_use]
+    fn copy(&self) -> Self {
+        Self::IDLE
+    }
 
     /// Whether an `uninterruptible` in it holds the nodes above it.
     #[inline(always)]

@@ -30,10 +30,10 @@ impl<'a, R: Region, K: ?Sized, W> Guest<'a, R, K, W> {
     }
 }
 
-/// Whether moving the state out and back costs less than a second copy of the subtree's code.
+/// Whether copying the state costs less than a second copy of the subtree's code.
 #[inline(always)]
 pub const fn is_light<R: Region, W: Watch>() -> bool {
-    !R::HAS_HOOKS && !W::ACTIVE && size_of::<R>() <= 2
+    R::IS_COPIED && !W::ACTIVE
 }
 
 #[inline(always)]

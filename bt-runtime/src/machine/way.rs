@@ -4,7 +4,7 @@ use core::any::Any;
 use core::mem;
 
 use super::halt::{Halt, halt_places};
-use super::region::Region;
+use super::region::{Region, put};
 use super::state::Idle;
 use super::watch::{Watch, note_effect};
 use crate::Status;
@@ -62,7 +62,7 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
     ///
     /// All such hooks have one type, so that a subtree is compiled twice and not for each use.
     #[inline(always)]
-    pub fn tick_ahead<C: ?Sized, M: Idle>(
+    pub fn tick_ahead<C: ?Sized, M>(
         self,
         own: impl Fn(&mut R::Memory) -> &mut M,
         tick: impl FnOnce(&mut M, &mut dyn MakeWay<C>) -> Status,
@@ -71,9 +71,12 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         R: Halt<C>,
         K: MakeWay<C>,
     {
-        let part = mem::replace(own(self.memory), M::idle());
-        let mut lent = Lent { rivals: self, part, own };
-        tick(&mut lent.part, &mut lent.rivals)
+        let Self { region, memory, last, kept, outer, watch } = self;
+        let mut both = Memories { real: memory, spare: R::Memory::idle(), own, is_swapped: R::USES_MEMORY };
+        both.swap();
+        let (part, memory) =
+            if R::USES_MEMORY { (&mut both.spare, &mut *both.real) } else { (&mut *both.real, &mut both.spare) };
+        tick((both.own)(part), &mut Rivals { region, memory, last, kept, outer, watch })
     }
 }
 
@@ -83,6 +86,10 @@ impl<C: ?Sized, R: Halt<C>, K: MakeWay<C> + ?Sized, W: Watch> MakeWay<C> for Riv
         self.outer.make_way(ctx);
         let first = self.kept.wrapping_add(1);
         halt_places(self.region, self.memory, first, self.last, self.kept, self.watch, ctx);
+        if self.kept == 0 {
+            // It holds nothing by now. This tells the optimizer that no second halt is needed.
+            put(self.region, R::idle());
+        }
     }
 
     #[inline(always)]
@@ -91,17 +98,27 @@ impl<C: ?Sized, R: Halt<C>, K: MakeWay<C> + ?Sized, W: Watch> MakeWay<C> for Riv
     }
 }
 
-/// Halting a rival needs the whole memory, so a part cannot be in it while that part is in use. It
-/// goes back even if a leaf panics.
-struct Lent<'a, R: Region, K: ?Sized, W, M, F: Fn(&mut R::Memory) -> &mut M> {
-    rivals: Rivals<'a, R, K, W>,
-    part: M,
+/// If halting a rival needs the memory, the part that is in use meanwhile is moved to a spare one.
+struct Memories<'a, T, M, F: Fn(&mut T) -> &mut M> {
+    real: &'a mut T,
+    spare: T,
     own: F,
+    is_swapped: bool,
 }
 
-impl<R: Region, K: ?Sized, W, M, F: Fn(&mut R::Memory) -> &mut M> Drop for Lent<'_, R, K, W, M, F> {
+impl<T, M, F: Fn(&mut T) -> &mut M> Memories<'_, T, M, F> {
+    #[inline(always)]
+    fn swap(&mut self) {
+        if self.is_swapped {
+            mem::swap((self.own)(self.real), (self.own)(&mut self.spare));
+        }
+    }
+}
+
+/// The part goes back even if a leaf panics.
+impl<T, M, F: Fn(&mut T) -> &mut M> Drop for Memories<'_, T, M, F> {
     #[inline(always)]
     fn drop(&mut self) {
-        mem::swap((self.own)(self.rivals.memory), &mut self.part);
+        self.swap();
     }
 }
