@@ -1,7 +1,7 @@
 //! `parallel`, `race` and `custom`, each of whose children is a lane.
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, PlaceId, Places, RegionId, Target};
+use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, PlaceId, RegionId, Target};
 use crate::tree::Finished::{self, Failure, Success};
 use crate::tree::NodeId;
 
@@ -57,13 +57,11 @@ impl<'t> Builder<'t> {
                 let own = Flow::to(this.label(child), this.label(child), this.label(child));
                 let results = [Success, Failure]
                     .map(|status| (status, this.place_beside(child, Mark::Result(status), own)));
-                let (own, finished) = (this.when_idle(child, own), this.label(child));
-                for (_, result) in results {
-                    this.add_way_to(Places::One(result), finished, own);
-                }
+                let own = this.when_idle(child, own);
                 // So that a lane that runs is found by the first comparison.
-                let rarely = Op::Do(Expr::call("rarely", []));
-                this.op(rarely.clone());
+                this.op(Op::Do(Expr::call("rarely", [])));
+                let has_result = Expr::call("has_result", [Expr::Lane(this.region)]);
+                this.leave_if(child, has_result, |this| this.jump(next));
                 this.node(child, own);
                 for (status, result) in results {
                     this.put(own.on(status));
@@ -71,9 +69,6 @@ impl<'t> Builder<'t> {
                     this.op(Op::Enter(result, Vec::new()));
                     after(this, status, next);
                 }
-                this.put(finished);
-                this.op(rarely);
-                this.jump(next);
                 this.put(own.running);
                 if_running.into_iter().for_each(|op| this.op(op.clone()));
                 this.return_to(id);

@@ -16,7 +16,7 @@ use crate::ir::{
 const TEST: usize = 2;
 const TABLE: usize = 5;
 /// Each copied question is the user's code once more.
-const MOST_QUESTIONS: usize = 8;
+const MOST_QUESTIONS: usize = 10;
 
 pub fn run(layout: &Layout<'_>, region: RegionId, code: &mut Code<'_>) {
     let room = MOST_QUESTIONS_UNSPLIT.saturating_sub(questions(&code.blocks) + 2);
@@ -97,7 +97,7 @@ impl Copier<'_, '_> {
         let is_above = self.layout.tree.branch(block.node).contains(&self.layout.places[self.place].node);
         let is_guard = matches!(
             copy.exit,
-            Exit::Jump(_) | Exit::IfSome { .. } | Exit::Branch { condition: Expr::Value(..), .. }
+            Exit::Jump(_) | Exit::IfSome { .. } | Exit::Branch { .. } | Exit::Status { .. }
         );
         (block.staged.is_empty() && (is_above || is_guard)).then_some((copy, saved))
     }
