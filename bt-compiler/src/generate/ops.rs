@@ -72,6 +72,7 @@ impl Site<'_> {
                 is_spared.map_or(halt.clone(), |is_spared| quote!(if !#is_spared { #halt }))
             }
             Op::HaltInside(place) => self.halt_inside(*place),
+            Op::ReadAgain => quote!(__bt::read_again();),
             Op::StartTask(place) => self.start_task(*place),
             Op::HaltTask(place) => self.halt_task(*place),
             Op::HaltControl(place, field) => {

@@ -138,6 +138,8 @@ pub enum Op<'t> {
     },
     /// Halts the subtree or the lanes that the place holds.
     HaltInside(PlaceId),
+    /// Has the optimizer forget the places that it has read.
+    ReadAgain,
     StartTask(PlaceId),
     HaltTask(PlaceId),
     HaltControl(PlaceId, FieldId),

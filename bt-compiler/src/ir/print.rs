@@ -120,6 +120,7 @@ impl Display for Op<'_> {
                 write!(f, " ({halting:?})")
             }
             Self::HaltInside(place) => write!(f, "halt inside place{place}"),
+            Self::ReadAgain => f.write_str("read again"),
             Self::StartTask(place) => write!(f, "start the task of place{place}"),
             Self::HaltTask(place) => write!(f, "halt the task of place{place}"),
             Self::HaltControl(_, field) => write!(f, "halt field{field}"),

@@ -138,7 +138,11 @@ impl<'t> Builder<'t> {
         };
         self.with_detours(id, flow, tick, |this, status| {
             this.return_to(id);
-            this.op(Op::HaltInside(place));
+            let needs_all = this.layout.places[place].checks.iter().any(|it| matches!(it, Check::Undecided(None)));
+            if !(needs_all && status == Success) {
+                this.op(Op::ReadAgain);
+                this.op(Op::HaltInside(place));
+            }
             this.op(Op::Leave(place));
             this.op(Op::Report(id, Some(status)));
         });

@@ -135,6 +135,7 @@ impl Copier<'_, '_> {
             | Op::Leave(_)
             | Op::LeaveAfter(..)
             | Op::HaltInside(_)
+            | Op::ReadAgain
             | Op::StartTask(_)
             | Op::HaltTask(_)
             | Op::HaltControl(..)

@@ -47,7 +47,7 @@ fn copy<'t>(layout: &Layout<'_>, original: &Block<'t>, mut staged: Staged) -> (B
         let is_needed = if staged.is_empty() {
             !matches!(op, Op::Commit(_))
         } else {
-            !matches!(op, Op::Halt { .. } | Op::If(Expr::IsRunning(_), _))
+            !matches!(op, Op::Halt { .. } | Op::ReadAgain | Op::If(Expr::IsRunning(_), _))
         };
         staged.apply(layout, op);
         is_needed

@@ -1,6 +1,6 @@
 //! Halting what runs in a region.
 
-use super::region::{Region, is_among, running_node};
+use super::region::{Region, is_among, rarely, running_node};
 use super::state::Idle;
 use super::watch::Watch;
 use crate::Status;
@@ -117,6 +117,7 @@ pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
     // The upper bound tells the optimizer which hooks to leave out of an inlined copy.
     let is_running = if R::IS_LARGE { region.place() >= first } else { is_among(region, first, last) };
     if is_running {
+        rarely();
         if R::IS_LARGE {
             before_call();
         }

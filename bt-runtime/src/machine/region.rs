@@ -2,6 +2,7 @@
 
 use core::hash::Hasher;
 use core::mem;
+use core::sync::atomic::{Ordering, compiler_fence};
 
 use super::state::{Idle, Memory};
 use super::watch::Watch;
@@ -154,6 +155,13 @@ pub const fn is_any(mut flags: &[bool]) -> bool {
         flags = rest;
     }
     !flags.is_empty()
+}
+
+/// Makes the optimizer read the state anew from here on. It would otherwise carry the places that
+/// it has seen in registers, through every tick, for the few that come here. It is no instruction.
+#[inline(always)]
+pub fn read_again() {
+    compiler_fence(Ordering::SeqCst);
 }
 
 /// Tells the optimizer that the way here is seldom taken.
