@@ -19,9 +19,9 @@ pub use bt_macros::{bt, bt_dyn};
 
 pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{
-    arguments::*, custom::*, future::*, gate::*, halt::*, inline::*,
-    inline_arguments::*, leaf::*, nodes::*, parameters::*, pinning::*, readings::*, region::*,
-    state::*, storage::*, subtree::*, timer::*, unit::*, watch::*, way::*,
+    arguments::*, custom::*, future::*, gate::*, halt::*, inline::*, inline_arguments::*, leaf::*,
+    nodes::*, parameters::*, pinning::*, readings::*, region::*, state::*, storage::*, subtree::*,
+    timer::*, unit::*, watch::*, way::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;

@@ -212,9 +212,7 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let result = value.result_type(&own);
 
     if value.is_task_with() {
-        let call = |method| {
-            quote!(let __passed = { #body }; __bt::task_with::<#own, _, _>(__task, __ctx, #method))
-        };
+        let call = |method| quote!(let __passed = { #body }; __bt::task_with::<#own, _, _>(__task, __ctx, #method));
         let method = quote!(__bt::Call::new(__is_start, __passed));
         // The same call, never made, gives the type of the arguments. So it raises no other error.
         let references = reference_types(tree, &value.borrows());
@@ -241,7 +239,8 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let index = value.has_index().then(|| quote!(__index,));
     let parameters: Vec<_> =
         value.has_index().then(index_parameter).into_iter().chain([variables]).collect();
-    let typed = typed(value, &parameters, &result, &quote!(move |__ctx, #index #pattern| { #body }));
+    let typed =
+        typed(value, &parameters, &result, &quote!(move |__ctx, #index #pattern| { #body }));
     quote!({ #prepare #typed })
 }
 

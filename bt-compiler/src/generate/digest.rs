@@ -13,7 +13,8 @@ impl Machine<'_> {
             own.map(move |&field| self.holding(id, field))
         });
         let write = |(_, state)| quote!(__bt::digest_region(#state, __digest););
-        let inside = self.match_inside(id, |all| Some(all.into_iter().map(write).collect()), &quote!());
+        let inside =
+            self.match_inside(id, |all| Some(all.into_iter().map(write).collect()), &quote!());
         method(&quote!(#(if let #fields = self { __bt::Hash::hash(__held, __digest); })* #inside))
     }
 

@@ -15,8 +15,7 @@ impl Writer<'_> {
         match exit {
             Exit::Jump(target) => self.jump(*target),
             Exit::Branch { condition, yes, no } => {
-                let (condition, yes, no) =
-                    (site.expr(condition), self.jump(*yes), self.jump(*no));
+                let (condition, yes, no) = (site.expr(condition), self.jump(*yes), self.jump(*no));
                 match (yes.is_empty(), no.is_empty()) {
                     (_, true) => quote!(if #condition { #yes }),
                     (true, false) => quote!(if !#condition { #no }),

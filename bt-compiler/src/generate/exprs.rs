@@ -27,7 +27,9 @@ impl Site<'_> {
                 let (needs, own) = self.field(*field);
                 self.with(&needs, own)
             }
-            Expr::Update(function, field, arguments) => self.update(function, *field, &list(arguments)),
+            Expr::Update(function, field, arguments) => {
+                self.update(function, *field, &list(arguments))
+            }
             Expr::Lane(region) => self.with_region(*region, ToTokens::to_token_stream),
             Expr::Value(node, value) => self.value(*node, value, &TokenStream::new()),
             Expr::Item(node, value, index) => {
@@ -82,13 +84,17 @@ impl Site<'_> {
                 quote!(&mut #inner)
             }
             Expr::All(conditions) => joined(&list(conditions), &quote!(&&)).unwrap_or(quote!(true)),
-            Expr::Any(conditions) => joined(&list(conditions), &quote!(||)).unwrap_or(quote!(false)),
+            Expr::Any(conditions) => {
+                joined(&list(conditions), &quote!(||)).unwrap_or(quote!(false))
+            }
             Expr::Not(inner) => {
                 let inner = self.expr(inner);
                 quote!(!#inner)
             }
             Expr::TickTask(place) => self.tick_task(*place),
-            Expr::TickInside { place, is_unasked, tick } => self.tick_inside(*place, is_unasked, tick),
+            Expr::TickInside { place, is_unasked, tick } => {
+                self.tick_inside(*place, is_unasked, tick)
+            }
             Expr::TickSubtree(node) => self.tick_subtree(*node),
             Expr::TickLane(region) => self.tick_lane(*region),
             Expr::TickControl { place, field, make } => {
@@ -101,14 +107,17 @@ impl Site<'_> {
     pub fn field(&self, id: FieldId) -> (Needs, TokenStream) {
         let content = Content::Field(id);
         let (name, member) = (self.machine.local_name(content), self.machine.member(content));
-        let own = self.machine.layout.fields[id].place.map_or(quote!(__memory.#member), |_| quote!(*#name));
+        let own = self.machine.layout.fields[id]
+            .place
+            .map_or(quote!(__memory.#member), |_| quote!(*#name));
         (Needs { field: Some(id), ..Needs::default() }, own)
     }
 
     /// The arguments come first, since they may need the state too.
     fn update(&self, function: &str, field: FieldId, arguments: &[TokenStream]) -> TokenStream {
         let (needs, own) = self.field(field);
-        let names: Vec<_> = (0..arguments.len()).map(|at| format_ident!("__argument{at}")).collect();
+        let names: Vec<_> =
+            (0..arguments.len()).map(|at| format_ident!("__argument{at}")).collect();
         let update = self.with(&needs, call(function, &[quote!(&mut #own #(, #names)*)]));
         quote!(({ #(let #names = #arguments;)* #update }))
     }
@@ -165,7 +174,11 @@ fn call(function: &str, arguments: &[TokenStream]) -> TokenStream {
 /// A block in brackets, so that it can be an operand anywhere.
 fn grouped(expression: TokenStream) -> TokenStream {
     let first = expression.clone().into_iter().next();
-    if matches!(first, Some(proc_macro2::TokenTree::Group(_))) { quote!((#expression)) } else { expression }
+    if matches!(first, Some(proc_macro2::TokenTree::Group(_))) {
+        quote!((#expression))
+    } else {
+        expression
+    }
 }
 
 /// Balanced, since rustc recurses through a chain of operators.

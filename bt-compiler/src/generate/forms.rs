@@ -24,7 +24,14 @@ pub fn named(
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);
     let Gates { aliases, items: gates } = Gates::new(tree, form, signature.has_concrete_context());
-    let leaves = Leaves::new(tree, Form::Named { context: signature.context.clone(), aliases, root: signature.helper_type("State", 0) });
+    let leaves = Leaves::new(
+        tree,
+        Form::Named {
+            context: signature.context.clone(),
+            aliases,
+            root: signature.helper_type("State", 0),
+        },
+    );
     let is_loadable = !attributes.conditions_of("Deserialize").is_empty();
     let machine = Machine { tree, layout: lower(tree, is_loadable), signature, leaves };
     let (on_struct, on_code, bounds) =
@@ -84,8 +91,10 @@ pub fn inline(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream 
         (machine.signature.tree_type(), machine.signature.declare(&machine.signature.name));
     let inherent = machine.signature.implement(&own);
     let (items, machine_trait) = (machine.items(), machine.machine_trait());
-    let (traits, clean_ups) =
-        (machine.tree_traits(&quote!(, &mut self.leaves)), machine.move_clean_ups(Content::Lane(0), &quote!(__state.memory)));
+    let (traits, clean_ups) = (
+        machine.tree_traits(&quote!(, &mut self.leaves)),
+        machine.move_clean_ups(Content::Lane(0), &quote!(__state.memory)),
+    );
     let items = quote! {
         #items
         struct #declared { state: __bt::Storage<Self>, leaves: __L }

@@ -25,7 +25,8 @@ impl Writer<'_> {
     fn first_function(&mut self) -> TokenStream {
         let (machine, code) = (self.machine, self.code);
         let others = (1..code.flags).map(|_| quote!(false));
-        let flags = (code.flags > 0).then(|| quote!(let mut __flags = [__is_unasked #(, #others)*];));
+        let flags =
+            (code.flags > 0).then(|| quote!(let mut __flags = [__is_unasked #(, #others)*];));
         let count = number(code.tallies);
         let tallies =
             (code.tallies > 0).then(|| quote!(let mut __tallies = [__bt::Tally::UNUSED; #count];));
@@ -57,7 +58,8 @@ impl Writer<'_> {
             variants.push(generic.as_ref().map_or(quote!(#name), |it| quote!(#name(#it))));
             generics.extend(generic);
         }
-        let (entry, [flags, tallies]) = (self.helper("Entry", part), [code.flags, code.tallies].map(number));
+        let (entry, [flags, tallies]) =
+            (self.helper("Entry", part), [code.flags, code.tallies].map(number));
         let flags = (code.flags > 0).then(|| quote!(, mut __flags: [__bt::bool; #flags]));
         let tallies = (code.tallies > 0).then(|| quote!(, mut __tallies: [__bt::Tally; #tallies]));
         let parameters = machine.signature.tick_parameters(self.needs_hook());
@@ -69,11 +71,17 @@ impl Writer<'_> {
         quote!(#repr enum #entry<#(#generics),*> { #(#variants,)* } #function)
     }
 
-    fn function(&mut self, part: usize, parameters: &TokenStream, locals: &TokenStream) -> TokenStream {
+    fn function(
+        &mut self,
+        part: usize,
+        parameters: &TokenStream,
+        locals: &TokenStream,
+    ) -> TokenStream {
         let (machine, signature) = (self.machine, &self.machine.signature);
         let own_generics = signature.method_parameters();
         let generics = signature.tick_generics(part == 0 || self.needs_hook());
-        let (state, env) = (machine.region_type(self.region), machine.env(self.region).parameters());
+        let (state, env) =
+            (machine.region_type(self.region), machine.env(self.region).parameters());
         let memory = self.passes_memory(part).then(|| {
             let memory = machine.memory_type(Content::Lane(self.region));
             quote!(__memory: &mut #memory,)
@@ -161,7 +169,8 @@ impl Writer<'_> {
     /// A jump to a block of a later part.
     pub fn call(&mut self, part: usize, block: usize) -> TokenStream {
         self.entries[part].insert(block);
-        let entry = self.entry(part, block, &self.names(&self.data(&self.code.blocks[block].staged)));
+        let entry =
+            self.entry(part, block, &self.names(&self.data(&self.code.blocks[block].staged)));
         let memory = self.passes_memory(part).then(|| quote!(__memory,));
         let hook = self.needs_hook().then(|| quote!(, __hook));
         let flags = (self.code.flags > 0).then(|| quote!(, __flags));

@@ -32,8 +32,13 @@ impl Machine<'_> {
         }
         let arms: usize = levels.values().map(Vec::len).sum();
         let is_large = self.hooks(id) > MOST_HOOKS_INLINED || arms > MOST_ARMS_INLINED;
-        let is_large = is_large.then(|| quote!(const IS_LARGE: __bt::bool = true;));
-        let uses_memory = self.uses_memory(id).map(|it| quote!(const USES_MEMORY: __bt::bool = #it;));
+        let is_large = is_large.then(|| {
+            quote!(
+                const IS_LARGE: __bt::bool = true;
+            )
+        });
+        let uses_memory =
+            self.uses_memory(id).map(|it| quote!(const USES_MEMORY: __bt::bool = #it;));
         let levels = levels.values().rev().map(|places| self.halt_level(id, places));
         quote!(#header {
             #is_large
@@ -80,7 +85,8 @@ impl Machine<'_> {
 
     fn halt_arm(&self, region: RegionId, id: PlaceId) -> TokenStream {
         let (place, leave) = (&self.layout.places[id], [Op::Leave(id)]);
-        let ops = Site::new(self, region).ops(if place.halt.is_empty() { &leave } else { &place.halt });
+        let ops =
+            Site::new(self, region).ops(if place.halt.is_empty() { &leave } else { &place.halt });
         let scope = place.scope.map(|scope| &self.layout.places[scope]);
         let first = scope.map_or(self.layout.regions[region].nodes.start, |scope| scope.node + 1);
         let [own, node, first] = [place.number, self.running_node(place), first].map(number);
@@ -100,14 +106,17 @@ impl Machine<'_> {
             data.field().is_some_and(|field| self.layout.fields[field].value_type.is_users())
         };
         let is_hook = |op: &Op<'_>| !matches!(op, Op::Leave(_) | Op::HaltInside(_));
-        let has_own = |place: &Place<'_>| place.data.iter().any(is_users) || place.halt.iter().any(is_hook);
-        self.here_or_inside(id, has_own, &quote!(Region>::HAS_HOOKS))
+        let has_own =
+            |place: &Place<'_>| place.data.iter().any(is_users) || place.halt.iter().any(is_hook);
+        self.here_or_inside(id, has_own, &quote!(Region > ::HAS_HOOKS))
     }
 
     fn uses_memory(&self, id: RegionId) -> Option<TokenStream> {
         let uses_own = |place: &Place<'_>| {
-            let is_held_clean_up = self.signature.is_inline && self.tree[place.node].operand() == Operand::CleanUp;
-            let is_of_memory = |op: &Op<'_>| matches!(op, Op::Reset(_) | Op::EndScope(_) | Op::If(..));
+            let is_held_clean_up =
+                self.signature.is_inline && self.tree[place.node].operand() == Operand::CleanUp;
+            let is_of_memory =
+                |op: &Op<'_>| matches!(op, Op::Reset(_) | Op::EndScope(_) | Op::If(..));
             is_held_clean_up || !place.memory.is_empty() || place.halt.iter().any(is_of_memory)
         };
         let context = &self.signature.context;

@@ -110,7 +110,8 @@ impl<'a> Writer<'a> {
 
     fn block(&mut self, block: usize) -> TokenStream {
         let block = &self.code.blocks[block];
-        let mut site = Site { staged: block.staged.clone(), ..Site::new(self.machine, self.region) };
+        let mut site =
+            Site { staged: block.staged.clone(), ..Site::new(self.machine, self.region) };
         let (ops, exit) = (site.ops(&block.ops), self.exit(&block.exit, &site));
         quote!(#ops #exit)
     }

@@ -224,11 +224,12 @@ impl<'t> Leaves<'t> {
         }
         let with = self.tree[id].value().filter(|value| value.is_task_with());
         let variables = lent(&with.map(Value::borrows).unwrap_or_default());
-        let function = match with.map(|value| (self.function(id, value), self.held(Key::Value(value.id)))) {
-            None => quote!(__bt::task::<#own, #context>),
-            Some((Some(function), _)) => function,
-            Some((None, held)) => return self.call_held_task(id, call, task, held, &variables),
-        };
+        let function =
+            match with.map(|value| (self.function(id, value), self.held(Key::Value(value.id)))) {
+                None => quote!(__bt::task::<#own, #context>),
+                Some((Some(function), _)) => function,
+                Some((None, held)) => return self.call_held_task(id, call, task, held, &variables),
+            };
         match call {
             TaskCall::Start => quote!(#function(#task, __ctx, __bt::Call::Start(#variables))),
             TaskCall::Tick => {
@@ -251,7 +252,9 @@ impl<'t> Leaves<'t> {
         let leaf = path.map(|path| &path.rust_type);
         match call {
             TaskCall::Start => quote!(__bt::CallsTask::call(#held, __ctx, #task, true, #variables)),
-            TaskCall::Tick => quote!(__bt::tick_held_task(#held, #task, __watch, __ctx, #variables)),
+            TaskCall::Tick => {
+                quote!(__bt::tick_held_task(#held, #task, __watch, __ctx, #variables))
+            }
             TaskCall::Halt => quote!(<#leaf as __bt::HaltsTask<__C>>::halt(#task, __ctx)),
         }
     }

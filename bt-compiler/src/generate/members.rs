@@ -87,7 +87,8 @@ impl Machine<'_> {
     }
 
     pub(super) fn has_memory(&self, region: RegionId) -> bool {
-        !self.layout.regions[region].memory.is_empty() || self.held_clean_ups(region).next().is_some()
+        !self.layout.regions[region].memory.is_empty()
+            || self.held_clean_ups(region).next().is_some()
     }
 
     /// The memory of a region, or of all the lanes of a place.
@@ -97,22 +98,26 @@ impl Machine<'_> {
             contents.iter().map(|&it| (self.member(it), self.memory_type(it))).collect();
         let (role, index) = match of {
             Content::Lane(region) => {
-                members.extend(self.held_clean_ups(region).map(|(node, Path { rust_type, .. })| {
-                    (clean_up_name(node), quote!(__bt::Option<<#rust_type as __bt::Optional>::Value>))
-                }));
+                members.extend(self.held_clean_ups(region).map(
+                    |(node, Path { rust_type, .. })| {
+                        (
+                            clean_up_name(node),
+                            quote!(__bt::Option<<#rust_type as __bt::Optional>::Value>),
+                        )
+                    },
+                ));
                 ("Memory", region)
             }
             Content::Lanes(index) | Content::Field(index) | Content::Subtree(index) => {
                 ("LanesMemory", index)
             }
         };
-        let method = |name: TokenStream, body: TokenStream| {
-            quote!(#[inline] fn #name(&mut self) { let __memory = self; #body })
-        };
+        let method = |name: TokenStream, body: TokenStream| quote!(#[inline] fn #name(&mut self) { let __memory = self; #body });
         let reset = method(quote!(reset), contents.iter().map(|&it| self.reset(it)).collect());
         let scoped = contents.iter().filter(|&&member| self.layout.is_scoped(member));
         let end_scope = Some(scoped.map(|&it| self.end_scope(it)).collect::<TokenStream>());
-        let end_scope = end_scope.filter(|it| !it.is_empty()).map(|it| method(quote!(end_scope), it));
+        let end_scope =
+            end_scope.filter(|it| !it.is_empty()).map(|it| method(quote!(end_scope), it));
         let (own, digest) = (self.signature.helper_type(role, index), self.digest_memory(contents));
         let header = self.signature.implement(&quote!(__bt::Memory for #own));
         let declaration = self.idle_struct(role, index, members.into_iter(), &reset);
@@ -145,9 +150,12 @@ impl Machine<'_> {
         let signature = &self.signature;
         let marker = signature.marker().map(|marker| (format_ident!("marker"), marker));
         let (names, types): (Vec<_>, Vec<_>) = members.chain(marker).unzip();
-        let (declared, own) =
-            (signature.declare(&signature.helper_name(role, index)), signature.helper_type(role, index));
-        let (header, derives) = (signature.implement(&quote!(__bt::Idle for #own)), &signature.derives);
+        let (declared, own) = (
+            signature.declare(&signature.helper_name(role, index)),
+            signature.helper_type(role, index),
+        );
+        let (header, derives) =
+            (signature.implement(&quote!(__bt::Idle for #own)), &signature.derives);
         // The root's is in the traits of the tree.
         let visibility = (role == "Memory" && index == 0).then_some(&signature.visibility);
         quote! {

@@ -34,7 +34,10 @@ impl Machine<'_> {
 
     fn enter_and_leave(&self, id: PlaceId, scope: PlaceId) -> TokenStream {
         let names = |letter: char, count| {
-            (0..count).map(|index| format_ident!("__{letter}{index}")).map(|name| quote!(#name)).collect()
+            (0..count)
+                .map(|index| format_ident!("__{letter}{index}"))
+                .map(|name| quote!(#name))
+                .collect()
         };
         let kept: Vec<_> = names('k', self.members(scope).len());
         let own: Vec<_> = names('n', self.own_members(id).len());
@@ -60,8 +63,9 @@ impl Machine<'_> {
     /// What the method for a field of a scope gives: a variable comes with those around it, since
     /// one call may need several.
     pub(super) fn found_with(&self, place: PlaceId, field: FieldId) -> Vec<FieldId> {
-        let is_variable =
-            |&field: &FieldId| matches!(self.layout.fields[field].value_type, FieldType::Variable(_));
+        let is_variable = |&field: &FieldId| {
+            matches!(self.layout.fields[field].value_type, FieldType::Variable(_))
+        };
         if !is_variable(&field) {
             return vec![field];
         }

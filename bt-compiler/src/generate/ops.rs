@@ -52,7 +52,8 @@ impl Site<'_> {
             Op::Begin(place, values) | Op::Enter(place, values) => self.enter(*place, values),
             Op::Restage(place) => self.restage(*place),
             Op::Commit(_) => {
-                let commit = self.staged.is_committed_by(layout, op).then(|| self.commit_at_pause());
+                let commit =
+                    self.staged.is_committed_by(layout, op).then(|| self.commit_at_pause());
                 quote!(#commit)
             }
             Op::TakeOver(place) if self.staged.is_committed_by(layout, op) => {
@@ -61,7 +62,8 @@ impl Site<'_> {
             }
             Op::TakeOver(place) => self.take_over(*place),
             Op::MakeWay(place) => {
-                let own = if self.staged.is_empty() { self.displace(*place) } else { self.commit() };
+                let own =
+                    if self.staged.is_empty() { self.displace(*place) } else { self.commit() };
                 quote!(__bt::make_way(__hook, __watch, __ctx); #own)
             }
             Op::Leave(place) => self.leave(*place),
@@ -116,7 +118,10 @@ impl Site<'_> {
     fn restage(&self, id: PlaceId) -> TokenStream {
         let data = self.machine.layout.places[id].data[0];
         let (name, held) = (self.staged_name(data), self.machine.local_name(data));
-        let take = self.with(&Needs { place: Some(id), ..Needs::default() }, quote!(__bt::Region::copy(#held)));
+        let take = self.with(
+            &Needs { place: Some(id), ..Needs::default() },
+            quote!(__bt::Region::copy(#held)),
+        );
         let leave = self.leave(id);
         quote!(#name = #take; #leave)
     }

@@ -50,8 +50,14 @@ impl Machine<'_> {
                     if *is_mutable { quote!(MutableArgument) } else { quote!(SharedArgument) };
                 parse_quote!(#name: __bt::#bound<'argument, #rust_type>)
             });
-        let generics: Vec<GenericParam> =
-            self.signature.context_parameters.iter().cloned().chain([parse_quote!('argument)]).chain(generics).collect();
+        let generics: Vec<GenericParam> = self
+            .signature
+            .context_parameters
+            .iter()
+            .cloned()
+            .chain([parse_quote!('argument)])
+            .chain(generics)
+            .collect();
         let header = self.signature.implement_with(
             &generics,
             &quote!(__bt::ArgumentsOf<#own, #context> for (#(#names,)*)),

@@ -60,10 +60,12 @@ impl Machine<'_> {
         let is_light = self.layout.places.iter().all(|it| it.data.is_empty() && it.halt.is_empty());
         let all = places.iter().map(|&place| self.state_at(&quote!(Self), place, &[]));
         let arms = all.map(|state| quote!(#state => #state,));
-        (is_light && places.len() <= MOST_PLACES_COPIED && !self.signature.is_inline).then(|| quote! {
-            const IS_COPIED: __bt::bool = true;
-            #[inline]
-            fn copy(&self) -> Self { match self { #(#arms)* _ => __bt::Idle::IDLE } }
+        (is_light && places.len() <= MOST_PLACES_COPIED && !self.signature.is_inline).then(|| {
+            quote! {
+                const IS_COPIED: __bt::bool = true;
+                #[inline]
+                fn copy(&self) -> Self { match self { #(#arms)* _ => __bt::Idle::IDLE } }
+            }
         })
     }
 
@@ -82,7 +84,10 @@ impl Machine<'_> {
     }
 
     /// The index and the region of each lane that keeps its result.
-    pub(super) fn lanes_with_results(&self, id: PlaceId) -> impl Iterator<Item = (usize, RegionId)> {
+    pub(super) fn lanes_with_results(
+        &self,
+        id: PlaceId,
+    ) -> impl Iterator<Item = (usize, RegionId)> {
         let lanes = self.layout.places[id].lanes.iter().copied().enumerate();
         lanes.filter(|&(_, lane)| self.layout.places_of(lane).any(|(_, place)| place.is_result()))
     }
@@ -104,7 +109,10 @@ impl Machine<'_> {
             let held = self.holding(id, place.inside()?);
             let reference = |content| {
                 let member = self.member(content);
-                (content, if place.lanes.is_empty() { quote!(__held) } else { quote!(&__held.#member) })
+                (
+                    content,
+                    if place.lanes.is_empty() { quote!(__held) } else { quote!(&__held.#member) },
+                )
             };
             let body = arm(self.regions_inside(place).into_iter().map(reference).collect())?;
             Some(quote!(#held => { #body }))
@@ -121,10 +129,12 @@ impl Machine<'_> {
         let ask = |mut inside: Vec<(Content, TokenStream)>| {
             inside.retain(|(it, _)| !matches!(it, Content::Lane(lane) if self.layout.regions[*lane].protected.is_none()));
             let states = inside.iter().map(|(_, state)| state);
-            (!inside.is_empty()).then(|| quote!(__bt::is_any(&[#(__bt::Region::is_protected(#states)),*])))
+            (!inside.is_empty())
+                .then(|| quote!(__bt::is_any(&[#(__bt::Region::is_protected(#states)),*])))
         };
         let inside = self.match_inside(id, ask, &quote!(false));
-        let inside = inside.map(|it| quote!(#[inline] fn is_protected_inside(&self) -> __bt::bool { #it }));
+        let inside =
+            inside.map(|it| quote!(#[inline] fn is_protected_inside(&self) -> __bt::bool { #it }));
         quote!(#own #inside)
     }
 
@@ -133,7 +143,8 @@ impl Machine<'_> {
             let scope = self.numbering_in(content);
             quote!(__bt::visit_running(#state, #scope, __visit);)
         };
-        let body = self.match_inside(id, |all| Some(all.into_iter().map(visit).collect()), &quote!())?;
+        let body =
+            self.match_inside(id, |all| Some(all.into_iter().map(visit).collect()), &quote!())?;
         Some(quote! {
             #[inline]
             fn visit_inside(&self, __scope: __bt::Scope, __visit: &mut dyn __bt::FnMut(__bt::u32)) { #body }

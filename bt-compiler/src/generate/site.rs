@@ -56,7 +56,11 @@ impl<'a> Site<'a> {
         if found.is_empty() { code } else { quote!({ #found #code }) }
     }
 
-    pub fn with_region(&self, id: RegionId, code: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
+    pub fn with_region(
+        &self,
+        id: RegionId,
+        code: impl FnOnce(&Ident) -> TokenStream,
+    ) -> TokenStream {
         self.with(&Needs { region: Some(id), ..Needs::default() }, code(&self.state(id)))
     }
 
@@ -115,7 +119,11 @@ impl<'a> Site<'a> {
     }
 
     /// Binds data of one region, at the place `known` if it is known.
-    fn find_held(&self, held: &[(PlaceId, Content)], known: Option<PlaceId>) -> Option<TokenStream> {
+    fn find_held(
+        &self,
+        held: &[(PlaceId, Content)],
+        known: Option<PlaceId>,
+    ) -> Option<TokenStream> {
         let machine = self.machine;
         let &(innermost, content) = held.iter().max_by_key(|&&(place, _)| place)?;
         let holder = &machine.layout.places[innermost];
@@ -124,7 +132,9 @@ impl<'a> Site<'a> {
             let found = machine.found_with(innermost, field).into_iter();
             let names = found.map(|field| machine.local_name(Content::Field(field)));
             let (region, find) = (machine.region_type(holder.region), find_method(field));
-            return Some(quote!(let __bt::Some((#(#names,)*)) = #region::#find(#state) else { return __bt::Failure };));
+            return Some(
+                quote!(let __bt::Some((#(#names,)*)) = #region::#find(#state) else { return __bt::Failure };),
+            );
         }
         let place = known.unwrap_or(innermost);
         let names: Vec<_> = held.iter().map(|&(_, it)| (it, machine.local_name(it))).collect();

@@ -43,7 +43,8 @@ impl Site<'_> {
             Some(arguments) => arguments.borrows(),
             None => machine.tree.borrows(machine.tree.branch(place.node)),
         };
-        let (member, is_unasked) = (place.inside().map(|it| machine.member(it)), self.expr(is_unasked));
+        let (member, is_unasked) =
+            (place.inside().map(|it| machine.member(it)), self.expr(is_unasked));
         let tick = Site { is_bound: true, ..self.clone() }.expr(tick);
         let outermost = self.staged.0.first().map(|&place| &machine.layout.places[place]);
         let tick = match outermost {
@@ -71,7 +72,8 @@ impl Site<'_> {
     }
 
     pub fn tick_lane(&self, region: RegionId) -> TokenStream {
-        let (machine, group) = (self.machine, self.machine.layout.regions[region].group.unwrap_or(0));
+        let (machine, group) =
+            (self.machine, self.machine.layout.regions[region].group.unwrap_or(0));
         let (lanes, lane) =
             (machine.local_name(Content::Lanes(group)), machine.member(Content::Lane(region)));
         let (own, env) = (machine.region_type(region), machine.env(region).arguments());
@@ -89,7 +91,8 @@ impl Site<'_> {
 
     pub fn tick_control(&self, id: PlaceId, field: FieldId, make: &TokenStream) -> TokenStream {
         let (machine, place) = (self.machine, &self.machine.layout.places[id]);
-        let members: Vec<_> = place.lanes.iter().map(|&it| machine.member(Content::Lane(it))).collect();
+        let members: Vec<_> =
+            place.lanes.iter().map(|&it| machine.member(Content::Lane(it))).collect();
         let indices: Vec<_> = (0..members.len()).map(number).collect();
         let (lanes, count) = (machine.local_name(Content::Lanes(id)), number(members.len()));
         let (control, control_type) =

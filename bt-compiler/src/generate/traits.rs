@@ -26,7 +26,8 @@ impl Machine<'_> {
             Owner::Node(_) => None,
         });
         let mutable = Some(mutable.collect::<Vec<_>>()).filter(|all| all.contains(&true));
-        let mutable = mutable.map(|all| quote!(const IS_MUTABLE: &'static [__bt::bool] = &[#(#all),*];));
+        let mutable =
+            mutable.map(|all| quote!(const IS_MUTABLE: &'static [__bt::bool] = &[#(#all),*];));
         let futures = self.any_futures();
         quote!(#header {
             type Root = #root;

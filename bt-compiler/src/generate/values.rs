@@ -53,7 +53,8 @@ impl Machine<'_> {
         };
         let (context, result) = (&self.signature.context, value.result_type(&own));
         let (name, generics) = (function_name(id, value), self.signature.method_parameters());
-        let (pattern, types) = (pattern(self.tree, value), reference_types(self.tree, &value.borrows()));
+        let (pattern, types) =
+            (pattern(self.tree, value), reference_types(self.tree, &value.borrows()));
         let prepare = (!prepare.is_empty())
             .then(|| quote!(let __context = __bt::Context::<#context>::NEW; #prepare));
         let (parameters, body) = if value.is_task_with() {

@@ -78,7 +78,10 @@ impl Machine<'_> {
                 (self.signature.helper_name("Padding", id), self.state_type(Content::Field(id)));
             Some(quote!(type #name = [__bt::u8; __bt::padding_before::<#own>(#end)];))
         };
-        (0..self.layout.fields.len()).filter(|_| !self.signature.is_generic()).filter_map(alias).collect()
+        (0..self.layout.fields.len())
+            .filter(|_| !self.signature.is_generic())
+            .filter_map(alias)
+            .collect()
     }
 
     /// What follows the name of a variant in a pattern that binds some of the place's members.

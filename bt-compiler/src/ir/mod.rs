@@ -78,7 +78,9 @@ impl<'t> Layout<'t> {
     /// The numbers of the places, in their region.
     pub fn numbers(&self, places: &Places) -> Range<usize> {
         let nodes = match places {
-            Places::One(place) => return self.places[*place].number..self.places[*place].number + 1,
+            Places::One(place) => {
+                return self.places[*place].number..self.places[*place].number + 1;
+            }
             Places::Of(nodes) => nodes,
         };
         let siblings = &self.tree[self.tree[nodes.start].parent].children;

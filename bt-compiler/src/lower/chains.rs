@@ -32,7 +32,9 @@ impl Builder<'_> {
 
     pub(super) fn memory_chain(&mut self, id: NodeId, goes_on: Finished, flow: Flow) {
         let (children, flow) = (&self.tree[id].children, self.when_idle(id, flow));
-        self.chain(id, goes_on, flow, |this, index, flow| this.step(children[index], goes_on, flow));
+        self.chain(id, goes_on, flow, |this, index, flow| {
+            this.step(children[index], goes_on, flow)
+        });
     }
 
     /// While a child runs, the position is its index.

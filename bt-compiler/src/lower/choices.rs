@@ -71,7 +71,12 @@ impl<'t> Builder<'t> {
                 this.put(start);
                 if this.branches[child].may_protect && children.len() > 1 {
                     let all = [Expr::Field(tried), Expr::Number(children.len())];
-                    this.step_that_may_wait(child, goes_on, Some(Expr::call("has_tried", all)), flow);
+                    this.step_that_may_wait(
+                        child,
+                        goes_on,
+                        Some(Expr::call("has_tried", all)),
+                        flow,
+                    );
                 } else {
                     this.node(child, flow);
                 }

@@ -17,13 +17,17 @@ impl<'t> Builder<'t> {
 
     fn until_all_succeed(&mut self, id: NodeId, place: PlaceId, flow: Flow) {
         self.with_flag(false, |this, goes_on| {
-            let [clear, set] =
-                [false, true].map(|to| Op::Set { target: Expr::Flag(goes_on), value: Expr::Bool(to) });
+            let [clear, set] = [false, true]
+                .map(|to| Op::Set { target: Expr::Flag(goes_on), value: Expr::Bool(to) });
             this.op(clear);
             this.lanes_with_results(id, place, Some(&set), |this, status, next| {
                 this.jump(if status == Success { next } else { flow.failure });
             });
-            this.exit(Exit::Branch { condition: Expr::Flag(goes_on), yes: flow.running, no: flow.success });
+            this.exit(Exit::Branch {
+                condition: Expr::Flag(goes_on),
+                yes: flow.running,
+                no: flow.success,
+            });
         });
     }
 
@@ -37,7 +41,8 @@ impl<'t> Builder<'t> {
             this.follow(count(Expr::Status(status)), Flow::to(flow.success, flow.failure, next));
         });
         self.jump(flow.running);
-        let result = |&lane: &RegionId| Op::Do(count(Expr::call("lane_result", [Expr::Lane(lane)])));
+        let result =
+            |&lane: &RegionId| Op::Do(count(Expr::call("lane_result", [Expr::Lane(lane)])));
         let counts = self.layout.places[place].lanes.iter().map(result).collect();
         self.append(earlier, counts);
     }
@@ -138,7 +143,10 @@ impl<'t> Builder<'t> {
         };
         self.with_detours(id, flow, tick, |this, status| {
             this.return_to(id);
-            let needs_all = this.layout.places[place].checks.iter().any(|it| matches!(it, Check::Undecided(None)));
+            let needs_all = this.layout.places[place]
+                .checks
+                .iter()
+                .any(|it| matches!(it, Check::Undecided(None)));
             if !(needs_all && status == Success) {
                 this.op(Op::ReadAgain);
                 this.op(Op::HaltInside(place));

@@ -30,7 +30,11 @@ impl<'t> Builder<'t> {
             let is_unasked = self.is_unasked();
             self.leave_if(id, is_unasked, |this| this.pause_at(id, waiting, flow));
         }
-        let flow = if self.draft.steps.is_empty() { flow } else { self.resume_protector(id, id + 1, flow) };
+        let flow = if self.draft.steps.is_empty() {
+            flow
+        } else {
+            self.resume_protector(id, id + 1, flow)
+        };
         self.interruptible(id, flow);
     }
 
@@ -123,7 +127,8 @@ impl<'t> Builder<'t> {
             // The flag is clear whenever no node is using it, so a resume can jump past this.
             let clear = Op::Set { target: Expr::Flag(flag), value: Expr::Bool(false) };
             let is_lane = this.layout.regions[this.region].owner != this.region;
-            let (tick, mut instead) = (|this: &mut Self, flow| this.node(child, flow), Some(instead));
+            let (tick, mut instead) =
+                (|this: &mut Self, flow| this.node(child, flow), Some(instead));
             this.draft.steps.push(flag);
             let write = |this: &mut Self, flow| {
                 this.before_pause(child, flow, tick, is_lane.then(|| clear.clone()));

@@ -46,7 +46,8 @@ impl<'t> Builder<'t> {
         self.if_some(id, item(Expr::Number(0)), begin, none);
 
         let is_lane = needs_lane(self.tree, id);
-        let own = if is_lane { self.resume_protector(id, id, flow) } else { self.resume_here(id, flow) };
+        let own =
+            if is_lane { self.resume_protector(id, id, flow) } else { self.resume_here(id, flow) };
         self.tell_count(id, Expr::call("Index::get", [Expr::Field(index)]), 0);
         let (round, failure) = (self.label(id + 1), self.label(id + 1));
         let own = own.with(Finished::Success, round).with(Finished::Failure, failure);
@@ -136,7 +137,8 @@ impl<'t> Builder<'t> {
         self.lane(place, id + 1, |this| {
             let own = Flow::to(flow.success, flow.failure, flow.running);
             let region = this.region;
-            let end = |this: &mut Self, _| this.op(Op::Do(Expr::call("clear", [Expr::Lane(region)])));
+            let end =
+                |this: &mut Self, _| this.op(Op::Do(Expr::call("clear", [Expr::Lane(region)])));
             this.decorate(id, own, end);
         });
     }

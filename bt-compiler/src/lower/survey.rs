@@ -103,5 +103,8 @@ pub fn needs_lane(tree: &Tree, id: NodeId) -> bool {
                 && tree[above].children.last().is_some_and(|&last| last > called)
         })
     };
-    tree.branch(id).filter(|&node| is_called(tree, node)).filter(has_rivals).any(|it| borrows_it(&it))
+    tree.branch(id)
+        .filter(|&node| is_called(tree, node))
+        .filter(has_rivals)
+        .any(|it| borrows_it(&it))
 }

@@ -78,7 +78,13 @@ impl<'t> Builder<'t> {
     }
 
     /// Begins the place with a new timer, which a duration of 0 ends at once.
-    fn begin_timer(&mut self, id: NodeId, place: PlaceId, over: Target, goes_on: Target) -> FieldId {
+    fn begin_timer(
+        &mut self,
+        id: NodeId,
+        place: PlaceId,
+        over: Target,
+        goes_on: Target,
+    ) -> FieldId {
         let (value_type, record) = self.timer_type(id, "Since", "Drawn");
         let timer = self.run_field(place, value_type, record);
         self.op(Op::Begin(place, vec![self.start_timer(id)]));
@@ -105,7 +111,8 @@ impl<'t> Builder<'t> {
             None => self.value(id),
             Some(_) => Expr::call("DrawnTimer::period", [Expr::Field(timer)]),
         };
-        let condition = Self::tell(is_over, id, [Expr::Field(timer), Expr::Local("elapsed"), period]);
+        let condition =
+            Self::tell(is_over, id, [Expr::Field(timer), Expr::Local("elapsed"), period]);
         self.exit(Exit::Branch { condition, yes, no });
     }
 

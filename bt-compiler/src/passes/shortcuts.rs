@@ -94,7 +94,8 @@ impl Copier<'_, '_> {
         }
         copy.exit = self.exit(&block.exit, &mut saved)?;
         // Another branch is followed only as far as it is made of guards.
-        let is_above = self.layout.tree.branch(block.node).contains(&self.layout.places[self.place].node);
+        let is_above =
+            self.layout.tree.branch(block.node).contains(&self.layout.places[self.place].node);
         let is_guard = matches!(
             copy.exit,
             Exit::Jump(_) | Exit::IfSome { .. } | Exit::Branch { .. } | Exit::Status { .. }

@@ -65,8 +65,10 @@ fn way_when_idle(exit: &Exit<'_>) -> Option<Target> {
     let Exit::Branch { condition, yes, no } = exit else {
         return None;
     };
-    matches!(condition, Expr::IsProtected(..) | Expr::WasProtected(_)).then_some(*no).or_else(|| {
-        matches!(condition, Expr::Not(inner) if matches!(**inner, Expr::IsProtected(..)))
-            .then_some(*yes)
-    })
+    matches!(condition, Expr::IsProtected(..) | Expr::WasProtected(_)).then_some(*no).or_else(
+        || {
+            matches!(condition, Expr::Not(inner) if matches!(**inner, Expr::IsProtected(..)))
+                .then_some(*yes)
+        },
+    )
 }

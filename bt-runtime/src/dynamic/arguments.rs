@@ -7,8 +7,8 @@ use super::mentions::{Access, Mention};
 use super::operands::Operands;
 use super::supplier::{CloneSupplier, Supplier, for_each_tuple};
 use super::{Mutable, Value, Variable};
-use crate::machine::parameters::ArgumentsOf;
 use crate::machine::halt::Halt;
+use crate::machine::parameters::ArgumentsOf;
 use crate::machine::storage::Machine;
 use crate::{Status, TaskWith};
 

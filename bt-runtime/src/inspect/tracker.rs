@@ -151,7 +151,12 @@ impl Watch for Watching<'_> {
 
     fn variable(self, node: u16, value: Option<&dyn Debug>, pauses: bool) {
         let own = self.tracker.root.with_id(self.scope.id(node));
-        if !self.tracker.open.get().is_some_and(|open| own.contains(open)) {
+        if !self
+            .tracker
+            .open
+            .get()
+            .is_some_and(|open| own.contains(open))
+        {
             return;
         }
         self.reach(node);

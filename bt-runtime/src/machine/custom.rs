@@ -123,7 +123,10 @@ where
 
     #[inline]
     fn is_running(&self, index: usize) -> bool {
-        matches!((self.activity)(self.lanes, index), Activity::Running | Activity::Protected)
+        matches!(
+            (self.activity)(self.lanes, index),
+            Activity::Running | Activity::Protected
+        )
     }
 
     #[inline]

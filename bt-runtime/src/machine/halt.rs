@@ -5,6 +5,8 @@ use super::state::Idle;
 use super::watch::Watch;
 use crate::Status;
 
+const FEW_PLACES: usize = 8;
+
 pub trait Halt<C: ?Sized>: Region {
     /// Whether `unwind` is too large for a copy wherever something may be halted.
     const IS_LARGE: bool = false;
@@ -42,6 +44,7 @@ fn unwind<C: ?Sized, R: Halt<C>, W: Watch>(
     region: &mut R,
     memory: &mut R::Memory,
     kept: u16,
+    is_apart: bool,
     watch: W,
     ctx: &mut C,
 ) {
@@ -50,7 +53,7 @@ fn unwind<C: ?Sized, R: Halt<C>, W: Watch>(
             watch.halting(node);
         }
     }
-    if !R::IS_LARGE {
+    if !R::IS_LARGE || R::NODES.len() <= FEW_PLACES && !is_apart {
         R::unwind(region, memory, kept, watch, ctx);
     } else if R::USES_MEMORY {
         unwind_apart(region, ctx, (kept, watch), memory);
@@ -114,14 +117,20 @@ pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
     if first > last || (!R::HAS_HOOKS && !W::ACTIVE && kept == 0) {
         return;
     }
-    // The upper bound tells the optimizer which hooks to leave out of an inlined copy.
-    let is_running = if R::IS_LARGE { region.place() >= first } else { is_among(region, first, last) };
+    // Of a small region, the copy for one place is no more than that place's hooks.
+    let is_apart = R::IS_LARGE && (first < last || R::NODES.len() > FEW_PLACES);
+    // The upper bound tells the optimizer which hooks to leave out of a copy.
+    let is_running = if is_apart {
+        region.place() >= first
+    } else {
+        is_among(region, first, last)
+    };
     if is_running {
         rarely();
-        if R::IS_LARGE {
+        if is_apart {
             before_call();
         }
-        unwind(region, memory, kept, watch, ctx);
+        unwind(region, memory, kept, is_apart, watch, ctx);
     }
 }
 
@@ -143,7 +152,7 @@ pub fn halt_inside<C: ?Sized, R: Halt<C>, W: Watch>(
     ctx: &mut C,
 ) {
     if R::HAS_HOOKS || W::ACTIVE {
-        unwind(region, memory, 0, watch, ctx);
+        unwind(region, memory, 0, R::IS_LARGE, watch, ctx);
     }
 }
 

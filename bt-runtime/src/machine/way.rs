@@ -55,7 +55,14 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         outer: &'a mut K,
         watch: W,
     ) -> Self {
-        Self { region, memory, last, kept, outer, watch }
+        Self {
+            region,
+            memory,
+            last,
+            kept,
+            outer,
+            watch,
+        }
     }
 
     /// Calls `tick` with the part of the memory that `own` picks, and with these as its hook.
@@ -71,12 +78,37 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         R: Halt<C>,
         K: MakeWay<C>,
     {
-        let Self { region, memory, last, kept, outer, watch } = self;
-        let mut both = Memories { real: memory, spare: R::Memory::idle(), own, is_swapped: R::USES_MEMORY };
+        let Self {
+            region,
+            memory,
+            last,
+            kept,
+            outer,
+            watch,
+        } = self;
+        let mut both = Memories {
+            real: memory,
+            spare: R::Memory::idle(),
+            own,
+            is_swapped: R::USES_MEMORY,
+        };
         both.swap();
-        let (part, memory) =
-            if R::USES_MEMORY { (&mut both.spare, &mut *both.real) } else { (&mut *both.real, &mut both.spare) };
-        tick((both.own)(part), &mut Rivals { region, memory, last, kept, outer, watch })
+        let (part, memory) = if R::USES_MEMORY {
+            (&mut both.spare, &mut *both.real)
+        } else {
+            (&mut *both.real, &mut both.spare)
+        };
+        tick(
+            (both.own)(part),
+            &mut Rivals {
+                region,
+                memory,
+                last,
+                kept,
+                outer,
+                watch,
+            },
+        )
     }
 }
 
@@ -85,7 +117,15 @@ impl<C: ?Sized, R: Halt<C>, K: MakeWay<C> + ?Sized, W: Watch> MakeWay<C> for Riv
     fn make_way(&mut self, ctx: &mut C) {
         self.outer.make_way(ctx);
         let first = self.kept.wrapping_add(1);
-        halt_places(self.region, self.memory, first, self.last, self.kept, self.watch, ctx);
+        halt_places(
+            self.region,
+            self.memory,
+            first,
+            self.last,
+            self.kept,
+            self.watch,
+            ctx,
+        );
         if self.kept == 0 {
             // It holds nothing by now. This tells the optimizer that no second halt is needed.
             put(self.region, R::idle());

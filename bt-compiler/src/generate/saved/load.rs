@@ -26,7 +26,8 @@ impl Machine<'_> {
             Some(&lifetime),
             &quote!(__bt::Deserialize<'__de>),
         );
-        let places = self.layout.places_of(region).filter(|(_, it)| it.is_scope || it.inside().is_some());
+        let places =
+            self.layout.places_of(region).filter(|(_, it)| it.is_scope || it.inside().is_some());
         let openers = places.map(|(id, _)| {
             let (name, open) = (open_method(id), self.open(id, None));
             quote!(#[inline] fn #name(__state: &mut Self) { #open })
@@ -60,7 +61,8 @@ impl Machine<'_> {
         if !place.is_scope && place.inside().is_none() {
             return quote!(#(Self::#scope(__state);)* #enter);
         }
-        let [first, last] = [place.number, place.number + self.layout.holders(id).len() - 1].map(number);
+        let [first, last] =
+            [place.number, place.number + self.layout.holders(id).len() - 1].map(number);
         quote!(if !__bt::is_among(__state, #first, #last) { #(Self::#scope(__state);)* #enter })
     }
 
@@ -83,7 +85,8 @@ impl Machine<'_> {
 
     /// The arms for the node's row, and for those of its lanes.
     fn load_node(&self, node: NodeId, entry: &Entry) -> TokenStream {
-        let mut types = entry.fields.iter().map(|&it| self.layout.fields[it].value_type.innermost());
+        let mut types =
+            entry.fields.iter().map(|&it| self.layout.fields[it].value_type.innermost());
         let data = types.find(|value_type| value_type.is_users());
         let data = data.map_or(quote!(__bt::IgnoredAny), |it| self.field_type(it, node));
         let marks = entry.places.iter().map(|&place| self.load_marks(place));
@@ -158,7 +161,8 @@ impl Machine<'_> {
                 quote!(Self::#open(__state); if let __bt::Some((__held,)) = Self::#find(__state) { *__held = #value; })
             }
             Some(place) => {
-                let (open, held) = (self.open(place, None), self.holding(place, Content::Field(id)));
+                let (open, held) =
+                    (self.open(place, None), self.holding(place, Content::Field(id)));
                 quote!(#open if let #held = __state { *__held = #value; })
             }
         };
@@ -190,10 +194,9 @@ fn loaded(value_type: &FieldType) -> TokenStream {
         FieldType::DrawnTimer => quote!(__bt::DrawnTimer::from_numbers(__value, __duration)),
         FieldType::Counter(_) => quote!(__bt::Count::to_u64(__value) as _),
         FieldType::Index => quote!(__bt::Index::new(__bt::Count::to_u64(__value) as _)),
-        FieldType::Status
-        | FieldType::User
-        | FieldType::Variable(_)
-        | FieldType::Clones(_) => quote!(__value),
+        FieldType::Status | FieldType::User | FieldType::Variable(_) | FieldType::Clones(_) => {
+            quote!(__value)
+        }
         FieldType::Optional(inner) => {
             let inner = loaded(inner);
             quote!(__bt::Some(#inner))

@@ -78,7 +78,8 @@ impl Machine<'_> {
     /// The path from `__memory` to a field that outlasts a run.
     fn remembered(&self, entry: &Entry, field: FieldId) -> TokenStream {
         let (content, member) = (Content::Field(field), self.member(Content::Field(field)));
-        let group = entry.places.iter().find(|&&it| self.layout.places[it].memory.contains(&content));
+        let group =
+            entry.places.iter().find(|&&it| self.layout.places[it].memory.contains(&content));
         let group = group.map(|&place| self.member(Content::Lanes(place))).into_iter();
         quote!(__memory #(.#group)*.#member)
     }

@@ -133,7 +133,8 @@ impl Machine<'_> {
             let put = walk.put(place.node, None, &quote!(Child(#index, __result)));
             quote!(if let __result @ (__bt::Success | __bt::Failure) = __bt::lane_result(&__held.#lane) { #put })
         });
-        let checks = place.checks.iter().filter_map(|it| walk.require(place.node, &self.holds(id, *it)?));
+        let checks =
+            place.checks.iter().filter_map(|it| walk.require(place.node, &self.holds(id, *it)?));
         let more: TokenStream = results.chain(checks).collect();
         let more = match place.inside() {
             _ if more.is_empty() => more,
@@ -155,7 +156,8 @@ impl Machine<'_> {
                 Walk::Save => quote!(<#own as __bt::Save>::save),
             };
             let (state, memory) = (self.state_inside(inside), self.memory_inside(id, inside));
-            let state = quote!(match __state { __bt::Some(#held) => __bt::Some(&#state), _ => __bt::None });
+            let state =
+                quote!(match __state { __bt::Some(#held) => __bt::Some(&#state), _ => __bt::None });
             let scope = self.numbering_in(inside);
             Some(quote!(#function(#state, &#memory, #scope, __sink);))
         };

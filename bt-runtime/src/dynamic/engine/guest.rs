@@ -68,12 +68,27 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
         T: Machine<Root: Halt<C>>,
         A: ArgumentsOf<T, C>,
     {
-        let Storage { root: state, memory } = tree.__storage_mut();
+        let Storage {
+            root: state,
+            memory,
+        } = tree.__storage_mut();
         let is_unasked = self.is_unasked;
         match self.reporter {
-            None => arguments.tick_as_guest(subtree::Guest::new(state, memory, Silent, &mut self, is_unasked), ctx),
+            None => arguments.tick_as_guest(
+                subtree::Guest::new(state, memory, Silent, &mut self, is_unasked),
+                ctx,
+            ),
             Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
-                arguments.tick_as_guest(subtree::Guest::new(state, memory, watch.scheduled(root.schedule), &mut self, is_unasked), ctx)
+                arguments.tick_as_guest(
+                    subtree::Guest::new(
+                        state,
+                        memory,
+                        watch.scheduled(root.schedule),
+                        &mut self,
+                        is_unasked,
+                    ),
+                    ctx,
+                )
             }),
         }
     }
