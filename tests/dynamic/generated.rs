@@ -308,7 +308,7 @@ fn commas_in_a_closure_and_a_borrowed_maker_are_no_arguments() {
         cond(|world| [1, 2].into_iter().fold(0, |sum, n| sum + 2 * n) > world.seed),
         act(|world: &mut World| -> Option<Status> { world.draws.is_empty().then_some(Success) }),
         cond(|_| Result::<u8, ()>::Ok(1).is_ok()),
-        task(Job, &make),
+        task(Job, { &make }),
     >);
     World::default().expect(tree, Running, "+walk walk");
 }

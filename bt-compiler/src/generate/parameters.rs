@@ -48,16 +48,10 @@ impl Machine<'_> {
             names.iter().zip(parameters).map(|(name, Parameter { rust_type, is_mutable, .. })| {
                 let bound =
                     if *is_mutable { quote!(MutableArgument) } else { quote!(SharedArgument) };
-                parse_quote!(#name: __bt::#bound<'argument, #rust_type>)
+                parse_quote!(#name: __bt::#bound<#rust_type>)
             });
-        let generics: Vec<GenericParam> = self
-            .signature
-            .context_parameters
-            .iter()
-            .cloned()
-            .chain([parse_quote!('argument)])
-            .chain(generics)
-            .collect();
+        let generics: Vec<GenericParam> =
+            self.signature.context_parameters.iter().cloned().chain(generics).collect();
         let header = self.signature.implement_with(
             &generics,
             &quote!(__bt::ArgumentsOf<#own, #context> for (#(#names,)*)),

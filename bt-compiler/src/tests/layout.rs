@@ -3,11 +3,11 @@
 
 use super::{checked, expand, tokens};
 use crate::expand::Backend;
-use crate::ir::{Block, Exit, FieldType, Halting, Layout, Op, Region, Storage, Target, Width};
+use crate::ir::{Block, Exit, Halting, Layout, Op, Places, Target};
 use crate::lower::lower;
 
 fn laid_out(source: &str) -> Layout<'static> {
-    lower(Box::leak(Box::new(checked(source).0)))
+    lower(Box::leak(Box::new(checked(source).0)), false)
 }
 
 fn blocks(source: &str) -> Vec<Block<'static>> {
@@ -20,83 +20,73 @@ fn the_form_is_printed() {
     insta::assert_snapshot!(laid_out(source));
 }
 
+/// The nodes of the places of each region, from place 1.
+fn places(layout: &Layout<'_>) -> Vec<Vec<usize>> {
+    let nodes = |region| layout.places_of(region).map(|(_, place)| place.node).collect::<Vec<_>>();
+    (0..layout.regions.len()).map(|region| nodes(region).into_iter().rev().collect()).collect()
+}
+
 #[test]
 fn concurrent_children_are_regions_of_their_own() {
     let layout = laid_out("sequence<act(a), parallel<act(b), race<act(c)>>, cond(d), act(e)>");
-    let nodes = |region: &Region<'_>| region.places.iter().map(|place| place.node).collect();
-    let places: Vec<_> =
-        layout.regions.iter().map(|region| (nodes(region), region.keeps_result)).collect();
-    assert_eq!(
-        places,
-        [(vec![7, 2, 1], false), (vec![3], true), (vec![4], true), (vec![5], false)]
-    );
-    assert_eq!((layout.places_below(0), layout.places_below(6)), (1..4, 2..2));
+    // A lane of a `parallel` has two more, for its results.
+    assert_eq!(places(&layout), [vec![7, 2, 1], vec![3, 3, 3], vec![4, 4, 4], vec![5]]);
+    let numbers = [0..8, 2..8, 6..7].map(|nodes| layout.numbers(&Places::Of(nodes)));
+    assert_eq!(numbers, [1..4, 1..3, 2..2]);
 }
 
 #[test]
-fn a_place_holds_the_slots_of_its_own_path_only() {
-    let layout = laid_out("selector<timeout<1s, retry<3, act(a)>>, repeat<2, act(b)>, act(c)>");
-    let slots = [3, 5, 6].map(|node| layout.place(node).slots.clone());
-    assert_eq!(slots, [vec![0, 2], vec![2], vec![]]);
-}
-
-#[test]
-fn a_group_starts_in_place_if_its_first_lane_leads_to_a_task_or_to_its_end() {
-    let starts_in_place = |source| laid_out(source).groups[0].opener.is_some();
-    assert!(starts_in_place("parallel<task(A), act(b)>"));
-    assert!(starts_in_place("parallel<sequence<cond(c), timeout<1s, task(A)>>, act(b)>"));
-    assert!(starts_in_place("race<selector<cond(c), task(A)>, act(b)>"));
-    assert!(!starts_in_place("parallel<selector<cond(c), task(A)>, act(b)>"));
-    assert!(!starts_in_place("parallel<1, sequence<cond(c), task(A)>, act(b)>"));
-    assert!(!starts_in_place("race<sequence<act(b), task(A)>, act(b)>"));
-    assert!(!starts_in_place("race<subtree(S), act(b)>"));
-    assert!(!starts_in_place("custom<T, task(A)>"));
-    assert!(!starts_in_place("with<_v: u8, task(A)>"));
-}
-
-#[test]
-fn slots_are_shared_by_depth() {
+fn scopes_share_their_region_and_come_below_all_inside_them() {
     let layout = laid_out(
-        "selector<retry<3, timeout<1s, repeat<300, wait<1s>>>>, repeat<70000, wait<1s>>, timeout<1s, cond(c)>>",
+        "selector<with<v: u8, finally<timeout<1s, fresh<task(A, &v)>>, act(b)>>, repeat<2, act(c)>>",
     );
-    let slots: Vec<_> = (layout.regions[0].slots.iter())
-        .map(|slot| (slot.value_type.clone(), slot.depth))
-        .collect();
-    assert_eq!(
-        slots,
-        [
-            (FieldType::Counter(Width::U32), 0),
-            (FieldType::Timer, 0),
-            (FieldType::Micros, 0),
-            (FieldType::Counter(Width::U16), 1),
-            (FieldType::Timer, 1),
-            (FieldType::Micros, 1),
-        ]
-    );
-    let fields: Vec<_> = (layout.fields.iter())
-        .filter(|field| field.value_type != FieldType::Micros)
-        .map(|field| (field.node, field.storage))
-        .collect();
-    assert_eq!(
-        fields,
-        [
-            (1, Storage::Slot(0)),
-            (2, Storage::Slot(1)),
-            (3, Storage::Slot(3)),
-            (4, Storage::Place { copy: Some(4) }),
-            (5, Storage::Slot(0)),
-            (6, Storage::Place { copy: Some(1) }),
-            (7, Storage::Local(1)),
-        ]
-    );
+    assert_eq!(places(&layout), [[6, 7, 1, 2, 3, 4, 5]]);
+    let held = |node| layout.held_at(layout.places.iter().position(|it| it.node == node).unwrap());
+    assert_eq!([1, 2, 3, 5, 7].map(|node| held(node).len()), [1, 1, 2, 3, 1]);
+}
+
+#[test]
+fn a_variable_gets_a_lane_only_if_a_subtree_may_displace_a_node_while_it_borrows_it() {
+    let has_lane = |inside| laid_out(&format!("with<v: u8, {inside}>")).regions.len() > 1;
+    assert!(has_lane("selector<subtree(S, &v), task(A)>"));
+    assert!(!has_lane("selector<task(A), subtree(S, &v)>"));
+    assert!(!has_lane("selector<subtree(S), task(A, &v)>"));
+    assert!(!has_lane("memory_selector<subtree(S, &v), task(A)>"));
 }
 
 #[test]
 fn a_leaf_displaces_only_later_children_of_reactive_nodes() {
     let layout =
         laid_out("memory_sequence<selector<act(a), task(B), act(c), act(d), cond(e)>, task(F)>");
-    let displaced: Vec<_> = (2..6).map(|id| layout.placements[id].displaces).collect();
-    assert_eq!(displaced, [Halting::Hooks, Halting::Report, Halting::Report, Halting::Nothing]);
+    let rivals: Vec<_> = layout.places[..4].iter().map(|place| place.rivals).collect();
+    assert_eq!(rivals, [Halting::Hooks, Halting::Report, Halting::Report, Halting::Nothing]);
+}
+
+/// For each block that evaluates the leaf, whether something is staged there.
+fn copies(source: &str, leaf: &str) -> Vec<bool> {
+    let asks = |block: &Block<'_>| block.exit.to_string().contains(&format!("`{leaf}`"));
+    blocks(source).into_iter().filter(asks).map(|block| !block.staged.is_empty()).collect()
+}
+
+#[test]
+fn only_what_can_run_before_the_first_task_has_a_staged_copy() {
+    let scope = "with<v: u8, memory_sequence<cond(a, &v), act(b), task(C), act(d)>>";
+    let ahead = format!("selector<{scope}, task(E)>");
+    assert_eq!(copies(&ahead, "a"), [true]);
+    assert_eq!(copies(&ahead, "b"), [true, false]);
+    assert_eq!(copies(&ahead, "d"), [false]);
+    assert_eq!(copies(scope, "b"), [false]);
+}
+
+#[test]
+fn guards_are_copied_only_where_that_spares_tests() {
+    let tree = |leaf: &str| {
+        let branch = |guard| format!("sequence<cond({guard}), memory_sequence<{leaf}, {leaf}>>,");
+        format!("selector<{}>", ["a", "b", "c", "d", "e"].map(branch).concat())
+    };
+    assert_eq!(copies(&tree("task(T)"), "a").len(), 11);
+    assert_eq!(copies(&tree("task(T)"), "e").len(), 3);
+    assert_eq!(copies(&tree("act(x)"), "a").len(), 1);
 }
 
 /// Whether each halt in the root region calls hooks.
@@ -112,7 +102,7 @@ fn halts(source: &str) -> Vec<bool> {
 fn only_halts_that_can_reach_a_hook_cost_a_plain_tick_anything() {
     assert_eq!(halts("sequence<cond(a), task(B), act(c)>"), [true, false]);
     assert_eq!(halts("memory_sequence<cond(a), task(B), act(c)>"), []);
-    assert_eq!(halts("if_else<cond(a), task(B), act(c)>"), [false, true]);
+    assert_eq!(halts("if_else<cond(a), task(B), act(c)>"), [true, true]);
     assert_eq!(halts("if_else<cond(a), task(B), success>"), [true]);
     assert_eq!(halts("random<task(A), task(B)>"), []);
 }
@@ -127,12 +117,13 @@ fn nested_memory_resumes_in_one_jump() {
     let Exit::Resume { ways, .. } = &blocks[0].exit else {
         panic!("the tick begins with the resume")
     };
-    let leaf = |target| match target {
-        Target::Block(block) => match &blocks[block].exit {
-            Exit::Status { status, .. } => status.to_string(),
+    let leaf = |mut target| loop {
+        let Target::Block(block) = target else { panic!("a resume leads to a leaf") };
+        match &blocks[block].exit {
+            Exit::Status { status, .. } => break status.to_string(),
+            Exit::Jump(next) => target = *next,
             other => panic!("not a leaf: {other}"),
-        },
-        Target::Finish(_) => panic!("a resume leads to a leaf"),
+        }
     };
     let leaves: Vec<_> = ways.iter().map(|way| leaf(way.target)).collect();
     assert_eq!(leaves, ["`a`", "`b`", "`c`", "`d`", "`d`"]);
@@ -151,21 +142,19 @@ fn an_effect_is_written_once_however_many_ways_lead_to_it() {
 
 #[test]
 fn a_region_is_split_only_when_it_is_large() {
-    let region = |leaves| {
-        laid_out(&format!("memory_sequence<{}>", "task(T),".repeat(leaves))).regions.remove(0)
-    };
-    assert_eq!(region(199).tick.parts.len(), 1);
-    assert!(region(200).tick.parts.len() > 1);
-    assert_eq!(region(253).banks, None);
-    let large = region(254);
-    assert!(large.banks > Some(1));
-    assert!(large.places.iter().all(|place| place.bank.is_some() && place.bank < large.banks));
+    let layout = |leaves| laid_out(&format!("memory_sequence<{}>", "task(T),".repeat(leaves)));
+    assert_eq!(layout(199).regions[0].tick.parts.len(), 1);
+    assert!(layout(200).regions[0].tick.parts.len() > 1);
+    assert_eq!(layout(255).regions[0].banks, None);
+    let large = layout(256);
+    let banks = large.regions[0].banks;
+    assert!(banks > Some(1));
+    assert!(large.places.iter().all(|place| place.bank.is_some() && place.bank < banks));
 }
 
 #[test]
 fn code_grows_linearly() {
-    let plan =
-        "sequence<cond(c), memory_sequence<task(A), timeout<1s, act(b)>, act(c), act(d), act(e)>>,";
+    let plan = "sequence<cond(c), with<v: V, memory_sequence<act(a, &v), task(A), timeout<1s, act(b)>, act(d)>>>,";
     let length = |plans| {
         let tree = tokens(&format!("type T: Tree<C> = selector<{}>;", plan.repeat(plans)));
         expand(&tree, Backend::Machine).to_string().len()

@@ -21,9 +21,12 @@ fn named_guard() {
 }
 
 #[test]
-fn named_with_memory_and_slots() {
+fn named_with_scopes() {
     let tree = tokens(
-        "type Dock: Tree<Robot> = memory_sequence<act(align), timeout<2s, retry<3, act(latch)>>>;",
+        "type Dock: Tree<Robot> = selector<
+            with_some<bay: Bay, from(free_bay), timeout<2s, task(Latch, &bay)>>,
+            task(Wait),
+        >;",
     );
     insta::assert_snapshot!(formatted(expand(&tree, Backend::Machine)));
 }
@@ -60,8 +63,8 @@ fn serde() {
 
 /// Only its declarations: the rest is one leaf over and over.
 #[test]
-fn a_region_past_253_places() {
-    let leaves = format!("task(First), {} task(Last)", "act(step),".repeat(252));
+fn a_region_past_255_places() {
+    let leaves = format!("task(First), {} task(Last)", "act(step),".repeat(254));
     let tree = tokens(&format!("type Long: Tree<Robot> = memory_sequence<{leaves}>;"));
     let expansion = formatted(expand(&tree, Backend::Machine));
     let declares = |line: &&str| {

@@ -49,50 +49,63 @@ pub trait RunsWithoutArguments<N> {}
     message = "the subtree takes `&{T}` here, not `{Self}`",
     label = "this needs a variable of the type `{T}`"
 )]
-pub trait SharedArgument<'a, T: ?Sized> {
-    fn shared(self) -> &'a T;
+pub trait SharedArgument<T: ?Sized> {
+    fn shared<'a>(self) -> &'a T
+    where
+        Self: 'a;
 }
 
 #[diagnostic::on_unimplemented(
     message = "the subtree takes `&mut {T}` here, not `{Self}`",
     label = "this needs `&mut` and a variable of the type `{T}`"
 )]
-pub trait MutableArgument<'a, T: ?Sized> {
-    fn mutable(self) -> &'a mut T;
+pub trait MutableArgument<T: ?Sized> {
+    fn mutable<'a>(self) -> &'a mut T
+    where
+        Self: 'a;
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<'a, T> for &'a V {
+impl<T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<T> for &V {
     #[inline(always)]
-    fn shared(self) -> &'a T {
+    fn shared<'a>(self) -> &'a T
+    where
+        Self: 'a,
+    {
         V::borrow(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<'a, T> for &'a mut V {
+impl<T: ?Sized, V: Borrow<T> + ?Sized> SharedArgument<T> for &mut V {
     #[inline(always)]
-    fn shared(self) -> &'a T {
+    fn shared<'a>(self) -> &'a T
+    where
+        Self: 'a,
+    {
         V::borrow(self)
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<'a, T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<'a, T> for &'a mut V {
+impl<T: ?Sized, V: BorrowMut<T> + ?Sized> MutableArgument<T> for &mut V {
     #[inline(always)]
-    fn mutable(self) -> &'a mut T {
+    fn mutable<'a>(self) -> &'a mut T
+    where
+        Self: 'a,
+    {
         V::borrow_mut(self)
     }
 }
 
 /// The argument of a spliced subtree, as the type of its parameter.
 #[inline(always)]
-pub fn lend<'a, T: ?Sized>(argument: impl SharedArgument<'a, T>) -> &'a T {
+pub fn lend<'a, T: ?Sized>(argument: impl SharedArgument<T> + 'a) -> &'a T {
     argument.shared()
 }
 
 #[inline(always)]
-pub fn lend_mutably<'a, T: ?Sized>(argument: impl MutableArgument<'a, T>) -> &'a mut T {
+pub fn lend_mutably<'a, T: ?Sized>(argument: impl MutableArgument<T> + 'a) -> &'a mut T {
     argument.mutable()
 }
 
