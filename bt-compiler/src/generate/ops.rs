@@ -129,11 +129,18 @@ impl Site<'_> {
     fn enter(&self, id: PlaceId, values: &[Expr<'_>]) -> TokenStream {
         let (machine, place) = (self.machine, &self.machine.layout.places[id]);
         let names: Vec<_> = (0..values.len()).map(|at| format_ident!("__value{at}")).collect();
-        let given: Vec<_> = names.iter().map(ToTokens::to_token_stream).collect();
-        let values = values.iter().map(|value| self.expr(value));
-        let own = machine.new_members(id, &given);
-        let enter = self.with_region(place.region, |state| machine.enter(state, id, &own));
-        let statements = quote!(#(let #names = #values;)* #enter);
+        let values: Vec<_> = values.iter().map(|value| self.expr(value)).collect();
+        let enter = |values: &[TokenStream]| {
+            let own = machine.new_members(id, values);
+            self.with_region(place.region, |state| machine.enter(state, id, &own))
+        };
+        // A value may borrow from the state around its place.
+        let statements = if place.scope.is_none() && place.region == self.base {
+            enter(&values)
+        } else {
+            let enter = enter(&names.iter().map(ToTokens::to_token_stream).collect::<Vec<_>>());
+            quote!(#(let #names = #values;)* #enter)
+        };
         let is_small = |data: &Content| {
             data.field().is_some_and(|field| !machine.layout.fields[field].value_type.is_users())
         };

@@ -18,7 +18,7 @@ impl Site<'_> {
     pub fn tick_task(&self, place: PlaceId) -> TokenStream {
         let row = number(self.machine.layout.places[place].node);
         let call = self.call_task(place, TaskCall::Tick);
-        quote!(__bt::answer(#row, __watch, { __bt::Watch::reach(__watch, #row); #call }))
+        quote!({ __bt::Watch::reach(__watch, #row); #call })
     }
 
     pub fn halt_task(&self, place: PlaceId) -> TokenStream {

@@ -20,7 +20,7 @@ impl<'t> Builder<'t> {
             (Op::TakeOver(place), leave)
         };
         self.resume_here(id, flow);
-        self.follow_leaf(id, self.value(id), flow, Some(pause), &leave);
+        self.follow_leaf(id, self.value(id), flow, pause, &leave);
     }
 
     fn follow_leaf(
@@ -28,11 +28,11 @@ impl<'t> Builder<'t> {
         id: NodeId,
         status: Expr<'t>,
         flow: Flow,
-        if_running: Option<Op<'t>>,
+        if_running: Op<'t>,
         if_finished: &Op<'t>,
     ) {
         let call = |this: &mut Self, flow| {
-            this.before_pause(id, flow, |this, flow| this.follow(status, flow), if_running);
+            this.before_pause(id, flow, |this, flow| this.follow(status, flow), Some(if_running));
         };
         self.with_detours(id, flow, call, |this, _| this.op(if_finished.clone()));
     }
@@ -52,7 +52,15 @@ impl<'t> Builder<'t> {
         self.op(Op::Enter(place, vec![self.value(id)]));
         self.op(Op::StartTask(place));
         self.resume_here(id, flow);
-        self.follow_leaf(id, Expr::TickTask(place), flow, None, &Op::Leave(place));
+        let call = |this: &mut Self, flow| {
+            let tick = |this: &mut Self, flow| this.follow(Expr::TickTask(place), flow);
+            this.before_pause(id, flow, tick, Some(Op::Report(id, None)));
+        };
+        // An observer hears the result once the task has been dropped.
+        self.with_detours(id, flow, call, |this, status| {
+            this.op(Op::Leave(place));
+            this.op(Op::Report(id, Some(status)));
+        });
     }
 
     /// Rule 3: halts all that the node displaces.
@@ -82,6 +90,6 @@ impl<'t> Builder<'t> {
         }
         self.put(staged);
         let tick = self.tick_inside(place, Expr::TickSubtree(id));
-        self.follow_leaf(id, tick, flow, Some(Op::Commit(self.region)), &Op::Leave(place));
+        self.follow_leaf(id, tick, flow, Op::Commit(self.region), &Op::Leave(place));
     }
 }

@@ -56,9 +56,10 @@ impl Machine<'_> {
             return TokenStream::new();
         }
         let scope = place.scope.map(open_method).into_iter();
+        let is_blank = value.is_none() && !place.data.is_empty();
         let own = self.new_members(id, &Vec::from_iter(value));
         let enter = self.enter(&format_ident!("__state"), id, &own);
-        if !place.is_scope && place.inside().is_none() {
+        if !place.is_scope && !is_blank {
             return quote!(#(Self::#scope(__state);)* #enter);
         }
         let [first, last] =
