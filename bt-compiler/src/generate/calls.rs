@@ -166,6 +166,8 @@ struct Passing {
 pub struct Evaluation {
     /// Statements that come before the variables have their names, and need `__context`.
     pub prepare: TokenStream,
+    /// Statements that evaluate the arguments.
+    pub arguments: TokenStream,
     /// Gives the value. For a `TaskWith` it gives the arguments.
     pub body: TokenStream,
     /// The type of the node, or of its variable.
@@ -188,7 +190,7 @@ pub fn evaluation(tree: &Tree, id: NodeId, value: &Value) -> Evaluation {
         let passed = arguments.iter().map(|argument| &argument.passed);
         let passed =
             if arguments.len() == 1 { quote!(#(#passed)*) } else { quote!((#(#passed),*)) };
-        return Evaluation { prepare: when_made, body: quote!(#when_called #passed), own };
+        return Evaluation { prepare: when_made, arguments: when_called, body: passed, own };
     }
     if value.has_index() {
         let (when_made, when_called) = Default::default();
@@ -196,7 +198,7 @@ pub fn evaluation(tree: &Tree, id: NodeId, value: &Value) -> Evaluation {
         arguments.insert(0, Passing { when_made, when_called, passed, parameter });
     }
     let (before, after, body) = evaluate(tree, id, value, arguments, &value.result_type(&own));
-    Evaluation { prepare: quote!(#before #when_made #after), body: quote!(#when_called #body), own }
+    Evaluation { prepare: quote!(#before #when_made #after), arguments: when_called, body, own }
 }
 
 fn index_parameter() -> Parameter {
@@ -205,15 +207,15 @@ fn index_parameter() -> Parameter {
 
 /// The closure for a value of the node.
 pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
-    let Evaluation { prepare, body, own } = evaluation(tree, id, value);
+    let Evaluation { prepare, arguments, body, own } = evaluation(tree, id, value);
     let variables =
         value.borrows().into_iter().map(|each| reference(tree, each.variable, each.is_mutable));
     let (variables, pattern) = (Parameter::Tuple(variables.collect()), pattern(tree, value));
     let result = value.result_type(&own);
 
     if value.is_task_with() {
-        let call = |method| quote!(let __passed = { #body }; __bt::task_with::<#own, _, _>(__task, __ctx, #method));
-        let method = quote!(__bt::Call::new(__is_start, __passed));
+        let call = |method| quote!(#arguments __bt::task_with::<#own, _, _>(__task, __ctx, #method));
+        let method = quote!(__bt::Call::new(__is_start, #body));
         // The same call, never made, gives the type of the arguments. So it raises no other error.
         let references = reference_types(tree, &value.borrows());
         let (unused, call) = (
@@ -240,7 +242,7 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let parameters: Vec<_> =
         value.has_index().then(index_parameter).into_iter().chain([variables]).collect();
     let typed =
-        typed(value, &parameters, &result, &quote!(move |__ctx, #index #pattern| { #body }));
+        typed(value, &parameters, &result, &quote!(move |__ctx, #index #pattern| { #arguments #body }));
     quote!({ #prepare #typed })
 }
 

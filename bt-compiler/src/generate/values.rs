@@ -45,11 +45,12 @@ impl Machine<'_> {
     }
 
     fn value_function(&self, id: NodeId, value: &Value) -> TokenStream {
-        let Evaluation { prepare, body, own } = if value.needs_closure() {
+        let Evaluation { prepare, arguments, body, own } = if value.needs_closure() {
             evaluation(self.tree, id, value)
         } else {
             let body = self.leaves.without_arguments(id, value, &quote!(__bt::Silent));
-            Evaluation { prepare: TokenStream::new(), body, own: own_type(self.tree, id) }
+            let (prepare, arguments) = Default::default();
+Evaluation { prepare, arguments, body, own: own_type(self.tree, id) }
         };
         let (context, result) = (&self.signature.context, value.result_type(&own));
         let (name, generics) = (function_name(id, value), self.signature.method_parameters());
@@ -60,16 +61,14 @@ impl Machine<'_> {
         let (parameters, body) = if value.is_task_with() {
             let parameters =
                 quote!(__task: &mut #own, __ctx: &mut #context, __call: __bt::Call<'_, #types>);
-            let body = quote! {
-                let __call = __bt::Call::map(__call, |#pattern| { #body });
-                __bt::task_with::<#own, _, _>(__task, __ctx, __call)
-            };
+            let convert = quote!(|__ctx, #pattern| { #arguments #body });
+            let body = quote!(__bt::task_from::<#own, _, _, _>(__task, __ctx, __call, #convert));
             (parameters, body)
         } else {
             let index = value.has_index().then(|| quote!(__index: __bt::usize,));
             let borrow = borrow(value.changes_context());
             let parameters = quote!(__ctx: #borrow #context, #index __variables: #types);
-            (parameters, quote!(let #pattern = __variables; #body))
+            (parameters, quote!(let #pattern = __variables; #arguments #body))
         };
         quote!(#[inline(always)] fn #name<#generics>(#parameters) -> #result { #prepare #body })
     }

@@ -82,16 +82,6 @@ impl<'s, A> Call<'s, A> {
     pub fn schedule_of(schedule: &'s Schedule, _: Type<A>) -> Self {
         Self::Schedule(schedule)
     }
-
-    #[inline(always)]
-    pub fn map<B>(self, convert: impl FnOnce(A) -> B) -> Call<'s, B> {
-        match self {
-            Self::Start(arguments) => Call::Start(convert(arguments)),
-            Self::Tick(arguments, schedule) => Call::Tick(convert(arguments), schedule),
-            Self::Schedule(schedule) => Call::Schedule(schedule),
-            Self::Halt => Call::Halt,
-        }
-    }
 }
 
 /// One function makes all the calls, so that rustc reports a wrong type once.
@@ -114,4 +104,21 @@ pub fn task_with<T: TaskWith<C, A>, C: ?Sized, A>(
         Call::Halt => task.halt(ctx),
     }
     Status::Failure
+}
+
+/// The same with the arguments that `convert` makes of the variables.
+#[inline(always)]
+pub fn task_from<T: TaskWith<C, A>, C: ?Sized, V, A>(
+    task: &mut T,
+    ctx: &mut C,
+    call: Call<'_, V>,
+    convert: impl FnOnce(&C, V) -> A,
+) -> Status {
+    let call = match call {
+        Call::Start(variables) => Call::Start(convert(ctx, variables)),
+        Call::Tick(variables, schedule) => Call::Tick(convert(ctx, variables), schedule),
+        Call::Schedule(schedule) => Call::Schedule(schedule),
+        Call::Halt => Call::Halt,
+    };
+    task_with(task, ctx, call)
 }

@@ -125,13 +125,13 @@ pub fn finish<R: Region>(region: &mut R, status: Status) -> Status {
 }
 
 /// The first half of a move to another place, which keeps some of the data.
-#[inline(always)]
+#[inline]
 pub fn take<R: Region>(region: &mut R) -> R {
     mem::replace(region, R::idle())
 }
 
 /// Writes over a state that holds nothing. The optimizer may not know that, and would call `drop`.
-#[inline(always)]
+#[inline]
 pub fn put<R>(region: &mut R, new: R) {
     mem::forget(mem::replace(region, new));
 }
