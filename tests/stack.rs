@@ -78,31 +78,31 @@ wide!([type Named: Tree<Turn> =] [] [task(Big)];);
 
 #[test]
 fn a_named_tree() {
-    fits_in_states(3, Named::new());
+    fits_in_states(2, Named::new());
 }
 
 #[test]
 fn an_inline_tree() {
-    fits_in_states(3, wide!([for Turn:] [] [task(Big)]));
+    fits_in_states(2, wide!([for Turn:] [] [task(Big)]));
 }
 
 #[test]
 fn a_tree_with_a_subtree() {
     wide!([type Host: Tree<Turn> =] [] [subtree(Named)];);
-    fits_in_states(3, Host::new());
+    fits_in_states(2, Host::new());
 }
 
+/// What starts ahead of a running branch is tried on the stack, and each way out takes a copy.
 #[test]
 fn a_subtree_that_displaces() {
     wide!([type Host: Tree<Turn> =] [sequence<cond(is<99>), subtree(Named)>,] [];);
-    fits_in_states(3, Host::new());
+    fits_in_states(9, Host::new());
 }
 
-/// A group is tried on the stack before it moves in, which takes one more copy.
 #[test]
 fn a_parallel_that_displaces() {
     wide!([type Host: Tree<Turn> =] [sequence<cond(is<99>), parallel<task(Big), task(Small)>>,] [];);
-    fits_in_states(4, Host::new());
+    fits_in_states(11, Host::new());
 }
 
 #[test]
@@ -110,5 +110,5 @@ fn nested_variables_that_displace() {
     wide!([type Host: Tree<Turn> =] [
         sequence<cond(is<99>), with<_a: u8, with<_b: u8, with<_c: u8, task(Big)>>>>,
     ] [];);
-    fits_in_states(4, Host::new());
+    fits_in_states(7, Host::new());
 }
