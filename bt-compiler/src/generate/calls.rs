@@ -214,7 +214,8 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let result = value.result_type(&own);
 
     if value.is_task_with() {
-        let call = |method| quote!(#arguments __bt::task_with::<#own, _, _>(__task, __ctx, #method));
+        let call =
+            |method| quote!(#arguments __bt::task_with::<#own, _, _>(__task, __ctx, #method));
         let method = quote!(__bt::Call::new(__is_start, #body));
         // The same call, never made, gives the type of the arguments. So it raises no other error.
         let references = reference_types(tree, &value.borrows());
@@ -241,8 +242,12 @@ pub fn closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     let index = value.has_index().then(|| quote!(__index,));
     let parameters: Vec<_> =
         value.has_index().then(index_parameter).into_iter().chain([variables]).collect();
-    let typed =
-        typed(value, &parameters, &result, &quote!(move |__ctx, #index #pattern| { #arguments #body }));
+    let typed = typed(
+        value,
+        &parameters,
+        &result,
+        &quote!(move |__ctx, #index #pattern| { #arguments #body }),
+    );
     quote!({ #prepare #typed })
 }
 

@@ -1,6 +1,6 @@
 //! The functions of a region's tick: one, or for a large region several that call each other.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 use super::jumps::{Body, Writer};
 use super::site::Site;
 use super::{Machine, number};
-use crate::ir::{Block, Content, Exit, RegionId, Staged, Target};
+use crate::ir::{Block, Content, Exit, Op, RegionId, Staged, Target};
 
 const MOST_NODES_ALWAYS_INLINED: usize = 48;
 
@@ -87,7 +87,7 @@ impl Writer<'_> {
             quote!(__memory: &mut #memory,)
         });
         let no_memory = memory.is_none().then(|| quote!(let __memory = &mut ();));
-        let (staged, Body { statements, allow }) = (self.declare_staged(part), self.body(part));
+        let (staged, Body { statements, allow }) = (self.declare_locals(part), self.body(part));
         quote! {
             #allow
             fn tick<#own_generics #generics>(__state: &mut #state, #memory #parameters #env) -> __bt::Status {
@@ -99,15 +99,17 @@ impl Writer<'_> {
         }
     }
 
-    /// A local for all that is ever staged in the part.
-    fn declare_staged(&self, part: usize) -> TokenStream {
+    /// A local for all that is ever staged in the part, and for all that its groups open.
+    fn declare_locals(&self, part: usize) -> TokenStream {
         let (machine, mut places) = (self.machine, BTreeSet::<usize>::new());
+        let mut groups = BTreeSet::new();
         let mut blocks: Vec<_> = self.code.parts[part].clone().collect();
         blocks.retain(|&block| !self.code.blocks[block].is_inlined);
         while let Some(block) = blocks.pop() {
             let Block { staged, ops, exit, .. } = &self.code.blocks[block];
             let (mut staged, mut exit) = (staged.clone(), exit.clone());
             let then = if let Exit::IfSome { then, .. } = &exit { Some(then) } else { None };
+            groups.extend(self.site(block).groups());
             places.extend(&staged.0);
             for op in ops.iter().chain(then) {
                 staged.apply(&machine.layout, op);
@@ -119,7 +121,13 @@ impl Writer<'_> {
         let staged = self.data(&Staged(places.into_iter().collect()));
         let types = staged.iter().map(|&content| machine.state_type(content));
         let names = self.names(&staged);
-        quote!(#(let mut #names: #types;)*)
+        let opened = groups.into_iter().flat_map(|group| machine.opened_by(group));
+        let opened = opened.map(|(_, content)| (machine.local_name(content), content));
+        let references = opened.collect::<BTreeMap<_, _>>().into_iter().map(|(name, content)| {
+            let own = machine.state_type(content);
+            quote!(let mut #name: &mut #own;)
+        });
+        quote!(#(let mut #names: #types;)* #(#references)*)
     }
 
     fn data(&self, staged: &Staged) -> Vec<Content> {
@@ -160,7 +168,12 @@ impl Writer<'_> {
             let names = self.names(&self.data(&self.code.blocks[block].staged));
             let given: Vec<_> = names.iter().map(|name| format_ident!("{name}_given")).collect();
             let (entry, jump) = (self.entry(part, block, &given), self.jump(Target::Block(block)));
-            quote!(#entry => { #(#names = #given;)* #jump })
+            // A block that opens its group has not done so yet.
+            let site = self.site(block);
+            let opens = matches!(self.code.blocks[block].ops.first(), Some(Op::Open(_)));
+            let groups: Vec<_> = site.groups().skip(opens.into()).collect();
+            let open = site.open_all(&groups);
+            quote!(#entry => { #(#names = #given;)* #open #jump })
         };
         let arms: TokenStream = blocks.into_iter().map(arm).collect();
         quote!(match __entry { #arms })

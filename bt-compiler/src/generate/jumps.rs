@@ -9,7 +9,7 @@ use syn::Lifetime;
 
 use super::Machine;
 use super::site::Site;
-use crate::ir::{Code, RegionId, Target};
+use crate::ir::{Block, Code, RegionId, Target};
 
 /// Writes the blocks of one tick, in order.
 pub struct Writer<'a> {
@@ -108,10 +108,13 @@ impl<'a> Writer<'a> {
         self.call(part, block)
     }
 
+    pub fn site(&self, block: usize) -> Site<'a> {
+        let Block { group, staged, .. } = &self.code.blocks[block];
+        Site { group: *group, staged: staged.clone(), ..Site::new(self.machine, self.region) }
+    }
+
     fn block(&mut self, block: usize) -> TokenStream {
-        let block = &self.code.blocks[block];
-        let mut site =
-            Site { staged: block.staged.clone(), ..Site::new(self.machine, self.region) };
+        let (mut site, block) = (self.site(block), &self.code.blocks[block]);
         let (ops, exit) = (site.ops(&block.ops), self.exit(&block.exit, &site));
         quote!(#ops #exit)
     }

@@ -73,6 +73,7 @@ impl Site<'_> {
                 let is_spared = except.clone().map(|except| self.expr(&Expr::IsRunning(except)));
                 is_spared.map_or(halt.clone(), |is_spared| quote!(if !#is_spared { #halt }))
             }
+            Op::Open(place) => self.open(*place),
             Op::HaltInside(place) => self.halt_inside(*place),
             Op::ReadAgain => quote!(__bt::read_again();),
             Op::StartTask(place) => self.start_task(*place),
@@ -168,8 +169,11 @@ impl Site<'_> {
         let enter = self.with_region(machine.layout.places[outermost].region, |state| {
             self.staged.0.iter().map(|&place| enter(state, place)).collect()
         });
+        let moved: Vec<_> = self.groups().collect();
+        let count = moved.iter().position(|it| self.staged.0.contains(it)).map_or(0, |at| at + 1);
+        let open = Site { staged: Staged::default(), ..self.clone() }.open_all(&moved[..count]);
         let displace = self.displace(outermost);
-        quote!(#displace #enter)
+        quote!(#displace #enter #open)
     }
 
     /// Halts the later place of its scope that runs, if there is one.

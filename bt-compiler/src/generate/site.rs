@@ -2,7 +2,10 @@
 //!
 //! A change of place needs the whole state of its region, so no borrow of it lasts from one
 //! operation to the next. Each finds what it needs anew, and the optimizer drops the tests that it
-//! has made before. They cannot fail.
+//! has made before. They cannot fail. Only a group is found once for all the code of its lanes,
+//! which leaves the group's own region alone.
+
+use std::iter;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -20,6 +23,8 @@ pub struct Site<'a> {
     pub machine: &'a Machine<'a>,
     /// The region whose state is `__state`.
     pub base: RegionId,
+    /// The innermost that is open.
+    pub group: Option<PlaceId>,
     pub staged: Staged,
     /// Whether locals already refer to all that the code needs.
     pub is_bound: bool,
@@ -35,9 +40,28 @@ pub struct Needs {
     pub region: Option<RegionId>,
 }
 
+impl Machine<'_> {
+    /// The data of the group, and the variables of its region that it borrows.
+    pub(super) fn opened_by(&self, group: PlaceId) -> Vec<(PlaceId, Content)> {
+        let place = &self.layout.places[group];
+        let borrows = self.tree.borrows(self.tree.branch(place.node));
+        let mut opened = self.holders_of(&borrows, None);
+        opened.retain(|&(holder, _)| self.layout.places[holder].region == place.region);
+        opened.extend(place.data.iter().map(|&data| (group, data)));
+        opened
+    }
+
+    /// Those of the variables and the field that a place holds, each with that place.
+    fn holders_of(&self, variables: &[Borrow], field: Option<FieldId>) -> Vec<(PlaceId, Content)> {
+        let variables = variables.iter().map(|each| self.tree.origin(each.variable));
+        let fields = variables.filter_map(|variable| self.layout.variables[variable]).chain(field);
+        fields.filter_map(|it| Some((self.layout.fields[it].place?, Content::Field(it)))).collect()
+    }
+}
+
 impl<'a> Site<'a> {
     pub fn new(machine: &'a Machine<'a>, base: RegionId) -> Self {
-        Self { machine, base, staged: Staged::default(), is_bound: false }
+        Self { machine, base, group: None, staged: Staged::default(), is_bound: false }
     }
 
     /// The local that refers to the region's state.
@@ -64,23 +88,43 @@ impl<'a> Site<'a> {
         self.with(&Needs { region: Some(id), ..Needs::default() }, code(&self.state(id)))
     }
 
+    /// Those that are open, from the innermost.
+    pub fn groups(&self) -> impl Iterator<Item = PlaceId> + use<'a> {
+        let layout = &self.machine.layout;
+        iter::successors(self.group, |&group| {
+            let region = layout.places[group].region;
+            layout.regions[region].group.filter(|_| layout.regions[region].owner != region)
+        })
+    }
+
+    pub fn open(&self, group: PlaceId) -> TokenStream {
+        let opened = self.machine.opened_by(group);
+        let names: Vec<_> = opened.iter().map(|&(_, it)| self.machine.local_name(it)).collect();
+        let found = self.find_in_region(opened, Some(group), None);
+        quote!((#(#names),*) = { #found (#(#names),*) };)
+    }
+
+    /// Opens groups that are given from the innermost.
+    pub fn open_all(&self, groups: &[PlaceId]) -> TokenStream {
+        groups.iter().rev().map(|&group| self.open(group)).collect()
+    }
+
     fn find(&self, needs: &Needs) -> TokenStream {
         if self.is_bound {
             return TokenStream::new();
         }
         let (layout, tree) = (&self.machine.layout, self.machine.tree);
-        let variables = needs.variables.iter().map(|each| tree.origin(each.variable));
-        let fields = variables.filter_map(|variable| layout.variables[variable]).chain(needs.field);
-        let owner = layout.regions[self.base].owner;
-        // The others are in the memory, or are parameters of the function.
-        let mut wanted: Vec<_> = fields
-            .filter_map(|field| Some((layout.fields[field].place?, Content::Field(field))))
-            .filter(|&(place, _)| layout.regions[layout.places[place].region].owner == owner)
-            .collect();
+        let mut wanted = self.machine.holders_of(&needs.variables, needs.field);
         if let Some(place) = needs.place {
             wanted.extend(layout.places[place].data.iter().map(|&data| (place, data)));
         }
-        let found = self.find_in_regions(wanted, needs);
+        // The others are parameters of the function, or a group has opened them.
+        wanted.retain(|&(place, _)| {
+            let region = layout.places[place].region;
+            layout.regions[region].owner == layout.regions[self.base].owner
+                && self.groups().all(|group| layout.places[group].region != region)
+        });
+        let found = self.find_in_region(wanted, needs.place, needs.region);
         let converted = needs.variables.iter().filter_map(|each| {
             let name = variable_name(each.variable);
             let value = tree.variables[each.variable].lent.as_ref().map(|_| self.lent(*each))?;
@@ -89,33 +133,28 @@ impl<'a> Site<'a> {
         quote!(#found #(#converted)*)
     }
 
-    /// Works from the innermost region outwards, since a lane's state is data of the region above.
-    fn find_in_regions(&self, mut wanted: Vec<(PlaceId, Content)>, needs: &Needs) -> TokenStream {
+    /// Binds data of one region, in which the place `running` runs, and the state of `region`.
+    fn find_in_region(
+        &self,
+        wanted: Vec<(PlaceId, Content)>,
+        running: Option<PlaceId>,
+        region: Option<RegionId>,
+    ) -> TokenStream {
         let (machine, layout) = (self.machine, &self.machine.layout);
-        let regions = wanted.iter().map(|&(place, _)| layout.places[place].region);
-        let (mut next, mut running) = (regions.chain(needs.region).max(), needs.place);
-        let mut statements = Vec::new();
-        while let Some(region) = next {
-            let own = wanted.iter().filter(|&&(place, _)| layout.places[place].region == region);
-            let (staged, held): (Vec<_>, Vec<_>) =
-                own.copied().partition(|(place, _)| self.staged.0.contains(place));
-            statements.extend(staged.into_iter().map(|(_, content)| {
-                let (name, value) = (machine.local_name(content), self.staged_name(content));
-                quote!(let #name = &mut #value;)
-            }));
-            let known = running.filter(|place| !self.staged.0.contains(place));
-            statements.extend(self.find_held(&held, known));
-            running = layout.regions[region].group.filter(|_| region != self.base);
-            let is_needed = !held.is_empty() || needs.region == Some(region);
-            if let (Some(group), true) = (running, is_needed) {
-                let (name, lanes) = (self.state(region), machine.local_name(Content::Lanes(group)));
-                let lane = machine.member(Content::Lane(region));
-                statements.push(quote!(let #name = &mut #lanes.#lane;));
-                wanted.push((group, Content::Lanes(group)));
-            }
-            next = running.map(|group| layout.places[group].region);
-        }
-        statements.into_iter().rev().collect()
+        let (staged, held): (Vec<_>, Vec<_>) =
+            wanted.into_iter().partition(|(place, _)| self.staged.0.contains(place));
+        let regions = held.first().map(|&(place, _)| layout.places[place].region).into_iter();
+        let lanes = regions.chain(region).filter(|&it| it != self.base).filter_map(|region| {
+            let lanes = machine.local_name(Content::Lanes(layout.regions[region].group?));
+            let (name, lane) = (self.state(region), machine.member(Content::Lane(region)));
+            Some(quote!(let #name = &mut #lanes.#lane;))
+        });
+        let staged = staged.into_iter().map(|(_, content)| {
+            let (name, value) = (machine.local_name(content), self.staged_name(content));
+            quote!(let #name = &mut #value;)
+        });
+        let held = self.find_held(&held, running.filter(|place| !self.staged.0.contains(place)));
+        quote!(#(#lanes)* #(#staged)* #held)
     }
 
     /// Binds data of one region, at the place `known` if it is known.

@@ -61,7 +61,7 @@ impl Site<'_> {
         };
         let region = outermost.map(|staged| staged.region);
         let needs = Needs { variables, place: Some(id), region, field: None };
-        self.with(&needs, quote!(let __is_unasked = #is_unasked; #tick))
+        self.with(&needs, quote!({ let __is_unasked = #is_unasked; #tick }))
     }
 
     pub fn tick_subtree(&self, node: NodeId) -> TokenStream {

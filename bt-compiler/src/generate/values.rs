@@ -50,7 +50,7 @@ impl Machine<'_> {
         } else {
             let body = self.leaves.without_arguments(id, value, &quote!(__bt::Silent));
             let (prepare, arguments) = Default::default();
-Evaluation { prepare, arguments, body, own: own_type(self.tree, id) }
+            Evaluation { prepare, arguments, body, own: own_type(self.tree, id) }
         };
         let (context, result) = (&self.signature.context, value.result_type(&own));
         let (name, generics) = (function_name(id, value), self.signature.method_parameters());

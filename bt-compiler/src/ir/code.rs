@@ -21,6 +21,8 @@ pub struct Block<'t> {
     pub node: NodeId,
     /// The node that a jump to this block leaves, after which its label is named.
     pub follows: NodeId,
+    /// The innermost place whose lanes it is in the middle of ticking: see [`Op::Open`].
+    pub group: Option<PlaceId>,
     /// As the block begins.
     pub staged: Staged,
     pub ops: Vec<Op<'t>>,
@@ -136,6 +138,8 @@ pub enum Op<'t> {
         scope: Option<PlaceId>,
         halting: Halting,
     },
+    /// Finds the data of a group, and the variables around it, once for all the code of its lanes.
+    Open(PlaceId),
     /// Halts the subtree or the lanes that the place holds.
     HaltInside(PlaceId),
     /// Has the optimizer forget the places that it has read.

@@ -119,6 +119,7 @@ impl Display for Op<'_> {
                 except.iter().try_for_each(|except| write!(f, " except {except}"))?;
                 write!(f, " ({halting:?})")
             }
+            Self::Open(place) => write!(f, "open place{place}"),
             Self::HaltInside(place) => write!(f, "halt inside place{place}"),
             Self::ReadAgain => f.write_str("read again"),
             Self::StartTask(place) => write!(f, "start the task of place{place}"),

@@ -73,6 +73,7 @@ pub struct Draft<'t> {
     /// Of the next block.
     ops: Vec<Op<'t>>,
     follows: Option<NodeId>,
+    pub group: Option<PlaceId>,
     /// How many flags and tallies the nodes around the current one are using.
     flags: [usize; 2],
     tallies: usize,
@@ -171,6 +172,7 @@ impl<'t> Builder<'t> {
         self.draft.code.blocks.push(Block {
             node: self.node,
             follows: follows.unwrap_or(0),
+            group: self.draft.group,
             staged: Staged::default(),
             ops,
             exit,
@@ -188,6 +190,13 @@ impl<'t> Builder<'t> {
         self.jump(next);
         self.put(next);
         self.draft.code.blocks.len() - 1
+    }
+
+    /// Ends the block if it has operations.
+    pub fn end_ops(&mut self) {
+        if !self.draft.ops.is_empty() {
+            self.end_block();
+        }
     }
 
     pub fn append(&mut self, block: usize, ops: Vec<Op<'t>>) {

@@ -138,6 +138,7 @@ impl<'t> Builder<'t> {
         self.op(Op::Begin(place, values));
         self.resume_protector(id, id, flow);
         self.op(Op::Reach(id));
+        let tick = |this: &mut Self, flow| this.open(place, |this| tick(this, flow));
         let tick = |this: &mut Self, flow| {
             this.before_pause(id, flow, tick, [Op::Report(id, None), Op::Commit(this.region)]);
         };
@@ -148,12 +149,30 @@ impl<'t> Builder<'t> {
                 .iter()
                 .any(|it| matches!(it, Check::Undecided(None)));
             if !(needs_all && status == Success) {
-                this.op(Op::ReadAgain);
-                this.op(Op::HaltInside(place));
+                this.while_open(place, |this| {
+                    this.op(Op::ReadAgain);
+                    this.op(Op::HaltInside(place));
+                });
             }
             this.op(Op::Leave(place));
             this.op(Op::Report(id, Some(status)));
         });
+    }
+
+    /// Calls `write` for the code of the place's lanes.
+    pub(super) fn open(&mut self, place: PlaceId, write: impl FnOnce(&mut Self)) {
+        self.while_open(place, |this| {
+            this.op(Op::Open(place));
+            write(this);
+        });
+    }
+
+    fn while_open(&mut self, place: PlaceId, write: impl FnOnce(&mut Self)) {
+        self.end_ops();
+        let outer = self.draft.group.replace(place);
+        write(self);
+        self.end_ops();
+        self.draft.group = outer;
     }
 
     pub(super) fn tick_inside(&mut self, place: PlaceId, tick: Expr<'t>) -> Expr<'t> {

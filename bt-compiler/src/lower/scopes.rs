@@ -122,7 +122,8 @@ impl<'t> Builder<'t> {
         let show = Op::Show { node: id, pauses: true };
         if is_lane {
             self.hold(place, Content::Lanes(place));
-            let child = |this: &mut Self, flow| this.only_lane(id, place, flow);
+            let child =
+                |this: &mut Self, flow| this.open(place, |this| this.only_lane(id, place, flow));
             self.before_pause(id, flow, child, [show, Op::Commit(self.region)]);
         } else {
             let child = |this: &mut Self, flow: Flow| this.node(id + 1, flow.inside(place));

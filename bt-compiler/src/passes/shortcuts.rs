@@ -135,6 +135,7 @@ impl Copier<'_, '_> {
             | Op::MakeWay(_)
             | Op::Leave(_)
             | Op::LeaveAfter(..)
+            | Op::Open(_)
             | Op::HaltInside(_)
             | Op::ReadAgain
             | Op::StartTask(_)
