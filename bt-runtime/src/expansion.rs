@@ -21,7 +21,7 @@ pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{
     arguments::*, custom::*, future::*, gate::*, halt::*, inline::*, inline_arguments::*, leaf::*,
     nodes::*, parameters::*, pinning::*, readings::*, region::*, state::*, storage::*, subtree::*,
-    timer::*, unit::*, watch::*, way::*,
+    task::*, timer::*, unit::*, watch::*, way::*,
 };
 #[cfg(feature = "serde")]
 pub use crate::saved::*;

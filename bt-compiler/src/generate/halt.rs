@@ -21,16 +21,18 @@ impl Machine<'_> {
         let (context, own) = (&self.signature.context, self.region_type(id));
         let header = self.signature.implement_in_context(&quote!(__bt::Halt<#context> for #own));
         // The runtime deals with what is outside all scopes and has no hook.
-        let mut levels = BTreeMap::<_, Vec<_>>::new();
+        let (mut levels, mut tasks) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (place, own) in self.layout.places_of(id) {
-            if own.scope.is_some() || calls_out(own) {
+            if own.scope.is_none() && is_task(own) {
+                tasks.push(place);
+            } else if own.scope.is_some() || calls_out(own) {
                 levels.entry(self.layout.path(place).count()).or_default().push(place);
             }
         }
-        if levels.is_empty() {
+        if levels.is_empty() && tasks.is_empty() {
             return quote!(#header {});
         }
-        let arms: usize = levels.values().map(Vec::len).sum();
+        let arms: usize = levels.values().chain([&tasks]).map(Vec::len).sum();
         let is_large = self.hooks(id) > MOST_HOOKS_INLINED || arms > MOST_ARMS_INLINED;
         let is_large = is_large.then(|| {
             quote!(
@@ -40,6 +42,10 @@ impl Machine<'_> {
         let uses_memory =
             self.uses_memory(id).map(|it| quote!(const USES_MEMORY: __bt::bool = #it;));
         let levels = levels.values().rev().map(|places| self.halt_level(id, places));
+        let tasks = (!tasks.is_empty()).then(|| {
+            let arms = self.in_parts(&tasks, |places| self.halt_tasks(id, places));
+            quote!(let __guard = __bt::OnDrop(&mut *__state, __bt::Idle::reset); let __state = &mut *__guard.0; #arms)
+        });
         quote!(#header {
             #is_large
             #uses_memory
@@ -48,7 +54,9 @@ impl Machine<'_> {
                 __state: &mut Self, __memory: &mut Self::Memory, __kept: __bt::u16, __watch: __W, __ctx: &mut #context,
             ) -> __bt::Status {
                 #(#levels)*
-                __bt::halt_plain(__state, __watch)
+                let __halted = __bt::running_node(__state);
+                { #tasks }
+                __bt::after_halt(__halted, __state, __watch)
             }
         })
     }
@@ -64,10 +72,31 @@ impl Machine<'_> {
 
     /// For places with equally many scopes around them.
     fn halt_level(&self, region: RegionId, places: &[PlaceId]) -> TokenStream {
-        let matching = |places: &[PlaceId]| {
+        self.in_parts(places, |places| {
             let arms = places.iter().map(|&place| self.halt_arm(region, place));
             quote!(match __bt::Region::place(__state) { #(#arms)* _ => {} })
-        };
+        })
+    }
+
+    /// Tasks outside all scopes are the most of most trees, and share all but the call.
+    fn halt_tasks(&self, region: RegionId, places: &[PlaceId]) -> TokenStream {
+        let site = Site { is_bound: true, ..Site::new(self, region) };
+        let arms = places.iter().map(|&place| {
+            let task = self.layout.places[place].data[0];
+            let inside = self.binding(place, &[(task, self.local_name(task))]);
+            let pattern = self.any_place(&self.region_name(region), &[place], &inside);
+            let halt = site.halt_task(place);
+            quote!(#pattern => { #halt })
+        });
+        quote!(match __state { #(#arms)* _ => {} })
+    }
+
+    /// Spreads the statement that `matching` gives for the places over several functions.
+    fn in_parts(
+        &self,
+        places: &[PlaceId],
+        matching: impl Fn(&[PlaceId]) -> TokenStream,
+    ) -> TokenStream {
         if places.len() <= ARMS_PER_FUNCTION {
             return matching(places);
         }
@@ -139,6 +168,10 @@ impl Machine<'_> {
         let inside: Vec<_> = inside.map(|region| self.state_type(region)).collect();
         (!inside.is_empty()).then(|| quote!(__bt::is_any(&[#(<#inside as __bt::#constant),*])))
     }
+}
+
+fn is_task(place: &Place<'_>) -> bool {
+    matches!(&place.halt[..], [Op::LeaveAfter(_, hooks)] if matches!(hooks[..], [Op::HaltTask(_)]))
 }
 
 fn calls_out(place: &Place<'_>) -> bool {

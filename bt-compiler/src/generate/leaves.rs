@@ -213,30 +213,37 @@ impl<'t> Leaves<'t> {
         context: &TokenStream,
     ) -> TokenStream {
         let (own, row) = (self.rust_type(id), number(id));
+        let reach = quote!(__bt::Watch::reach(__watch, #row););
         if let Some(future) = self.future(id) {
             let variables = future.borrows().into_iter().map(|each| variable_name(each.variable));
             let given = quote!(#row, __hook, __watch, __ctx, &[#(&*#variables),*]);
             return match call {
                 TaskCall::Start => quote!(__bt::start_future(#given)),
-                TaskCall::Tick => quote!(__bt::tick_future(#given)),
+                TaskCall::Tick => quote!({ #reach __bt::tick_future(#given) }),
                 TaskCall::Halt => quote!(__bt::drop_future(#row, __watch)),
             };
         }
-        let with = self.tree[id].value().filter(|value| value.is_task_with());
-        let variables = lent(&with.map(Value::borrows).unwrap_or_default());
-        let function =
-            match with.map(|value| (self.function(id, value), self.held(Key::Value(value.id)))) {
-                None => quote!(__bt::task::<#own, #context>),
-                Some((Some(function), _)) => function,
-                Some((None, held)) => return self.call_held_task(id, call, task, held, &variables),
+        let Some(value) = self.tree[id].value().filter(|value| value.is_task_with()) else {
+            let method = match call {
+                TaskCall::Start => quote!(StartTask),
+                TaskCall::Tick => quote!(TickTask(#row, __watch)),
+                TaskCall::Halt => quote!(HaltTask),
             };
-        match call {
-            TaskCall::Start => quote!(#function(#task, __ctx, __bt::Call::Start(#variables))),
-            TaskCall::Tick => {
-                quote!(#function(#task, __ctx, __bt::Call::Tick(#variables, __bt::Watch::schedule(&__watch))))
+            return quote!(__bt::task::<#own, #context>(#task, __ctx, __bt::#method));
+        };
+        let variables = lent(&value.borrows());
+        let method = match call {
+            TaskCall::Start => quote!(Start(#variables)),
+            TaskCall::Tick => quote!(Tick(#variables, __bt::Watch::schedule(&__watch))),
+            TaskCall::Halt => quote!(Halt),
+        };
+        let made = match self.function(id, value) {
+            Some(function) => quote!(#function(#task, __ctx, __bt::Call::#method)),
+            None => {
+                self.call_held_task(id, call, task, self.held(Key::Value(value.id)), &variables)
             }
-            TaskCall::Halt => quote!(#function(#task, __ctx, __bt::Call::Halt)),
-        }
+        };
+        if call == TaskCall::Tick { quote!({ #reach #made }) } else { made }
     }
 
     /// The same for a `TaskWith` of the inline form, whose halt has no leaves.

@@ -9,11 +9,11 @@ use quote::{format_ident, quote};
 use super::{Machine, number};
 use crate::ir::{Content, FieldId, FieldType, PlaceId, RegionId};
 
-pub fn enter_method(place: PlaceId) -> Ident {
+fn enter_method(place: PlaceId) -> Ident {
     format_ident!("__enter{place}")
 }
 
-pub fn leave_method(place: PlaceId) -> Ident {
+fn leave_method(place: PlaceId) -> Ident {
     format_ident!("__leave{place}")
 }
 
@@ -90,6 +90,13 @@ impl Machine<'_> {
                 match self { #held => __bt::Some((#(#names,)*)), _ => __bt::None }
             }
         })
+    }
+
+    /// The path of a function that leaves the place, given the state of its region.
+    pub(super) fn leave_function(&self, id: PlaceId) -> TokenStream {
+        let place = &self.layout.places[id];
+        let (region, leave) = (self.region_type(place.region), leave_method(id));
+        place.scope.map_or(quote!(__bt::Idle::reset), |_| quote!(#region::#leave))
     }
 
     /// Makes the place, with its `own` members, that of the region that `state` refers to.

@@ -5,7 +5,6 @@ use std::ops::Range;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::moves::leave_method;
 use super::number;
 use super::site::{Needs, Site};
 use crate::ir::{Content, Expr, Halting, Op, PlaceId, Places, Staged};
@@ -64,7 +63,8 @@ impl Site<'_> {
             Op::MakeWay(place) => {
                 let own =
                     if self.staged.is_empty() { self.displace(*place) } else { self.commit() };
-                quote!(__bt::make_way(__hook, __watch, __ctx); #own)
+                let row = number(layout.places[*place].node);
+                quote!(__bt::make_way(#row, __hook, __watch, __ctx); #own)
             }
             Op::Leave(place) => self.leave(*place),
             Op::LeaveAfter(place, ops) => self.leave_after(*place, ops),
@@ -136,12 +136,11 @@ impl Site<'_> {
             self.with_region(place.region, |state| machine.enter(state, id, &own))
         };
         // A value may borrow from the state around its place.
-        let statements = if place.scope.is_none() && place.region == self.base {
-            enter(&values)
-        } else {
-            let enter = enter(&names.iter().map(ToTokens::to_token_stream).collect::<Vec<_>>());
-            quote!(#(let #names = #values;)* #enter)
-        };
+        if place.scope.is_none() && place.region == self.base {
+            return enter(&values);
+        }
+        let enter = enter(&names.iter().map(ToTokens::to_token_stream).collect::<Vec<_>>());
+        let statements = quote!(#(let #names = #values;)* #enter);
         let is_small = |data: &Content| {
             data.field().is_some_and(|field| !machine.layout.fields[field].value_type.is_users())
         };
@@ -234,17 +233,15 @@ impl Site<'_> {
             let names = place.data.iter().rev().map(|&data| self.staged_name(data));
             return quote!(#(__bt::drop(#names);)*);
         }
-        let (region, leave) = (machine.region_type(place.region), leave_method(id));
+        let leave = machine.leave_function(id);
         self.with_region(place.region, |state| match place.scope {
-            Some(_) => quote!(#region::#leave(#state);),
+            Some(_) => quote!(#leave(#state);),
             None => quote!(__bt::leave(#state, __watch);),
         })
     }
 
     fn leave_after(&self, id: PlaceId, ops: &[Op<'_>]) -> TokenStream {
-        let (machine, place) = (self.machine, &self.machine.layout.places[id]);
-        let (region, leave) = (machine.region_type(place.region), leave_method(id));
-        let leave = place.scope.map_or(quote!(__bt::Idle::reset), |_| quote!(#region::#leave));
+        let (place, leave) = (&self.machine.layout.places[id], self.machine.leave_function(id));
         let mut inside = Site { base: place.region, ..self.clone() };
         let ops = inside.ops(ops);
         self.with_region(place.region, |state| {

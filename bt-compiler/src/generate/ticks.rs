@@ -16,9 +16,12 @@ impl Site<'_> {
     }
 
     pub fn tick_task(&self, place: PlaceId) -> TokenStream {
-        let row = number(self.machine.layout.places[place].node);
-        let call = self.call_task(place, TaskCall::Tick);
-        quote!({ __bt::Watch::reach(__watch, #row); #call })
+        let (own, leave) = (&self.machine.layout.places[place], self.machine.leave_function(place));
+        let (row, call) = (number(own.node), self.call_task(place, TaskCall::Tick));
+        let after = self.with_region(own.region, |state| {
+            quote!(__bt::after_task(#row, __status, #state, #leave, __watch))
+        });
+        quote!({ let __status = #call; #after })
     }
 
     pub fn halt_task(&self, place: PlaceId) -> TokenStream {

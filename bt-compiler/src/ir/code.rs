@@ -205,6 +205,7 @@ pub enum Expr<'t> {
     All(Vec<Expr<'t>>),
     Any(Vec<Expr<'t>>),
     Not(Box<Expr<'t>>),
+    /// It leaves its place if it finishes.
     TickTask(PlaceId),
     /// Evaluates `tick`, which calls the functions of the subtree or of the lanes that the place
     /// holds, and gives those `is_unasked` as their flag 0.

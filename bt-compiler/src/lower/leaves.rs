@@ -48,24 +48,15 @@ impl<'t> Builder<'t> {
         self.run_field(place, FieldType::User, "Task");
         self.layout.places[place].halt.push(Op::LeaveAfter(place, vec![Op::HaltTask(place)]));
         let flow = self.when_idle(id, flow);
-        self.make_way(id, place);
+        self.make_way(place);
         self.op(Op::Enter(place, vec![self.value(id)]));
         self.op(Op::StartTask(place));
         self.resume_here(id, flow);
-        let call = |this: &mut Self, flow| {
-            let tick = |this: &mut Self, flow| this.follow(Expr::TickTask(place), flow);
-            this.before_pause(id, flow, tick, Some(Op::Report(id, None)));
-        };
-        // An observer hears the result once the task has been dropped.
-        self.with_detours(id, flow, call, |this, status| {
-            this.op(Op::Leave(place));
-            this.op(Op::Report(id, Some(status)));
-        });
+        self.follow(Expr::TickTask(place), flow);
     }
 
     /// Rule 3: halts all that the node displaces.
-    pub(super) fn make_way(&mut self, id: NodeId, place: PlaceId) {
-        self.op(Op::Reach(id));
+    pub(super) fn make_way(&mut self, place: PlaceId) {
         self.op(Op::MakeWay(place));
         // Nothing is staged from here on, so the rest need not be in the copies of this block.
         self.end_block();

@@ -77,7 +77,7 @@ impl<'t> Builder<'t> {
             Expr::Clones(id)
         });
         let flow = self.when_idle(id, flow);
-        self.make_way(id, place);
+        self.make_way(place);
         self.op(Op::Enter(place, clones.into_iter().collect()));
         let end = Op::LeaveAfter(place, vec![Op::Do(self.value(id))]);
         self.scope(id, place, flow, |_| vec![end.clone()]);

@@ -23,17 +23,15 @@ pub trait Halt<C: ?Sized>: Region {
         watch: W,
         _ctx: &mut C,
     ) -> Status {
-        halt_plain(region, watch)
+        after_halt(running_node(region), region, watch)
     }
 }
 
-/// For a place that is outside all scopes and has no hook.
+/// Ends the halt of a place outside all scopes, at which `node` ran.
 #[inline(always)]
-pub fn halt_plain<R: Region, W: Watch>(region: &mut R, watch: W) -> Status {
-    if W::ACTIVE {
-        if let Some(node) = running_node(region) {
-            watch.halted(node, R::FIRST_NODE);
-        }
+pub fn after_halt<R: Region, W: Watch>(node: Option<u16>, region: &mut R, watch: W) -> Status {
+    if let (true, Some(node)) = (W::ACTIVE, node) {
+        watch.halted(node, R::FIRST_NODE);
     }
     region.reset();
     Status::Failure

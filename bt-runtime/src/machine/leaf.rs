@@ -1,8 +1,7 @@
 //! Calling the user's functions and tasks, with errors in the user's terms when they do not fit.
 
-use super::arguments::Call;
 use super::watch::{Watch, note_effect};
-use crate::{Outcome, Status, Task};
+use crate::{Outcome, Status};
 
 // Each of these has its `FnMut` as a supertrait, from which closures infer their argument.
 
@@ -104,29 +103,4 @@ pub fn act<C: ?Sized, W: Watch, R, F: ActFn<C, R> + Returns<R>>(
 #[inline(always)]
 pub fn read<V, C: ?Sized>(ctx: &C, mut f: impl FromFn<C, V>) -> V {
     f(ctx)
-}
-
-/// One function makes all the calls, so that rustc reports a type that is no task once.
-#[inline(always)]
-pub fn task<T: Task<C>, C: ?Sized>(task: &mut T, ctx: &mut C, call: Call<'_, ()>) -> Status {
-    match call {
-        Call::Start(()) => task.start(ctx),
-        Call::Tick((), schedule) => {
-            let status = task.tick(ctx);
-            if let (Some(schedule), Status::Running) = (schedule, status) {
-                schedule.ask(task.next_tick_due(ctx));
-            }
-            return status;
-        }
-        Call::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
-        Call::Halt => task.halt(ctx),
-    }
-    Status::Failure
-}
-
-/// Reports the answer of a task.
-#[inline(always)]
-pub fn answer(node: u16, watch: impl Watch, status: Status) -> Status {
-    watch.result(node, status);
-    status
 }

@@ -48,6 +48,7 @@ pub mod region;
 pub mod state;
 pub mod storage;
 pub mod subtree;
+pub mod task;
 pub mod timer;
 pub mod unit;
 pub mod watch;

@@ -51,7 +51,8 @@ pub trait Region: Idle {
     fn visit_inside(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
 }
 
-pub(super) fn running_node<R: Region>(region: &R) -> Option<u16> {
+#[inline]
+pub fn running_node<R: Region>(region: &R) -> Option<u16> {
     let index = usize::from(region.place()).checked_sub(1)?;
     R::NODES.get(index).copied()
 }
@@ -158,10 +159,13 @@ pub const fn is_any(mut flags: &[bool]) -> bool {
 }
 
 /// Makes the optimizer read the state anew from here on. It would otherwise carry the places that
-/// it has seen in registers, through every tick, for the few that come here. It is no instruction.
+/// it has seen in registers, through every tick, for the few that come here. It is no instruction,
+/// but the tests that it brings back take flash.
 #[inline(always)]
 pub fn read_again() {
-    compiler_fence(Ordering::SeqCst);
+    if !cfg!(target_os = "none") {
+        compiler_fence(Ordering::SeqCst);
+    }
 }
 
 /// Tells the optimizer that the way here is seldom taken.

@@ -29,7 +29,13 @@ impl<C: ?Sized> MakeWay<C> for () {
 }
 
 #[inline(always)]
-pub fn make_way<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(hook: &mut K, watch: W, ctx: &mut C) {
+pub fn make_way<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
+    node: u16,
+    hook: &mut K,
+    watch: W,
+    ctx: &mut C,
+) {
+    watch.reach(node);
     note_effect(watch);
     hook.make_way(ctx);
 }

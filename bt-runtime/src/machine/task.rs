@@ -1,0 +1,65 @@
+//! The calls of a task without arguments.
+
+use super::watch::{Watch, schedule_after};
+use crate::{Status, Task};
+
+/// One function makes all the calls, so that rustc reports a type that is no task once.
+#[inline(always)]
+pub fn task<T: Task<C>, C: ?Sized>(task: &mut T, ctx: &mut C, method: impl TaskMethod) -> Status {
+    method.call(task, ctx)
+}
+
+/// As a type and not a value, since the optimizer would have to take the others out of each call.
+pub trait TaskMethod {
+    fn call<T: Task<C>, C: ?Sized>(self, task: &mut T, ctx: &mut C) -> Status;
+}
+
+pub struct StartTask;
+/// With its node.
+pub struct TickTask<W>(pub u16, pub W);
+pub struct HaltTask;
+
+impl TaskMethod for StartTask {
+    #[inline(always)]
+    fn call<T: Task<C>, C: ?Sized>(self, task: &mut T, ctx: &mut C) -> Status {
+        task.start(ctx);
+        Status::Running
+    }
+}
+
+impl<W: Watch> TaskMethod for TickTask<W> {
+    #[inline(always)]
+    fn call<T: Task<C>, C: ?Sized>(self, task: &mut T, ctx: &mut C) -> Status {
+        let Self(node, watch) = self;
+        watch.reach(node);
+        let status = task.tick(ctx);
+        if let Some(schedule) = schedule_after(status, &watch) {
+            schedule.ask(task.next_tick_due(ctx));
+        }
+        status
+    }
+}
+
+impl TaskMethod for HaltTask {
+    #[inline(always)]
+    fn call<T: Task<C>, C: ?Sized>(self, task: &mut T, ctx: &mut C) -> Status {
+        task.halt(ctx);
+        Status::Failure
+    }
+}
+
+/// Leaves the place of a task that has finished, and then reports its answer.
+#[inline(always)]
+pub fn after_task<R>(
+    node: u16,
+    status: Status,
+    region: &mut R,
+    leave: impl FnOnce(&mut R),
+    watch: impl Watch,
+) -> Status {
+    if !matches!(status, Status::Running) {
+        leave(region);
+    }
+    watch.result(node, status);
+    status
+}
