@@ -88,32 +88,25 @@ impl<'t> Builder<'t> {
         let (value_type, record) = self.timer_type(id, "Since", "Drawn");
         let timer = self.run_field(place, value_type, record);
         self.op(Op::Begin(place, vec![self.start_timer(id)]));
-        self.check_timer(id, timer, Expr::Number(0), "is_over_at_once", [over, goes_on]);
+        self.op(Op::Reach(id));
+        let given = [Expr::Field(timer), self.period(id, timer)];
+        let condition = Self::tell("is_over_at_once", id, given);
+        self.exit(Exit::Branch { condition, yes: over, no: goes_on });
         timer
     }
 
     fn read_timer(&mut self, id: NodeId, timer: FieldId, over: Target, goes_on: Target) {
-        let elapsed = Expr::Update("elapsed", timer, vec![Expr::Now]);
-        self.check_timer(id, timer, elapsed, "is_over_by_now", [over, goes_on]);
+        self.op(Op::Reach(id));
+        let given = vec![Expr::Watch, Expr::Number(id), Expr::Now, self.period(id, timer)];
+        self.op(Op::Let("is_over", Expr::Update("is_over_by_now", timer, given)));
+        self.exit(Exit::Branch { condition: Expr::Local("is_over"), yes: over, no: goes_on });
     }
 
-    fn check_timer(
-        &mut self,
-        id: NodeId,
-        timer: FieldId,
-        elapsed: Expr<'t>,
-        is_over: &'static str,
-        [yes, no]: [Target; 2],
-    ) {
-        self.op(Op::Let("elapsed", elapsed));
-        self.op(Op::Reach(id));
-        let period = match self.bounds(id) {
+    fn period(&self, id: NodeId, timer: FieldId) -> Expr<'t> {
+        match self.bounds(id) {
             None => self.value(id),
             Some(_) => Expr::call("DrawnTimer::period", [Expr::Field(timer)]),
-        };
-        let condition =
-            Self::tell(is_over, id, [Expr::Field(timer), Expr::Local("elapsed"), period]);
-        self.exit(Exit::Branch { condition, yes, no });
+        }
     }
 
     /// Of the node's `between`, if it has one.

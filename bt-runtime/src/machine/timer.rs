@@ -70,15 +70,20 @@ impl Timer {
     }
 
     /// Microseconds since the start. If the clock has gone back past it, starts again.
-    // On a microcontroller a copy takes twice the flash of a call.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     fn elapsed(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
             rarely();
             self.0 = now;
             0
         })
+    }
+
+    // On a microcontroller a copy takes twice the flash of a call.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn has_lasted(&mut self, now: u64, micros: u64) -> bool {
+        self.elapsed(now) >= micros
     }
 }
 
@@ -140,34 +145,30 @@ impl HasTimer for DrawnTimer {
     }
 }
 
-#[inline(always)]
-pub fn elapsed(timer: &mut impl HasTimer, now: u64) -> u64 {
-    timer.timer().elapsed(now)
-}
-
 /// For a timer that this tick has started. It asks for no tick, since it has changed the state.
 #[inline(always)]
-pub fn is_over_at_once(
-    watch: impl Watch,
-    node: u16,
-    timer: impl HasTimer,
-    elapsed: u64,
-    period: Period,
-) -> bool {
-    tell_timer(watch, node, timer, elapsed, period);
-    is_over(elapsed, period)
+pub fn is_over_at_once(watch: impl Watch, node: u16, timer: impl HasTimer, period: Period) -> bool {
+    tell_timer(watch, node, timer, 0, period);
+    is_over(0, period)
 }
 
 /// For a timer that was running before this tick. If it goes on, asks for a tick at its end.
 #[inline(always)]
-pub fn is_over_by_now(
-    watch: impl Watch,
+pub fn is_over_by_now<W: Watch>(
+    timer: &mut impl HasTimer,
+    watch: W,
     node: u16,
-    mut timer: impl HasTimer,
-    elapsed: u64,
+    now: u64,
     period: Period,
 ) -> bool {
-    let is_over = is_over_at_once(watch, node, timer, elapsed, period);
+    let is_over = match period {
+        Period::Micros(micros) if !W::ACTIVE => timer.timer().has_lasted(now, micros),
+        _ => {
+            let elapsed = timer.timer().elapsed(now);
+            tell_timer(watch, node, *timer, elapsed, period);
+            is_over(elapsed, period)
+        }
+    };
     if let (false, Some(schedule), Period::Micros(micros)) = (is_over, watch.schedule(), period) {
         schedule.note_timer(timer.timer().micros(), micros);
     }
@@ -184,8 +185,7 @@ pub fn is_cooling(
     period: Period,
 ) -> bool {
     if let Some(timer) = cooldown {
-        let elapsed = elapsed(timer, now);
-        if !is_over_by_now(watch, node, *timer, elapsed, period) {
+        if !is_over_by_now(timer, watch, node, now, period) {
             return true;
         }
     }
