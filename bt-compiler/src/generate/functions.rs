@@ -30,6 +30,9 @@ impl Writer<'_> {
         let count = number(code.tallies);
         let tallies =
             (code.tallies > 0).then(|| quote!(let mut __tallies = [__bt::Tally::UNUSED; #count];));
+        let mut ops = code.blocks.iter().flat_map(|block| &block.ops);
+        let elapsed =
+            ops.any(|op| matches!(op, Op::ReadTimer(_))).then(|| quote!(let mut __elapsed = 0;));
         // The optimizer would leave a call in front of a split region, and hesitates over a subtree.
         // But a host may hold two copies of a subtree, so theirs would double with each level.
         let is_small = machine.tree.nodes.len() <= MOST_NODES_ALWAYS_INLINED;
@@ -41,7 +44,7 @@ impl Writer<'_> {
         };
         let parameters = machine.signature.tick_parameters(true);
         let parameters = quote!(#parameters, __is_unasked: __bt::bool);
-        let function = self.function(0, &parameters, &quote!(#flags #tallies));
+        let function = self.function(0, &parameters, &quote!(#flags #tallies #elapsed));
         let header = machine.signature.implement(&machine.region_type(self.region));
         quote!(#header { #inline #function })
     }

@@ -7,7 +7,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::number;
 use super::site::{Needs, Site};
-use crate::ir::{Content, Expr, Halting, Op, PlaceId, Places, Staged};
+use crate::ir::{Content, Expr, FieldId, Halting, Op, PlaceId, Places, Staged};
 use crate::tree::{Borrow, NodeId};
 
 impl Site<'_> {
@@ -75,6 +75,7 @@ impl Site<'_> {
             }
             Op::Open(place) => self.open(*place),
             Op::HaltInside(place) => self.halt_inside(*place),
+            Op::ReadTimer(timers) => self.read_timer(timers),
             Op::ReadAgain => quote!(__bt::read_again();),
             Op::StartTask(place) => self.start_task(*place),
             Op::HaltTask(place) => self.halt_task(*place),
@@ -104,6 +105,20 @@ impl Site<'_> {
         }
         let target = self.expr(target);
         quote!(#target = #value;)
+    }
+
+    fn read_timer(&self, timers: &[FieldId]) -> TokenStream {
+        let (machine, layout) = (self.machine, &self.machine.layout);
+        let region = layout.placements[layout.fields[timers[0]].node].region;
+        let patterns = timers.iter().filter_map(|&timer| {
+            let place = layout.fields[timer].place?;
+            let inside = machine.binding(place, &[(Content::Field(timer), format_ident!("__timer"))]);
+            Some(machine.any_place(&machine.region_name(region), layout.holders(place), &inside))
+        });
+        let now = self.expr(&Expr::Now);
+        self.with_region(region, |state| {
+            quote!(if let #(#patterns)|* = #state { __elapsed = __bt::Timer::elapsed(__timer, #now); })
+        })
     }
 
     fn stage(&self, place: PlaceId, values: &[Expr<'_>]) -> TokenStream {

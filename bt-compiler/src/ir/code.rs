@@ -142,6 +142,8 @@ pub enum Op<'t> {
     Open(PlaceId),
     /// Halts the subtree or the lanes that the place holds.
     HaltInside(PlaceId),
+    /// Sets the local `elapsed` from the one of these timers whose place runs, if one does.
+    ReadTimer(Vec<FieldId>),
     /// Has the optimizer forget the places that it has read.
     ReadAgain,
     StartTask(PlaceId),

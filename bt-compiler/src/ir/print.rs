@@ -121,6 +121,7 @@ impl Display for Op<'_> {
             }
             Self::Open(place) => write!(f, "open place{place}"),
             Self::HaltInside(place) => write!(f, "halt inside place{place}"),
+            Self::ReadTimer(timers) => write!(f, "read the timer among fields {}", list(timers)),
             Self::ReadAgain => f.write_str("read again"),
             Self::StartTask(place) => write!(f, "start the task of place{place}"),
             Self::HaltTask(place) => write!(f, "halt the task of place{place}"),

@@ -4,6 +4,7 @@ mod banks;
 mod jump_tables;
 mod parts;
 mod prune;
+mod shared_timers;
 mod shortcuts;
 mod staging;
 
@@ -24,6 +25,7 @@ pub fn run(layout: &mut Layout<'_>) {
         shortcuts::run(layout, region, &mut code);
         jump_tables::run(layout, &mut code);
         parts::split(&mut code);
+        shared_timers::run(layout, &mut code);
         layout.regions[region].tick = code;
     }
 }

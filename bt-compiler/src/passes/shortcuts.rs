@@ -137,6 +137,7 @@ impl Copier<'_, '_> {
             | Op::LeaveAfter(..)
             | Op::Open(_)
             | Op::HaltInside(_)
+            | Op::ReadTimer(_)
             | Op::ReadAgain
             | Op::StartTask(_)
             | Op::HaltTask(_)

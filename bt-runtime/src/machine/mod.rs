@@ -27,7 +27,7 @@ macro_rules! seldom_called {
 
         #[cfg(not(target_arch = "x86_64"))]
         #[cold]
-        #[inline(never)]
+        #[cfg_attr(not(target_os = "none"), inline(never))]
         $($function)*
     };
 }

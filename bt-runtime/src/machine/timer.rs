@@ -70,20 +70,24 @@ impl Timer {
     }
 
     /// Microseconds since the start. If the clock has gone back past it, starts again.
-    #[inline]
-    fn elapsed(&mut self, now: u64) -> u64 {
+    #[inline(always)]
+    pub fn elapsed(&mut self, now: u64) -> u64 {
+        // Once the address of a part of the state has been in a call, all of it is read anew.
+        let mut copy = *self;
+        let elapsed = copy.read(now);
+        *self = copy;
+        elapsed
+    }
+
+    // On a microcontroller a copy takes twice the flash of a call.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    fn read(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
             rarely();
             self.0 = now;
             0
         })
-    }
-
-    // On a microcontroller a copy takes twice the flash of a call.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline(always))]
-    fn has_lasted(&mut self, now: u64, micros: u64) -> bool {
-        self.elapsed(now) >= micros
     }
 }
 
@@ -154,21 +158,28 @@ pub fn is_over_at_once(watch: impl Watch, node: u16, timer: impl HasTimer, perio
 
 /// For a timer that was running before this tick. If it goes on, asks for a tick at its end.
 #[inline(always)]
-pub fn is_over_by_now<W: Watch>(
+pub fn is_over_by_now(
     timer: &mut impl HasTimer,
-    watch: W,
+    watch: impl Watch,
     node: u16,
     now: u64,
     period: Period,
 ) -> bool {
-    let is_over = match period {
-        Period::Micros(micros) if !W::ACTIVE => timer.timer().has_lasted(now, micros),
-        _ => {
-            let elapsed = timer.timer().elapsed(now);
-            tell_timer(watch, node, *timer, elapsed, period);
-            is_over(elapsed, period)
-        }
-    };
+    let elapsed = timer.timer().elapsed(now);
+    is_over_after(timer, watch, node, elapsed, period)
+}
+
+/// The same for a timer that has been read.
+#[inline(always)]
+pub fn is_over_after(
+    timer: &mut impl HasTimer,
+    watch: impl Watch,
+    node: u16,
+    elapsed: u64,
+    period: Period,
+) -> bool {
+    tell_timer(watch, node, *timer, elapsed, period);
+    let is_over = is_over(elapsed, period);
     if let (false, Some(schedule), Period::Micros(micros)) = (is_over, watch.schedule(), period) {
         schedule.note_timer(timer.timer().micros(), micros);
     }
