@@ -70,19 +70,10 @@ impl Timer {
     }
 
     /// Microseconds since the start. If the clock has gone back past it, starts again.
-    #[inline(always)]
-    pub fn elapsed(&mut self, now: u64) -> u64 {
-        // Once the address of a part of the state has been in a call, all of it is read anew.
-        let mut copy = *self;
-        let elapsed = copy.read(now);
-        *self = copy;
-        elapsed
-    }
-
     // On a microcontroller a copy takes twice the flash of a call.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
-    fn read(&mut self, now: u64) -> u64 {
+    pub fn elapsed(&mut self, now: u64) -> u64 {
         now.checked_sub(self.0).unwrap_or_else(|| {
             rarely();
             self.0 = now;
