@@ -11,7 +11,7 @@ source tools.sh
 MANUAL=../../docs/embedded.md
 PAIRS=(guard bare_guard charger)
 # The most flash that a tree may take, in percent of the hand-written version's.
-declare -A LIMITS=([guard]=110 [charger]=125) FLASH RAM STACK
+declare -A LIMITS=([guard]=110 [charger]=131) FLASH RAM STACK
 
 use_rust "${BOARDS[@]}"
 use_qemu

@@ -269,7 +269,7 @@ fn a_state_that_no_tick_can_leave_is_refused() {
 
     for (records, cause) in [
         (vec![runs(3)], contradiction),
-        (vec![since.clone()], contradiction),
+        (vec![since.clone()], "node 1, `timeout<1s>`"),
         (vec![since.clone(), runs(3), runs(5)], contradiction),
         (vec![runs(5), runs(5)], contradiction),
         (

@@ -112,7 +112,8 @@ impl Site<'_> {
         let region = layout.placements[layout.fields[timers[0]].node].region;
         let patterns = timers.iter().filter_map(|&timer| {
             let place = layout.fields[timer].place?;
-            let inside = machine.binding(place, &[(Content::Field(timer), format_ident!("__timer"))]);
+            let inside =
+                machine.binding(place, &[(Content::Field(timer), format_ident!("__timer"))]);
             Some(machine.any_place(&machine.region_name(region), layout.holders(place), &inside))
         });
         let now = self.expr(&Expr::Now);

@@ -18,9 +18,10 @@ impl Site<'_> {
     pub fn tick_task(&self, place: PlaceId) -> TokenStream {
         let (own, leave) = (&self.machine.layout.places[place], self.machine.leave_function(place));
         let (row, call) = (number(own.node), self.call_task(place, TaskCall::Tick));
-        let after = self.with_region(own.region, |state| {
-            quote!(__bt::after_task(#row, __status, #state, #leave, __watch))
-        });
+        let after = self.with_region(
+            own.region,
+            |state| quote!(__bt::after_task(#row, __status, #state, #leave, __watch)),
+        );
         quote!({ let __status = #call; #after })
     }
 

@@ -4,11 +4,12 @@
 //! and a `static` in it is one.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::Machine;
 use super::calls::{Evaluation, evaluation, own_type, pattern, reference_types};
 use super::env::borrow;
+use super::rust::located_at;
 use crate::syntax::path_start;
 use crate::tree::{NodeId, Role, Value};
 
@@ -53,6 +54,8 @@ impl Machine<'_> {
             Evaluation { prepare, arguments, body, own: own_type(self.tree, id) }
         };
         let (context, result) = (&self.signature.context, value.result_type(&own));
+        // rustc shows where a wrong value's type is asked for, which would be the whole macro.
+        let result = quote_spanned!(located_at(value.span)=> __bt::Same<#result>);
         let (name, generics) = (function_name(id, value), self.signature.method_parameters());
         let (pattern, types) =
             (pattern(self.tree, value), reference_types(self.tree, &value.borrows()));

@@ -143,17 +143,17 @@ impl<'t> Builder<'t> {
             this.before_pause(id, flow, tick, [Op::Report(id, None), Op::Commit(this.region)]);
         };
         self.with_detours(id, flow, tick, |this, status| {
-            this.return_to(id);
             let needs_all = this.layout.places[place]
                 .checks
                 .iter()
                 .any(|it| matches!(it, Check::Undecided(None)));
-            if !(needs_all && status == Success) {
-                this.while_open(place, |this| {
+            this.while_open(place, |this| {
+                this.return_to(id);
+                if !(needs_all && status == Success) {
                     this.op(Op::ReadAgain);
                     this.op(Op::HaltInside(place));
-                });
-            }
+                }
+            });
             this.op(Op::Leave(place));
             this.op(Op::Report(id, Some(status)));
         });

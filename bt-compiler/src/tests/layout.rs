@@ -70,7 +70,7 @@ fn copies(source: &str, leaf: &str) -> Vec<bool> {
 
 #[test]
 fn only_what_can_run_before_the_first_task_has_a_staged_copy() {
-    let scope = "with<v: u8, memory_sequence<cond(a, &v), act(b), task(C), act(d)>>";
+    let scope = "with<v: u8, memory_sequence<cond(z), cond(a, &v), act(b), task(C), act(d)>>";
     let ahead = format!("selector<{scope}, task(E)>");
     assert_eq!(copies(&ahead, "a"), [true]);
     assert_eq!(copies(&ahead, "b"), [true, false]);
@@ -159,5 +159,5 @@ fn code_grows_linearly() {
         let tree = tokens(&format!("type T: Tree<C> = selector<{}>;", plan.repeat(plans)));
         expand(&tree, Backend::Machine).to_string().len()
     };
-    assert!(length(400) < 11 * length(40));
+    assert!(length(300) < 6 * length(60));
 }

@@ -1,7 +1,7 @@
 //! A named tree's state in serde's data model. `docs/saved-state.md` describes the format.
 //!
 //! Every later release must open what this one writes, so the format speaks only of nodes, by
-//! their number in pre-order, and never of places, slots or regions.
+//! their number in pre-order, and never of places or regions.
 #![allow(missing_docs, clippy::missing_errors_doc, clippy::must_use_candidate)]
 
 #[cfg(feature = "alloc")]

@@ -23,7 +23,7 @@ bt!(
 );
 
 bt!(
-    // Tall enough to be compiled apart from its host, and with slots of its own.
+    // Several levels of guests, with timers and counters of their own.
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Tower: Tree<World> =
         memory_selector<retry<2, cond(c(920))>, timeout<4ms, retry<2, subtree(Storey)>>>;
