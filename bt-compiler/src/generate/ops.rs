@@ -201,7 +201,8 @@ impl Site<'_> {
     fn take_over(&self, id: PlaceId) -> TokenStream {
         let place = &self.machine.layout.places[id];
         let (displace, enter) = (self.displace(id), self.enter(id, &[]));
-        if displace.is_empty() {
+        // The lanes of a staged group are idle.
+        if displace.is_empty() || !self.staged.is_empty() {
             return enter;
         }
         let runs = self.expr(&Expr::IsRunning(Places::One(id)));

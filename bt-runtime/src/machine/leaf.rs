@@ -100,9 +100,6 @@ pub fn act<C: ?Sized, W: Watch, R, F: ActFn<C, R> + Returns<R>>(
     status
 }
 
-/// A way to give a type a span of its own.
-pub type Same<T> = T;
-
 #[inline(always)]
 pub fn read<V, C: ?Sized>(ctx: &C, mut f: impl FromFn<C, V>) -> V {
     f(ctx)

@@ -170,6 +170,10 @@ macro_rules! for_each_tree {
             >>>,
             subtree(Haul, 2, from(count::<3>)),
         > }
+        $each! { staged_lanes: selector<
+            with<pile: u32, parallel<selector<act(a(0)), task(Job<1>)>, act(bump(2), &mut pile)>>,
+            task(Job<3>),
+        > }
         $each! { interruptions: selector<
             sequence<cond(c(0)), limit<2, task(Job<1>)>>,
             interruptible<timeout<between<1ms, from(span::<0>)>, selector<act(a(2)), subtree(Ritual)>>>,
