@@ -57,9 +57,18 @@ pub fn after_task<R>(
     leave: impl FnOnce(&mut R),
     watch: impl Watch,
 ) -> Status {
-    if !matches!(status, Status::Running) {
-        leave(region);
-    }
+    // With an arm for each result, the optimizer joins it to the code that follows that result.
+    let status = match status {
+        Status::Success => {
+            leave(region);
+            Status::Success
+        }
+        Status::Failure => {
+            leave(region);
+            Status::Failure
+        }
+        Status::Running => Status::Running,
+    };
     watch.result(node, status);
     status
 }
