@@ -42,3 +42,18 @@ fn thirty_subtrees_under_parallels_fit_the_default_recursion_limit() {
     tree.halt(&mut ticks);
     assert_eq!(tree, T30::new());
 }
+
+/// Were each halt inlined, a build would take twice as long with each such level.
+#[test]
+fn hooks_are_counted_through_subtrees() {
+    use bt_runtime::expansion::{Halt, Machine};
+
+    bt!(type Leaf: Tree<u32> = finally<act(count), act(|ticks| *ticks = 0)>;);
+    bt!(type Two: Tree<u32> = memory_sequence<subtree(Leaf), subtree(Leaf)>;);
+    bt!(type Four: Tree<u32> = memory_sequence<subtree(Two), subtree(Two)>;);
+    fn is_halted_by_a_call<T: Machine<Root: Halt<u32>>>() -> bool {
+        <T::Root as Halt<u32>>::IS_LARGE
+    }
+    assert!(!is_halted_by_a_call::<Two>());
+    assert!(is_halted_by_a_call::<Four>());
+}

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::site::Site;
 use super::{Machine, number};
 use crate::ir::{Content, Op, Place, PlaceId, RegionId};
 use crate::kind::Operand;
 
-/// Past this many hooks, a copy wherever something may be halted would outgrow the tree itself.
-const MOST_HOOKS_INLINED: usize = 3;
+/// Past this many, even arms without hooks count.
 const MOST_ARMS_INLINED: usize = 8;
 /// rustc takes more than linear time in the size of a function.
 const ARMS_PER_FUNCTION: usize = 48;
@@ -33,12 +32,7 @@ impl Machine<'_> {
             return quote!(#header {});
         }
         let arms: usize = levels.values().chain([&tasks]).map(Vec::len).sum();
-        let is_large = self.hooks(id) > MOST_HOOKS_INLINED || arms > MOST_ARMS_INLINED;
-        let is_large = is_large.then(|| {
-            quote!(
-                const IS_LARGE: __bt::bool = true;
-            )
-        });
+        let hooks = self.hooks(id, arms);
         let uses_memory =
             self.uses_memory(id).map(|it| quote!(const USES_MEMORY: __bt::bool = #it;));
         let levels = levels.values().rev().map(|places| self.halt_level(id, places));
@@ -47,7 +41,7 @@ impl Machine<'_> {
             quote!(let __guard = __bt::OnDrop(&mut *__state, __bt::Idle::reset); let __state = &mut *__guard.0; #arms)
         });
         quote!(#header {
-            #is_large
+            const HOOKS: __bt::usize = #hooks;
             #uses_memory
             #[inline(always)]
             fn unwind<__W: __bt::Watch>(
@@ -61,13 +55,18 @@ impl Machine<'_> {
         })
     }
 
-    /// Those of its lanes included.
-    fn hooks(&self, id: RegionId) -> usize {
-        let hooks = |(_, place): (_, &Place<'_>)| {
-            let in_lanes: usize = place.lanes.iter().map(|&lane| self.hooks(lane)).sum();
-            in_lanes.max(calls_out(place).into())
-        };
-        self.layout.places_of(id).map(hooks).sum()
+    /// A constant for how many hooks it has, with those inside it. Only rustc knows a subtree's.
+    fn hooks(&self, id: RegionId, arms: usize) -> TokenStream {
+        if arms > MOST_ARMS_INLINED {
+            return number(arms).into_token_stream();
+        }
+        let context = &self.signature.context;
+        let places = self.layout.places_of(id).filter(|(_, place)| calls_out(place));
+        let counts = places.map(|(_, place)| {
+            let inside = self.regions_inside(place).into_iter().map(|it| self.state_type(it));
+            quote!(&[#(<#inside as __bt::Halt<#context>>::HOOKS),*])
+        });
+        quote!(__bt::count_hooks(&[#(#counts),*]))
     }
 
     /// For places with equally many scopes around them.

@@ -6,10 +6,12 @@ use super::watch::Watch;
 use crate::Status;
 
 const FEW_PLACES: usize = 8;
+const MOST_HOOKS_INLINED: usize = 3;
 
 pub trait Halt<C: ?Sized>: Region {
+    const HOOKS: usize = 0;
     /// Whether `unwind` is too large for a copy wherever something may be halted.
-    const IS_LARGE: bool = false;
+    const IS_LARGE: bool = Self::HOOKS > MOST_HOOKS_INLINED;
     /// If not, it may be given any memory.
     const USES_MEMORY: bool = false;
 
@@ -25,6 +27,19 @@ pub trait Halt<C: ?Sized>: Region {
     ) -> Status {
         after_halt(running_node(region), region, watch)
     }
+}
+
+/// Given those of the regions inside each place that has a hook or holds some.
+pub const fn count_hooks(mut places: &[&[usize]]) -> usize {
+    let mut all = 0_usize;
+    while let [place, later @ ..] = places {
+        let (mut inside, mut own) = (*place, 0_usize);
+        while let [first, rest @ ..] = inside {
+            (inside, own) = (rest, own.saturating_add(*first));
+        }
+        (places, all) = (later, all.saturating_add(if own == 0 { 1 } else { own }));
+    }
+    all
 }
 
 /// Ends the halt of a place outside all scopes, at which `node` ran.
