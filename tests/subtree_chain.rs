@@ -49,8 +49,12 @@ fn hooks_are_counted_through_subtrees() {
     use bt_runtime::expansion::{Halt, Machine};
 
     bt!(type Leaf: Tree<u32> = finally<act(count), act(|ticks| *ticks = 0)>;);
-    bt!(type Two: Tree<u32> = memory_sequence<subtree(Leaf), subtree(Leaf)>;);
-    bt!(type Four: Tree<u32> = memory_sequence<subtree(Two), subtree(Two)>;);
+    bt!(
+        type Two: Tree<u32> = memory_sequence<subtree(Leaf), subtree(Leaf)>;
+    );
+    bt!(
+        type Four: Tree<u32> = memory_sequence<subtree(Two), subtree(Two)>;
+    );
     fn is_halted_by_a_call<T: Machine<Root: Halt<u32>>>() -> bool {
         <T::Root as Halt<u32>>::IS_LARGE
     }

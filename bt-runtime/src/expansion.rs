@@ -8,7 +8,6 @@ pub use core::fmt;
 pub use core::future::Future;
 pub use core::hash::Hash;
 pub use core::marker::{Copy, PhantomData, Sized};
-pub use core::mem::{drop, forget};
 pub use core::ops::FnMut;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f32, u8, u16, u32, u64, usize};

@@ -204,11 +204,16 @@ pub fn expansions(scratch: &Scratch, tries: u8) -> Result<Vec<Expansion>> {
         let source = [&leaves, &define(1000), TICK_AND_HALT].concat();
         let cache = scratch.shell.create_temp_dir()?;
         scratch.check(&source, cache.path())?;
-        let edits = (1..=tries).map(|limit| {
-            let edited = source.replacen("below::<0, 15>", &format!("below::<0, {limit}>"), 1);
-            ensure!(edited != source, "the tree {tree} has no guard to edit");
-            scratch.check(&edited, cache.path())
-        });
+        // Each is of another length, since an edit that moves no text is checked in half the time.
+        let edits = [1, 100]
+            .into_iter()
+            .cycle()
+            .take(tries.into())
+            .map(|limit| {
+                let edited = source.replacen("below::<0, 15>", &format!("below::<0, {limit}>"), 1);
+                ensure!(edited != source, "the tree {tree} has no guard to edit");
+                scratch.check(&edited, cache.path())
+            });
         let costs = edits.collect::<Result<Vec<_>>>()?;
         let fastest = costs.into_iter().min_by(|a, b| a.wall.total_cmp(&b.wall));
         let check = fastest.context("no edit was tried")?;

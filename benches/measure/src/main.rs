@@ -87,7 +87,7 @@ fn main() -> Result<()> {
             println!("{}", tables::growth(&growth));
         }
         Some(("expansions", _)) => {
-            let expansions = builds::expansions(&builds::Scratch::ours()?, 1)?;
+            let expansions = builds::expansions(&builds::Scratch::ours()?, 3)?;
             println!("{}", tables::expansions(&expansions));
         }
         Some(("sleepy", _)) => println!("{}", tables::sleepy(&Package::ours()?.sleepy()?)),

@@ -93,6 +93,7 @@ impl Writer<'_> {
         let (staged, Body { statements, allow }) = (self.declare_locals(part), self.body(part));
         quote! {
             #allow
+            #[allow(clippy::too_many_arguments)]
             fn tick<#own_generics #generics>(__state: &mut #state, #memory #parameters #env) -> __bt::Status {
                 #no_memory
                 #locals

@@ -63,7 +63,7 @@ impl Machine<'_> {
         let context = &self.signature.context;
         let places = self.layout.places_of(id).filter(|(_, place)| calls_out(place));
         let counts = places.map(|(_, place)| {
-            let inside = self.regions_inside(place).into_iter().map(|it| self.state_type(it));
+            let inside = place.regions_inside().into_iter().map(|it| self.state_type(it));
             quote!(&[#(<#inside as __bt::Halt<#context>>::HOOKS),*])
         });
         quote!(__bt::count_hooks(&[#(#counts),*]))
@@ -163,7 +163,7 @@ impl Machine<'_> {
         if places().any(holds) {
             return Some(quote!(true));
         }
-        let inside = places().flat_map(|place| self.regions_inside(place));
+        let inside = places().flat_map(Place::regions_inside);
         let inside: Vec<_> = inside.map(|region| self.state_type(region)).collect();
         (!inside.is_empty()).then(|| quote!(__bt::is_any(&[#(<#inside as __bt::#constant),*])))
     }

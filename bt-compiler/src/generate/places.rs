@@ -177,7 +177,7 @@ impl Machine<'_> {
             return quote!(#name::#variant #inside);
         }
         let at = match place.bank {
-            Some(bank) => self.in_bank(place.region, bank, &[variant.clone()], &inside),
+            Some(bank) => self.in_bank(place.region, bank, std::slice::from_ref(&variant), &inside),
             None => self.no_data(&self.signature.helper_name("At", place.region)),
         };
         let number = self.signature.helper_name("Place", place.region);

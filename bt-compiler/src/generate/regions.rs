@@ -76,7 +76,7 @@ impl Machine<'_> {
 
     fn lanes_struct(&self, id: PlaceId) -> Option<TokenStream> {
         let place = Some(&self.layout.places[id]).filter(|place| !place.lanes.is_empty())?;
-        let lanes = self.regions_inside(place).into_iter();
+        let lanes = place.regions_inside().into_iter();
         let members = lanes.map(|lane| (self.member(lane), self.state_type(lane)));
         let state = self.idle_struct("Lanes", id, members, &TokenStream::new());
         let memory = (!place.memory.is_empty()).then(|| self.memory_struct(Content::Lanes(id)));
@@ -90,12 +90,6 @@ impl Machine<'_> {
     ) -> impl Iterator<Item = (usize, RegionId)> {
         let lanes = self.layout.places[id].lanes.iter().copied().enumerate();
         lanes.filter(|&(_, lane)| self.layout.places_of(lane).any(|(_, place)| place.is_result()))
-    }
-
-    /// The subtree that the place holds, or each of its lanes.
-    pub(super) fn regions_inside(&self, place: &Place<'_>) -> Vec<Content> {
-        let subtree = place.inside().filter(|_| place.lanes.is_empty());
-        subtree.into_iter().chain(place.lanes.iter().copied().map(Content::Lane)).collect()
     }
 
     /// A `match` on `self`. For each place that holds regions, `arm` gets them with references.
@@ -114,7 +108,7 @@ impl Machine<'_> {
                     if place.lanes.is_empty() { quote!(__held) } else { quote!(&__held.#member) },
                 )
             };
-            let body = arm(self.regions_inside(place).into_iter().map(reference).collect())?;
+            let body = arm(place.regions_inside().into_iter().map(reference).collect())?;
             Some(quote!(#held => { #body }))
         });
         let arms: TokenStream = arms.collect();

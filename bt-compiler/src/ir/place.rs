@@ -78,6 +78,12 @@ impl Place<'_> {
         matches!(self.mark, Mark::Result(_))
     }
 
+    /// The subtree that the place holds, or each of its lanes.
+    pub fn regions_inside(&self) -> Vec<Content> {
+        let subtree = self.inside().filter(|_| self.lanes.is_empty());
+        subtree.into_iter().chain(self.lanes.iter().copied().map(Content::Lane)).collect()
+    }
+
     /// The subtree or the lanes that it holds.
     pub fn inside(&self) -> Option<Content> {
         self.data.last().copied().filter(|data| data.field().is_none())

@@ -162,6 +162,10 @@ impl<'t> Builder<'t> {
         self.draft.ops.push(op);
     }
 
+    pub fn ops(&mut self, ops: impl IntoIterator<Item = Op<'t>>) {
+        self.draft.ops.extend(ops);
+    }
+
     pub fn set(&mut self, target: Expr<'t>, value: Expr<'t>) {
         self.op(Op::Set { target, value });
     }
@@ -245,7 +249,7 @@ impl<'t> Builder<'t> {
         let running = self.label(id);
         write(self, Flow { running, ..flow });
         self.put(running);
-        self.draft.ops.extend(ops);
+        self.ops(ops);
         self.jump(flow.running);
     }
 

@@ -33,7 +33,7 @@ impl Builder<'_> {
     pub(super) fn memory_chain(&mut self, id: NodeId, goes_on: Finished, flow: Flow) {
         let (children, flow) = (&self.tree[id].children, self.when_idle(id, flow));
         self.chain(id, goes_on, flow, |this, index, flow| {
-            this.step(children[index], goes_on, flow)
+            this.step(children[index], goes_on, flow);
         });
     }
 

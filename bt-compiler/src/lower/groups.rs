@@ -75,7 +75,7 @@ impl<'t> Builder<'t> {
                     after(this, status, next);
                 }
                 this.put(own.running);
-                if_running.into_iter().for_each(|op| this.op(op.clone()));
+                this.ops(if_running.cloned());
                 this.return_to(id);
             });
             self.put(next);

@@ -58,7 +58,8 @@ impl<'t> Builder<'t> {
 
         self.put(round);
         self.op(Op::Show { node: id, pauses: false });
-        self.forget_positions(id).into_iter().for_each(|op| self.op(op));
+        let forget = self.forget_positions(id);
+        self.ops(forget);
         let refill = Op::Set { target: Expr::Field(variable), value: Expr::Local("value") };
         self.if_some(id, item(Expr::Update("Index::advance", index, Vec::new())), refill, |this| {
             this.op(Op::Leave(place));
@@ -68,12 +69,12 @@ impl<'t> Builder<'t> {
     }
 
     pub(super) fn finally(&mut self, id: NodeId, flow: Flow) {
-        let cloned: Vec<_> =
+        let mentioned: Vec<_> =
             Borrow::all(self.tree[id].uses()).iter().map(|borrow| borrow.variable).collect();
-        let mark = if cloned.is_empty() { Mark::Throughout } else { Mark::ByData };
+        let mark = if mentioned.is_empty() { Mark::Throughout } else { Mark::ByData };
         let place = self.place(mark, flow);
-        let clones = (!cloned.is_empty()).then(|| {
-            self.run_field(place, FieldType::Clones(cloned), "Variable");
+        let clones = (!mentioned.is_empty()).then(|| {
+            self.run_field(place, FieldType::Clones(mentioned), "Variable");
             Expr::Clones(id)
         });
         let flow = self.when_idle(id, flow);
@@ -103,7 +104,8 @@ impl<'t> Builder<'t> {
         self.layout.places[place].checks.push(Check::ChildRuns);
         self.decorate(id, flow.inside(place), |this, _| {
             this.op(Op::Reach(id));
-            end(this).into_iter().for_each(|op| this.op(op));
+            let ops = end(this);
+            this.ops(ops);
         });
         self.layout.places[place].halt = end(self);
     }
@@ -146,7 +148,8 @@ impl<'t> Builder<'t> {
 
     fn end_variable(&mut self, id: NodeId, place: PlaceId) {
         self.op(Op::Show { node: id, pauses: false });
-        self.forget_positions(id).into_iter().for_each(|op| self.op(op));
+        let forget = self.forget_positions(id);
+        self.ops(forget);
         self.op(Op::Leave(place));
     }
 

@@ -27,7 +27,9 @@ pub fn run(layout: &Layout<'_>, code: &mut Code<'_>) {
         });
         let (blocks, timers): (Vec<_>, Vec<_>) = readings.unzip();
         if timers.len() >= FEWEST_TIMERS {
-            blocks.into_iter().for_each(|block| use_shared_reading(&mut code.blocks[block]));
+            for block in blocks {
+                use_shared_reading(&mut code.blocks[block]);
+            }
             code.blocks[resume].ops.push(Op::ReadTimer(timers));
         }
     }

@@ -24,8 +24,8 @@ pub fn run(layout: &Layout<'_>, region: RegionId, code: &mut Code<'_>) {
     if room < places.len() {
         return;
     }
-    let copier = |&place: &PlaceId| Copier { layout, region, place }.shortcut(code);
-    let shortcuts: Vec<_> = places.iter().filter_map(copier).collect();
+    let shortcut = |&place: &PlaceId| Copier { layout, region, place }.shortcut(code);
+    let shortcuts: Vec<_> = places.iter().filter_map(shortcut).collect();
     let saved: usize = shortcuts.iter().map(|shortcut| shortcut.saved).sum();
     let copies = questions(shortcuts.iter().flat_map(|it| it.blocks.values()));
     if saved >= places.len() * (TABLE + TEST) && copies <= room {
@@ -107,8 +107,10 @@ impl Copier<'_, '_> {
     #[allow(clippy::option_option)]
     fn op<'t>(&self, op: &Op<'t>, saved: &mut usize) -> Option<Option<Op<'t>>> {
         match op {
-            Op::Reach(_) | Op::Report(..) | Op::Show { .. } => Some(None),
-            Op::If(Expr::Call("is_observed", _), _) => Some(None),
+            Op::Reach(_)
+            | Op::Report(..)
+            | Op::Show { .. }
+            | Op::If(Expr::Call("is_observed", _), _) => Some(None),
             Op::Halt { places, except, scope, halting } => {
                 let is_spared = except.as_ref().is_some_and(|except| self.is_among(except));
                 let is_tested = scope.is_some() || *halting == Halting::Hooks;
@@ -154,10 +156,13 @@ impl Copier<'_, '_> {
                 let way = ways.iter().find(|way| self.is_among(&way.places));
                 Some(Exit::Jump(way.map_or(*otherwise, |way| way.target)))
             }
-            Exit::Branch { condition, yes, no } => Some(match self.expr(condition, saved) {
-                Expr::Bool(holds) => Exit::Jump(if holds { *yes } else { *no }),
-                condition => Exit::Branch { condition, yes: *yes, no: *no },
-            }),
+            &Exit::Branch { ref condition, yes, no } => {
+                let condition = self.expr(condition, saved);
+                let Expr::Bool(holds) = condition else {
+                    return Some(Exit::Branch { condition, yes, no });
+                };
+                Some(Exit::Jump(if holds { yes } else { no }))
+            }
             Exit::Status { status: Expr::Call(..), .. }
             | Exit::Jump(_)
             | Exit::Switch { .. }
@@ -172,9 +177,11 @@ impl Copier<'_, '_> {
         } else if let Expr::IsProtected(_, protected) = expr {
             self.is_protected(protected)
         } else if let Expr::Not(inner) = expr {
-            return match self.expr(inner, saved) {
-                Expr::Bool(holds) => Expr::Bool(!holds),
-                inner => inner.negated(),
+            let inner = self.expr(inner, saved);
+            return if let Expr::Bool(holds) = inner {
+                Expr::Bool(!holds)
+            } else {
+                inner.negated()
             };
         } else if let Expr::Call(function, arguments) = expr {
             return Expr::Call(function, arguments.iter().map(|it| self.expr(it, saved)).collect());

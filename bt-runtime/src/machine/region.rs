@@ -131,6 +131,17 @@ pub fn take<R: Region>(region: &mut R) -> R {
     mem::replace(region, R::idle())
 }
 
+/// For what [`take`] cannot give, so that no `drop` is compiled for it. Clippy would warn the user
+/// of a call of `mem::forget`.
+#[inline]
+pub fn forget<R>(region: R) {
+    mem::forget(region);
+}
+
+/// Lints would warn the user of a call of `mem::drop` with a value that has no destructor.
+#[inline(always)]
+pub fn drop<T>(_staged: T) {}
+
 /// Writes over a state that holds nothing. The optimizer may not know that, and would call `drop`.
 #[inline]
 pub fn put<R>(region: &mut R, new: R) {

@@ -145,7 +145,7 @@ impl Machine<'_> {
                 #rows => __bt::load_inside::<#own, _, _>(__state, #find, Self::#open, &mut #memory, #scope, __source)?,
             })
         };
-        self.regions_inside(place).into_iter().filter_map(arm).collect()
+        place.regions_inside().into_iter().filter_map(arm).collect()
     }
 
     fn load_field(&self, entry: &Entry, id: FieldId) -> TokenStream {

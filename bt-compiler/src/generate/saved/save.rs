@@ -161,7 +161,7 @@ impl Machine<'_> {
             let scope = self.numbering_in(inside);
             Some(quote!(#function(#state, &#memory, #scope, __sink);))
         };
-        self.regions_inside(place).into_iter().filter_map(call).collect()
+        place.regions_inside().into_iter().filter_map(call).collect()
     }
 
     fn run_record(&self, place: PlaceId, id: FieldId, walk: Walk) -> TokenStream {
