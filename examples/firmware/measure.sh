@@ -1,14 +1,13 @@
 #!/usr/bin/env bash
 # Weighs each tree against its hand-written equal on Cortex-M0, and fails past a limit. Also
 # weighs what sleeping adds to the charger.
-# With --write, also puts these figures and those of check.sh into docs/embedded.md.
+# With --write, also puts these figures and those of check.sh into the manual.
 set -euo pipefail
 cd "$(dirname "$0")"
 # shellcheck source=examples/firmware/tools.sh
 source tools.sh
 
 [[ $* == '' || $* == --write ]] || fail "usage: measure.sh [--write]"
-MANUAL=../../docs/embedded.md
 PAIRS=(guard bare_guard charger)
 # The most flash that a tree may take, in percent of the hand-written version's.
 declare -A LIMITS=([guard]=110 [charger]=131) FLASH RAM STACK
@@ -52,18 +51,18 @@ sleeping_row 'the tick' charger_tree charger_scheduled
 sleeping_row 'the whole loop' polled_loop sleeping_loop
 printf '%s\n\n%s\n' "$table" "$sleeping"
 
-# write NAME TEXT: replaces what stands between the comments `NAME` and `/NAME` in the manual.
+# write PAGE NAME TEXT: replaces what stands between the comments `NAME` and `/NAME` in that page.
 write() {
-  local page start="<!-- $1 -->" end="<!-- /$1 -->"
-  page=$(<"$MANUAL")
-  [[ $page == *"$start"*"$end"* ]] || fail "$MANUAL has no place for $1"
-  printf '%s\n' "${page%%"$start"*}$start" "$2" "$end${page#*"$end"}" >"$MANUAL"
+  local page path=../../docs/$1 start="<!-- $2 -->" end="<!-- /$2 -->"
+  page=$(<"$path")
+  [[ $page == *"$start"*"$end"* ]] || fail "docs/$1 has no place for $2"
+  printf '%s\n' "${page%%"$start"*}$start" "$3" "$end${page#*"$end"}" >"$path"
 }
 
 if [[ $* == --write ]]; then
   boards=$(./check.sh)
-  write measure.sh "$table"
-  write sleeping "$sleeping"
-  write check.sh $'```text\n'"$boards"$'\n```'
+  write embedded.md measure.sh "$table"
+  write embedded.md sleeping "$sleeping"
+  write reference/firmware-checks.md check.sh $'```text\n'"$boards"$'\n```'
 fi
 ((${#misses[@]} == 0)) || fail "${misses[*]}"

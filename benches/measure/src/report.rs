@@ -109,9 +109,9 @@ pub fn run() -> Result<()> {
     for name in alone {
         sections.push((name, tables::everything(&figures, &[name])));
     }
-    fill("performance.md", &sections)?;
+    fill("reference/benchmarks.md", &sections)?;
     chart::draw(&root().join("docs/performance.svg"), &figures, "mission")?;
     let seconds = start.elapsed().as_secs();
-    eprintln!("Wrote docs/performance.md, its chart and docs/expansion.md in {seconds} s.");
+    eprintln!("Wrote docs/reference/benchmarks.md, the chart and docs/expansion.md in {seconds} s.");
     Ok(())
 }

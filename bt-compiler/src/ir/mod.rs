@@ -6,6 +6,7 @@
 mod code;
 mod field;
 mod place;
+#[cfg(test)]
 mod print;
 
 use std::iter;

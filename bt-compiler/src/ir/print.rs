@@ -1,4 +1,4 @@
-//! The intermediate form as text, for tests and for whoever works on the compiler.
+//! The intermediate form as text, which tests read.
 
 use std::fmt::{self, Display, Formatter};
 

@@ -1,4 +1,4 @@
-//! A named tree's state in serde's data model. `docs/saved-state.md` describes the format.
+//! A named tree's state in serde's data model. `docs/reference/save-format.md` describes it.
 //!
 //! Every later release must open what this one writes, so the format speaks only of nodes, by
 //! their number in pre-order, and never of places or regions.
