@@ -39,9 +39,7 @@ bt!(
 );
 
 fn main() {
-    let mut farmers: Vec<_> = (0..FARMERS)
-        .map(|_| (Brain::new(), Farm::default()))
-        .collect();
+    let mut farmers: Vec<_> = (0..FARMERS).map(|_| (Brain::new(), Farm::default())).collect();
     let mut scheduler = Scheduler::new();
     (0..FARMERS).for_each(|index| scheduler.wake(index));
 

@@ -81,10 +81,8 @@ where
     let bytes = postcard::to_allocvec(&(&tree, &clock)).unwrap();
 
     for origin in [0, 103 * SECOND, 107 * SECOND, 5_000 * SECOND + 1] {
-        let loads: [(T, C); 2] = [
-            serde_json::from_str(&text).unwrap(),
-            postcard::from_bytes(&bytes).unwrap(),
-        ];
+        let loads: [(T, C); 2] =
+            [serde_json::from_str(&text).unwrap(), postcard::from_bytes(&bytes).unwrap()];
         for (mut tree, mut clock) in loads {
             let statuses = [0, 3 * SECOND - 1, 3 * SECOND].map(|elapsed| {
                 update(&mut clock, origin + elapsed);
@@ -134,10 +132,7 @@ fn both_clocks_save_any_time_in_numbers_that_javascript_keeps() {
     for (time, saved) in [
         (0, json!({ "seconds": 0, "micros": 0 })),
         (7_999_999, json!({ "seconds": 7, "micros": 999_999 })),
-        (
-            u64::MAX,
-            json!({ "seconds": 18_446_744_073_709_u64, "micros": 551_615 }),
-        ),
+        (u64::MAX, json!({ "seconds": 18_446_744_073_709_u64, "micros": 551_615 })),
     ] {
         assert_eq!(json!(ResumableClock::starting_at(time)), saved);
         let resumable = ResumableClock::deserialize(&saved).unwrap();

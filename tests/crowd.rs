@@ -175,12 +175,7 @@ fn play(seed: u64, is_scheduled: bool) -> (Log, u32) {
         let all = 0..agents.len();
         let mut tick = |index: usize| {
             let (brain, is_alarmed) = &mut agents[index];
-            let agent = &mut Agent {
-                index,
-                now,
-                is_alarmed: *is_alarmed,
-                log: &mut log,
-            };
+            let agent = &mut Agent { index, now, is_alarmed: *is_alarmed, log: &mut log };
             ticks += 1;
             if is_scheduled {
                 brain.tick_scheduled(agent).1

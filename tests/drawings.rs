@@ -49,10 +49,7 @@ fn a_halt_replaces_the_tick_before_it() {
     tree.tick_observed(&mut Level(1), &mut last);
     tree.halt_observed(&mut Level(1), &mut last);
     let halted = tree.shape().walk().filter(|&node| last.was_halted(node));
-    assert_eq!(
-        halted.map(|node| node.index()).collect::<Vec<_>>(),
-        [0, 1, 3]
-    );
+    assert_eq!(halted.map(|node| node.index()).collect::<Vec<_>>(), [0, 1, 3]);
     assert!(tree.shape().walk().all(|node| last.status(node).is_none()));
 }
 
@@ -95,18 +92,8 @@ fn control_characters_are_spelled_out() {
     let tree = DynTree::<()>::new(dynamic::success().label("a\n\u{1b}")).unwrap();
     let shape = tree.shape();
     assert_eq!(shape.text().to_string(), "a\\n\\u{1b}: success\n");
-    assert!(
-        shape
-            .dot()
-            .to_string()
-            .contains(r#""a\\n\\u{1b}: success""#)
-    );
-    assert!(
-        shape
-            .mermaid()
-            .to_string()
-            .contains("a#92;n#92;u#123;1b#125;: success")
-    );
+    assert!(shape.dot().to_string().contains(r#""a\\n\\u{1b}: success""#));
+    assert!(shape.mermaid().to_string().contains("a#92;n#92;u#123;1b#125;: success"));
 }
 
 #[test]
@@ -116,14 +103,7 @@ fn watching_and_drawing_allocate_nothing() {
         let (mut tree, mut last) = (Robot::new(), LastTick::new([0; 8]));
         tree.tick_observed(&mut Level(6), &mut last);
         let shape = tree.shape();
-        write!(
-            page,
-            "{}{}{}",
-            last.text(shape),
-            shape.mermaid(),
-            shape.dot()
-        )
-        .unwrap();
+        write!(page, "{}{}{}", last.text(shape), shape.mermaid(), shape.dot()).unwrap();
     });
     assert_eq!(allocations.count_total, 0);
     assert_eq!(page.matches("is_low").count(), 3);

@@ -35,11 +35,7 @@ impl Task<World> for Work {
 
     fn tick(&mut self, _: &mut World) -> Status {
         self.ticks += 1;
-        if self.ticks < 3 {
-            Status::Running
-        } else {
-            Status::Success
-        }
+        if self.ticks < 3 { Status::Running } else { Status::Success }
     }
 
     fn halt(&mut self, world: &mut World) {

@@ -40,11 +40,7 @@ fn equal_ticks_are_stored_once_for_either_kind_of_tree() {
 #[test]
 fn only_the_latest_ticks_are_kept() {
     let inputs = [false, true, true, true, true];
-    for (room, runs) in [
-        (0, json!([])),
-        (2, json!([[0, 2]])),
-        (4, json!([[0, 1], [1, 3]])),
-    ] {
+    for (room, runs) in [(0, json!([])), (2, json!([[0, 2]])), (4, json!([[0, 1], [1, 3]]))] {
         let data = data(&record(&mut Gate::new(), room, &inputs));
         assert_eq!(data["runs"], runs);
         assert_eq!(data["droppedTicks"], inputs.len() - room);
@@ -65,20 +61,12 @@ fn a_dropped_halt_is_not_a_dropped_tick() {
 fn any_node_stands_for_its_whole_tree() {
     let tree = Gate::new();
     let leaf = tree.shape().walk().last().unwrap();
-    assert_eq!(
-        data(&Recorder::new(leaf, 1)),
-        data(&Recorder::new(tree.shape(), 1))
-    );
+    assert_eq!(data(&Recorder::new(leaf, 1)), data(&Recorder::new(tree.shape(), 1)));
 }
 
 #[test]
 fn a_leaf_cannot_end_the_data() {
     let mut tree = bt!(for bool: cond(|open| open.to_string() == "</script>"));
     let data = data(&record(&mut tree, 1, &[true]));
-    assert!(
-        data["nodes"][0]["text"]
-            .as_str()
-            .unwrap()
-            .contains("</script>")
-    );
+    assert!(data["nodes"][0]["text"].as_str().unwrap().contains("</script>"));
 }

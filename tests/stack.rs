@@ -26,11 +26,7 @@ impl<const BYTES: usize> Default for Work<BYTES> {
 impl<const BYTES: usize> Task<Turn> for Work<BYTES> {
     fn tick(&mut self, _: &mut Turn) -> Status {
         self.0[0] += 1;
-        if self.0[0] < 3 {
-            Status::Running
-        } else {
-            Status::Success
-        }
+        if self.0[0] < 3 { Status::Running } else { Status::Success }
     }
 }
 

@@ -24,9 +24,7 @@ fn log_of_a_tick_and_a_halt(level: Level) -> Vec<String> {
     let log = Log::default();
     let writer = log.clone();
     let subscriber = tracing_subscriber::fmt().without_time().with_ansi(false);
-    let subscriber = subscriber
-        .with_max_level(level)
-        .with_writer(move || writer.clone());
+    let subscriber = subscriber.with_max_level(level).with_writer(move || writer.clone());
     tracing::subscriber::with_default(subscriber.finish(), || {
         let mut tree = bt!(for (): rest: invert<running>);
         tree.tick_observed(&mut (), &mut TracingObserver::new());

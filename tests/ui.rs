@@ -29,12 +29,7 @@ fn expect_no_hidden_name(path: &Path) {
     let words = errors.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     // A row of underscores is a line that rustc draws.
     let mut names = words.filter(|word| word.contains(char::is_alphabetic));
-    assert_eq!(
-        names.find(|name| is_hidden(name)),
-        None,
-        "in {}",
-        path.display()
-    );
+    assert_eq!(names.find(|name| is_hidden(name)), None, "in {}", path.display());
 }
 
 const GENERIC_SUBTREES: &str = "tests/ui/rustc/derives_of_generic_subtrees.stderr";

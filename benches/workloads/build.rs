@@ -6,11 +6,7 @@ use std::{env, fs, io, path::Path};
 /// The three forms that the macros make.
 fn forms(tree: &Node) -> String {
     let (named, text) = (tree.named("Named"), tree.text());
-    let feature = if tree.size() > 1000 {
-        "full"
-    } else {
-        "dynamic"
-    };
+    let feature = if tree.size() > 1000 { "full" } else { "dynamic" };
     format!(
         "{named}
         pub fn inline() -> impl Tree<World> + Send {{ bt!(for World: {text}) }}
@@ -72,11 +68,9 @@ fn main() -> io::Result<()> {
         modules.push(module(name, &tree, &in_subtrees));
     }
     if cfg!(feature = "resume") {
-        for (name, tree) in [
-            ("resume_10", wide(10)),
-            ("resume_1000", wide(1000)),
-            ("resume_deep", deep(30)),
-        ] {
+        for (name, tree) in
+            [("resume_10", wide(10)), ("resume_1000", wide(1000)), ("resume_deep", deep(30))]
+        {
             modules.push(module(name, &tree, &by_hand(&tree)));
         }
     }

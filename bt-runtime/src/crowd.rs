@@ -47,11 +47,7 @@ impl Scheduler {
     pub const fn new() -> Self {
         Self {
             awake: Vec::new(),
-            timers: Timers {
-                is_set: Vec::new(),
-                of_agent: Vec::new(),
-                buckets: BTreeMap::new(),
-            },
+            timers: Timers { is_set: Vec::new(), of_agent: Vec::new(), buckets: BTreeMap::new() },
         }
     }
 
@@ -159,10 +155,7 @@ impl Scheduler {
 
     #[cold]
     fn grow(&mut self, index: usize) {
-        assert!(
-            u32::try_from(index).is_ok(),
-            "an agent's index must fit in a u32"
-        );
+        assert!(u32::try_from(index).is_ok(), "an agent's index must fit in a u32");
         let agents = (index | 63).saturating_add(1);
         self.timers.of_agent.resize(agents, Timer::default());
         self.timers.is_set.resize(index / 64 + 1, 0);
@@ -174,10 +167,7 @@ impl fmt::Debug for Scheduler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let awake: u32 = self.awake.iter().map(|word| word.count_ones()).sum();
         let timers: usize = self.timers.buckets.values().map(Vec::len).sum();
-        f.debug_struct("Scheduler")
-            .field("awake", &awake)
-            .field("timers", &timers)
-            .finish()
+        f.debug_struct("Scheduler").field("awake", &awake).field("timers", &timers).finish()
     }
 }
 
@@ -263,10 +253,7 @@ impl Timers {
             _ => self.buckets.entry(number).or_default(),
         };
         let position = bucket.len() as u32;
-        bucket.push(Sleeper {
-            index: index as u32,
-            offset: (deadline % BUCKET_MICROS) as u16,
-        });
+        bucket.push(Sleeper { index: index as u32, offset: (deadline % BUCKET_MICROS) as u16 });
         self.of_agent[index] = Timer { deadline, position };
         self.is_set[index / 64] |= bit(index);
     }

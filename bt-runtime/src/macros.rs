@@ -115,11 +115,7 @@ macro_rules! bt_dyn {
 #[macro_export]
 macro_rules! bt_file {
     ($path:literal $(,)?) => {
-        ::core::include!(::core::concat!(
-            ::core::env!("CARGO_MANIFEST_DIR"),
-            "/",
-            $path
-        ));
+        ::core::include!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", $path));
     };
 }
 

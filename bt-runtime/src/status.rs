@@ -60,11 +60,7 @@ impl Outcome for bool {}
 impl sealed::IntoStatus for bool {
     #[inline]
     fn into_status(self) -> Status {
-        if self {
-            Status::Success
-        } else {
-            Status::Failure
-        }
+        if self { Status::Success } else { Status::Failure }
     }
 }
 

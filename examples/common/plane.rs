@@ -24,9 +24,6 @@ impl Point {
             return goal;
         }
         let share = stride / distance;
-        Self::new(
-            self.x + (goal.x - self.x) * share,
-            self.y + (goal.y - self.y) * share,
-        )
+        Self::new(self.x + (goal.x - self.x) * share, self.y + (goal.y - self.y) * share)
     }
 }

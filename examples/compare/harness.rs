@@ -63,10 +63,7 @@ pub fn run<G: Tree<Context>, D: Tree<Context>>(
     if play(&mut generated()) != play(&mut dynamic()) {
         return Err("the trees left different contexts: does a leaf read a clock or a global?");
     }
-    println!(
-        "{:8} ns a tick   bytes  heap bytes  allocs to make  allocs to tick",
-        ""
-    );
+    println!("{:8} ns a tick   bytes  heap bytes  allocs to make  allocs to tick", "");
     print_row("bt!", generated);
     print_row("bt_dyn!", dynamic);
     println!("Over {TICKS} ticks. The times include the leaves and `sense`.");

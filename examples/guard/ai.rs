@@ -7,12 +7,8 @@ use std::time::Duration;
 pub const ATTACK_RANGE: f32 = 2.0;
 pub const SIGHT_RANGE: f32 = 10.0;
 pub const BLOW_INTERVAL: Duration = Duration::from_secs(1);
-pub const WAYPOINTS: [Point; 4] = [
-    Point::new(4.0, 0.0),
-    Point::new(0.0, 4.0),
-    Point::new(-4.0, 0.0),
-    Point::new(0.0, -4.0),
-];
+pub const WAYPOINTS: [Point; 4] =
+    [Point::new(4.0, 0.0), Point::new(0.0, 4.0), Point::new(-4.0, 0.0), Point::new(0.0, -4.0)];
 pub const WAYPOINT_RADIUS: f32 = 0.1;
 
 bt!(
@@ -56,11 +52,7 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(position: Point, waypoints: &[Point]) -> Self {
-        Self {
-            position,
-            waypoints: waypoints.to_vec(),
-            ..Self::default()
-        }
+        Self { position, waypoints: waypoints.to_vec(), ..Self::default() }
     }
 
     pub fn player_distance(&self) -> f32 {

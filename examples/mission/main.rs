@@ -28,12 +28,7 @@ struct Robot {
 
 impl Clock for Robot {
     fn now_micros(&self) -> u64 {
-        self.log
-            .started
-            .elapsed()
-            .as_micros()
-            .try_into()
-            .unwrap_or(u64::MAX)
+        self.log.started.elapsed().as_micros().try_into().unwrap_or(u64::MAX)
     }
 }
 
@@ -121,18 +116,13 @@ struct Log {
 
 impl Log {
     fn say(&self, what: &str) {
-        _ = self
-            .lines
-            .send(format!("{:3} s  {what}", self.started.elapsed().as_secs()));
+        _ = self.lines.send(format!("{:3} s  {what}", self.started.elapsed().as_secs()));
     }
 }
 
 async fn run_mission(live: Option<Live>) -> Vec<String> {
     let (lines, mut said) = mpsc::unbounded_channel();
-    let log = Log {
-        started: Instant::now(),
-        lines,
-    };
+    let log = Log { started: Instant::now(), lines };
     let ((requests, received), (presses, mut pressed)) = (mpsc::channel(1), mpsc::channel(1));
     tokio::spawn(planner(received, log.clone()));
     tokio::spawn(button(presses, log.clone()));

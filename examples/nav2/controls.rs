@@ -50,10 +50,7 @@ pub struct RecoveryNode {
 
 impl RecoveryNode {
     pub fn new<C>(_: &C, number_of_retries: i32) -> Self {
-        Self {
-            number_of_retries,
-            retries: 0,
-        }
+        Self { number_of_retries, retries: 0 }
     }
 }
 
@@ -89,11 +86,7 @@ pub struct RoundRobin {
 
 impl RoundRobin {
     pub fn new<C>(_: &C, wrap_around: bool) -> Self {
-        Self {
-            wrap_around,
-            next: 0,
-            failures: 0,
-        }
+        Self { wrap_around, next: 0, failures: 0 }
     }
 }
 
@@ -135,19 +128,14 @@ pub struct RateController {
 impl RateController {
     pub fn new<C>(_: &C, hz: f64) -> Self {
         let period = Duration::try_from_secs_f64(hz.recip().max(0.0)).unwrap_or(Duration::MAX);
-        Self {
-            period,
-            succeeded_at: None,
-        }
+        Self { period, succeeded_at: None }
     }
 }
 
 impl<C: Clock> Control<C> for RateController {
     fn tick(&mut self, children: &mut impl Children<C>, context: &mut C) -> Status {
         // A clock that has gone back ends the pause.
-        let elapsed = self
-            .succeeded_at
-            .and_then(|then| context.now_micros().checked_sub(then));
+        let elapsed = self.succeeded_at.and_then(|then| context.now_micros().checked_sub(then));
         if elapsed.is_some_and(|elapsed| Duration::from_micros(elapsed) < self.period) {
             return Status::Running;
         }

@@ -26,10 +26,7 @@ impl Clock for Robot {
 }
 
 fn note(robot: &mut Robot, what: &str) {
-    robot.log.push(format!(
-        "{} ms, at {}: {what}",
-        robot.millis, robot.position
-    ));
+    robot.log.push(format!("{} ms, at {}: {what}", robot.millis, robot.position));
 }
 
 fn follow_path(robot: &mut Robot) -> Status {
@@ -38,11 +35,7 @@ fn follow_path(robot: &mut Robot) -> Status {
         return Status::Failure;
     }
     robot.position += 1;
-    if robot.position == GOAL {
-        Status::Success
-    } else {
-        Status::Running
-    }
+    if robot.position == GOAL { Status::Success } else { Status::Running }
 }
 
 fn back_up(robot: &mut Robot) {

@@ -44,14 +44,8 @@ bt!(
 /// Each step is a halt, or the children that a tick calls and its result. They are 100 ms apart.
 #[track_caller]
 fn check<T: Tree<Script> + Default>(answers: [&'static str; 3], steps: &str) {
-    let (mut tree, mut script) = (
-        T::default(),
-        Script {
-            answers,
-            calls: String::new(),
-            millis: 0,
-        },
-    );
+    let (mut tree, mut script) =
+        (T::default(), Script { answers, calls: String::new(), millis: 0 });
     let found = steps.split(' ').map(|step| {
         if step == "halt" {
             tree.halt(&mut script);
@@ -97,10 +91,7 @@ fn a_rate_is_counted_from_the_last_success() {
 #[test]
 fn the_robot_gets_over_the_kerb() {
     let (status, log) = crate::drive();
-    let deeds: Vec<_> = log
-        .iter()
-        .map(|line| line.split_once(": ").unwrap().1)
-        .collect();
+    let deeds: Vec<_> = log.iter().map(|line| line.split_once(": ").unwrap().1).collect();
     assert_eq!(status, Status::Success);
     assert_eq!(
         deeds.join(", "),

@@ -74,11 +74,7 @@ pub struct Sentry {
 
 impl Sentry {
     pub fn new(home: Point) -> Self {
-        Self {
-            position: home,
-            home,
-            ..Self::default()
-        }
+        Self { position: home, home, ..Self::default() }
     }
 
     /// The chosen intruder, as long as the scene still lists them.
@@ -140,8 +136,7 @@ impl Sentry {
     }
 
     fn target_within(&self, range: f32) -> bool {
-        self.target()
-            .is_some_and(|target| self.position.distance(target.position) <= range)
+        self.target().is_some_and(|target| self.position.distance(target.position) <= range)
     }
 
     /// Targets the nearest noticed intruder who is `eligible`.

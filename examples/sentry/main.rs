@@ -34,10 +34,7 @@ struct Change {
 
 impl Scene {
     fn new() -> Self {
-        Self {
-            tree: SentryTree::new(),
-            sentry: Sentry::new(HOME),
-        }
+        Self { tree: SentryTree::new(), sentry: Sentry::new(HOME) }
     }
 
     /// Plays one frame.
@@ -81,11 +78,7 @@ fn scripted_intruders(time: Duration) -> Vec<Intruder> {
     }
     let charged = 2.0 * (seconds - 6.0).max(0.0);
     vec![
-        Intruder {
-            id: 1,
-            position: Point::new(0.0, 8.0),
-            wounded: false,
-        },
+        Intruder { id: 1, position: Point::new(0.0, 8.0), wounded: false },
         Intruder {
             id: 2,
             position: Point::new(11.0, 0.0).towards(Point::new(7.0, 0.0), charged),

@@ -2,18 +2,11 @@ use super::*;
 use Behaviour::{Chase, Idle, Melee, Shoot, WalkHome};
 
 fn healthy(id: u32, x: f32) -> Intruder {
-    Intruder {
-        id,
-        position: Point::new(x, 0.0),
-        wounded: false,
-    }
+    Intruder { id, position: Point::new(x, 0.0), wounded: false }
 }
 
 fn wounded(id: u32, x: f32) -> Intruder {
-    Intruder {
-        wounded: true,
-        ..healthy(id, x)
-    }
+    Intruder { wounded: true, ..healthy(id, x) }
 }
 
 fn after(frames: u32, intruders: &[Intruder]) -> Scene {
@@ -78,10 +71,8 @@ fn it_forgets_a_target_that_escapes() {
 
 #[test]
 fn walking_home_fails_on_arrival_so_that_it_idles() {
-    for (x, status, behaviour) in [
-        (0.11, Status::Running, WalkHome),
-        (0.1, Status::Failure, Idle),
-    ] {
+    for (x, status, behaviour) in [(0.11, Status::Running, WalkHome), (0.1, Status::Failure, Idle)]
+    {
         let mut scene = Scene::new();
         scene.sentry.position = Point::new(x, 0.0);
         assert_eq!(scene.sentry.walk_home(), status);

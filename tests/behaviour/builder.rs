@@ -60,10 +60,7 @@ fn k_is_from_one_to_the_number_of_children() {
 
 #[test]
 fn an_if_else_begins_with_a_condition() {
-    assert_eq!(
-        fault(if_else(act(|_| true), success(), failure())),
-        Some(NotACondition)
-    );
+    assert_eq!(fault(if_else(act(|_| true), success(), failure())), Some(NotACondition));
     assert_eq!(fault(if_else(cond(|_| true), success(), failure())), None);
 }
 
@@ -79,15 +76,9 @@ fn a_tree_has_up_to_4096_nodes_and_a_subtree_is_one() {
     let guests = || iter::repeat_with(|| subtree(Nested::new()));
     assert_eq!(fault(sequence(guests().take(4095))), None);
     assert_eq!(fault(sequence(guests().take(4096))), Some(TooManyNodes));
-    assert_eq!(
-        fault(invert(sequence(guests().take(4095)))),
-        Some(TooManyNodes)
-    );
+    assert_eq!(fault(invert(sequence(guests().take(4095)))), Some(TooManyNodes));
     assert_eq!(fault(sequence(guests())), Some(TooManyNodes));
-    assert_eq!(
-        fault(random(guests().map(|guest| weight(1, guest)))),
-        Some(TooManyNodes)
-    );
+    assert_eq!(fault(random(guests().map(|guest| weight(1, guest)))), Some(TooManyNodes));
 }
 
 /// A debug build of `bt_dyn!` has each of up to 4,096 nodes on the stack several times.
@@ -106,10 +97,7 @@ fn a_tree_has_up_to_128_levels() {
 #[test]
 fn a_hundred_thousand_levels_do_not_overflow_the_stack() {
     let beside_a_leaf = |inner| selector([failure(), inner]);
-    assert_eq!(
-        fault(nest(100_000, success(), beside_a_leaf)),
-        Some(TooDeep)
-    );
+    assert_eq!(fault(nest(100_000, success(), beside_a_leaf)), Some(TooDeep));
     assert_eq!(fault(nest(100_000, sequence([]), once)), Some(TooDeep));
     drop(nest(100_000, success(), invert));
 }
@@ -118,10 +106,7 @@ fn a_hundred_thousand_levels_do_not_overflow_the_stack() {
 fn up_to_24_concurrent_nodes_nest() {
     let three = |inner| parallel([invert(race([custom(Pipeline::default, [inner])]))]);
     assert_eq!(fault(nest(8, subtree(Nested::new()), three)), None);
-    assert_eq!(
-        fault(nest(8, race([running()]), three)),
-        Some(TooManyConcurrentLevels)
-    );
+    assert_eq!(fault(nest(8, race([running()]), three)), Some(TooManyConcurrentLevels));
 }
 
 #[test]
@@ -191,12 +176,7 @@ fn the_builder_and_the_macro_give_the_same_shape() {
     >);
     let millis = Duration::from_millis;
     let built = selector([
-        sequence([
-            cond(is_late),
-            act(rewind),
-            subtree(Nested::new()),
-            failure(),
-        ]),
+        sequence([cond(is_late), act(rewind), subtree(Nested::new()), failure()]),
         memory_sequence([
             wait(millis(2000)),
             memory_selector([subtree(Errand::new()), running().label("끝")]),
@@ -205,25 +185,12 @@ fn the_builder_and_the_macro_give_the_same_shape() {
             race([success()]),
             parallel_at_least(1, [custom(Pipeline::default, [once(success())])]),
         ]),
-        if_else(
-            cond(is_late),
-            invert(success()),
-            force_success(force_failure(success())),
-        ),
-        switch(
-            mode,
-            [repeat_forever(success()), retry_forever(success()).arm("_")],
-        ),
-        utility([
-            score(1.5, repeat(from(laps), success())),
-            score(2.0, retry(3, success())),
-        ]),
+        if_else(cond(is_late), invert(success()), force_success(force_failure(success()))),
+        switch(mode, [repeat_forever(success()), retry_forever(success()).arm("_")]),
+        utility([score(1.5, repeat(from(laps), success())), score(2.0, retry(3, success()))]),
         random([
             weight(2, timeout(millis(500), success())),
-            weight(
-                1,
-                cooldown(millis(1500), task(|_| Chore::default()).name("Chore")),
-            ),
+            weight(1, cooldown(millis(1500), task(|_| Chore::default()).name("Chore"))),
         ]),
     ]);
     let built = DynTree::new(built.label("root")).unwrap();

@@ -60,12 +60,7 @@ impl Observer for Scribe {
     fn reading(&mut self, node: Node<'_>, reading: Reading<'_>) {
         let text = format!("{reading:?}");
         let sort = text.split('(').next().unwrap().into();
-        if self
-            .values
-            .insert((node.index(), sort), text.clone())
-            .as_ref()
-            != Some(&text)
-        {
+        if self.values.insert((node.index(), sort), text.clone()).as_ref() != Some(&text) {
             self.changes.push((self.numbers[node.index()], text));
         }
     }
@@ -102,10 +97,7 @@ impl Subject {
             counts.then(|| numbers.next().unwrap())
         };
         let numbers = tree.shape().walk().map(number).collect();
-        let scribe = Scribe {
-            numbers,
-            ..Scribe::default()
-        };
+        let scribe = Scribe { numbers, ..Scribe::default() };
         Self { tree, scribe }
     }
 
@@ -129,13 +121,7 @@ impl Subject {
         events.retain(|entry| {
             is_heard && !matches!(entry, Entry::Call("read" | "clock" | "draw", _))
         });
-        Report {
-            result,
-            calls,
-            events,
-            running,
-            changes: mem::take(&mut scribe.changes),
-        }
+        Report { result, calls, events, running, changes: mem::take(&mut scribe.changes) }
     }
 }
 
@@ -147,9 +133,8 @@ const STEPS: usize = 150;
 fn compare(name: &str, reference: Make, forms: &[(&str, Make)], subtrees: Subtrees) {
     for seed in 0..SEEDS {
         let mut reference = Subject::new(reference, subtrees);
-        let mut subjects: Vec<_> = (forms.iter())
-            .map(|&(form, make)| (form, Subject::new(make, subtrees)))
-            .collect();
+        let mut subjects: Vec<_> =
+            (forms.iter()).map(|&(form, make)| (form, Subject::new(make, subtrees))).collect();
         for (index, step) in script(seed, STEPS).iter().enumerate() {
             let is_heard =
                 [false, true, step.world.draw % 2 == 0][usize::try_from(seed % 3).unwrap()];
@@ -163,10 +148,7 @@ fn compare(name: &str, reference: Make, forms: &[(&str, Make)], subtrees: Subtre
                 if seed % 3 != 1 {
                     report.changes.clone_from(&expected.changes);
                 }
-                assert_eq!(
-                    report, expected,
-                    "{name}, {form}, seed {seed}, step {index}"
-                );
+                assert_eq!(report, expected, "{name}, {form}, seed {seed}, step {index}");
             }
         }
     }
@@ -196,11 +178,7 @@ fn every_form_has_the_same_shape() {
     let describe = |make: Make| -> Vec<_> {
         let line = |node: Node<'_>| {
             let (parent, size) = (node.parent().map(Node::index), node.walk().len());
-            format!(
-                "{node} {:?} {parent:?} {size} {:?}",
-                node.arm(),
-                node.location()
-            )
+            format!("{node} {:?} {parent:?} {size} {:?}", node.arm(), node.location())
         };
         make().shape().walk().map(line).collect()
     };
@@ -234,26 +212,14 @@ fn the_runs_reach_the_nodes_and_cover_every_kind() {
         let nodes = whole.shape().walk().filter(is_reachable);
         let missed: Vec<_> = nodes.clone().filter(is_missed).collect();
         // A large tree repeats itself, so it may keep one node in ten unseen.
-        let allowed = if whole.shape().walk().len() > 100 {
-            nodes.clone().count() / 10
-        } else {
-            0
-        };
-        assert!(
-            missed.len() <= allowed,
-            "{}: {} missed: {missed:?}",
-            tree.name,
-            missed.len()
-        );
+        let allowed = if whole.shape().walk().len() > 100 { nodes.clone().count() / 10 } else { 0 };
+        assert!(missed.len() <= allowed, "{}: {} missed: {missed:?}", tree.name, missed.len());
         kinds.extend(nodes.map(|node| format!("{:?}", node.kind())));
     }
     // Only a runner can tick one, so `tests/sleeping` has those.
     kinds.insert(format!("{:?}", Kind::Future));
     for kind in bt_compiler::kind::Kind::ALL {
-        assert!(
-            kinds.contains(&format!("{kind:?}")),
-            "no tree has a `{kind}`"
-        );
+        assert!(kinds.contains(&format!("{kind:?}")), "no tree has a `{kind}`");
     }
 }
 

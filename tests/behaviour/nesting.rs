@@ -15,12 +15,7 @@ fn a_generated_task_displaces_a_dynamic_one_before_it_starts() {
     let root = selector([subtree(inline), subtree(Errand::new()), task(job(2))]);
     let (mut tree, world) = (DynTree::new(root).unwrap(), &mut World::default());
 
-    expect_tick(
-        &mut tree,
-        world,
-        Running,
-        "cond0 cond900 make2 start2 tick2.1",
-    );
+    expect_tick(&mut tree, world, Running, "cond0 cond900 make2 start2 tick2.1");
     let calls = "cond0 cond900 halt2 drop2 make901 start901 tick901.1";
     expect_tick(&mut tree, world.pin(900, Success), Running, calls);
     assert_eq!(tree.running().to_string(), "Errand > Job<901>");

@@ -63,15 +63,8 @@ fn check_recovery(make: Make, seed: u64, place: &str) {
             }
         });
         tree.reset(&mut World::default());
-        let (journal, place) = (
-            journal::take(),
-            format!("{place}, seed {seed}, call {calls}"),
-        );
-        assert_eq!(
-            check_lifetimes(&journal, panicked),
-            Ok(()),
-            "{place}: {journal:?}"
-        );
+        let (journal, place) = (journal::take(), format!("{place}, seed {seed}, call {calls}"));
+        assert_eq!(check_lifetimes(&journal, panicked), Ok(()), "{place}: {journal:?}");
         assert_eq!(tree.running().to_string(), "", "{place}");
         assert_eq!(trace(&mut tree, &steps), expected, "{place}");
     }
@@ -120,10 +113,7 @@ fn a_halt_after_a_panic_keeps_what_a_dynamic_tree_remembers() {
     let world = &mut World::default();
     panicking_after(3, || tree.tick(world.pin(0, Success)));
     tree.halt(world);
-    assert_eq!(
-        journal::take_text(),
-        "cond0 make1 start1 tick1.1 halt1 drop1"
-    );
+    assert_eq!(journal::take_text(), "cond0 make1 start1 tick1.1 halt1 drop1");
     tree.tick(world);
     assert_eq!(journal::take_text(), "make1 start1 tick1.1");
     assert_eq!(tree.running().to_string(), "Job<1>");

@@ -81,16 +81,11 @@ fn never_resumes_elsewhere<T: Saved>() {
     let (mut tree, mut rng, mut refused) = (T::default(), Rng::with_seed(7), 0);
     for step in script(1, 60) {
         step.apply(&mut tree);
-        let (json, binary) = (
-            serde_json::to_vec(&tree).unwrap(),
-            postcard::to_allocvec(&tree).unwrap(),
-        );
+        let (json, binary) =
+            (serde_json::to_vec(&tree).unwrap(), postcard::to_allocvec(&tree).unwrap());
         for _ in 0..8 {
             let from_json = serde_json::from_slice::<T>(&damaged(&json, &mut rng)).ok();
-            for loaded in [
-                from_json,
-                postcard::from_bytes(&damaged(&binary, &mut rng)).ok(),
-            ] {
+            for loaded in [from_json, postcard::from_bytes(&damaged(&binary, &mut rng)).ok()] {
                 match loaded {
                     Some(loaded) => assert_eq!(position(&loaded), position(&tree)),
                     None => refused += 1,

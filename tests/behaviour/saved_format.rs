@@ -38,11 +38,7 @@ impl Task<Rover> for Drive {
     fn tick(&mut self, rover: &mut Rover) -> Status {
         self.metres += 1;
         rover.log.push(self.metres);
-        if self.metres == 3 {
-            Status::Failure
-        } else {
-            Status::Running
-        }
+        if self.metres == 3 { Status::Failure } else { Status::Running }
     }
 }
 
@@ -94,10 +90,9 @@ fn after_four_ticks() -> (Mission, Rover) {
 #[test]
 fn format_1_opens_and_carries_on() {
     let (original, mut rover) = after_four_ticks();
-    for mut loaded in [
-        serde_json::from_str::<Mission>(JSON).unwrap(),
-        postcard::from_bytes(POSTCARD).unwrap(),
-    ] {
+    for mut loaded in
+        [serde_json::from_str::<Mission>(JSON).unwrap(), postcard::from_bytes(POSTCARD).unwrap()]
+    {
         assert_eq!(loaded, original);
         assert_eq!(loaded.running().to_string(), "Leg > Drive, listen, wait");
         rover.log.clear();
@@ -111,10 +106,7 @@ fn format_1_opens_and_carries_on() {
 fn format_2_opens() {
     let (original, _) = after_four_ticks();
     assert_eq!(serde_json::from_str::<Mission>(JSON_2).unwrap(), original);
-    assert_eq!(
-        postcard::from_bytes::<Mission>(POSTCARD_2).unwrap(),
-        original
-    );
+    assert_eq!(postcard::from_bytes::<Mission>(POSTCARD_2).unwrap(), original);
 }
 
 #[test]
@@ -131,10 +123,7 @@ fn both_formats_are_carried_over() {
 fn format_1_starts_afresh_in_another_tree() {
     let loaded: CarriedOver<Leg, Value> = serde_json::from_str(JSON).unwrap();
     assert_eq!((loaded.tree, loaded.restarted), (Leg::new(), true));
-    let report = loaded
-        .dropped
-        .iter()
-        .map(|dropped| json!([dropped.to_string(), dropped.data]));
+    let report = loaded.dropped.iter().map(|dropped| json!([dropped.to_string(), dropped.data]));
     assert_eq!(
         report.collect::<Value>(),
         json!([
@@ -149,10 +138,7 @@ fn format_1_starts_afresh_in_another_tree() {
 #[test]
 fn format_2_is_what_gets_written() {
     let (mission, _) = after_four_ticks();
-    assert_eq!(
-        serde_json::to_value(&mission).unwrap(),
-        JSON_2.parse::<Value>().unwrap()
-    );
+    assert_eq!(serde_json::to_value(&mission).unwrap(), JSON_2.parse::<Value>().unwrap());
     assert_eq!(postcard::to_allocvec(&mission).unwrap(), POSTCARD_2);
 }
 
@@ -217,10 +203,7 @@ fn errors_name_the_cause() {
         "unknown format: the save has format 3, and this release opens formats 1 to 2"
     );
     assert!(cause("/fingerprint", json!(5)).starts_with("different tree: "));
-    assert_eq!(
-        cause("/nodes/0/0", json!(99)),
-        "damaged save: the tree has no node 99"
-    );
+    assert_eq!(cause("/nodes/0/0", json!(99)), "damaged save: the tree has no node 99");
     assert_eq!(
         cause("/nodes/1/1/cooling", json!(5)),
         "damaged save: its checksum does not match its records"
@@ -241,10 +224,7 @@ fn forged<T: Default + Serialize>(records: &[(u32, u8, u64, Value)]) -> Value {
         hasher.finish()
     });
     save["checksum"] = hashes.fold(0, u64::wrapping_add).into();
-    save["nodes"] = records
-        .iter()
-        .map(|(node, .., record)| json!([node, record]))
-        .collect();
+    save["nodes"] = records.iter().map(|(node, .., record)| json!([node, record])).collect();
     save
 }
 
@@ -272,14 +252,8 @@ fn a_state_that_no_tick_can_leave_is_refused() {
         (vec![since.clone()], "node 1, `timeout<1s>`"),
         (vec![since.clone(), runs(3), runs(5)], contradiction),
         (vec![runs(5), runs(5)], contradiction),
-        (
-            vec![since, (2, 3, 2, json!({ "rounds": 2 })), runs(3)],
-            "node 2, `retry<2>`",
-        ),
-        (
-            vec![(4, 5, 0, json!({ "cooling": 0 })), runs(5)],
-            "node 4, `cooldown<1s>`",
-        ),
+        (vec![since, (2, 3, 2, json!({ "rounds": 2 })), runs(3)], "node 2, `retry<2>`"),
+        (vec![(4, 5, 0, json!({ "cooling": 0 })), runs(5)], "node 4, `cooldown<1s>`"),
         (vec![runs(6), runs(7)], "node 6, `parallel`"),
         (vec![runs(6), failed, runs(8)], "node 6, `parallel`"),
         (vec![runs(9), runs(11)], "node 9, `race`"),

@@ -123,16 +123,10 @@ fn contexts_borrow_and_leave_types_open() {
     for now in [0, 2_000_000] {
         let motor: &mut dyn Motor = &mut turns;
         any.tick(&mut Frame { motor, now: &now });
-        one.tick(&mut Frame {
-            motor: &mut turns,
-            now: &now,
-        });
+        one.tick(&mut Frame { motor: &mut turns, now: &now });
     }
     Unsized::new().tick(&mut turns);
-    assert_eq!(
-        Pair::new().tick(&mut (&mut turns, &|turns| *turns == 4)),
-        Status::Success
-    );
+    assert_eq!(Pair::new().tick(&mut (&mut turns, &|turns| *turns == 4)), Status::Success);
 
     let mut bytes = [1, 2];
     Slice::new().tick(&mut bytes);
@@ -183,10 +177,7 @@ fn a_tree_takes_parameters() {
     assert_eq!(results, [Status::Running, Status::Running, Status::Success]);
 
     let mut burst = Burst::<Turn, 5>::default();
-    burst.tick(&mut Frame {
-        motor: &mut turns,
-        now: &0,
-    });
+    burst.tick(&mut Frame { motor: &mut turns, now: &0 });
     assert!(burst.clone() == burst && burst != Burst::new());
 }
 
@@ -196,13 +187,7 @@ fn an_inline_tree_uses_its_callers_generics() {
         bt!(for C: race<task(T), repeat<{ N }, success>>)
     }
     let (mut turns, now) = (0, 0);
-    let (mut frame, mut tree) = (
-        Frame {
-            motor: &mut turns,
-            now: &now,
-        },
-        rounds::<_, Turn, 3>(),
-    );
+    let (mut frame, mut tree) = (Frame { motor: &mut turns, now: &now }, rounds::<_, Turn, 3>());
     while tree.tick(&mut frame) == Status::Running {}
     assert_eq!(*frame.motor, 3);
 }

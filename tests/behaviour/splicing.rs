@@ -72,10 +72,7 @@ fn it_has_the_same_shape() {
         let describe = |node: Node<'_>| (node.to_string(), node.parent().map(Node::index));
         root.walk().map(describe).collect::<Vec<_>>()
     };
-    assert_eq!(
-        nodes(spliced::Root::new().shape()),
-        nodes(guests::Root::new().shape())
-    );
+    assert_eq!(nodes(spliced::Root::new().shape()), nodes(guests::Root::new().shape()));
 }
 
 #[test]

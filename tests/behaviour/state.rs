@@ -35,10 +35,7 @@ fn a_tree_without_data_is_one_byte() {
         size_of_val(&bt!(selector<sequence<cond(|_: &World| true), task(Empty)>, running>)),
         1
     );
-    assert_eq!(
-        size!(selector<subtree(Errand), running>),
-        size_of::<Errand>()
-    );
+    assert_eq!(size!(selector<subtree(Errand), running>), size_of::<Errand>());
 }
 
 #[test]
@@ -54,10 +51,7 @@ fn exclusive_branches_share_storage() {
         if is_unaligned { 9 } else { 12 }
     );
     assert_eq!(size!(memory_sequence<wait<1s>, task(Holds<[u32; 2]>)>), 12);
-    assert_eq!(
-        size!(memory_sequence<retry<3, act(a(0))>, repeat<4, act(a(1))>>),
-        2
-    );
+    assert_eq!(size!(memory_sequence<retry<3, act(a(0))>, repeat<4, act(a(1))>>), 2);
     assert_eq!(size!(parallel<act(a(0)), task(Empty), running>), 3);
 }
 
@@ -78,15 +72,11 @@ fn counters_count_to_the_edge_of_their_width() {
     assert_eq!(ticks(bt!(repeat<256, success>)), Some(256));
     assert_eq!(ticks(bt!(repeat<257, success>)), Some(257));
     assert_eq!(
-        ticks(bt!(
-            memory_sequence<repeat<65_536, success>, repeat<2, success>>
-        )),
+        ticks(bt!(memory_sequence<repeat<65_536, success>, repeat<2, success>>)),
         Some(65_537)
     );
     assert_eq!(
-        ticks(bt!(
-            memory_sequence<repeat<2, success>, repeat<65_537, success>>
-        )),
+        ticks(bt!(memory_sequence<repeat<2, success>, repeat<65_537, success>>)),
         Some(65_538)
     );
 }
@@ -107,10 +97,7 @@ fn no_stale_timer_or_counter_shows() {
     direct.tick(&mut world);
     detour.tick(&mut world);
     let hasher = RandomState::new();
-    assert_eq!(
-        (direct, hasher.hash_one(direct)),
-        (detour, hasher.hash_one(detour))
-    );
+    assert_eq!((direct, hasher.hash_one(direct)), (detour, hasher.hash_one(detour)));
 
     world.pin(0, Status::Failure);
     for _ in 0..9 {

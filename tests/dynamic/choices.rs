@@ -33,17 +33,10 @@ fn a_random_selector_ends_on_the_attack_that_works_and_tries_each_first_equally_
     let attacks = [("kick", Failure), ("bite", Failure), ("claw", Success)];
     let arms = attacks.map(|(name, status)| weight(1, step(name, status)));
     let (tree, world) = (&mut build(random_selector(arms)), &mut World::default());
-    let runs: Vec<_> = (0..3000)
-        .map(|_| (tree.tick(world), world.take_log()))
-        .collect();
+    let runs: Vec<_> = (0..3000).map(|_| (tree.tick(world), world.take_log())).collect();
     for (status, log) in &runs {
         assert!(*status == Success && log.ends_with("claw"), "{log}");
-        assert!(
-            attacks
-                .iter()
-                .all(|(name, _)| log.matches(name).count() < 2),
-            "{log}"
-        );
+        assert!(attacks.iter().all(|(name, _)| log.matches(name).count() < 2), "{log}");
     }
     for (name, _) in attacks {
         let first = runs.iter().filter(|(_, log)| log.starts_with(name)).count();
@@ -64,30 +57,17 @@ fn a_random_sequence_draws_among_the_untried_and_skips_a_weight_of_zero() {
 
 #[test]
 fn a_random_order_reaches_each_of_64_children_once() {
-    let arms = (0..64).map(|index| {
-        weight(
-            1,
-            act(move |world: &mut World| world.note(format!("{index:02}"))),
-        )
-    });
+    let arms = (0..64)
+        .map(|index| weight(1, act(move |world: &mut World| world.note(format!("{index:02}")))));
     let (tree, world) = (&mut build(random_sequence(arms)), &mut World::default());
     assert_eq!(tree.tick(world), Success);
     world.log.sort();
-    assert!(
-        world
-            .log
-            .iter()
-            .map(|index| index.parse::<u32>().unwrap())
-            .eq(0..64)
-    );
+    assert!(world.log.iter().map(|index| index.parse::<u32>().unwrap()).eq(0..64));
 }
 
 #[test]
 fn a_wait_between_100ms_and_1s_averages_550ms() {
-    let (tree, world) = (
-        &mut build(wait(between(ms(100), ms(1000)))),
-        &mut World::default(),
-    );
+    let (tree, world) = (&mut build(wait(between(ms(100), ms(1000)))), &mut World::default());
     for _ in 0..2000 {
         while tree.tick(world) == Running {
             world.now += ms(10);

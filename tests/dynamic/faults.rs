@@ -27,14 +27,8 @@ fn write(name: &str) -> Node {
 fn an_unknown_variable_is_told_with_the_nearest_name_in_scope() {
     let advice = |name| {
         let beside = with_default(&number("path"), success());
-        let inner = with_default(
-            &number("goals"),
-            sequence([beside, read(name).label("aim")]),
-        );
-        let text = message(with_default(
-            &number("x"),
-            with_default(&number("goal"), inner),
-        ));
+        let inner = with_default(&number("goals"), sequence([beside, read(name).label("aim")]));
+        let text = message(with_default(&number("x"), with_default(&number("goal"), inner)));
         let start =
             format!("the `cond` at root.0.0.0.1 in `aim` uses `{name}`, which is not in scope: ");
         text.strip_prefix(&start).expect(&text).to_owned()
@@ -87,10 +81,7 @@ fn a_call_cannot_get_a_mutable_variable_twice() {
         act_with(|_, _| (), (x.mutable(), (x.mutable(),))),
     ];
     let twice = Some(VariableBorrowedTwice);
-    assert_eq!(
-        calls.map(|call| fault(with_default(&x, call))),
-        [None, twice, twice]
-    );
+    assert_eq!(calls.map(|call| fault(with_default(&x, call))), [None, twice, twice]);
 }
 
 #[test]
@@ -110,14 +101,8 @@ fn the_argument_of_a_clean_up_cannot_change_inside_it() {
 fn the_further_nodes_check_their_counts_and_children() {
     let arms = |count| iter::repeat_with(|| weight(1, success())).take(count);
     assert_eq!(fault(random_selector(arms(64))), None);
-    assert_eq!(
-        fault(random_sequence(arms(65))),
-        Some(TooManyRandomChildren)
-    );
+    assert_eq!(fault(random_sequence(arms(65))), Some(TooManyRandomChildren));
     assert_eq!(fault(random_selector(arms(0))), Some(NoChildren));
     assert_eq!(fault(limit(0, success())), Some(ZeroCount));
-    assert_eq!(
-        fault(memory_if_else(success(), success(), success())),
-        Some(NotACondition)
-    );
+    assert_eq!(fault(memory_if_else(success(), success(), success())), Some(NotACondition));
 }

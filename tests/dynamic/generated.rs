@@ -64,10 +64,7 @@ fn a_random_selector_ends_on_the_attack_that_works_and_tries_each_first_equally_
         random_selector<act(step, "kick", false), act(step, "bite", false), act(step, "claw", true)>
     );
     let runs = [(); 3000].map(|()| (tree.tick(&mut world), world.take_log()));
-    assert!(
-        runs.iter()
-            .all(|(status, log)| *status == Success && log.ends_with("claw"))
-    );
+    assert!(runs.iter().all(|(status, log)| *status == Success && log.ends_with("claw")));
     for name in ["kick", "bite", "claw"] {
         let first = runs.iter().filter(|(_, log)| log.starts_with(name)).count();
         assert!((900..1100).contains(&first), "{name}: {first}");
@@ -91,13 +88,7 @@ fn a_random_order_reaches_each_of_64_children_once() {
     );
     assert_eq!(tree.tick(&mut world), Failure);
     world.log.sort();
-    assert!(
-        world
-            .log
-            .iter()
-            .map(|bit| bit.parse::<u32>().unwrap())
-            .eq(0..64)
-    );
+    assert!(world.log.iter().map(|bit| bit.parse::<u32>().unwrap()).eq(0..64));
 }
 
 #[test]
@@ -118,12 +109,7 @@ fn between_includes_both_ends_and_never_overflows() {
         (ms(2), ms(4), u32::MAX, ms(4)),
         (ms(4), ms(2), u32::MAX, ms(4)),
         (ms(2), Duration::MAX, 0, ms(2)),
-        (
-            ms(0),
-            Duration::from_micros(u64::MAX),
-            1 << 31,
-            Duration::from_micros(1 << 63),
-        ),
+        (ms(0), Duration::from_micros(u64::MAX), 1 << 31, Duration::from_micros(1 << 63)),
     ];
     for (low, high, draw, lasts) in cases {
         let tree = &mut bt!(for World: wait<between<from(|_| low), from(|_| high)>>);
@@ -172,10 +158,7 @@ fn a_cover_spot_is_released_once_however_its_branch_ends() {
         (|_, world| world.seed = 1, "-hide 4"),
         (|_, world| world.alarm = true, "-hide 4 +flee flee -flee"),
         (|_, world| world.now = ms(10), "-hide 4"),
-        (
-            |tree, world| tree.reset(world),
-            "-hide 4 +hide hide -hide 4",
-        ),
+        (|tree, world| tree.reset(world), "-hide 4 +hide hide -hide 4"),
     ];
     for (end, log) in endings {
         let tree = &mut bt!(for World: selector<subtree(Flee), timeout<10ms, with<spot: u32, 4, finally<
@@ -201,11 +184,7 @@ fn a_clean_up_that_panics_is_not_called_again() {
         for (mut tree, mut world) in forms!(all finally<task(Job, job, "hide", 2), act(release)>) {
             world.expect(&mut *tree, Running, "+hide hide");
             let end = || {
-                if is_halted {
-                    tree.halt(&mut world)
-                } else {
-                    _ = tree.tick(&mut world)
-                }
+                if is_halted { tree.halt(&mut world) } else { _ = tree.tick(&mut world) }
             };
             assert!(catch_unwind(AssertUnwindSafe(end)).is_err());
             tree.reset(&mut world);
@@ -259,18 +238,12 @@ fn a_task_that_fails_at_once_restarts_a_later_one_unless_it_is_held_back() {
         world.now = ms(1);
         world.expect(&mut *tree, Running, log);
     };
-    second_tick(
-        forms!(selector<subtree(Try), subtree(Move)>),
-        "-move +try try +move move",
-    );
+    second_tick(forms!(selector<subtree(Try), subtree(Move)>), "-move +try try +move move");
     second_tick(
         forms!(selector<sequence<cond(|world| world.now.is_zero()), subtree(Try)>, subtree(Move)>),
         "move",
     );
-    second_tick(
-        forms!(selector<limit<1, subtree(Try)>, subtree(Move)>),
-        "move",
-    );
+    second_tick(forms!(selector<limit<1, subtree(Try)>, subtree(Move)>), "move");
     second_tick(
         forms!(selector<force_failure<cooldown<1s, force_success<subtree(Try)>>>, subtree(Move)>),
         "move",
@@ -362,10 +335,7 @@ fn generic_trees_and_borrowing_contexts_have_variables() {
             with<item: T, memory_sequence<subtree(Note<T>, &item), subtree(Note<u8>, { N })>>;
     );
     let mut notes = Vec::new();
-    assert_eq!(
-        Twice::<bool, 3>::new().tick(&mut Frame(&mut notes)),
-        Success
-    );
+    assert_eq!(Twice::<bool, 3>::new().tick(&mut Frame(&mut notes)), Success);
     assert_eq!(notes, ["false7", "false", "37", "3"]);
 }
 

@@ -24,10 +24,7 @@ fn an_errand_carries_on_with_the_step_that_an_emergency_interrupted() {
 
 #[test]
 fn a_resume_sequence_tries_again_the_step_that_failed() {
-    let tree = &mut build(resume_sequence([
-        step("one", Success),
-        step("two", Failure),
-    ]));
+    let tree = &mut build(resume_sequence([step("one", Success), step("two", Failure)]));
     let world = &mut World::default();
     world.expect(tree, Failure, "one two");
     world.expect(tree, Failure, "two");
@@ -174,10 +171,7 @@ fn protection_holds_choices_and_timeouts_through_lanes_and_subtrees() {
 
 #[test]
 fn a_motor_comes_to_rest_before_the_next_action_begins() {
-    let drive = selector([
-        sequence([invert(cond(alarm)), job("drive", 9)]),
-        job("slow", 3),
-    ]);
+    let drive = selector([sequence([invert(cond(alarm)), job("drive", 9)]), job("slow", 3)]);
     let tree = &mut build(unless_alarmed(uninterruptible(drive)));
     let world = &mut World::default();
     world.expect(tree, Running, "+drive drive");

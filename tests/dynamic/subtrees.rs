@@ -11,10 +11,7 @@ use bt_runtime::{Tree, bt, bt_dyn};
 use crate::world::{Events, Job, World, alarm, build, fault, job, nest};
 
 fn flee(_: &World) -> Job {
-    Job {
-        name: "flee",
-        ticks: 9,
-    }
+    Job { name: "flee", ticks: 9 }
 }
 
 /// The same tree from the macro and from the builders.
@@ -123,19 +120,13 @@ fn its_levels_count_towards_the_limits() {
     assert_eq!(fault(nest(125, written(), invert)), Some(TooDeep));
     let in_race = |inner| race([inner]);
     assert_eq!(fault(nest(23, written(), in_race)), None);
-    assert_eq!(
-        fault(nest(24, written(), in_race)),
-        Some(TooManyConcurrentLevels)
-    );
+    assert_eq!(fault(nest(24, written(), in_race)), Some(TooManyConcurrentLevels));
 }
 
 #[test]
 fn it_counts_as_one_node() {
     let large = || subtree(build(sequence(iter::repeat_with(success).take(4095))));
-    assert_eq!(
-        build(sequence([large(), large()])).shape().walk().len(),
-        8195
-    );
+    assert_eq!(build(sequence([large(), large()])).shape().walk().len(), 8195);
 }
 
 #[test]

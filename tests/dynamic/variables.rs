@@ -40,10 +40,7 @@ impl TaskWith<World, &mut Vec<u32>> for Follow {
 
 fn go_to(goal: &Variable<u32>) -> Node {
     let path = Variable::<Vec<u32>>::new("path");
-    let plan = act_with(
-        |_, (goal, path)| path.extend([*goal, goal - 1]),
-        (goal, path.mutable()),
-    );
+    let plan = act_with(|_, (goal, path)| path.extend([*goal, goal - 1]), (goal, path.mutable()));
     let follow = task_with(Follow::default, path.mutable());
     with_default(&path, memory_sequence([plan, follow]))
 }
@@ -61,12 +58,7 @@ fn one_branch_runs_twice_side_by_side_and_each_has_its_own_path() {
 #[test]
 fn a_task_below_a_variable_displaces_the_running_branch_first() {
     let goal = Variable::new("goal");
-    let escape = with_some(
-        &goal,
-        |world: &World, ()| world.alarm.then_some(5),
-        (),
-        go_to(&goal),
-    );
+    let escape = with_some(&goal, |world: &World, ()| world.alarm.then_some(5), (), go_to(&goal));
     let tree = &mut build(selector([escape, job("idle", 9)]));
     let world = &mut World::default();
     world.expect(tree, Running, "+idle idle");
@@ -83,12 +75,7 @@ fn a_task_below_a_variable_displaces_the_running_branch_first() {
 fn a_variable_lasts_for_one_run() {
     let (owner, held) = (Arc::new(()), Variable::new("held"));
     let weak = Arc::downgrade(&owner);
-    let tree = &mut build(with_some(
-        &held,
-        move |_, ()| weak.upgrade(),
-        (),
-        job("use", 2),
-    ));
+    let tree = &mut build(with_some(&held, move |_, ()| weak.upgrade(), (), job("use", 2)));
     let world = &mut World::default();
     let mut counts = Vec::new();
     for _ in 0..3 {
@@ -152,11 +139,7 @@ fn a_value_may_be_read_from_a_variable_that_the_same_call_changes() {
     let total = Variable::<u32>::new("total");
     let add = act_with(
         |_, (total, old, more): (&mut u32, u32, u32)| *total += old + more,
-        (
-            total.mutable(),
-            Value::<_, u32>::from(&total),
-            Value::from(1),
-        ),
+        (total.mutable(), Value::<_, u32>::from(&total), Value::from(1)),
     );
     let tree = &mut build(with(&total, 3, sequence([add, act_with(show, &total)])));
     World::default().expect(tree, Success, "7");
@@ -167,19 +150,9 @@ fn conditions_switches_counts_timers_and_task_makers_read_variables() {
     let (number, delay) = (Variable::<u32>::new("number"), Variable::new("delay"));
     let steps = memory_sequence([
         cond_with(|_, number| *number == 2, &number),
-        switch_with(
-            |_, number| *number as usize - 1,
-            &number,
-            [failure(), success()],
-        ),
+        switch_with(|_, number| *number as usize - 1, &number, [failure(), success()]),
         repeat(&number, step("knock", Success)),
-        task_from(
-            |_, &ticks| Job {
-                name: "enter",
-                ticks,
-            },
-            &number,
-        ),
+        task_from(|_, &ticks| Job { name: "enter", ticks }, &number),
         wait(&delay),
     ]);
     let tree = &mut build(with(&number, 2, with(&delay, ms(5), steps)));
@@ -208,22 +181,12 @@ fn the_shape_names_variables_and_observers_see_their_nodes() {
     let held = finally(wait(between(ms(1), ms(2))), show, &item);
     let mut tree = build(for_each(&item, count_to_two, (), held));
     let shape: Vec<_> = tree.shape().walk().map(|node| node.to_string()).collect();
-    assert_eq!(
-        shape,
-        [
-            "for_each<item: u32>",
-            "finally(show, &item)",
-            "wait<between<1ms, 2ms>>"
-        ]
-    );
+    assert_eq!(shape, ["for_each<item: u32>", "finally(show, &item)", "wait<between<1ms, 2ms>>"]);
 
     let (world, mut events) = (&mut World::default(), Events::default());
     tree.tick_observed(world, &mut events);
     tree.halt_observed(world, &mut events);
-    assert_eq!(
-        (&*events.0, &*world.take_log()),
-        ("(0(1(2R)R)R)!2!1!0", "1")
-    );
+    assert_eq!((&*events.0, &*world.take_log()), ("(0(1(2R)R)R)!2!1!0", "1"));
 }
 
 #[test]
@@ -234,10 +197,7 @@ fn ticks_with_variables_do_not_allocate() {
     let tree = &mut build(with_default(&sum, for_each(&item, count_to_two, (), round)));
     let world = &mut World::default();
     let allocations = allocation_counter::measure(|| {
-        assert_eq!(
-            [(); 3].map(|()| tree.tick(world)),
-            [Running, Success, Running]
-        );
+        assert_eq!([(); 3].map(|()| tree.tick(world)), [Running, Success, Running]);
         tree.reset(world);
     });
     assert_eq!(allocations.count_total, 0);

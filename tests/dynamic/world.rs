@@ -78,11 +78,7 @@ impl Task<World> for Job {
         assert_ne!(world.panics, self.name);
         world.note(self.name);
         self.ticks -= 1;
-        if self.ticks == 0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if self.ticks == 0 { Status::Success } else { Status::Running }
     }
 
     fn halt(&mut self, world: &mut World) {

@@ -117,29 +117,15 @@ fn both_forms_have_the_same_shape_and_lines() {
     fn describe(tree: &dyn Inspect) -> Vec<String> {
         let line = |node: Node<'_>| {
             let (parent, line) = (node.parent().map(Node::index), node.location().unwrap().1);
-            format!(
-                "{node} {:?} {parent:?} {} {line}",
-                node.arm(),
-                node.walk().len()
-            )
+            format!("{node} {:?} {parent:?} {} {line}", node.arm(), node.walk().len())
         };
         tree.shape().walk().map(line).collect()
     }
     fn compare<T: Form + Default>(name: &str) {
-        assert_eq!(
-            describe(&load(TEXT, name).unwrap().tree()),
-            describe(&T::default())
-        );
+        assert_eq!(describe(&load(TEXT, name).unwrap().tree()), describe(&T::default()));
     }
     for_each_tree!(compare);
-    assert!(
-        Tree0::new()
-            .shape()
-            .location()
-            .unwrap()
-            .0
-            .ends_with("random.bt")
-    );
+    assert!(Tree0::new().shape().location().unwrap().0.ends_with("random.bt"));
 }
 
 #[test]
@@ -148,10 +134,7 @@ fn a_loaded_tree_allocates_only_when_it_is_made() {
         let mut tree = load(TEXT, &format!("Tree{index}")).unwrap().tree();
         for step in script(0, 80) {
             journal::take();
-            assert_eq!(
-                allocation_counter::measure(|| _ = step.apply(&mut tree)).count_total,
-                0
-            );
+            assert_eq!(allocation_counter::measure(|| _ = step.apply(&mut tree)).count_total, 0);
         }
     }
 }
@@ -160,10 +143,7 @@ fn a_loaded_tree_allocates_only_when_it_is_made() {
 fn saved(tree: &impl Serialize) -> serde_json::Value {
     let mut save = serde_json::to_value(tree).unwrap();
     for list in ["marks", "nodes"] {
-        save[list]
-            .as_array_mut()
-            .unwrap()
-            .sort_by_key(ToString::to_string);
+        save[list].as_array_mut().unwrap().sort_by_key(ToString::to_string);
     }
     save
 }
@@ -179,11 +159,7 @@ fn a_save_moves_between_the_forms() {
             let (mut compiled, mut loaded) = (T::default(), definition.tree());
             for (index, step) in script(seed, 40).iter().enumerate() {
                 let at = format!("{name}, seed {seed}, step {index}");
-                assert_eq!(
-                    run(&mut loaded, step, 0),
-                    run(&mut compiled, step, 0),
-                    "{at}"
-                );
+                assert_eq!(run(&mut loaded, step, 0), run(&mut compiled, step, 0), "{at}");
                 // A save is slow in a debug build.
                 if index % 5 != 0 {
                     continue;
@@ -212,13 +188,7 @@ fn a_save_is_carried_over_an_edit_of_the_file() {
     let save = || serde_json::Deserializer::from_str(&json);
 
     let guarded = version("selector<cond<is, 1>, retry<3, task(Job<5>)>>");
-    assert!(
-        guarded
-            .restore(&mut save())
-            .unwrap_err()
-            .to_string()
-            .contains("different tree")
-    );
+    assert!(guarded.restore(&mut save()).unwrap_err().to_string().contains("different tree"));
     let kept = guarded.carry_over::<(), _>(&mut save()).unwrap();
     assert!(kept.dropped.is_empty() && kept.tree.running().to_string().ends_with("Job<5>"));
     let lost = version("running").carry_over::<(), _>(&mut save()).unwrap();

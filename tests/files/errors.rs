@@ -16,11 +16,7 @@ fn file(root: &str) -> String {
 fn messages(text: &str) -> Vec<String> {
     let error = load(text, "Main").unwrap_err();
     assert!(error.to_string().contains("test.bt"));
-    error
-        .errors()
-        .iter()
-        .map(|each| each.message().to_owned())
-        .collect()
+    error.errors().iter().map(|each| each.message().to_owned()).collect()
 }
 
 const BAD: &str = "bt!(
@@ -34,11 +30,7 @@ const BAD: &str = "bt!(
 #[test]
 fn every_error_comes_at_once_with_its_position_and_an_excerpt() {
     let error = load(BAD, "Main").unwrap_err();
-    let positions: Vec<_> = error
-        .errors()
-        .iter()
-        .map(|each| each.position().unwrap())
-        .collect();
+    let positions: Vec<_> = error.errors().iter().map(|each| each.position().unwrap()).collect();
     assert_eq!(positions, [(4, 9), (4, 23), (4, 37), (5, 13)]);
     assert_eq!(
         error.errors()[1].to_string(),
@@ -55,18 +47,9 @@ error: the registry has no `cond(iss)`: the nearest name is `is`
 
 #[test]
 fn line_ends_tabs_and_comments_make_no_difference() {
-    let shape = |text: &str| {
-        load(text, "Tree3")
-            .unwrap()
-            .tree()
-            .shape()
-            .text()
-            .to_string()
-    };
+    let shape = |text: &str| load(text, "Tree3").unwrap().tree().shape().text().to_string();
     let clean = crate::random::file(1);
-    let saved = clean
-        .replace(", ", ", /* é */\t")
-        .replace('\n', " // >\r\n");
+    let saved = clean.replace(", ", ", /* é */\t").replace('\n', " // >\r\n");
     assert_eq!(shape(&format!("\u{feff}{saved}")), shape(&clean));
     let lone = messages(&format!("// A comment\r{}", file("success")));
     assert!(lone[0].starts_with("a line ends in a lone CR"), "{lone:?}");
@@ -80,45 +63,21 @@ fn what_rustc_would_refuse_is_refused() {
         ("act<step, 1.5>", "`1.5` cannot be loaded as a `usize`"),
         ("act<step, 1u8>", "`1u8` cannot be loaded as a `usize`"),
         ("act<step, { THREE }>", "expected `usize`, found `u32`"),
-        (
-            "act<step, { 1 + 2 }>",
-            "a closure or other Rust expression cannot be loaded",
-        ),
-        (
-            "with<x: u32, act<bump, 1, &x>>",
-            "expected `&mut u32`, found `&u32`",
-        ),
-        (
-            "with<x: u23, act<show, 1, &x>>",
-            "the nearest name is `u32`",
-        ),
-        (
-            "with_some<_x: u32, from(count::<0>), success>",
-            "gives an `Option`",
-        ),
+        ("act<step, { 1 + 2 }>", "a closure or other Rust expression cannot be loaded"),
+        ("with<x: u32, act<bump, 1, &x>>", "expected `&mut u32`, found `&u32`"),
+        ("with<x: u23, act<show, 1, &x>>", "the nearest name is `u32`"),
+        ("with_some<_x: u32, from(count::<0>), success>", "gives an `Option`"),
         ("wait<from(count::<0>)>", "expected `Duration`, found `u32`"),
         ("task(Job)", "makes `Job` with `job`, not with `Default`"),
         ("subtree(Rituel)", "the nearest name is `Ritual`"),
-        (
-            "switch<from(maybe::<1>), case<Some(1), success>>",
-            "the nearest name is `Some(0)`",
-        ),
+        ("switch<from(maybe::<1>), case<Some(1), success>>", "the nearest name is `Some(0)`"),
         ("future(step)", "a `future` cannot be loaded"),
-        (
-            "subtree(Other); type Other: Tree<World> = subtree(Main)",
-            "cannot contain itself",
-        ),
-        (
-            "success; type Main: Tree<World> = failure",
-            "already has a tree `Main`",
-        ),
+        ("subtree(Other); type Other: Tree<World> = subtree(Main)", "cannot contain itself"),
+        ("success; type Main: Tree<World> = failure", "already has a tree `Main`"),
         ("act(step", "has no partner"),
     ] {
         let found = messages(&file(root));
-        assert!(
-            found.len() == 1 && found[0].contains(expected),
-            "{root}: {found:?}"
-        );
+        assert!(found.len() == 1 && found[0].contains(expected), "{root}: {found:?}");
     }
     assert!(messages("selector<success>")[0].contains("a file holds named trees"));
     assert_eq!(messages(""), ["the file has no tree `Main`"]);
@@ -129,41 +88,19 @@ fn a_file_past_a_limit_is_refused() {
     let mut doubling = "subtree(T0)".to_owned();
     for level in 0..40 {
         let next = format!("subtree(T{})", level + 1);
-        write!(
-            doubling,
-            "; type T{level}: Tree<World> = race<{next}, {next}>"
-        )
-        .unwrap();
+        write!(doubling, "; type T{level}: Tree<World> = race<{next}, {next}>").unwrap();
     }
     for (root, expected) in [
         (" ".repeat(1 << 20), "more than 1048576 bytes"),
         ("invert<".repeat(20_000), "more than 128 levels"),
-        (
-            "(".repeat(20_000) + &")".repeat(20_000),
-            "nested too deeply",
-        ),
-        (
-            format!("with<x: {}u8, success>", "&".repeat(5_000)),
-            "with its type",
-        ),
-        (
-            format!("sequence<{}>", "running,".repeat(5_000)),
-            "at most 4096 nodes",
-        ),
-        (
-            format!("wait<{}s>", "9".repeat(5_000)),
-            "at most 1024 bytes",
-        ),
-        (
-            doubling + "; type T40: Tree<World> = success",
-            "at most 65536 nodes",
-        ),
+        ("(".repeat(20_000) + &")".repeat(20_000), "nested too deeply"),
+        (format!("with<x: {}u8, success>", "&".repeat(5_000)), "with its type"),
+        (format!("sequence<{}>", "running,".repeat(5_000)), "at most 4096 nodes"),
+        (format!("wait<{}s>", "9".repeat(5_000)), "at most 1024 bytes"),
+        (doubling + "; type T40: Tree<World> = success", "at most 65536 nodes"),
     ] {
         let found = messages(&file(&root));
-        assert!(
-            found.iter().any(|one| one.contains(expected)),
-            "{expected}: {found:?}"
-        );
+        assert!(found.iter().any(|one| one.contains(expected)), "{expected}: {found:?}");
     }
 }
 
@@ -174,9 +111,8 @@ fn a_damaged_file_gives_errors_or_a_tree_that_runs() {
         let whole = crate::random::file(seed);
         let mut text = whole.lines().take(6).collect::<Vec<_>>().join("\n") + ");";
         let at = rng.usize(..text.len());
-        let put = [
-            "", "<", ">", ",", "&", "é", "_v0", "0", "{}", "mut ", "|", "\n",
-        ][rng.usize(..12)];
+        let put =
+            ["", "<", ">", ",", "&", "é", "_v0", "0", "{}", "mut ", "|", "\n"][rng.usize(..12)];
         text.replace_range(at..text.len().min(at + rng.usize(..6)), put);
         match load(&text, "Tree0") {
             Ok(definition) => {
@@ -185,10 +121,7 @@ fn a_damaged_file_gives_errors_or_a_tree_that_runs() {
                     step.apply(&mut tree);
                 }
                 tree.halt(&mut crate::leaves::World::default());
-                assert_eq!(
-                    tree.running().to_string(),
-                    definition.tree().running().to_string()
-                );
+                assert_eq!(tree.running().to_string(), definition.tree().running().to_string());
             }
             Err(error) => refused += usize::from(error.to_string().contains("test.bt")),
         }

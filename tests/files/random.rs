@@ -30,8 +30,7 @@ impl Writer {
         }
         self.leaves += 1;
         let innermost = format!("&mut _v{}", self.variables.saturating_sub(1));
-        text.replace('%', &innermost)
-            .replace('#', &self.leaves.to_string())
+        text.replace('%', &innermost).replace('#', &self.leaves.to_string())
     }
 
     fn leaf(&mut self) -> String {
@@ -81,13 +80,9 @@ impl Writer {
             return self.leaf();
         }
         if self.unused.is_empty() {
-            self.unused.extend(
-                Kind::ALL
-                    .iter()
-                    .filter(|kind| kind.facts().children != Children::None),
-            );
             self.unused
-                .extend([Kind::Selector, Kind::Sequence, Kind::With].repeat(4));
+                .extend(Kind::ALL.iter().filter(|kind| kind.facts().children != Children::None));
+            self.unused.extend([Kind::Selector, Kind::Sequence, Kind::With].repeat(4));
             self.rng.shuffle(&mut self.unused);
         }
         let (kind, outer) = (self.unused.pop().unwrap(), (self.variables, self.frozen));
@@ -120,11 +115,7 @@ impl Writer {
                     _ => String::new(),
                 };
                 let below = self.rng.usize(levels.saturating_sub(2)..levels);
-                format!(
-                    "{arm}{}{}",
-                    self.node(below),
-                    if arm.is_empty() { "" } else { ">" }
-                )
+                format!("{arm}{}{}", self.node(below), if arm.is_empty() { "" } else { ">" })
             })
             .collect();
         if matches!(kind, Kind::Switch | Kind::MemorySwitch) {
@@ -152,11 +143,7 @@ pub fn file(seed: u64) -> String {
     for index in 0..TREES {
         let (guarded, other) = (writer.node(3), writer.node(4));
         let root = format!("selector<first: sequence<cond<is, 0>, {guarded}>, {other}>");
-        writeln!(
-            text,
-            "    {attributes}\n    type Tree{index}: Tree<World> = {root};"
-        )
-        .unwrap();
+        writeln!(text, "    {attributes}\n    type Tree{index}: Tree<World> = {root};").unwrap();
     }
     text + ");\n"
 }

@@ -45,11 +45,7 @@ bt!(
 /// As many editors do, by putting a new file in the place of the old.
 fn save(path: &Path, root: &str) {
     let draft = path.with_extension("draft");
-    fs::write(
-        &draft,
-        format!("bt!(type Main: Tree<Frame<'_, '_>> = {root};);"),
-    )
-    .unwrap();
+    fs::write(&draft, format!("bt!(type Main: Tree<Frame<'_, '_>> = {root};);")).unwrap();
     fs::rename(draft, path).unwrap();
 }
 
@@ -69,10 +65,7 @@ fn frame<T: FileTree + for<'w, 's> Tree<Frame<'w, 's>>>(
     tree: &mut T,
 ) -> Vec<&'static str> {
     let mut log = Vec::new();
-    let frame = &mut Frame {
-        log: &mut log,
-        name: &"hold",
-    };
+    let frame = &mut Frame { log: &mut log, name: &"hold" };
     file.definition().update(tree, frame);
     tree.tick(frame);
     log
@@ -87,27 +80,14 @@ fn a_good_edit_takes_over_and_a_bad_one_leaves_the_old_tree_running() {
     assert_eq!(frame(&file, &mut tree), ["hold"]);
 
     assert!(
-        serde_json::to_string(&tree)
-            .unwrap_err()
-            .to_string()
-            .contains("Hold` cannot be saved")
+        serde_json::to_string(&tree).unwrap_err().to_string().contains("Hold` cannot be saved")
     );
 
     save(&path, "wait<1s>");
-    assert!(
-        next_edit(&mut file)
-            .unwrap_err()
-            .to_string()
-            .contains("implements `Clock`")
-    );
+    assert!(next_edit(&mut file).unwrap_err().to_string().contains("implements `Clock`"));
     assert_eq!(file.poll(), Ok(false));
     fs::remove_file(&path).unwrap();
-    assert!(
-        next_edit(&mut file)
-            .unwrap_err()
-            .to_string()
-            .contains("cannot read")
-    );
+    assert!(next_edit(&mut file).unwrap_err().to_string().contains("cannot read"));
     assert_eq!(frame(&file, &mut tree), ["hold"]);
 
     save(&path, "act(rest)");
@@ -120,9 +100,6 @@ fn a_good_edit_takes_over_and_a_bad_one_leaves_the_old_tree_running() {
 fn the_compiled_form_needs_no_file() {
     let mut file = TreeFile::<Either<Main, Leaves, false>>::watch("absent.bt", "Main").unwrap();
     let mut tree: Main = file.definition().tree();
-    assert_eq!(
-        (file.poll(), frame(&file, &mut tree)),
-        (Ok(false), vec!["hold"])
-    );
+    assert_eq!((file.poll(), frame(&file, &mut tree)), (Ok(false), vec!["hold"]));
     assert!(TreeFile::<Either<Main, Leaves, true>>::watch("absent.bt", "Main").is_err());
 }

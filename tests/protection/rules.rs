@@ -104,11 +104,7 @@ fn nothing_waits_after_the_last_child_or_one_that_was_not_protected() {
         [, interruptible<uninterruptible<task(Job, job, "look", 2)>>,
             uninterruptible<memory_sequence<task(Job, job, "pay", 2), act(step, "leave")>>>]
     );
-    let expected = [
-        "nod +look look = task",
-        "look +pay pay = task",
-        "pay leave = Success",
-    ];
+    let expected = ["nod +look look = task", "look +pay pay = task", "pay leave = Success"];
     expect(&forms, "...", &expected);
 }
 
@@ -163,11 +159,7 @@ fn two_lanes_cannot_keep_a_guard_from_being_asked() {
         [, repeat<uninterruptible<task(Job, job, "turn", 3)>>>>]
     );
     expect(&forms, "....", &OUT_OF_STEP);
-    expect(
-        &forms,
-        ".!!!",
-        &[&OUT_OF_STEP[..3], &["? = Success"]].concat(),
-    );
+    expect(&forms, ".!!!", &[&OUT_OF_STEP[..3], &["? = Success"]].concat());
 }
 
 #[test]

@@ -66,9 +66,7 @@ fn a_held_result_is_given_at_the_next_tick() {
             Held::deserialize(json).unwrap(),
             Held::deserialize(&mut binary()).unwrap(),
             CarriedOver::<Held>::deserialize(json).unwrap().tree,
-            CarriedOver::<Held>::deserialize(&mut binary())
-                .unwrap()
-                .tree,
+            CarriedOver::<Held>::deserialize(&mut binary()).unwrap().tree,
         ]
     });
 }
@@ -173,10 +171,7 @@ fn an_ended_clean_up_is_not_reported_as_owed() {
 fn a_resume_sequence_that_waits_goes_on_only_after_the_same_steps() {
     let tree = r#"resume_sequence<uninterruptible<wait<1ms>>, act(step, "next")>"#;
     let save = &save_after(tree, &[false; 2]);
-    assert_eq!(
-        save["nodes"],
-        json!([[0, "running"], [0, { "position": 1 }]])
-    );
+    assert_eq!(save["nodes"], json!([[0, "running"], [0, { "position": 1 }]]));
     expect_carried! { save;
         [resume_sequence<uninterruptible<wait<1ms>>, act(step, "other")>] => "resume_sequence | other";
         [resume_sequence<uninterruptible<wait<1ms>>>] => "afresh | memory of `resume_sequence` | ";
@@ -201,10 +196,7 @@ fn a_position_outlasts_a_variable_only_while_that_is_the_same_each_time() {
         cond(alarm),
         with<n: u32, from(seven), resume_sequence<act(step, "buy"), running>>,
     >);
-    let errors = [
-        load(Read::TEXT).restore(save).err(),
-        Read::deserialize(save).err(),
-    ];
+    let errors = [load(Read::TEXT).restore(save).err(), Read::deserialize(save).err()];
     for error in errors {
         let error = error.unwrap().to_string();
         assert!(error.contains("`with<n: u32>` has ended"), "{error}");
@@ -217,10 +209,7 @@ fn a_wait_that_no_tick_can_leave_is_refused() {
     let mut save = serde_json::to_value(Steps::new()).unwrap();
     for node in [0, 1, 3, 4] {
         save["nodes"] = json!([[node, "ended"]]);
-        let errors = [
-            load(Steps::TEXT).restore(&save).err(),
-            Steps::deserialize(&save).err(),
-        ];
+        let errors = [load(Steps::TEXT).restore(&save).err(), Steps::deserialize(&save).err()];
         for error in errors {
             let error = error.unwrap().to_string();
             assert!(error.starts_with("impossible state: node"), "{error}");

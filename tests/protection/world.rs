@@ -66,10 +66,7 @@ pub struct Job {
 }
 
 pub fn job(_: &World, name: &str, ticks: u32) -> Job {
-    Job {
-        name: name.to_owned(),
-        ticks_left: ticks,
-    }
+    Job { name: name.to_owned(), ticks_left: ticks }
 }
 
 impl Task<World> for Job {
@@ -80,11 +77,7 @@ impl Task<World> for Job {
     fn tick(&mut self, world: &mut World) -> Status {
         say(world, &self.name);
         self.ticks_left -= 1;
-        if self.ticks_left == 0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if self.ticks_left == 0 { Status::Success } else { Status::Running }
     }
 
     fn halt(&mut self, world: &mut World) {

@@ -118,10 +118,7 @@ fn a_parallel_recalls_finished_children_and_its_threshold() {
 #[test]
 fn a_later_child_of_a_parallel_does_not_run_because_of_an_earlier_one() {
     for run in runs!(1, selector<no: failure, parallel<a: success, b: running>>) {
-        assert_eq!(
-            run.why("b", 1),
-            "`no` failed, so `selector` went on to `parallel`. (tick 1)"
-        );
+        assert_eq!(run.why("b", 1), "`no` failed, so `selector` went on to `parallel`. (tick 1)");
     }
 }
 
@@ -145,10 +142,7 @@ fn a_utility_names_the_pick_that_failed_and_the_scores() {
 
 #[test]
 fn a_branch_that_a_memory_selector_has_left_goes_back_to_the_tick_of_its_failure() {
-    for run in runs!(
-        5,
-        memory_selector<sequence<key: failure, open: running>, knock: running>
-    ) {
+    for run in runs!(5, memory_selector<sequence<key: failure, open: running>, knock: running>) {
         assert_eq!(
             run.why("open", 5),
             "`key` failed, so `sequence` failed and `memory_selector` does not go back to it in \
@@ -159,14 +153,8 @@ fn a_branch_that_a_memory_selector_has_left_goes_back_to_the_tick_of_its_failure
 
 #[test]
 fn a_repeat_between_rounds_holds_up_what_follows() {
-    for run in runs!(
-        1,
-        sequence<repeat<selector<a: success, b: running>>, next: running>
-    ) {
-        assert_eq!(
-            run.why("b", 1),
-            "`a` succeeded, so `selector` went no further. (tick 1)"
-        );
+    for run in runs!(1, sequence<repeat<selector<a: success, b: running>>, next: running>) {
+        assert_eq!(run.why("b", 1), "`a` succeeded, so `selector` went no further. (tick 1)");
         assert_eq!(
             run.why("next", 1),
             "`repeat` was between rounds, so `sequence` went no further. (tick 1)"
@@ -215,10 +203,7 @@ fn the_condition_of_an_if_else_explains_both_branches_and_not_their_results() {
     fn is_wet(_: &Tick) -> bool {
         false
     }
-    for run in runs!(
-        1,
-        selector<if_else<cond(is_wet), stay: running, go: failure>, end: running>
-    ) {
+    for run in runs!(1, selector<if_else<cond(is_wet), stay: running, go: failure>, end: running>) {
         let branched = "`is_wet` failed, so `if_else` took `go`. (tick 1)";
         assert_eq!([run.why("stay", 1), run.why("go", 1)], [branched; 2]);
         assert_eq!(
@@ -253,10 +238,7 @@ fn the_step_after_a_protected_one_waits_and_then_goes_back_to_its_result() {
              that result as given after waiting for the guards. (tick 2)"
         );
         let next = run.recorder.why(run.node("next"), 3).unwrap();
-        assert_eq!(
-            (next.decider().label(), next.decided_in()),
-            (Some("windup"), 2)
-        );
+        assert_eq!((next.decider().label(), next.decided_in()), (Some("windup"), 2));
     }
 }
 

@@ -99,9 +99,7 @@ pub struct Plan {
 
 const LEAVES: [Kind; 10] = {
     use Kind::{Act, Cond, Failure, Running, Success, Task, Wait};
-    [
-        Cond, Cond, Act, Act, Task, Task, Wait, Success, Failure, Running,
-    ]
+    [Cond, Cond, Act, Act, Task, Task, Wait, Success, Failure, Running]
 };
 
 const COMPOSITES: [Kind; 21] = [
@@ -177,13 +175,7 @@ fn grow(
     };
     let kind = *rng.choice(kinds).unwrap();
     let most = if kind == Kind::Parallel { children } else { 3 };
-    plans.push(Plan {
-        kind,
-        parent,
-        children: Vec::new(),
-        end: 0,
-        number: rng.u8(1..=most),
-    });
+    plans.push(Plan { kind, parent, children: Vec::new(), end: 0, number: rng.u8(1..=most) });
     for _ in 0..if branches(kind) { 3 } else { children } {
         let child = grow(plans, rng, Some(id), levels - 1, is_protected);
         plans[id].children.push(child);
@@ -197,25 +189,14 @@ pub fn build(plans: &[Plan], id: usize) -> DynTree<'static, World> {
 }
 
 fn node(plans: &[Plan], id: usize) -> Node<'static, World> {
-    let Plan {
-        kind,
-        ref children,
-        number,
-        ..
-    } = plans[id];
+    let Plan { kind, ref children, number, .. } = plans[id];
     let all = || children.iter().map(|&child| node(plans, child));
     let child = |index: usize| node(plans, children[index]);
     let scores = children.iter().map(|&child| {
-        build::score(
-            from(move |world: &World| world.score(child)),
-            node(plans, child),
-        )
+        build::score(from(move |world: &World| world.score(child)), node(plans, child))
     });
     let weights = children.iter().map(|&child| {
-        build::weight(
-            from(move |world: &World| world.weight(child)),
-            node(plans, child),
-        )
+        build::weight(from(move |world: &World| world.weight(child)), node(plans, child))
     });
     let (count, cases) = (from(move |world: &World| world.count(id)), children.len());
     let case = move |world: &World| world.count(id) as usize % cases;

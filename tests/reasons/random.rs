@@ -20,13 +20,7 @@ const KEPT: usize = 16;
 fn for_each_run(trees: u64, mut check: impl FnMut(Node<'_>, &Recorder, &[Vec<Truth>])) {
     for seed in 0..trees {
         let rng = &mut Rng::with_seed(seed);
-        let (plans, mut world) = (
-            random_tree(rng),
-            World {
-                seed: rng.u64(..),
-                tick: 0,
-            },
-        );
+        let (plans, mut world) = (random_tree(rng), World { seed: rng.u64(..), tick: 0 });
         let (mut tree, mut model) = (build(&plans, 0), Model::new(&plans, world));
         let (mut recorder, mut truths) = (Recorder::new(tree.shape(), KEPT), vec![Vec::new()]);
         for tick in 1..=TICKS {
@@ -53,9 +47,7 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     let (mut ticked, mut left_out_by, mut earlier) = (HashSet::new(), HashSet::new(), 0);
     let mut waited = HashSet::new();
     for_each_run(TREES, |root, recorder, truths| {
-        let questions = recorder
-            .ticks()
-            .flat_map(|tick| root.walk().map(move |it| (it, tick)));
+        let questions = recorder.ticks().flat_map(|tick| root.walk().map(move |it| (it, tick)));
         for (node, tick) in questions {
             let all = &truths[usize::try_from(tick).unwrap()];
             let (truth, why) = (&all[node.index()], recorder.why(node, tick).unwrap());

@@ -21,9 +21,7 @@ macro_rules! runs {
 /// The value at each tick.
 fn over_time(run: &Run, label: Option<&str>, name: &str) -> String {
     let (recorder, node) = (&run.recorder, label.map(|label| run.node(label)));
-    let texts = recorder
-        .ticks()
-        .map(|tick| recorder.value(node, name, tick));
+    let texts = recorder.ticks().map(|tick| recorder.value(node, name, tick));
     let texts: Vec<_> = texts.map(|text| text.unwrap_or("-".into())).collect();
     texts.join(" ")
 }
@@ -35,10 +33,7 @@ fn timers_counts_and_weights_are_recorded() {
         runs: limit<1, random<weight<7, nap: wait<1ms>>>>,
     >) {
         assert_eq!(over_time(&run, None, "clock"), "1ms 2ms 3ms 4ms 5ms");
-        assert_eq!(
-            over_time(&run, Some("shot"), "elapsed"),
-            "0ns 1ms 2ms 0ns 1ms"
-        );
+        assert_eq!(over_time(&run, Some("shot"), "elapsed"), "0ns 1ms 2ms 0ns 1ms");
         assert_eq!(over_time(&run, Some("nap"), "period"), "- 1ms 1ms 1ms 1ms");
         assert_eq!(over_time(&run, Some("nap"), "weight"), "- 7 7 7 7");
         assert_eq!(over_time(&run, Some("runs"), "count"), "- 0 1 1 1");
@@ -60,10 +55,7 @@ fn a_variable_is_recorded_if_it_is_debug_and_is_shown_beside_reasons_in_its_scop
         assert_eq!(over_time(&run, Some("stops"), "variable"), "'A' 'B'");
         assert_eq!(over_time(&run, Some("stops"), "count"), "0 1");
         let reason = run.why("go", 2);
-        assert!(
-            reason.ends_with("(tick 2; `hidden > stops`: stop = 'B')"),
-            "{reason}"
-        );
+        assert!(reason.ends_with("(tick 2; `hidden > stops`: stop = 'B')"), "{reason}");
     }
 }
 
@@ -82,10 +74,7 @@ fn a_generic_variable_is_recorded_if_its_bounds_say_debug() {
 #[test]
 fn a_type_that_is_left_to_inference_need_not_be_debug() {
     let tree = bt!(for Tick: it: with<_it = Vec<_>, from(|_| vec![Opaque]), running>);
-    assert_eq!(
-        over_time(&Run::new(Box::new(tree), 1), Some("it"), "variable"),
-        "-"
-    );
+    assert_eq!(over_time(&Run::new(Box::new(tree), 1), Some("it"), "variable"), "-");
 }
 
 #[test]

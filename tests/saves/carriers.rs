@@ -99,10 +99,7 @@ fn the_cause_is_the_same_in_every_order_of_the_keys() {
     let checksum = ("/checksum", json!(5));
     let faults = [
         (format, "unknown format: "),
-        (
-            fingerprint,
-            "different tree: the save has the fingerprint 5",
-        ),
+        (fingerprint, "different tree: the save has the fingerprint 5"),
         (no_node, "damaged save: the tree has no node 99"),
         (misfit, "impossible state: node 1, `once`"),
         (order, "different tree: it has the same nodes in another"),
@@ -116,14 +113,7 @@ fn the_cause_is_the_same_in_every_order_of_the_keys() {
     }
     let other = serde_json::to_value(after_a_tick::<Walk<5>>(0)).unwrap();
     saves.push((other, "different tree: the save has the fingerprint"));
-    for key in [
-        "bt_format",
-        "fingerprint",
-        "marks",
-        "nodes",
-        "checksum",
-        "wording",
-    ] {
+    for key in ["bt_format", "fingerprint", "marks", "nodes", "checksum", "wording"] {
         let mut save = save();
         save.as_object_mut().unwrap().remove(key);
         saves.push((save, "damaged save: it has no"));

@@ -106,10 +106,9 @@ fn a_save_survives_tuning_labels_and_a_renamed_subtree() {
     }
     let save = serde_json::to_string(&after_a_tick::<Original>(0)).unwrap();
     let mut loaded: Edited = serde_json::from_str(&save).unwrap();
-    for (now_micros, running) in [
-        (1_999_999, "rest > Sleep > wait"),
-        (2_000_000, "crate::world::go"),
-    ] {
+    for (now_micros, running) in
+        [(1_999_999, "rest > Sleep > wait"), (2_000_000, "crate::world::go")]
+    {
         loaded.tick(&mut World { now_micros });
         let shown = bt_runtime::inspect::Inspect::running(&loaded).to_string();
         assert_eq!(shown, running);

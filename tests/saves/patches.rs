@@ -42,17 +42,10 @@ impl Control<World> for First {
 
 /// What runs, and after a `|` what was dropped.
 fn outcome<T: Inspect, D>(loaded: &CarriedOver<T, D>) -> String {
-    let running = if loaded.restarted {
-        "afresh".to_owned()
-    } else {
-        loaded.tree.running().to_string()
-    };
+    let running =
+        if loaded.restarted { "afresh".to_owned() } else { loaded.tree.running().to_string() };
     let dropped = loaded.dropped.iter().map(ToString::to_string);
-    [running]
-        .into_iter()
-        .chain(dropped)
-        .collect::<Vec<_>>()
-        .join(" | ")
+    [running].into_iter().chain(dropped).collect::<Vec<_>>().join(" | ")
 }
 
 macro_rules! old_and_new {
@@ -168,19 +161,11 @@ fn dropped_data_is_read_from_json_toml_and_postcard() {
         toml::from_str(&toml::to_string(&old).unwrap()).unwrap(),
         binary,
     ] {
-        let data: Vec<_> = loaded
-            .dropped
-            .into_iter()
-            .map(|dropped| dropped.data)
-            .collect();
+        let data: Vec<_> = loaded.dropped.into_iter().map(|dropped| dropped.data).collect();
         assert_eq!(data, [Some(Held::Number(7)), Some(Held::Free((7,))), None]);
     }
     let untyped: CarriedOver<Edited, Value> = serde_json::from_str(&json).unwrap();
-    let data: Vec<_> = untyped
-        .dropped
-        .into_iter()
-        .map(|dropped| dropped.data)
-        .collect();
+    let data: Vec<_> = untyped.dropped.into_iter().map(|dropped| dropped.data).collect();
     assert_eq!(json!(data), json!([7, [7], { "ticks": 1 }]));
 }
 
@@ -194,10 +179,7 @@ fn damage_is_an_error() {
         for number in [4, 99, u32::MAX] {
             let mut damaged = save.clone();
             *damaged.pointer_mut(&pointer).unwrap() = number.into();
-            assert!(
-                CarriedOver::<Edited>::deserialize(damaged).is_err(),
-                "{pointer}"
-            );
+            assert!(CarriedOver::<Edited>::deserialize(damaged).is_err(), "{pointer}");
         }
     }
 }

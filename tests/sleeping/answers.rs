@@ -65,18 +65,9 @@ macro_rules! answers {
 #[test]
 fn the_soonest_timer_that_still_exists_is_the_answer() {
     answers!([Now, At(310), At(310)], timeout<1ms, subtree(Nap)>);
-    answers!(
-        [Now, At(1010), At(1010)],
-        sequence<timeout<5us, success>, wait<1ms>>
-    );
-    answers!(
-        [Now, At(60), At(60)],
-        selector<force_failure<cooldown<50us, success>>, running>
-    );
-    answers!(
-        [Now, OnEvent, OnEvent],
-        wait<{ Duration::from_micros(u64::MAX) }>
-    );
+    answers!([Now, At(1010), At(1010)], sequence<timeout<5us, success>, wait<1ms>>);
+    answers!([Now, At(60), At(60)], selector<force_failure<cooldown<50us, success>>, running>);
+    answers!([Now, OnEvent, OnEvent], wait<{ Duration::from_micros(u64::MAX) }>);
 }
 
 #[test]

@@ -27,9 +27,7 @@ impl Executor {
     pub fn settle<F: Future>(self: &Arc<Self>, mut future: Pin<&mut F>) -> Poll<F::Output> {
         for _ in 0..1000 {
             self.0.store(false, SeqCst);
-            let answer = future
-                .as_mut()
-                .poll(&mut Context::from_waker(&self.clone().into()));
+            let answer = future.as_mut().poll(&mut Context::from_waker(&self.clone().into()));
             if answer.is_ready() || !self.is_woken() {
                 return answer;
             }

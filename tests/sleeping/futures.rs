@@ -55,10 +55,7 @@ fn a_displaced_future_is_dropped_before_the_next_task_starts() {
     assert_eq!(executor.settle(run.as_mut()), Pending);
     assert_eq!(world.said(), "drop left, drop right, start siren");
     drop(run);
-    assert_eq!(
-        (world.said(), tree.running().to_string()),
-        ("halt siren".into(), String::new())
-    );
+    assert_eq!((world.said(), tree.running().to_string()), ("halt siren".into(), String::new()));
 }
 
 #[test]
@@ -75,23 +72,10 @@ fn dropping_the_runner_halts_what_runs_in_order_and_is_observed() {
     let mut tree = bt!(for World: race<future(move |world| world.request(&name)), task(Siren)>);
     for _ in 0..2 {
         let runner = Runner::new(&mut tree, &mut world, STEP, short_sleep).observer(&mut halts);
-        assert_eq!(
-            Arc::<Executor>::default().settle(pin!(runner.run())),
-            Pending
-        );
-        assert_eq!(
-            world.said(),
-            "make call, start siren, drop call, halt siren"
-        );
+        assert_eq!(Arc::<Executor>::default().settle(pin!(runner.run())), Pending);
+        assert_eq!(world.said(), "make call, start siren, drop call, halt siren");
     }
-    assert_eq!(
-        halts.0[..3],
-        [
-            "future(move |world| world.request(&name))",
-            "task(Siren)",
-            "race"
-        ]
-    );
+    assert_eq!(halts.0[..3], ["future(move |world| world.request(&name))", "task(Siren)", "race"]);
 }
 
 #[test]
@@ -102,22 +86,10 @@ fn the_output_is_any_result_of_an_act() {
             .settle(pin!(Runner::new(tree, &mut world, STEP, short_sleep).run()))
     }
 
-    assert_eq!(
-        result(&mut bt!(for World: future(|_| async {}))),
-        Ready(Success)
-    );
-    assert_eq!(
-        result(&mut bt!(for World: future(|_| async { false }))),
-        Ready(Failure)
-    );
-    assert_eq!(
-        result(&mut bt!(for World: future(|_| async { None::<Status> }))),
-        Ready(Failure)
-    );
-    assert_eq!(
-        result(&mut bt_dyn!(for World: repeat<3, success>)),
-        Ready(Success)
-    );
+    assert_eq!(result(&mut bt!(for World: future(|_| async {}))), Ready(Success));
+    assert_eq!(result(&mut bt!(for World: future(|_| async { false }))), Ready(Failure));
+    assert_eq!(result(&mut bt!(for World: future(|_| async { None::<Status> }))), Ready(Failure));
+    assert_eq!(result(&mut bt_dyn!(for World: repeat<3, success>)), Ready(Success));
 
     // After Running, the function is called again.
     let mut answers = [Running, Running, Failure].into_iter();
@@ -208,10 +180,7 @@ fn a_sleep_is_what_is_left_of_the_step_or_the_timer_and_at_most_the_limit() {
         };
         let runner = Runner::new(&mut tree, &mut slow, STEP, sleep)
             .max_sleep(Duration::from_millis(max_sleep));
-        assert_eq!(
-            Arc::<Executor>::default().settle(pin!(runner.run())),
-            Pending
-        );
+        assert_eq!(Arc::<Executor>::default().settle(pin!(runner.run())), Pending);
         all
     };
     assert_eq!((sleeps(5000), sleeps(400)), (vec![7, 1000], vec![7, 400]));

@@ -56,10 +56,7 @@ struct Job {
 }
 
 fn job(world: &World, id: u8) -> Job {
-    Job {
-        id,
-        end: world.now + u64::from(id % 32) * 700,
-    }
+    Job { id, end: world.now + u64::from(id % 32) * 700 }
 }
 
 impl Task<World> for Job {
@@ -72,11 +69,7 @@ impl Task<World> for Job {
             return Status::Running;
         }
         world.note("finish", self.id);
-        if self.id % 3 == 0 {
-            Status::Failure
-        } else {
-            Status::Success
-        }
+        if self.id % 3 == 0 { Status::Failure } else { Status::Success }
     }
 
     fn halt(&mut self, world: &mut World) {
@@ -89,11 +82,7 @@ impl Task<World> for Job {
 }
 
 fn grow(rng: &mut Rng, depth: u32) -> Node<'static, World> {
-    let (id, time, count) = (
-        rng.u8(..),
-        Duration::from_micros(rng.u64(..30_000)),
-        rng.u32(1..4),
-    );
+    let (id, time, count) = (rng.u8(..), Duration::from_micros(rng.u64(..30_000)), rng.u32(1..4));
     if depth == 0 {
         return match rng.u8(..12) {
             0 => node::act(move |world| step(world, id)),
@@ -138,12 +127,7 @@ fn run(
     sleeps: bool,
 ) -> (Vec<(u64, &'static str, u8)>, u32) {
     let mut events = Rng::with_seed(seed);
-    let mut world = World {
-        now: 0,
-        inputs: events.u8(..),
-        dice: events.fork(),
-        calls: Vec::new(),
-    };
+    let mut world = World { now: 0, inputs: events.u8(..), dice: events.fork(), calls: Vec::new() };
     let (mut next, mut ticks) = (NextTick::Now, 0);
     for step in 0..300 {
         world.now = step * STEP;
@@ -167,10 +151,8 @@ fn run(
 fn compare<T: TickScheduled<World>>(seeds: u64, make: impl Fn(u64) -> T) -> f64 {
     let (mut awake, mut asleep) = (0, 0);
     for seed in 0..seeds {
-        let ((expected, all), (calls, few)) = (
-            run(&mut make(seed), seed, false),
-            run(&mut make(seed), seed, true),
-        );
+        let ((expected, all), (calls, few)) =
+            (run(&mut make(seed), seed, false), run(&mut make(seed), seed, true));
         assert_eq!(calls, expected, "seed {seed}");
         (awake, asleep) = (awake + all, asleep + few);
     }
@@ -179,9 +161,7 @@ fn compare<T: TickScheduled<World>>(seeds: u64, make: impl Fn(u64) -> T) -> f64 
 
 #[test]
 fn on_random_trees() {
-    let left = compare(1500, |seed| {
-        DynTree::new(grow(&mut Rng::with_seed(seed), 5)).unwrap()
-    });
+    let left = compare(1500, |seed| DynTree::new(grow(&mut Rng::with_seed(seed), 5)).unwrap());
     assert!(left < 0.6, "{left}");
 }
 

@@ -28,9 +28,7 @@ struct World(Rc<Shared>);
 impl World {
     fn moment(&self) {
         let left = self.0.countdown.get();
-        self.0
-            .countdown
-            .set(left.and_then(|left| left.checked_sub(1)));
+        self.0.countdown.set(left.and_then(|left| left.checked_sub(1)));
         if left == Some(0) {
             self.0.signal.set();
         }
@@ -38,11 +36,7 @@ impl World {
 
     fn poll_signal(&self, cx: &Context<'_>) -> Poll<()> {
         self.moment();
-        let answer = self
-            .0
-            .signal
-            .poll_take(cx)
-            .map(|()| self.0.has_arrived.set(true));
+        let answer = self.0.signal.poll_take(cx).map(|()| self.0.has_arrived.set(true));
         self.moment();
         answer
     }
@@ -86,11 +80,7 @@ fn at_every_moment<T: Runnable<World> + Default>(is_event: bool) {
         let runner = Runner::new(&mut tree, &mut ctx, STEP, sleep);
         let mut run = pin!(
             runner
-                .events(|world, cx| if is_event {
-                    world.poll_signal(cx)
-                } else {
-                    Poll::Pending
-                })
+                .events(|world, cx| if is_event { world.poll_signal(cx) } else { Poll::Pending })
                 .run()
         );
 

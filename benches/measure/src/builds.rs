@@ -29,10 +29,7 @@ impl Cost {
     }
 
     fn above(self, base: Self) -> Self {
-        Self {
-            wall: (self.wall - base.wall).max(0.0),
-            cpu: (self.cpu - base.cpu).max(0.0),
-        }
+        Self { wall: (self.wall - base.wall).max(0.0), cpu: (self.cpu - base.cpu).max(0.0) }
     }
 }
 
@@ -48,19 +45,13 @@ impl Scratch {
     fn new(package: &Package, library: &'static str, imports: &'static str) -> Result<Self> {
         let shell = package.shell.clone();
         shell.change_dir(shell.create_dir(package.workspace.join("target/scratch"))?);
-        Ok(Self {
-            shell,
-            library,
-            imports,
-        })
+        Ok(Self { shell, library, imports })
     }
 
     /// One that has only this library.
     pub fn ours() -> Result<Self> {
         let package = Package::ours()?;
-        cmd!(package.shell, "cargo build --release --quiet -p bt-runtime")
-            .quiet()
-            .run()?;
+        cmd!(package.shell, "cargo build --release --quiet -p bt-runtime").quiet().run()?;
         Self::new(&package, "bt_runtime", "")
     }
 
@@ -75,16 +66,9 @@ impl Scratch {
         let (library, imports) = (self.library, self.imports);
         let source = format!("#![allow(unused)]\n{imports} use bt_runtime::prelude::*;\n{source}");
         self.shell.write_file("scratch.rs", source)?;
-        let rustc = cmd!(
-            self.shell,
-            "rustc scratch.rs --edition=2024 --crate-type={kind}"
-        );
+        let rustc = cmd!(self.shell, "rustc scratch.rs --edition=2024 --crate-type={kind}");
         Ok(rustc
-            .args([
-                "--crate-name=scratch",
-                "-Copt-level=3",
-                "-Cembed-bitcode=no",
-            ])
+            .args(["--crate-name=scratch", "-Copt-level=3", "-Cembed-bitcode=no"])
             .arg("-Ldependency=../release/deps")
             .arg(format!("--extern={library}=../release/lib{library}.rlib")))
     }
@@ -192,10 +176,7 @@ pub fn expansions(scratch: &Scratch, tries: u8) -> Result<Vec<Expansion>> {
     let leaves = [TASK_LEAVES, ERRAND_LEAVES].concat();
     let size = |source: &str| -> Result<usize> {
         let expanded = scratch.expand(source)?;
-        Ok(expanded
-            .lines()
-            .map(|line| line.trim_start().len() + 1)
-            .sum())
+        Ok(expanded.lines().map(|line| line.trim_start().len() + 1).sum())
     };
     let base = size(&leaves)?;
     let measure = |tree, define: &dyn Fn(usize) -> String| {
@@ -205,24 +186,18 @@ pub fn expansions(scratch: &Scratch, tries: u8) -> Result<Vec<Expansion>> {
         let cache = scratch.shell.create_temp_dir()?;
         scratch.check(&source, cache.path())?;
         // Each is of another length, since an edit that moves no text is checked in half the time.
-        let edits = [1, 100]
-            .into_iter()
-            .cycle()
-            .take(tries.into())
-            .map(|limit| {
-                let edited = source.replacen("below::<0, 15>", &format!("below::<0, {limit}>"), 1);
-                ensure!(edited != source, "the tree {tree} has no guard to edit");
-                scratch.check(&edited, cache.path())
-            });
+        let edits = [1, 100].into_iter().cycle().take(tries.into()).map(|limit| {
+            let edited = source.replacen("below::<0, 15>", &format!("below::<0, {limit}>"), 1);
+            ensure!(edited != source, "the tree {tree} has no guard to edit");
+            scratch.check(&edited, cache.path())
+        });
         let costs = edits.collect::<Result<Vec<_>>>()?;
         let fastest = costs.into_iter().min_by(|a, b| a.wall.total_cmp(&b.wall));
         let check = fastest.context("no edit was tried")?;
         Ok(Expansion { tree, bytes, check })
     };
     [
-        measure("without variables", &|nodes| {
-            bt_shapes::campaign(nodes).named("Big")
-        }),
+        measure("without variables", &|nodes| bt_shapes::campaign(nodes).named("Big")),
         measure("with variables", &|nodes| bt_shapes::errands("Big", nodes)),
     ]
     .into_iter()
@@ -246,10 +221,7 @@ pub fn mission(scratch: &Scratch, figures: &mut Figures) -> Result<()> {
         ("inline", format!("Ours(bt!(for World: {text}))")),
         ("subtrees", tree.in_subtrees("T") + "Ours(T::new())"),
         (HAND_WRITTEN, hand + "hand::Mission::default()"),
-        (
-            "bt_dyn",
-            format!("Ours(bt_runtime::bt_dyn!(for World: {text}))"),
-        ),
+        ("bt_dyn", format!("Ours(bt_runtime::bt_dyn!(for World: {text}))")),
         ("boxed", format!("type B = Boxed; {built}")),
         ("bhv", peer("Bhv")),
         ("bonsai-bt", peer("Bonsai")),

@@ -28,10 +28,7 @@ impl Dump {
             }
             of_callee = line.starts_with("calls=");
         }
-        Ok(Self {
-            instructions,
-            functions,
-        })
+        Ok(Self { instructions, functions })
     }
 }
 

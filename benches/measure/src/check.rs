@@ -77,9 +77,7 @@ pub fn run(record: bool) -> Result<()> {
     let by_hand = figures.get("guard", HAND_WRITTEN, "instructions")?;
     for form in ["named", "inline"] {
         if figures.get("guard", form, "instructions")? > by_hand + 1.0 {
-            faults.push(format!(
-                "guard, {form}: over 1 instruction behind hand-written"
-            ));
+            faults.push(format!("guard, {form}: over 1 instruction behind hand-written"));
         }
     }
     ensure!(
@@ -107,12 +105,9 @@ mod tests {
     #[test]
     fn one_more_instruction_fails_only_on_the_recorded_compiler() {
         let limits = squad(&[("instructions", 20.0)]);
-        for (count, same, failures) in [
-            (20.0, true, 0),
-            (21.0, true, 1),
-            (21.0, false, 0),
-            (40.0, false, 1),
-        ] {
+        for (count, same, failures) in
+            [(20.0, true, 0), (21.0, true, 1), (21.0, false, 0), (40.0, false, 1)]
+        {
             let found = faults(&squad(&[("instructions", count)]), &limits, same).unwrap();
             assert_eq!(found.len(), failures, "{count}, {same}");
         }

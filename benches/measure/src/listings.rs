@@ -11,9 +11,8 @@ use xshell::cmd;
 fn tidy(disassembly: &str) -> Result<Vec<String>> {
     let instruction = Regex::new(r"(?m)^ *([0-9a-f]+):\t([^#\n]*)")?;
     let target = Regex::new(r"([0-9a-f]+) <([^>]*)>")?;
-    let code: Vec<[&str; 2]> = (instruction.captures_iter(disassembly))
-        .map(|found| found.extract().1)
-        .collect();
+    let code: Vec<[&str; 2]> =
+        (instruction.captures_iter(disassembly)).map(|found| found.extract().1).collect();
     let jumped_to = |address: &&str| disassembly.contains(&format!(" {address} <"));
     let addresses = code.iter().map(|[address, _]| *address);
     let labels: Vec<_> = addresses.filter(jumped_to).collect();
@@ -39,9 +38,7 @@ pub fn assembly(package: &Package, row: &Row) -> Result<Vec<String>> {
         }
         let objdump = cmd!(package.shell, "objdump --disassemble={function} {probe}");
         let intel = cfg!(target_arch = "x86_64").then_some("-Mintel");
-        lines.extend(tidy(
-            &objdump.arg("--no-show-raw-insn").args(intel).read()?,
-        )?);
+        lines.extend(tidy(&objdump.arg("--no-show-raw-insn").args(intel).read()?)?);
     }
     Ok(lines)
 }
@@ -73,10 +70,7 @@ pub fn expansion(scratch: &Scratch, tree: &str) -> Result<String> {
     let expanded = formatted(scratch, &expanded)?;
     // The items that take several lines, inside the expansion's `const _: () = { .. }`.
     let item = Regex::new(r"(?ms)^    (pub )?(enum|impl)[^\n]*[^}\n]\n.*?^    \}$")?;
-    let items: Vec<_> = item
-        .find_iter(&expanded)
-        .map(|item| item.as_str())
-        .collect();
+    let items: Vec<_> = item.find_iter(&expanded).map(|item| item.as_str()).collect();
     let state = items.iter().find(|item| item.contains("enum "));
     let calls_leaves = |item: &&&str| item.contains("fn ") && item.contains("forever::<0>");
     let (state, tick) = (state.zip(items.iter().find(calls_leaves)))

@@ -16,9 +16,8 @@ use figures::{SMALL_WORKLOADS, SOLO_WORKLOADS};
 use package::Package;
 
 fn command() -> Command {
-    let workloads = arg!([WORKLOAD]...)
-        .value_parser(SOLO_WORKLOADS)
-        .default_values(SMALL_WORKLOADS);
+    let workloads =
+        arg!([WORKLOAD]...).value_parser(SOLO_WORKLOADS).default_values(SMALL_WORKLOADS);
     let sizes = arg!([NODES]...)
         .value_parser(value_parser!(u16).range(2..=4096))
         .default_values(["100", "1000"]);

@@ -59,10 +59,7 @@ impl Package {
     /// Builds no more of what is slow to compile than it must, and counts.
     pub fn count(&self, workloads: &[&str], with_dynamic: bool) -> Result<Figures> {
         let with_resume = workloads.iter().any(|name| name.starts_with("resume"));
-        let features = [
-            with_resume.then_some("resume"),
-            with_dynamic.then_some("dynamic"),
-        ];
+        let features = [with_resume.then_some("resume"), with_dynamic.then_some("dynamic")];
         self.build(&features.into_iter().flatten().collect::<Vec<_>>())?;
         self.count_built(workloads)
     }
@@ -87,17 +84,10 @@ impl Package {
         let package = Self::at("benches/workloads", root().join("benches/target/timing"))?;
         package.shell.set_var("RUSTFLAGS", ALIGNED);
         let with_resume = workloads.iter().any(|name| name.starts_with("resume"));
-        let features = if with_resume {
-            "timing,resume"
-        } else {
-            "timing"
-        };
-        cmd!(
-            package.shell,
-            "cargo build --release --bin=probe --features={features}"
-        )
-        .quiet()
-        .run()?;
+        let features = if with_resume { "timing,resume" } else { "timing" };
+        cmd!(package.shell, "cargo build --release --bin=probe --features={features}")
+            .quiet()
+            .run()?;
         let mut figures = Figures::default();
         for workload in workloads {
             package.time(workload, &mut figures)?;

@@ -41,22 +41,10 @@ fn write_expansion(peers: &Package, scratch: &Scratch, figures: &Figures) -> Res
     let hand = fs::read_to_string(root().join("benches/workloads/src/hand/guard.rs"))?;
     let hand = &hand[hand.find("impl").context("the hand-written guard")?..];
     let sections = [
-        (
-            "tree",
-            fenced("rust,ignore", listings::formatted(scratch, &guard)?),
-        ),
-        (
-            "expansion",
-            fenced("rust,ignore", listings::expansion(scratch, &guard)?),
-        ),
-        (
-            "hand-written",
-            fenced("rust,ignore", hand.trim_end().to_owned()),
-        ),
-        (
-            "assembly",
-            fenced("text", listings::guards_side_by_side(peers, figures)?),
-        ),
+        ("tree", fenced("rust,ignore", listings::formatted(scratch, &guard)?)),
+        ("expansion", fenced("rust,ignore", listings::expansion(scratch, &guard)?)),
+        ("hand-written", fenced("rust,ignore", hand.trim_end().to_owned())),
+        ("assembly", fenced("text", listings::guards_side_by_side(peers, figures)?)),
     ];
     fill("expansion.md", &sections)
 }
@@ -94,9 +82,8 @@ pub fn run() -> Result<()> {
     let libraries = builds::libraries(&peers)?;
 
     let resumes = &SOLO_WORKLOADS[SMALL_WORKLOADS.len()..];
-    let (lanes, alone): (Vec<_>, Vec<_>) = SMALL_WORKLOADS
-        .into_iter()
-        .partition(|name| name.starts_with("lanes"));
+    let (lanes, alone): (Vec<_>, Vec<_>) =
+        SMALL_WORKLOADS.into_iter().partition(|name| name.starts_with("lanes"));
     let mut sections = vec![
         ("machine", machine(&peers, &figures)?),
         ("lanes", tables::everything(&figures, &lanes)),
@@ -112,6 +99,8 @@ pub fn run() -> Result<()> {
     fill("reference/benchmarks.md", &sections)?;
     chart::draw(&root().join("docs/performance.svg"), &figures, "mission")?;
     let seconds = start.elapsed().as_secs();
-    eprintln!("Wrote docs/reference/benchmarks.md, the chart and docs/expansion.md in {seconds} s.");
+    eprintln!(
+        "Wrote docs/reference/benchmarks.md, the chart and docs/expansion.md in {seconds} s."
+    );
     Ok(())
 }

@@ -22,11 +22,7 @@ pub const MAKING: Column = column("make_ns", "ns to make and drop", 0);
 pub const BUILD: Column = column("build", "build seconds", 2);
 
 const fn column(metric: &'static str, title: &'static str, decimals: usize) -> Column {
-    Column {
-        metric,
-        title,
-        decimals,
-    }
+    Column { metric, title, decimals }
 }
 
 impl Column {
@@ -106,12 +102,7 @@ pub fn growth(growth: &[(u16, Cost)]) -> String {
 }
 
 pub fn expansions(expansions: &[Expansion]) -> String {
-    let heading = [
-        "tree",
-        "KB of 100 nodes",
-        "seconds to check 1,000",
-        "CPU seconds",
-    ];
+    let heading = ["tree", "KB of 100 nodes", "seconds to check 1,000", "CPU seconds"];
     let lines = expansions.iter().map(|Expansion { tree, bytes, check }| {
         let seconds = [check.wall, check.cpu].map(|seconds| format!("{seconds:.2}"));
         [[(*tree).to_owned(), (bytes / 1000).to_string()], seconds].concat()

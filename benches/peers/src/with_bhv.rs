@@ -54,11 +54,7 @@ impl Brain for Guard {
 }
 
 fn step<const COUNTER: usize>(world: &mut World) -> Status {
-    if world.step(COUNTER) {
-        Status::Success
-    } else {
-        Status::Running
-    }
+    if world.step(COUNTER) { Status::Success } else { Status::Running }
 }
 
 impl Builder for Bhv {

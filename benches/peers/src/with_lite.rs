@@ -29,11 +29,7 @@ fn leaf(run: fn(&mut World) -> BehaviorResult) -> BehaviorNodeContainer {
 }
 
 fn success_or(done: bool, otherwise: BehaviorResult) -> BehaviorResult {
-    if done {
-        BehaviorResult::Success
-    } else {
-        otherwise
-    }
+    if done { BehaviorResult::Success } else { otherwise }
 }
 
 thread_local! {

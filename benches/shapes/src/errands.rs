@@ -30,8 +30,5 @@ pub fn errands(name: &str, nodes: usize) -> String {
     let (whole, spare) = ((nodes - 1) / ERRAND_NODES, (nodes - 1) % ERRAND_NODES);
     let errands = (0..whole).map(|number| ERRAND.replace('#', &number.to_string()));
     let rest = jobs(whole, spare).map(|rest| rest.text());
-    call(&definition(
-        name,
-        &Kind::Selector.around(errands.chain(rest)),
-    ))
+    call(&definition(name, &Kind::Selector.around(errands.chain(rest))))
 }

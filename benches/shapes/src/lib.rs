@@ -93,10 +93,7 @@ pub fn mission() -> Node {
     let stages = (0..6).map(|k| {
         let step = |n: usize| Step(6 * k + n);
         let attempt = |n: usize, limit, leaf| guarded(k + n, limit, step(leaf));
-        let long_way = composite(
-            MemorySequence,
-            [attempt(1, 60, 1), attempt(2, 70, 2), step(3)],
-        );
+        let long_way = composite(MemorySequence, [attempt(1, 60, 1), attempt(2, 70, 2), step(3)]);
         let ways = [attempt(0, 30, 0), long_way, attempt(3, 50, 4), step(5)];
         composite(MemorySelector, ways)
     });
@@ -113,9 +110,8 @@ pub fn wide(leaves: usize) -> Node {
 /// `levels` of `memory_sequence`, which come to rest on the innermost leaf.
 #[must_use]
 pub fn deep(levels: usize) -> Node {
-    (0..levels).rfold(Forever(levels), |inner, level| {
-        composite(MemorySequence, [Step(level), inner])
-    })
+    (0..levels)
+        .rfold(Forever(levels), |inner, level| composite(MemorySequence, [Step(level), inner]))
 }
 
 /// Exactly `nodes` nodes of squad-like plans, in which every task and condition is distinct.
@@ -132,10 +128,7 @@ fn jobs(first: usize, nodes: usize) -> Option<Node> {
     match nodes {
         0 => None,
         1 => Some(Job(first)),
-        _ => Some(composite(
-            MemorySequence,
-            (first..).take(nodes - 1).map(Job),
-        )),
+        _ => Some(composite(MemorySequence, (first..).take(nodes - 1).map(Job))),
     }
 }
 
@@ -145,10 +138,7 @@ mod tests {
 
     #[test]
     fn the_trees_have_the_sizes_that_the_docs_give() {
-        assert_eq!(
-            [guard(), squad(), mission()].map(|tree| tree.size()),
-            [8, 93, 100]
-        );
+        assert_eq!([guard(), squad(), mission()].map(|tree| tree.size()), [8, 93, 100]);
         for nodes in [2, 14, 15, 16, 100, 400, 1000, 4000] {
             assert_eq!(campaign(nodes).size(), nodes);
         }

@@ -41,10 +41,7 @@ impl Node {
     /// Items that define the tree as `name`, with each composite under the root as a subtree.
     #[must_use]
     pub fn in_subtrees(&self, name: &str) -> String {
-        self.definitions(name)
-            .iter()
-            .map(|each| call(each))
-            .collect()
+        self.definitions(name).iter().map(|each| call(each)).collect()
     }
 
     /// The same in one call of the macro, which then writes the subtrees in place.

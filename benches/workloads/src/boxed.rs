@@ -52,11 +52,7 @@ struct Composite<const SEQUENCE: bool, const MEMORY: bool> {
 }
 
 impl<const SEQUENCE: bool, const MEMORY: bool> Composite<SEQUENCE, MEMORY> {
-    const GO_ON: Status = if SEQUENCE {
-        Status::Success
-    } else {
-        Status::Failure
-    };
+    const GO_ON: Status = if SEQUENCE { Status::Success } else { Status::Failure };
 
     fn boxed(children: Vec<Box<dyn Node>>) -> Box<dyn Node> {
         let running = None;
@@ -96,11 +92,7 @@ impl Builder for Boxed {
 
     fn below<const SENSOR: usize, const LIMIT: u8>() -> Self::Node {
         Box::new(Leaf(|world: &mut World| {
-            if below::<SENSOR, LIMIT>(world) {
-                Status::Success
-            } else {
-                Status::Failure
-            }
+            if below::<SENSOR, LIMIT>(world) { Status::Success } else { Status::Failure }
         }))
     }
 

@@ -29,12 +29,7 @@ macro_rules! workload {
 pub fn contenders() -> Vec<Contender> {
     let workloads = [
         workload!(guard, "dynamic", hand::guard::Guard::default, Split),
-        workload!(
-            guard_tasks,
-            "dynamic",
-            hand::guard_tasks::Guard::default,
-            Split
-        ),
+        workload!(guard_tasks, "dynamic", hand::guard_tasks::Guard::default, Split),
         workload!(squad, "dynamic", hand::squad::Squad::default, Split),
         workload!(mission, "dynamic", hand::mission::Mission::default, Split),
         route::contenders(),

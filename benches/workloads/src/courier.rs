@@ -1,9 +1,6 @@
 //! A robot of 51 nodes: variables, subtrees with arguments, clean-ups and protected steps.
 #![allow(missing_docs, reason = "the tree says what each leaf is for")]
-#![allow(
-    clippy::trivially_copy_pass_by_ref,
-    reason = "a tree passes variables by reference"
-)]
+#![allow(clippy::trivially_copy_pass_by_ref, reason = "a tree passes variables by reference")]
 
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
 use crate::field::{Attempt, Event, Field, Watch, assert_seen, below, signal};
@@ -240,11 +237,7 @@ impl TaskWith<Field, (&Place, &mut Path)> for Plan {
     fn tick(&mut self, field: &mut Field, (goal, path): (&Place, &mut Path)) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         path.length = path.length.wrapping_add(1 + goal % 4);
-        field.answer(
-            PLAN,
-            path.length,
-            (self.ticks == 2).then_some(goal % 16 != 0),
-        )
+        field.answer(PLAN, path.length, (self.ticks == 2).then_some(goal % 16 != 0))
     }
 
     #[inline]
@@ -293,11 +286,7 @@ impl TaskWith<Field, (&Place, &mut u32)> for HandOver {
     fn tick(&mut self, field: &mut Field, (stop, load): (&Place, &mut u32)) -> Status {
         self.ticks = self.ticks.wrapping_add(1);
         *load = load.wrapping_add(*stop);
-        field.answer(
-            HAND_OVER,
-            *load,
-            (self.ticks > stop % 4).then_some(*load % 8 != 0),
-        )
+        field.answer(HAND_OVER, *load, (self.ticks > stop % 4).then_some(*load % 8 != 0))
     }
 
     #[inline]
@@ -379,13 +368,8 @@ pub fn contenders() -> Vec<Contender> {
     vec![
         Contender::fed("courier", "named", &WALK, || Ours(Named::new())),
         Contender::fed("courier", "subtrees", &WALK, || Ours(Split::new())),
-        Contender::fed(
-            "courier",
-            HAND_WRITTEN,
-            &WALK,
-            hand::courier::Courier::default,
-        )
-        .checked_by(covers_every_task),
+        Contender::fed("courier", HAND_WRITTEN, &WALK, hand::courier::Courier::default)
+            .checked_by(covers_every_task),
         #[cfg(feature = "full")]
         Contender::fed("courier", "bt_dyn", &WALK, || Ours(dynamic())),
     ]

@@ -64,11 +64,7 @@ impl Field {
         };
         let count = &mut self.events[task][Event::Finish as usize];
         *count = count.wrapping_add(1);
-        if succeeded {
-            Status::Success
-        } else {
-            Status::Failure
-        }
+        if succeeded { Status::Success } else { Status::Failure }
     }
 }
 
@@ -100,10 +96,7 @@ pub fn assert_seen(counters: &[u32], tasks: Range<usize>, events: &[Event]) {
     for task in tasks {
         for &event in events {
             let count = counters[3 * task + event as usize];
-            assert!(
-                count > 0,
-                "the inputs bring no {event:?} of task {task}: {counters:?}"
-            );
+            assert!(count > 0, "the inputs bring no {event:?} of task {task}: {counters:?}");
         }
     }
 }

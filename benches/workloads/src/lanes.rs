@@ -96,11 +96,8 @@ static HALTED: Inputs = Inputs::new(|| walk_where(|step| step % 2 == 0));
 
 /// The contenders of these workloads.
 pub fn contenders() -> Vec<Contender> {
-    let workloads = [
-        ("lanes_running", &RUNNING),
-        ("lanes_tried", &TRIED),
-        ("lanes_halted", &HALTED),
-    ];
+    let workloads =
+        [("lanes_running", &RUNNING), ("lanes_tried", &TRIED), ("lanes_halted", &HALTED)];
     let pair = |(workload, inputs)| {
         [
             Contender::fed(workload, "named", inputs, || Ours(Named::new())),

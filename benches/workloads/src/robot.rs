@@ -221,11 +221,7 @@ pub struct Move<const ID: usize> {
 impl<const ID: usize> Move<ID> {
     #[inline(always)]
     pub fn new(body: &Body) -> Self {
-        Self {
-            at: 0,
-            goal: 16 + u32::from(body.sensors[GOAL]),
-            speed: 3,
-        }
+        Self { at: 0, goal: 16 + u32::from(body.sensors[GOAL]), speed: 3 }
     }
 }
 
@@ -303,11 +299,7 @@ impl Task<Body> for Scan {
     fn tick(&mut self, body: &mut Body) -> Status {
         body.ticked(SCAN);
         self.angle += 15;
-        if body.sensors[GOAL] < 4 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if body.sensors[GOAL] < 4 { Status::Success } else { Status::Running }
     }
 
     #[inline(always)]
@@ -332,10 +324,7 @@ static WALK: Inputs = Inputs::new(|| {
 });
 
 fn covers_every_leaf(counters: &[u32]) {
-    assert!(
-        !counters.contains(&0),
-        "the inputs miss a leaf, a start or a halt: {counters:?}"
-    );
+    assert!(!counters.contains(&0), "the inputs miss a leaf, a start or a halt: {counters:?}");
 }
 
 /// The contenders of this workload.

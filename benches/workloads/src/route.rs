@@ -1,8 +1,5 @@
 //! A loop over a list, with variables. `bt-shapes` has only the nodes that the peers share.
-#![allow(
-    clippy::trivially_copy_pass_by_ref,
-    reason = "a tree passes variables by reference"
-)]
+#![allow(clippy::trivially_copy_pass_by_ref, reason = "a tree passes variables by reference")]
 
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
 use crate::hand;

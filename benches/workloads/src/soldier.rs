@@ -149,11 +149,7 @@ pub fn report(field: &mut Field) {
 }
 
 fn covers_every_task(counters: &[u32]) {
-    assert_seen(
-        counters,
-        0..TASKS,
-        &[Event::Start, Event::Finish, Event::Halt],
-    );
+    assert_seen(counters, 0..TASKS, &[Event::Start, Event::Finish, Event::Halt]);
 }
 
 /// The contenders of this workload.
@@ -163,13 +159,8 @@ pub fn contenders() -> Vec<Contender> {
         Contender::fed("soldier", "inline", &WALK, || Ours(inline())),
         Contender::fed("soldier", "spliced", &WALK, || Ours(Spliced::new())),
         Contender::fed("soldier", "subtrees", &WALK, || Ours(Split::new())),
-        Contender::fed(
-            "soldier",
-            HAND_WRITTEN,
-            &WALK,
-            hand::soldier::Soldier::default,
-        )
-        .checked_by(covers_every_task),
+        Contender::fed("soldier", HAND_WRITTEN, &WALK, hand::soldier::Soldier::default)
+            .checked_by(covers_every_task),
         #[cfg(feature = "full")]
         Contender::fed("soldier", "bt_dyn", &WALK, || Ours(dynamic())),
     ]

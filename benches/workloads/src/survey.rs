@@ -1,9 +1,6 @@
 //! A variable of 1 KB that five short steps use in a row, so that a copy at each would show.
 #![allow(missing_docs, reason = "the tree says what each leaf is for")]
-#![allow(
-    clippy::trivially_copy_pass_by_ref,
-    reason = "a tree passes variables by reference"
-)]
+#![allow(clippy::trivially_copy_pass_by_ref, reason = "a tree passes variables by reference")]
 
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
 use crate::field::{Event, Field, Watch, assert_seen, below};

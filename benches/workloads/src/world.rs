@@ -39,10 +39,7 @@ impl<const N: usize> Counters for [u32; N] {}
 
 impl<const N: usize> Default for World<[u32; N]> {
     fn default() -> Self {
-        Self {
-            counters: [0; N],
-            sensors: [0; 8],
-        }
+        Self { counters: [0; N], sensors: [0; 8] }
     }
 }
 
@@ -77,11 +74,7 @@ pub fn below<const SENSOR: usize, const LIMIT: u8>(world: &World<impl Counters>)
 /// The leaf that succeeds on every fourth call.
 #[inline]
 pub fn step<const COUNTER: usize>(world: &mut World<impl Counters>) -> Status {
-    if world.step(COUNTER) {
-        Status::Success
-    } else {
-        Status::Running
-    }
+    if world.step(COUNTER) { Status::Success } else { Status::Running }
 }
 
 /// The leaf that never finishes.

@@ -148,10 +148,7 @@ impl<C: ?Sized, T: 'static> Arguments<'_, C> for &Variable<T> {
     }
 
     fn __add_to(self, operands: &mut Operands) -> Variable<T> {
-        operands.push(
-            format_args!("&{}", self.name),
-            [Mention::new(self, Access::Borrow)],
-        );
+        operands.push(format_args!("&{}", self.name), [Mention::new(self, Access::Borrow)]);
         self.clone()
     }
 }
@@ -168,10 +165,7 @@ impl<C: ?Sized, T: 'static> Arguments<'_, C> for Mutable<T> {
     }
 
     fn __add_to(self, operands: &mut Operands) -> Self {
-        operands.push(
-            format_args!("{self:?}"),
-            [Mention::new(&self.0, Access::BorrowMut)],
-        );
+        operands.push(format_args!("{self:?}"), [Mention::new(&self.0, Access::BorrowMut)]);
         self
     }
 }

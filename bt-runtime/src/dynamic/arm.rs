@@ -18,10 +18,7 @@ pub struct Arm<'a, C: ?Sized, V> {
 
 impl<C: ?Sized, V: fmt::Debug> fmt::Debug for Arm<'_, C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Arm")
-            .field(&self.value)
-            .field(&self.child)
-            .finish()
+        f.debug_tuple("Arm").field(&self.value).field(&self.child).finish()
     }
 }
 
@@ -30,10 +27,7 @@ pub fn score<'a, C: ?Sized>(
     score: impl Into<Value<'a, C, f32>>,
     child: Node<'a, C>,
 ) -> Arm<'a, C, f32> {
-    Arm {
-        value: score.into(),
-        child,
-    }
+    Arm { value: score.into(), child }
 }
 
 /// A child of [`random`](super::random), `random_selector` or `random_sequence`.
@@ -41,10 +35,7 @@ pub fn weight<'a, C: ?Sized>(
     weight: impl Into<Value<'a, C, u16>>,
     child: Node<'a, C>,
 ) -> Arm<'a, C, u16> {
-    Arm {
-        value: weight.into(),
-        child,
-    }
+    Arm { value: weight.into(), child }
 }
 
 #[track_caller]

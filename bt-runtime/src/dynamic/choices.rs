@@ -29,11 +29,7 @@ pub fn memory_if_else<'a, C: ?Sized + 'a>(
     then: Node<'a, C>,
     otherwise: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_condition(
-        Kind::MemoryIfElse,
-        [condition, then, otherwise],
-        boxed::memory_if_else,
-    )
+    with_condition(Kind::MemoryIfElse, [condition, then, otherwise], boxed::memory_if_else)
 }
 
 /// Ticks the case whose index `pick` gives at each tick, after halting any other that is running.
@@ -93,9 +89,7 @@ where
 /// that is running. A tie goes to the running child, else to the leftmost. If all are NaN it fails.
 #[track_caller]
 pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32>>) -> Node<'a, C> {
-    with_arms(Kind::Utility, arms, boxed::score, |all| {
-        Ok(boxed::utility(all))
-    })
+    with_arms(Kind::Utility, arms, boxed::score, |all| Ok(boxed::utility(all)))
 }
 
 /// A [`utility`] that chooses only when it starts.
@@ -103,9 +97,7 @@ pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32
 pub fn memory_utility<'a, C: ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, f32>>,
 ) -> Node<'a, C> {
-    with_arms(Kind::MemoryUtility, arms, boxed::score, |all| {
-        Ok(boxed::memory_utility(all))
-    })
+    with_arms(Kind::MemoryUtility, arms, boxed::score, |all| Ok(boxed::memory_utility(all)))
 }
 
 /// Draws a child by [`weight`](super::weight) when it starts, and stays with it. If all are 0 it
@@ -114,9 +106,7 @@ pub fn memory_utility<'a, C: ?Sized + 'a>(
 pub fn random<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    with_arms(Kind::Random, arms, boxed::weight, |all| {
-        Ok(boxed::random(all))
-    })
+    with_arms(Kind::Random, arms, boxed::weight, |all| Ok(boxed::random(all)))
 }
 
 /// A [`memory_selector`](super::memory_selector) that draws each next child by
@@ -145,9 +135,7 @@ fn with_condition<'a, C: ?Sized>(
 ) -> Node<'a, C> {
     let is_cond = children[0].is(Kind::Cond);
     Node::checked(kind, children, |all| {
-        is_cond
-            .then(|| make(all))
-            .ok_or(BuildErrorKind::NotACondition)
+        is_cond.then(|| make(all)).ok_or(BuildErrorKind::NotACondition)
     })
 }
 
@@ -167,9 +155,7 @@ fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>, const PICKS: bool>(
     let numbered = cases.into_iter().enumerate();
     let cases = numbered.map(|(index, case)| case.with_default_arm(index.to_string()));
     let node = if PICKS == WHEN_IDLE {
-        Node::composite(Kind::MemorySwitch, cases, |all| {
-            boxed::memory_switch(pick, all)
-        })
+        Node::composite(Kind::MemorySwitch, cases, |all| boxed::memory_switch(pick, all))
     } else {
         Node::composite(Kind::Switch, cases, |all| boxed::switch(pick, all))
     };

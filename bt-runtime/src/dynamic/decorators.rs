@@ -32,9 +32,7 @@ pub fn repeat<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Repeat, count.into(), child, |count, child| {
-        boxed::repeat(Some(count), child)
-    })
+    with_count(Kind::Repeat, count.into(), child, |count, child| boxed::repeat(Some(count), child))
 }
 
 /// Runs the child, one round a tick at most, until it fails.
@@ -49,9 +47,7 @@ pub fn retry<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Retry, count.into(), child, |count, child| {
-        boxed::retry(Some(count), child)
-    })
+    with_count(Kind::Retry, count.into(), child, |count, child| boxed::retry(Some(count), child))
 }
 
 /// Runs the child, one attempt a tick at most, until it succeeds.
@@ -130,10 +126,8 @@ pub fn timeout<'a, C: Clock + ?Sized + 'a>(
     child: Node<'a, C>,
 ) -> Node<'a, C> {
     let (duration, operands) = duration.__prepare();
-    Node::decorator(Kind::Timeout, child, |child| {
-        boxed::timeout(duration, child)
-    })
-    .with_operands(operands)
+    Node::decorator(Kind::Timeout, child, |child| boxed::timeout(duration, child))
+        .with_operands(operands)
 }
 
 /// After the child succeeds, fails without ticking it until `duration` has elapsed.
@@ -143,10 +137,8 @@ pub fn cooldown<'a, C: Clock + ?Sized + 'a>(
     child: Node<'a, C>,
 ) -> Node<'a, C> {
     let (duration, operands) = duration.__prepare();
-    Node::decorator(Kind::Cooldown, child, |child| {
-        boxed::cooldown(duration, child)
-    })
-    .with_operands(operands)
+    Node::decorator(Kind::Cooldown, child, |child| boxed::cooldown(duration, child))
+        .with_operands(operands)
 }
 
 #[track_caller]

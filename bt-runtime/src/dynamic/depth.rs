@@ -15,9 +15,7 @@ impl Depth {
     /// The depth of a tree from `bt_dyn!`. Its subtrees are generated, so each counts as a leaf.
     pub fn of_macro_tree(node: inspect::Node<'_>) -> Self {
         let children = node.children().filter(|_| node.kind() != Kind::Subtree);
-        let below = children
-            .map(Self::of_macro_tree)
-            .fold(Self::default(), Self::max);
+        let below = children.map(Self::of_macro_tree).fold(Self::default(), Self::max);
         below.with_parent(node.kind())
     }
 

@@ -48,10 +48,8 @@ pub fn between<'a, C: Random + ?Sized>(
     high: impl Into<Value<'a, C, Duration>>,
 ) -> Between<'a, C> {
     let mut operands = Operands::default();
-    let source = boxed::between(
-        low.into().add_to(&mut operands),
-        high.into().add_to(&mut operands),
-    );
+    let source =
+        boxed::between(low.into().add_to(&mut operands), high.into().add_to(&mut operands));
     operands.text = format!("between<{}>", operands.text);
     Between { source, operands }
 }

@@ -96,20 +96,11 @@ impl BuildError {
     }
 
     pub(super) fn of_tree(kind: BuildErrorKind) -> Self {
-        Self {
-            kind,
-            node: None,
-            path: Vec::new(),
-            label: None,
-            variable: None,
-        }
+        Self { kind, node: None, path: Vec::new(), label: None, variable: None }
     }
 
     pub(super) fn of_node(kind: BuildErrorKind, node: Kind) -> Self {
-        Self {
-            node: Some(node),
-            ..Self::of_tree(kind)
-        }
+        Self { node: Some(node), ..Self::of_tree(kind) }
     }
 
     /// A fault at `node` of a whole tree.
@@ -120,9 +111,7 @@ impl BuildError {
     ) -> Self {
         let upwards = || iter::successors(Some(node), |node| node.parent());
         let index_in_parent = |node: inspect::Node<'_>| {
-            node.parent()?
-                .children()
-                .position(|child| child.id() == node.id())
+            node.parent()?.children().position(|child| child.id() == node.id())
         };
         let mut path: Vec<_> = upwards().filter_map(index_in_parent).collect();
         path.reverse();
@@ -140,11 +129,7 @@ impl BuildError {
         if self.node.is_some() {
             self.path.insert(0, index);
         }
-        if self.path.len() < MAX_LEVELS {
-            self
-        } else {
-            Self::of_tree(BuildErrorKind::TooDeep)
-        }
+        if self.path.len() < MAX_LEVELS { self } else { Self::of_tree(BuildErrorKind::TooDeep) }
     }
 
     pub(super) fn offer_label(&mut self, label: String) {
@@ -167,12 +152,8 @@ impl fmt::Display for BuildError {
             write!(f, " in `{label}`")?;
         }
         let none = VariableFault::default();
-        let VariableFault {
-            name,
-            used_as,
-            declared_as,
-            nearest,
-        } = self.variable.as_deref().unwrap_or(&none);
+        let VariableFault { name, used_as, declared_as, nearest } =
+            self.variable.as_deref().unwrap_or(&none);
         match self.kind {
             BuildErrorKind::NoChildren => f.write_str(" has no children: give it at least one"),
             BuildErrorKind::ZeroCount => f.write_str(" has a count of 0: make it at least 1"),
@@ -187,10 +168,9 @@ impl fmt::Display for BuildError {
                 f,
                 " nests more than {MAX_CONCURRENT_LEVELS} `parallel`, `race` or `custom` nodes"
             ),
-            BuildErrorKind::TooManyRandomChildren => write!(
-                f,
-                " has more than {MAX_RANDOM_ORDER} children: put some in groups"
-            ),
+            BuildErrorKind::TooManyRandomChildren => {
+                write!(f, " has more than {MAX_RANDOM_ORDER} children: put some in groups")
+            }
             BuildErrorKind::UnknownVariable => {
                 write!(f, " uses `{name}`, which is not in scope: ")?;
                 match nearest {
@@ -198,14 +178,12 @@ impl fmt::Display for BuildError {
                     None => f.write_str("declare it in a `with` above"),
                 }
             }
-            BuildErrorKind::WrongVariableType => write!(
-                f,
-                " uses `{name}` as `{used_as}`, but it is declared as `{declared_as}`"
-            ),
-            BuildErrorKind::VariableBorrowedTwice => write!(
-                f,
-                " passes `{name}` twice, once as mutable: pass it only once"
-            ),
+            BuildErrorKind::WrongVariableType => {
+                write!(f, " uses `{name}` as `{used_as}`, but it is declared as `{declared_as}`")
+            }
+            BuildErrorKind::VariableBorrowedTwice => {
+                write!(f, " passes `{name}` twice, once as mutable: pass it only once")
+            }
             BuildErrorKind::CleanUpArgumentMutated => write!(
                 f,
                 " passes `{name}` as mutable, but the `finally` above has already cloned it: \

@@ -13,11 +13,7 @@ pub fn cond<'a, C: ?Sized, F>(mut holds: F) -> Node<'a, C>
 where
     F: FnMut(&C) -> bool + Send + Sync + 'a,
 {
-    Node::leaf(
-        Kind::Cond,
-        function_name::<F>(),
-        boxed::cond(move |ctx, _| holds(ctx)),
-    )
+    Node::leaf(Kind::Cond, function_name::<F>(), boxed::cond(move |ctx, _| holds(ctx)))
 }
 
 /// A [`cond`] whose function takes [arguments](Arguments).
@@ -41,11 +37,7 @@ pub fn act<'a, C: ?Sized, R: Outcome, F>(mut step: F) -> Node<'a, C>
 where
     F: FnMut(&mut C) -> R + Send + Sync + 'a,
 {
-    Node::leaf(
-        Kind::Act,
-        function_name::<F>(),
-        boxed::act(move |ctx, _| step(ctx).into_status()),
-    )
+    Node::leaf(Kind::Act, function_name::<F>(), boxed::act(move |ctx, _| step(ctx).into_status()))
 }
 
 /// An [`act`] whose function takes [arguments](Arguments).
@@ -67,11 +59,7 @@ pub fn task<'a, C: ?Sized, T>(mut make: impl FnMut(&C) -> T + Send + Sync + 'a) 
 where
     T: Task<C> + Send + Sync + 'a,
 {
-    Node::leaf(
-        Kind::Task,
-        short_name::<T>(),
-        boxed::task(move |ctx, _| make(ctx)),
-    )
+    Node::leaf(Kind::Task, short_name::<T>(), boxed::task(move |ctx, _| make(ctx)))
 }
 
 /// A [`task`] that is made from [arguments](Arguments). Only `make` gets them.

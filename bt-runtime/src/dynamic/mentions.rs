@@ -69,10 +69,7 @@ impl Mentions {
 
     pub fn check(&self, root: inspect::Node<'_>) -> Result<(), BuildError> {
         for (&id, mentions) in &self.0 {
-            for used in mentions
-                .iter()
-                .filter(|used| used.access != Access::Declare)
-            {
+            for used in mentions.iter().filter(|used| used.access != Access::Declare) {
                 self.check_use(root.with_id(id), used)?;
             }
         }
@@ -81,11 +78,8 @@ impl Mentions {
 
     fn check_use(&self, node: inspect::Node<'_>, used: &Mention) -> Result<(), BuildError> {
         let fault = |kind, details| {
-            let variable = VariableFault {
-                name: used.name.clone(),
-                used_as: used.type_name,
-                ..details
-            };
+            let variable =
+                VariableFault { name: used.name.clone(), used_as: used.type_name, ..details };
             Err(BuildError::of_variable(kind, node, variable))
         };
         let is_mutable = used.access == Access::BorrowMut;
@@ -95,18 +89,13 @@ impl Mentions {
         if is_mutable && borrows.count() > 1 {
             return fault(VariableBorrowedTwice, VariableFault::default());
         }
-        for (kind, other) in self
-            .above(node)
-            .filter(|(_, other)| other.name == used.name)
-        {
+        for (kind, other) in self.above(node).filter(|(_, other)| other.name == used.name) {
             if other.access == Access::Declare {
                 if other.type_id == used.type_id {
                     return Ok(());
                 }
-                let details = VariableFault {
-                    declared_as: other.type_name,
-                    ..VariableFault::default()
-                };
+                let details =
+                    VariableFault { declared_as: other.type_name, ..VariableFault::default() };
                 return fault(WrongVariableType, details);
             }
             if is_mutable && kind == Kind::Finally {

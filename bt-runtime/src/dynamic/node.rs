@@ -65,8 +65,7 @@ impl<C: ?Sized> Node<'_, C> {
 
     /// Shows `operands` as its parameter, and records the variables in them.
     pub(super) fn with_operands(self, operands: Operands) -> Self {
-        self.with_parameter(operands.text)
-            .mentioning(operands.mentions)
+        self.with_parameter(operands.text).mentioning(operands.mentions)
     }
 
     pub(super) fn mentioning(mut self, mentions: Vec<Mention>) -> Self {
@@ -169,10 +168,7 @@ fn collect_children<'a, C: ?Sized>(
     if children.is_empty() {
         return Err(BuildError::of_node(BuildErrorKind::NoChildren, kind));
     }
-    let depth = below
-        .with_parent(kind)
-        .check()
-        .map_err(BuildError::of_tree)?;
+    let depth = below.with_parent(kind).check().map_err(BuildError::of_tree)?;
     Ok((children, depth))
 }
 

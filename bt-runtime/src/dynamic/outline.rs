@@ -53,11 +53,7 @@ impl Outline {
             parent: None,
             size: 1,
         };
-        Self {
-            rows: alloc::vec![root],
-            own_nodes: 1,
-            mentions: Mentions::default(),
-        }
+        Self { rows: alloc::vec![root], own_nodes: 1, mentions: Mentions::default() }
     }
 
     pub fn root(&mut self) -> &mut Row {
@@ -147,9 +143,7 @@ pub(super) fn short_name<T>() -> &'static str {
 pub(super) fn type_text<T>() -> String {
     let is_in_path = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
     let pieces = type_name::<T>().split_inclusive(|letter| !is_in_path(letter));
-    pieces
-        .filter_map(|piece| piece.rsplit("::").next())
-        .collect()
+    pieces.filter_map(|piece| piece.rsplit("::").next()).collect()
 }
 
 fn shorten(full: &str) -> &str {
@@ -170,9 +164,5 @@ fn shorten(full: &str) -> &str {
 
 /// The name of `F` if it is one function, and not a pointer to any.
 pub(super) fn function_name<F>() -> &'static str {
-    if size_of::<F>() == 0 {
-        short_name::<F>()
-    } else {
-        ""
-    }
+    if size_of::<F>() == 0 { short_name::<F>() } else { "" }
 }

@@ -35,10 +35,7 @@ pub fn with<'a, C: ?Sized + 'a, T: Clone + Send + Sync + 'static>(
     value: impl Into<Value<'a, C, T>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let Value {
-        mut source,
-        operands,
-    } = value.into();
+    let Value { mut source, operands } = value.into();
     let is_fixed = matches!(source, boxed::Value::Fixed(_));
     let read = move |ctx: &C, variables: &Variables<'_>| source.get(ctx, variables);
     declare_with(variable, read, is_fixed, child).mentioning(operands.mentions)

@@ -83,10 +83,7 @@ impl<C: ?Sized> Sealed<C> for DynTree<'_, C> {}
 #[diagnostic::do_not_recommend]
 impl<'a, 'tree: 'a, C: ?Sized + 'a> IntoSubtree<'a, C> for DynTree<'tree, C> {
     fn __into_node(self) -> Node<'a, C> {
-        Node(Box::new(DynTree::<'a, C>::into_subtree(
-            self,
-            Outline::new(Kind::Subtree),
-        )))
+        Node(Box::new(DynTree::<'a, C>::into_subtree(self, Outline::new(Kind::Subtree))))
     }
 }
 

@@ -63,10 +63,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     pub fn new(root: Node<'a, C>) -> Result<Self, BuildError> {
         let mut root = (*root.0)?;
         root.outline.finish()?;
-        let shape = BuiltShape {
-            outline: root.outline,
-            depth: root.depth,
-        };
+        let shape = BuiltShape { outline: root.outline, depth: root.depth };
         Ok(Self::idle(root.branch, ShapeStorage::Own(Box::new(shape))))
     }
 
@@ -80,19 +77,11 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
         C: 'a,
     {
         if !self.state.is_idle() {
-            return Err(BuildError::of_node(
-                BuildErrorKind::RunningSubtree,
-                Kind::Subtree,
-            ));
+            return Err(BuildError::of_node(BuildErrorKind::RunningSubtree, Kind::Subtree));
         }
-        let (size, may_protect) = (
-            self.shape.root().describe().size,
-            self.program.node(0).may_protect,
-        );
-        let guest = DynGuest {
-            program: self.program,
-            state: self.state,
-        };
+        let (size, may_protect) =
+            (self.shape.root().describe().size, self.program.node(0).may_protect);
+        let guest = DynGuest { program: self.program, state: self.state };
         let depth = match self.shape {
             ShapeStorage::Shared(table) => {
                 outline.set_table(table);
@@ -103,24 +92,13 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
                 built.depth
             }
         };
-        let depth = depth
-            .with_parent(Kind::Subtree)
-            .check()
-            .map_err(BuildError::of_tree)?;
-        Ok(ValidNode {
-            branch: Branch::guest(guest, size, may_protect),
-            outline,
-            depth,
-        })
+        let depth = depth.with_parent(Kind::Subtree).check().map_err(BuildError::of_tree)?;
+        Ok(ValidNode { branch: Branch::guest(guest, size, may_protect), outline, depth })
     }
 
     fn idle(root: Branch<'a, C>, shape: ShapeStorage) -> Self {
         let (program, boxes) = root.into_program();
-        Self {
-            state: State::new(&program, boxes),
-            program,
-            shape,
-        }
+        Self { state: State::new(&program, boxes), program, shape }
     }
 
     pub(crate) fn tick_scheduled_with(
@@ -128,8 +106,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
         ctx: &mut C,
         sink: EventSink<'_>,
     ) -> (Status, NextTick) {
-        self.state
-            .tick_scheduled(&self.program, self.shape.root(), ctx, sink)
+        self.state.tick_scheduled(&self.program, self.shape.root(), ctx, sink)
     }
 }
 
@@ -150,13 +127,11 @@ impl<C: ?Sized> Tree<C> for DynTree<'_, C> {
 
 impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.state
-            .tick_observed(&self.program, self.shape.root(), ctx, observer)
+        self.state.tick_observed(&self.program, self.shape.root(), ctx, observer)
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.state
-            .halt_observed(&self.program, self.shape.root(), ctx, observer);
+        self.state.halt_observed(&self.program, self.shape.root(), ctx, observer);
     }
 }
 

@@ -56,10 +56,7 @@ where
 
 impl<C: ?Sized, V> From<V> for Value<'_, C, V> {
     fn from(value: V) -> Self {
-        Self {
-            source: boxed::fixed(value),
-            operands: Operands::default(),
-        }
+        Self { source: boxed::fixed(value), operands: Operands::default() }
     }
 }
 
@@ -67,14 +64,8 @@ impl<C: ?Sized, V: Copy + 'static> From<&Variable<V>> for Value<'_, C, V> {
     fn from(variable: &Variable<V>) -> Self {
         let name = variable.name.clone();
         let mut operands = Operands::default();
-        operands.push(
-            format_args!("&{name}"),
-            [Mention::new(variable, Access::Read)],
-        );
-        Self {
-            source: boxed::from(move |_, variables| *variables.get(&name)),
-            operands,
-        }
+        operands.push(format_args!("&{name}"), [Mention::new(variable, Access::Read)]);
+        Self { source: boxed::from(move |_, variables| *variables.get(&name)), operands }
     }
 }
 

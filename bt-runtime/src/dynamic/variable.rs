@@ -18,10 +18,7 @@ pub struct Variable<T> {
 impl<T: Send + Sync + 'static> Variable<T> {
     /// A handle for the variable `name`.
     pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into().into(),
-            show: |_| None,
-        }
+        Self { name: name.into().into(), show: |_| None }
     }
 
     /// Makes a node that declares it with this handle tell observers its value. A builder cannot
@@ -31,10 +28,7 @@ impl<T: Send + Sync + 'static> Variable<T> {
     where
         T: fmt::Debug,
     {
-        Self {
-            show: |value| Some(value),
-            ..self
-        }
+        Self { show: |value| Some(value), ..self }
     }
 
     /// The argument that passes it as `&mut T`. The argument `&variable` passes it as `&T`.
@@ -46,10 +40,7 @@ impl<T: Send + Sync + 'static> Variable<T> {
 
 impl<T> Clone for Variable<T> {
     fn clone(&self) -> Self {
-        Self {
-            name: self.name.clone(),
-            show: self.show,
-        }
+        Self { name: self.name.clone(), show: self.show }
     }
 }
 

@@ -52,11 +52,7 @@ impl Diagnostic {
     #[must_use]
     pub fn position(&self) -> Option<(usize, usize)> {
         let before = &self.source.text[..self.bytes.as_ref()?.start];
-        let column = before
-            .chars()
-            .rev()
-            .take_while(|&letter| letter != '\n')
-            .count();
+        let column = before.chars().rev().take_while(|&letter| letter != '\n').count();
         Some((before.matches('\n').count() + 1, column + 1))
     }
 }
@@ -64,17 +60,11 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Source { path, text } = &*self.source;
-        let level = if self.is_error {
-            Level::ERROR
-        } else {
-            Level::WARNING
-        };
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
         let title = level.primary_title(&self.message);
         let group = match self.bytes.clone() {
             Some(bytes) => title.element(
-                Snippet::source(text)
-                    .path(path)
-                    .annotation(AnnotationKind::Primary.span(bytes)),
+                Snippet::source(text).path(path).annotation(AnnotationKind::Primary.span(bytes)),
             ),
             None => title.element(annotate_snippets::Origin::path(path)),
         };
@@ -100,27 +90,14 @@ impl LoadError {
     }
 
     pub(super) fn of_file(path: &str, message: impl fmt::Display) -> Self {
-        let source = Arc::new(Source {
-            path: path.into(),
-            text: String::new(),
-        });
-        Self(vec![Diagnostic {
-            source,
-            bytes: None,
-            message: message.to_string(),
-            is_error: true,
-        }])
+        let source = Arc::new(Source { path: path.into(), text: String::new() });
+        Self(vec![Diagnostic { source, bytes: None, message: message.to_string(), is_error: true }])
     }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut shown: Vec<_> = self
-            .0
-            .iter()
-            .take(MAX_EXCERPTS)
-            .map(ToString::to_string)
-            .collect();
+        let mut shown: Vec<_> = self.0.iter().take(MAX_EXCERPTS).map(ToString::to_string).collect();
         if self.0.len() > MAX_EXCERPTS {
             shown.push(format!("and {} more errors", self.0.len() - MAX_EXCERPTS));
         }

@@ -29,10 +29,7 @@ impl<R: Registry> Loaded<R> {
         for &(slot, number) in &linked.guests {
             slots.0[slot as usize] = R::__default(number).unwrap_or_default();
         }
-        Self {
-            linked: linked.clone(),
-            state: State::new(&linked.program, slots),
-        }
+        Self { linked: linked.clone(), state: State::new(&linked.program, slots) }
     }
 
     pub(crate) fn tick_scheduled_with<C: ?Sized>(
@@ -43,8 +40,7 @@ impl<R: Registry> Loaded<R> {
     where
         R: Serves<C>,
     {
-        self.state
-            .tick_scheduled(&self.linked.program, self.linked.root(), ctx, sink)
+        self.state.tick_scheduled(&self.linked.program, self.linked.root(), ctx, sink)
     }
 }
 
@@ -65,13 +61,11 @@ impl<C: ?Sized, R: Serves<C>> Tree<C> for Loaded<R> {
 
 impl<C: ?Sized, R: Serves<C>> Observe<C> for Loaded<R> {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.state
-            .tick_observed(&self.linked.program, self.linked.root(), ctx, observer)
+        self.state.tick_observed(&self.linked.program, self.linked.root(), ctx, observer)
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.state
-            .halt_observed(&self.linked.program, self.linked.root(), ctx, observer);
+        self.state.halt_observed(&self.linked.program, self.linked.root(), ctx, observer);
     }
 }
 

@@ -44,11 +44,7 @@ pub enum Call {
 
 impl Call {
     pub fn clones(&self) -> &[Cloned] {
-        if let Self::CleanUp { clones, .. } = self {
-            clones
-        } else {
-            &[]
-        }
+        if let Self::CleanUp { clones, .. } = self { clones } else { &[] }
     }
 }
 
@@ -75,22 +71,14 @@ pub enum Operand {
 impl Operand {
     #[inline]
     pub fn slot(&self) -> Option<u32> {
-        if let Self::Variable(slot) = self {
-            Some(*slot)
-        } else {
-            None
-        }
+        if let Self::Variable(slot) = self { Some(*slot) } else { None }
     }
 
     pub fn text(&self) -> Option<&str> {
         let Self::Literal(_, literal) = self else {
             return None;
         };
-        if let Literal::Text(text) = &**literal {
-            Some(text)
-        } else {
-            None
-        }
+        if let Literal::Text(text) = &**literal { Some(text) } else { None }
     }
 
     #[inline]

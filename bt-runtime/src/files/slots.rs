@@ -30,24 +30,15 @@ pub fn lend<D, const N: usize>(
     is_mutable: [bool; N],
 ) -> [Lent<'_, D>; N] {
     let (mut lent, mut rest) = (array::from_fn(|_| Lent::Absent), data);
-    while let Some(&last) = slots
-        .iter()
-        .filter(|&&slot| (slot as usize) < rest.len())
-        .max()
-    {
+    while let Some(&last) = slots.iter().filter(|&&slot| (slot as usize) < rest.len()).max() {
         let (before, from_last) = rest.split_at_mut(last as usize);
-        let (value, mut takers) = (
-            &mut from_last[0],
-            (0..N).filter(|&index| slots[index] == last),
-        );
+        let (value, mut takers) = (&mut from_last[0], (0..N).filter(|&index| slots[index] == last));
         rest = before;
         if let Some(index) = takers.clone().find(|&index| is_mutable[index]) {
             lent[index] = Lent::Mutable(value);
         } else {
             let value = &*value;
-            takers
-                .by_ref()
-                .for_each(|index| lent[index] = Lent::Shared(value));
+            takers.by_ref().for_each(|index| lent[index] = Lent::Shared(value));
         }
     }
     lent
@@ -55,11 +46,7 @@ pub fn lend<D, const N: usize>(
 
 impl<R: Registry> Slots<R> {
     pub(super) fn new(count: u32) -> Self {
-        Self(
-            iter::repeat_with(R::__Data::default)
-                .take(count as usize)
-                .collect(),
-        )
+        Self(iter::repeat_with(R::__Data::default).take(count as usize).collect())
     }
 
     /// Takes some slots out, so that `run` can use them while it calls back into the engine. It
@@ -70,12 +57,8 @@ impl<R: Registry> Slots<R> {
         slots: [u32; N],
         run: impl FnOnce(SubtreeEnv<'_, C>, &mut [R::__Data], [u32; N]) -> Option<Status>,
     ) -> Option<Status> {
-        let first = slots.map(|slot| {
-            (0..)
-                .zip(slots)
-                .find(|&(_, other)| other == slot)
-                .map_or(0, |(at, _)| at)
-        });
+        let first = slots
+            .map(|slot| (0..).zip(slots).find(|&(_, other)| other == slot).map_or(0, |(at, _)| at));
         let taken = slots.map(|slot| mem::take(&mut inside.host().0[slot as usize]));
         // Backwards, so that the value of a slot that is there twice comes last.
         let put_back = |inside: &mut I, taken: &mut [R::__Data; N]| {
@@ -84,11 +67,7 @@ impl<R: Registry> Slots<R> {
             }
         };
         with_taken(inside, taken, put_back, |above, taken| {
-            let env = SubtreeEnv {
-                is_unasked: above.is_unasked(),
-                above,
-                reporter,
-            };
+            let env = SubtreeEnv { is_unasked: above.is_unasked(), above, reporter };
             run(env, taken, first)
         })
     }
@@ -102,11 +81,7 @@ impl<R: Registry> Store for Slots<R> {
     type Call = Call;
 
     fn guest(&self, call: &Call) -> Option<&dyn Guest> {
-        if let Call::Entry { slot, .. } = call {
-            R::__guest(&self.0[*slot as usize])
-        } else {
-            None
-        }
+        if let Call::Entry { slot, .. } = call { R::__guest(&self.0[*slot as usize]) } else { None }
     }
 
     fn shown(&self, call: &Call) -> Option<&dyn Debug> {
@@ -129,11 +104,7 @@ impl<C: ?Sized, R: Serves<C>> Host<C> for Slots<R> {
         ctx: &mut C,
     ) -> Option<Status> {
         let arguments = || {
-            if let Call::Entry { arguments, .. } = call() {
-                &arguments[..]
-            } else {
-                &[]
-            }
+            if let Call::Entry { arguments, .. } = call() { &arguments[..] } else { &[] }
         };
         R::__poll(entry, arguments, &mut self.0, ctx)
     }
@@ -141,9 +112,7 @@ impl<C: ?Sized, R: Serves<C>> Host<C> for Slots<R> {
     fn read(&mut self, call: &Call, _: &Variables<'_>, ctx: &C) -> Number {
         let number = match call {
             Call::Number(operand) => {
-                match operand
-                    .value::<R, C>(&mut self.0, ctx)
-                    .and_then(|value| R::__scalar(&value))
+                match operand.value::<R, C>(&mut self.0, ctx).and_then(|value| R::__scalar(&value))
                 {
                     Some(Scalar::Integer(whole)) => whole.try_into().ok(),
                     Some(Scalar::Score(score)) => return Number::Score(score),
@@ -154,11 +123,7 @@ impl<C: ?Sized, R: Serves<C>> Host<C> for Slots<R> {
             Call::Switch { value, cases } => {
                 value.value::<R, C>(&mut self.0, ctx).and_then(|value| {
                     let mut cases = (0..).zip(cases);
-                    Some(
-                        cases
-                            .find(|(_, case)| case.iter().any(|one| one.matches::<R>(&value)))?
-                            .0,
-                    )
+                    Some(cases.find(|(_, case)| case.iter().any(|one| one.matches::<R>(&value)))?.0)
                 })
             }
             _ => None,
@@ -168,20 +133,12 @@ impl<C: ?Sized, R: Serves<C>> Host<C> for Slots<R> {
 
     fn make(&mut self, call: &Call, index: usize, _: &Variables<'_>, ctx: &C) -> bool {
         let (slot, value) = match call {
-            Call::Entry {
-                entry,
-                slot,
-                arguments,
-            } => (slot, R::__read(*entry, None, arguments, &mut self.0, ctx)),
+            Call::Entry { entry, slot, arguments } => {
+                (slot, R::__read(*entry, None, arguments, &mut self.0, ctx))
+            }
             Call::Variable {
-                slot,
-                value: Operand::Read(entry, arguments),
-                is_item: true,
-                ..
-            } => (
-                slot,
-                R::__read(*entry, Some(index), arguments, &mut self.0, ctx),
-            ),
+                slot, value: Operand::Read(entry, arguments), is_item: true, ..
+            } => (slot, R::__read(*entry, Some(index), arguments, &mut self.0, ctx)),
             Call::Variable { slot, value, .. } => (slot, value.value::<R, C>(&mut self.0, ctx)),
             Call::CleanUp { clones, .. } => {
                 return clones
@@ -196,20 +153,12 @@ impl<C: ?Sized, R: Serves<C>> Host<C> for Slots<R> {
     #[inline]
     fn hook(&mut self, call: &Call, hook: Hook<'_>, _: &Variables<'_>, ctx: &mut C) -> Status {
         match call {
-            Call::Entry {
-                entry,
-                slot,
-                arguments,
-            } => {
+            Call::Entry { entry, slot, arguments } => {
                 return R::__hook(*entry, hook, *slot, arguments, &mut self.0, ctx)
                     .unwrap_or(Status::Failure);
             }
             Call::Variable { slot, .. } => self.0[*slot as usize] = R::__Data::default(),
-            Call::CleanUp {
-                entry,
-                arguments,
-                clones,
-            } => {
+            Call::CleanUp { entry, arguments, clones } => {
                 R::__poll(*entry, || arguments, &mut self.0, ctx);
                 for one in clones {
                     self.0[one.to as usize] = R::__Data::default();
@@ -227,12 +176,7 @@ impl<C: ?Sized, R: Serves<C>> Host<C> for Slots<R> {
         reporter: Option<Reporter<'_>>,
         ctx: &mut C,
     ) -> Status {
-        let Call::Entry {
-            entry,
-            slot,
-            arguments,
-        } = call
-        else {
+        let Call::Entry { entry, slot, arguments } = call else {
             return Status::Failure;
         };
         R::__tick_inside(*entry, *slot, arguments, inside, reporter, ctx).unwrap_or(Status::Failure)

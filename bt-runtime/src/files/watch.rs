@@ -40,10 +40,7 @@ impl<T: FileTree> TreeFile<T> {
     /// If the file has faults, or cannot be read or watched.
     pub fn watch(path: impl AsRef<Path>, name: &str) -> Result<Self, LoadError> {
         if let Some(definition) = Definition::compiled() {
-            return Ok(Self {
-                definition,
-                watched: None,
-            });
+            return Ok(Self { definition, watched: None });
         }
         let (path, is_touched) = (path.as_ref(), Arc::new(AtomicBool::new(false)));
         let shown = path.display().to_string();
@@ -60,10 +57,7 @@ impl<T: FileTree> TreeFile<T> {
             is_touched,
             _watcher: listener,
         };
-        Ok(Self {
-            definition,
-            watched: Some(watched),
-        })
+        Ok(Self { definition, watched: Some(watched) })
     }
 
     /// Loads the file again if it was edited since the last call, and says whether it did. It
@@ -73,10 +67,7 @@ impl<T: FileTree> TreeFile<T> {
     ///
     /// Those of a bad edit, once. The last good definition stays.
     pub fn poll(&mut self) -> Result<bool, LoadError> {
-        let Some(watched) = self
-            .watched
-            .as_mut()
-            .filter(|own| own.is_touched.swap(false, SeqCst))
+        let Some(watched) = self.watched.as_mut().filter(|own| own.is_touched.swap(false, SeqCst))
         else {
             return Ok(false);
         };
@@ -103,10 +94,7 @@ fn watcher(path: &Path, is_touched: Arc<AtomicBool>) -> notify::Result<Recommend
     let name = file.file_name().map(std::ffi::OsString::from);
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let is_edit = |event: Event| {
-            let is_ours = event
-                .paths
-                .iter()
-                .any(|path| path.file_name() == name.as_deref());
+            let is_ours = event.paths.iter().any(|path| path.file_name() == name.as_deref());
             event.need_rescan() || (is_ours && !event.kind.is_access())
         };
         is_touched.fetch_or(event.map_or(true, is_edit), SeqCst);
@@ -132,8 +120,6 @@ fn read(path: &Path) -> Result<String, LoadError> {
 impl<T: FileTree> fmt::Debug for TreeFile<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = self.watched.as_ref().map(|watched| &watched.path);
-        f.debug_struct("TreeFile")
-            .field("path", &path)
-            .finish_non_exhaustive()
+        f.debug_struct("TreeFile").field("path", &path).finish_non_exhaustive()
     }
 }

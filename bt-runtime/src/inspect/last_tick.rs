@@ -71,10 +71,7 @@ impl<S: AsRef<[u8]> + AsMut<[u8]>> LastTick<S> {
     /// Keeps results in `storage`, whose contents are overwritten.
     pub fn new(mut storage: S) -> Self {
         storage.as_mut().fill(0);
-        Self {
-            marks: storage,
-            over: false,
-        }
+        Self { marks: storage, over: false }
     }
 
     /// The node's answer, or `None` if it was not ticked. If a `custom` node ticked it several

@@ -151,12 +151,7 @@ impl Watch for Watching<'_> {
 
     fn variable(self, node: u16, value: Option<&dyn Debug>, pauses: bool) {
         let own = self.tracker.root.with_id(self.scope.id(node));
-        if !self
-            .tracker
-            .open
-            .get()
-            .is_some_and(|open| own.contains(open))
-        {
+        if !self.tracker.open.get().is_some_and(|open| own.contains(open)) {
             return;
         }
         self.reach(node);
@@ -173,8 +168,7 @@ impl Watch for Watching<'_> {
     }
 
     fn halted(self, node: u16, first: u16) {
-        self.tracker
-            .halted(self.scope.id(node), self.scope.id(first));
+        self.tracker.halted(self.scope.id(node), self.scope.id(first));
     }
 
     fn reading(self, node: u16, reading: Reading<'_>) {
@@ -193,10 +187,7 @@ impl Watch for Watching<'_> {
     }
 
     fn within(self, node: u16) -> Self {
-        Self {
-            scope: self.scope.within(node),
-            ..self
-        }
+        Self { scope: self.scope.within(node), ..self }
     }
 }
 
@@ -207,17 +198,9 @@ pub(crate) fn watching<R>(
     sink: EventSink<'_>,
     run: impl FnOnce(Watching<'_>) -> R,
 ) -> R {
-    let tracker = Tracker {
-        root,
-        sink,
-        open: Cell::new(None),
-        answer: Cell::new(None),
-    };
-    let returned = run(Watching {
-        tracker: &tracker,
-        scope: Scope::new(table, root.id()),
-        schedule: None,
-    });
+    let tracker = Tracker { root, sink, open: Cell::new(None), answer: Cell::new(None) };
+    let returned =
+        run(Watching { tracker: &tracker, scope: Scope::new(table, root.id()), schedule: None });
     tracker.leave_for(None);
     returned
 }
@@ -227,18 +210,14 @@ pub(crate) fn observing<R>(
     observer: &mut dyn Observer,
     run: impl FnOnce(Watching<'_>) -> R,
 ) -> R {
-    with_sink(observer, |sink| {
-        watching(Node::new(table, 0), table, sink, run)
-    })
+    with_sink(observer, |sink| watching(Node::new(table, 0), table, sink, run))
 }
 
 #[doc(hidden)]
 #[diagnostic::do_not_recommend]
 impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        observing(T::TABLE, observer, |watch| {
-            self.tick_with(&mut (), false, watch, ctx)
-        })
+        observing(T::TABLE, observer, |watch| self.tick_with(&mut (), false, watch, ctx))
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {

@@ -66,11 +66,7 @@ pub enum Call<'s, A> {
 impl<'s, A> Call<'s, A> {
     #[inline(always)]
     pub fn new(is_start: bool, arguments: A) -> Self {
-        if is_start {
-            Self::Start(arguments)
-        } else {
-            Self::Tick(arguments, None)
-        }
+        if is_start { Self::Start(arguments) } else { Self::Tick(arguments, None) }
     }
 
     #[inline(always)]

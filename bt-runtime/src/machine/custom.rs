@@ -123,10 +123,7 @@ where
 
     #[inline]
     fn is_running(&self, index: usize) -> bool {
-        matches!(
-            (self.activity)(self.lanes, index),
-            Activity::Running | Activity::Protected
-        )
+        matches!((self.activity)(self.lanes, index), Activity::Running | Activity::Protected)
     }
 
     #[inline]
@@ -166,13 +163,7 @@ pub fn custom<T: Control<C>, C: ?Sized, S>(
     activity: impl Fn(&S, usize) -> Activity,
     obey: impl FnMut(&mut S, usize, Order, &mut C) -> Status,
 ) -> Status {
-    let mut children = LaneChildren {
-        lanes,
-        count,
-        activity,
-        obey,
-        is_waiting: false,
-    };
+    let mut children = LaneChildren { lanes, count, activity, obey, is_waiting: false };
     let status = control.tick(&mut children, ctx);
     if let Some(schedule) = schedule_after(status, &watch) {
         schedule.ask(control.next_tick_due(ctx));

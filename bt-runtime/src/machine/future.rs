@@ -159,11 +159,7 @@ impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
     }
 
     fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>> {
-        let answer = self
-            .future
-            .as_mut()
-            .as_pin_mut()?
-            .poll(&mut Context::from_waker(waker));
+        let answer = self.future.as_mut().as_pin_mut()?.poll(&mut Context::from_waker(waker));
         if answer.is_ready() {
             self.future.set(None);
         }

@@ -133,11 +133,7 @@ pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
     // Of a small region, the copy for one place is no more than that place's hooks.
     let is_apart = R::IS_LARGE && (first < last || R::NODES.len() > FEW_PLACES);
     // The upper bound tells the optimizer which hooks to leave out of a copy.
-    let is_running = if is_apart {
-        region.place() >= first
-    } else {
-        is_among(region, first, last)
-    };
+    let is_running = if is_apart { region.place() >= first } else { is_among(region, first, last) };
     if is_running {
         rarely();
         if is_apart {

@@ -70,14 +70,7 @@ pub fn cond<C: ?Sized, W: Watch, F: CondFn<C>>(node: u16, watch: W, ctx: &C, mut
     }
     let holds = f(ctx);
     if W::ACTIVE {
-        watch.result(
-            node,
-            if holds {
-                Status::Success
-            } else {
-                Status::Failure
-            },
-        );
+        watch.result(node, if holds { Status::Success } else { Status::Failure });
     }
     holds
 }

@@ -17,10 +17,7 @@ pub struct Best {
 impl Best {
     #[inline(always)]
     pub const fn new() -> Self {
-        Self {
-            child: NO_CHILD,
-            score: f32::NEG_INFINITY,
-        }
+        Self { child: NO_CHILD, score: f32::NEG_INFINITY }
     }
 
     #[inline(always)]
@@ -46,9 +43,7 @@ pub fn next_u32<C: Random + ?Sized>(ctx: &mut C) -> u32 {
 /// Draws a child by weight, or gives an index past the end without a draw if all weights are 0.
 #[inline]
 pub fn draw<const N: usize>(weights: [u16; N], next_u32: impl FnOnce() -> u32) -> usize {
-    let total = weights
-        .iter()
-        .fold(0, |sum: u32, &weight| sum.wrapping_add(weight.into()));
+    let total = weights.iter().fold(0, |sum: u32, &weight| sum.wrapping_add(weight.into()));
     if total == 0 {
         return NO_CHILD;
     }
@@ -65,11 +60,7 @@ pub fn draw<const N: usize>(weights: [u16; N], next_u32: impl FnOnce() -> u32) -
 /// The weight of a child, or 0 if it is among those `tried`.
 #[inline(always)]
 pub fn if_untried(tried: impl Into<u64>, child: u32, weight: impl FnOnce() -> u16) -> u16 {
-    if tried.into().wrapping_shr(child) & 1 == 0 {
-        weight()
-    } else {
-        0
-    }
+    if tried.into().wrapping_shr(child) & 1 == 0 { weight() } else { 0 }
 }
 
 /// Adds the drawn child to those `tried`, and gives it. If none was drawn, empties them.
@@ -78,11 +69,7 @@ pub fn mark_tried<T: Copy + From<u8> + BitOr<Output = T> + Shl<usize, Output = T
     tried: &mut T,
     child: usize,
 ) -> usize {
-    *tried = if child < size_of::<T>() * 8 {
-        *tried | T::from(1) << child
-    } else {
-        T::from(0)
-    };
+    *tried = if child < size_of::<T>() * 8 { *tried | T::from(1) << child } else { T::from(0) };
     child
 }
 

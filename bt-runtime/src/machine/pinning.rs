@@ -187,16 +187,7 @@ impl<C: ?Sized, A: FutureMakers<C>, B: FutureMakers<C>> FutureMakers<C> for (A, 
         pinned: impl Slots<C>,
         then: impl WithSlots<C>,
     ) -> impl Future<Output = Status> {
-        A::Any::pin(
-            self.0,
-            scope,
-            pinned,
-            PinNext {
-                makers: self.1,
-                scope,
-                then,
-            },
-        )
+        A::Any::pin(self.0, scope, pinned, PinNext { makers: self.1, scope, then })
     }
 }
 

@@ -102,10 +102,7 @@ pub struct Storage<M: Machine> {
 }
 
 impl<M: Machine> Storage<M> {
-    pub const NEW: Self = Self {
-        root: Idle::IDLE,
-        memory: Idle::IDLE,
-    };
+    pub const NEW: Self = Self { root: Idle::IDLE, memory: Idle::IDLE };
 
     #[inline(always)]
     pub fn halt<C: ?Sized, W: Watch>(&mut self, watch: W, ctx: &mut C)
@@ -138,10 +135,7 @@ impl<M: Machine> Storage<M> {
 
 impl<M: Machine<Root: Clone + Region<Memory: Clone>>> Clone for Storage<M> {
     fn clone(&self) -> Self {
-        Self {
-            root: self.root.clone(),
-            memory: self.memory.clone(),
-        }
+        Self { root: self.root.clone(), memory: self.memory.clone() }
     }
 }
 

@@ -26,13 +26,7 @@ impl<'a, R: Region, K: ?Sized, W> Guest<'a, R, K, W> {
         hook: &'a mut K,
         is_unasked: bool,
     ) -> Self {
-        Self {
-            state,
-            memory,
-            watch,
-            hook,
-            is_unasked,
-        }
+        Self { state, memory, watch, hook, is_unasked }
     }
 }
 

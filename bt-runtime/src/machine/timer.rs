@@ -49,10 +49,7 @@ impl Period {
 /// When a timer started. To spare a tree padding, it is aligned only as the processor needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(C, packed))]
-#[cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "aarch64")),
-    repr(C, packed(4))
-)]
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), repr(C, packed(4)))]
 pub struct Timer(u64);
 
 impl Idle for Timer {
@@ -96,10 +93,7 @@ pub struct DrawnTimer {
 }
 
 impl Idle for DrawnTimer {
-    const IDLE: Self = Self {
-        timer: Timer::IDLE,
-        micros: 0,
-    };
+    const IDLE: Self = Self { timer: Timer::IDLE, micros: 0 };
 }
 
 impl DrawnTimer {
@@ -110,10 +104,7 @@ impl DrawnTimer {
         let (range, draw) = (high.saturating_sub(low), u64::from(draw()));
         let lower = draw.wrapping_mul((range & 0xFFFF_FFFF).wrapping_add(1)) >> 32;
         let offset = draw.wrapping_mul(range >> 32).wrapping_add(lower);
-        Self {
-            timer: Timer::start(now),
-            micros: low.wrapping_add(offset),
-        }
+        Self { timer: Timer::start(now), micros: low.wrapping_add(offset) }
     }
 
     #[inline(always)]
@@ -202,11 +193,5 @@ pub fn is_cooling_as_drawn(
     cooldown: &mut Option<DrawnTimer>,
     now: u64,
 ) -> bool {
-    is_cooling(
-        watch,
-        node,
-        cooldown,
-        now,
-        cooldown.unwrap_or(DrawnTimer::IDLE).period(),
-    )
+    is_cooling(watch, node, cooldown, now, cooldown.unwrap_or(DrawnTimer::IDLE).period())
 }

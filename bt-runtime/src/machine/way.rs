@@ -61,14 +61,7 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         outer: &'a mut K,
         watch: W,
     ) -> Self {
-        Self {
-            region,
-            memory,
-            last,
-            kept,
-            outer,
-            watch,
-        }
+        Self { region, memory, last, kept, outer, watch }
     }
 
     /// Calls `tick` with the part of the memory that `own` picks, and with these as its hook.
@@ -84,37 +77,16 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         R: Halt<C>,
         K: MakeWay<C>,
     {
-        let Self {
-            region,
-            memory,
-            last,
-            kept,
-            outer,
-            watch,
-        } = self;
-        let mut both = Memories {
-            real: memory,
-            spare: R::Memory::idle(),
-            own,
-            is_swapped: R::USES_MEMORY,
-        };
+        let Self { region, memory, last, kept, outer, watch } = self;
+        let mut both =
+            Memories { real: memory, spare: R::Memory::idle(), own, is_swapped: R::USES_MEMORY };
         both.swap();
         let (part, memory) = if R::USES_MEMORY {
             (&mut both.spare, &mut *both.real)
         } else {
             (&mut *both.real, &mut both.spare)
         };
-        tick(
-            (both.own)(part),
-            &mut Rivals {
-                region,
-                memory,
-                last,
-                kept,
-                outer,
-                watch,
-            },
-        )
+        tick((both.own)(part), &mut Rivals { region, memory, last, kept, outer, watch })
     }
 }
 
@@ -123,15 +95,7 @@ impl<C: ?Sized, R: Halt<C>, K: MakeWay<C> + ?Sized, W: Watch> MakeWay<C> for Riv
     fn make_way(&mut self, ctx: &mut C) {
         self.outer.make_way(ctx);
         let first = self.kept.wrapping_add(1);
-        halt_places(
-            self.region,
-            self.memory,
-            first,
-            self.last,
-            self.kept,
-            self.watch,
-            ctx,
-        );
+        halt_places(self.region, self.memory, first, self.last, self.kept, self.watch, ctx);
         if self.kept == 0 {
             // It holds nothing by now. This tells the optimizer that no second halt is needed.
             put(self.region, R::idle());

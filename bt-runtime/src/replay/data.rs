@@ -158,9 +158,7 @@ impl Recording {
     pub(super) fn to_json(&self) -> String {
         let mut traces = Numbering::<&[u8]>::new();
         let runs = self.history.runs.iter();
-        let runs: Vec<_> = runs
-            .map(|run| (traces.number(&&*run.trace), run.steps))
-            .collect();
+        let runs: Vec<_> = runs.map(|run| (traces.number(&&*run.trace), run.steps)).collect();
         let patterns = Patterns::new(&self.outline, &traces.items());
         let nodes = self.outline.node(0).walk();
         let nodes: Vec<_> = nodes.map(|node| self.describe(node)).collect();

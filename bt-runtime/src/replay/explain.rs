@@ -50,37 +50,20 @@ impl Explained {
         let (mut recalled, mut halts) = (Vec::new(), Vec::new());
         for event in events(trace) {
             match event {
-                Event::Recall {
-                    node,
-                    status,
-                    origin,
-                } => recalled.push(Reply {
-                    answer: Fact {
-                        node,
-                        status,
-                        ..origin
-                    },
-                    origin,
-                }),
+                Event::Recall { node, status, origin } => {
+                    recalled.push(Reply { answer: Fact { node, status, ..origin }, origin })
+                }
                 Event::Halt { node, during } => {
                     let account = &mut this.accounts[node as usize];
                     (account.was_halted, account.is_running) = (true, false);
-                    halts.push(Halt {
-                        node,
-                        during,
-                        starter: None,
-                    });
+                    halts.push(Halt { node, during, starter: None });
                 }
                 Event::Answer(id, status) => {
                     let node = outline.node(id);
                     let is_child = |reply: &&Reply| is_parent(node, reply.answer.node);
                     let first = replies.len() - replies.iter().rev().take_while(is_child).count();
-                    let visit = Visit {
-                        node,
-                        status,
-                        ticked: &replies[first..],
-                        recalled: &recalled,
-                    };
+                    let visit =
+                        Visit { node, status, ticked: &replies[first..], recalled: &recalled };
                     let own_heirs = this.explain_children(&visit, heirs.drain(first..));
                     heirs.push(own_heirs);
                     this.explain_halts(&visit, &mut halts);

@@ -12,10 +12,7 @@ pub(super) struct Position {
 
 impl Position {
     fn after(self, steps: u64, are_ticks: bool) -> Self {
-        Self {
-            steps: self.steps + steps,
-            ticks: self.ticks + if are_ticks { steps } else { 0 },
-        }
+        Self { steps: self.steps + steps, ticks: self.ticks + if are_ticks { steps } else { 0 } }
     }
 }
 
@@ -45,12 +42,7 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn new(room: u64) -> Self {
-        Self {
-            runs: VecDeque::new(),
-            end: Position::default(),
-            uses: BTreeMap::new(),
-            room,
-        }
+        Self { runs: VecDeque::new(), end: Position::default(), uses: BTreeMap::new(), room }
     }
 
     pub(super) fn start(&self) -> Position {
@@ -95,12 +87,7 @@ impl History {
                 let known = self.uses.get_key_value(trace);
                 let trace = known.map_or_else(own, |(known, _)| Arc::clone(known));
                 *self.uses.entry(Arc::clone(&trace)).or_default() += 1;
-                self.runs.push_back(Run {
-                    trace,
-                    steps,
-                    start: self.end,
-                    is_tick,
-                });
+                self.runs.push_back(Run { trace, steps, start: self.end, is_tick });
             }
         }
         self.end = self.end.after(steps, is_tick);

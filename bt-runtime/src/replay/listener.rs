@@ -114,9 +114,7 @@ impl Listener {
         );
         self.open.push(Open {
             node: node.id(),
-            held_by: (asks_first && self.can_be_held)
-                .then(|| self.holder(node))
-                .flatten(),
+            held_by: (asks_first && self.can_be_held).then(|| self.holder(node)).flatten(),
             is_given,
             first_child: None,
             last_answer: None,
@@ -174,10 +172,7 @@ impl Listener {
 
     pub(super) fn halt(&mut self, node: Node<'_>) {
         let during = self.open.last().map(|open| open.node);
-        self.trace.push(Event::Halt {
-            node: node.id(),
-            during: during.unwrap_or(0),
-        });
+        self.trace.push(Event::Halt { node: node.id(), during: during.unwrap_or(0) });
         let past = &mut self.past[node.index()];
         (past.is_running, past.ended) = (false, None);
         if node.index() == 0 {
@@ -216,12 +211,8 @@ impl Listener {
         });
         if let Some(child) = resumed {
             if let Some((holder, tick)) = open.held_by {
-                let origin = self.dated(
-                    Fact::now(holder, Status::Running),
-                    holder,
-                    Decision::Held,
-                    tick,
-                );
+                let origin =
+                    self.dated(Fact::now(holder, Status::Running), holder, Decision::Held, tick);
                 self.recall(child, Status::Running, origin);
             } else if picks_once(kind) {
                 let tick = self.past[child as usize].began.tick;
@@ -271,11 +262,7 @@ impl Listener {
     }
 
     fn recall(&mut self, node: u32, status: Status, origin: Fact) {
-        self.trace.push(Event::Recall {
-            node,
-            status,
-            origin,
-        });
+        self.trace.push(Event::Recall { node, status, origin });
     }
 
     fn count_restart(&mut self, node: Node<'_>) {

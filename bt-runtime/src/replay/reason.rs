@@ -42,13 +42,7 @@ impl<'a> Reason<'a> {
             Some(key) => *recording.decisions.get(&key)?.at(step)?,
             None => tick,
         };
-        Some(Self {
-            recording,
-            cause,
-            account,
-            step,
-            decided_in,
-        })
+        Some(Self { recording, cause, account, step, decided_in })
     }
 
     /// What the node that was asked about answered, or `None` if it was not ticked.

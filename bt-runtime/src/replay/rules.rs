@@ -221,10 +221,7 @@ impl Visit<'_> {
     }
 
     fn because_of(&self, child: &Reply, rule: Rule) -> Cause {
-        Cause {
-            through: Some(child.answer),
-            ..self.cause(rule, child.origin)
-        }
+        Cause { through: Some(child.answer), ..self.cause(rule, child.origin) }
     }
 
     fn by_itself(&self, rule: Rule) -> Cause {
@@ -238,13 +235,7 @@ impl Visit<'_> {
 
 impl Cause {
     pub(super) fn new(rule: Rule, parent: u32, decider: Fact) -> Self {
-        Self {
-            rule,
-            parent,
-            decider,
-            through: None,
-            others: Vec::new(),
-        }
+        Self { rule, parent, decider, through: None, others: Vec::new() }
     }
 }
 

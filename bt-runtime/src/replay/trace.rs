@@ -20,11 +20,7 @@ pub(super) struct Fact {
 
 impl Fact {
     pub(super) fn now(node: u32, status: Status) -> Self {
-        Self {
-            node,
-            status,
-            earlier: None,
-        }
+        Self { node, status, earlier: None }
     }
 }
 
@@ -98,11 +94,7 @@ impl Writer {
                 self.node(node, HALT);
                 self.number(during.into());
             }
-            Event::Recall {
-                node,
-                status,
-                origin,
-            } => {
+            Event::Recall { node, status, origin } => {
                 self.node(node, HALT + code(status));
                 self.node(origin.node, code(origin.status));
                 self.number(origin.earlier.map_or(0, |key| u64::from(key) + 1));
@@ -135,10 +127,7 @@ impl Reader<'_> {
         let (node, code) = self.node()?;
         Some(match code.cmp(&HALT.into()) {
             Ordering::Less => Event::Answer(node, status(code)),
-            Ordering::Equal => Event::Halt {
-                node,
-                during: self.number()?.try_into().ok()?,
-            },
+            Ordering::Equal => Event::Halt { node, during: self.number()?.try_into().ok()? },
             Ordering::Greater => {
                 let (origin, origin_code) = self.node()?;
                 Event::Recall {
@@ -177,9 +166,6 @@ impl Reader<'_> {
 }
 
 pub(super) fn events(trace: &[u8]) -> impl Iterator<Item = Event> {
-    let mut reader = Reader {
-        bytes: trace.iter(),
-        last: 0,
-    };
+    let mut reader = Reader { bytes: trace.iter(), last: 0 };
     iter::from_fn(move || reader.event())
 }

@@ -96,10 +96,7 @@ impl Outline {
             Rule::Given => format!(
                 "{} {parent} had ended, and its parent took that result as given after waiting \
                  for the guards.",
-                self.premise(&Cause {
-                    through: None,
-                    ..cause.clone()
-                })
+                self.premise(&Cause { through: None, ..cause.clone() })
             ),
             Rule::Branched(child) => so(&format!("took {}", self.name(child))),
             Rule::Picked(child) => format!("{parent} {}.", self.pick(kind, child)),
@@ -201,11 +198,7 @@ impl Outline {
             listed.push(format!("and {} more", cause.others.len() - LISTED));
         }
         if !listed.is_empty() {
-            text += if is_parallel {
-                " So far: "
-            } else {
-                " Before that: "
-            };
+            text += if is_parallel { " So far: " } else { " Before that: " };
             text += &listed.join("; ");
             text += ".";
         }

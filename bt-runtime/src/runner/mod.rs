@@ -72,20 +72,8 @@ impl<'a, T: Runnable<C>, C: Clock + ?Sized, S> Runner<'a, T, C, S> {
         S: FnMut(Duration) -> F,
     {
         let events: NoEvents<C> = |_, _| Poll::Pending;
-        let pace = Pace {
-            step,
-            max_sleep: None,
-        };
-        Self {
-            tree,
-            settings: Settings {
-                ctx,
-                pace,
-                sleep,
-                events,
-                observer: None,
-            },
-        }
+        let pace = Pace { step, max_sleep: None };
+        Self { tree, settings: Settings { ctx, pace, sleep, events, observer: None } }
     }
 }
 
@@ -99,45 +87,18 @@ impl<'a, T, C: ?Sized, S, O> Runner<'a, T, C, S, NoEvents<C>, O> {
     where
         E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
     {
-        let Settings {
-            ctx,
-            pace,
-            sleep,
-            observer,
-            ..
-        } = self.settings;
-        Runner {
-            tree: self.tree,
-            settings: Settings {
-                ctx,
-                pace,
-                sleep,
-                events: poll,
-                observer,
-            },
-        }
+        let Settings { ctx, pace, sleep, observer, .. } = self.settings;
+        Runner { tree: self.tree, settings: Settings { ctx, pace, sleep, events: poll, observer } }
     }
 }
 
 impl<'a, T, C: ?Sized, S, E> Runner<'a, T, C, S, E> {
     /// Has `observer` hear every tick and the last halt. Pass `&mut observer` to keep it.
     pub fn observer<O: Observer>(self, observer: O) -> Runner<'a, T, C, S, E, O> {
-        let Settings {
-            ctx,
-            pace,
-            sleep,
-            events,
-            ..
-        } = self.settings;
+        let Settings { ctx, pace, sleep, events, .. } = self.settings;
         Runner {
             tree: self.tree,
-            settings: Settings {
-                ctx,
-                pace,
-                sleep,
-                events,
-                observer: Some(observer),
-            },
+            settings: Settings { ctx, pace, sleep, events, observer: Some(observer) },
         }
     }
 }

@@ -58,22 +58,8 @@ where
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
     async fn run(self, slots: impl Slots<C>) -> Status {
-        let (
-            tree,
-            Settings {
-                ctx,
-                pace,
-                mut sleep,
-                mut events,
-                observer,
-            },
-        ) = self;
-        let mut run = Run {
-            tree,
-            ctx,
-            slots,
-            observer,
-        };
+        let (tree, Settings { ctx, pace, mut sleep, mut events, observer }) = self;
+        let mut run = Run { tree, ctx, slots, observer };
         poll_fn(|cx| Poll::Ready(_ = events(run.ctx, cx))).await;
         loop {
             let started = run.ctx.now_micros();
@@ -81,18 +67,12 @@ where
             if status != Status::Running {
                 return status;
             }
-            let mut timer = pin!(
-                pace.pause(next, started, run.ctx.now_micros())
-                    .map(&mut sleep)
-            );
+            let mut timer = pin!(pace.pause(next, started, run.ctx.now_micros()).map(&mut sleep));
             let (mut has_yielded, mut is_due) = (false, false);
             poll_fn(|cx| {
                 is_due = is_due
                     || events(run.ctx, cx).is_ready()
-                    || timer
-                        .as_mut()
-                        .as_pin_mut()
-                        .is_some_and(|timer| timer.poll(cx).is_ready());
+                    || timer.as_mut().as_pin_mut().is_some_and(|timer| timer.poll(cx).is_ready());
                 // The futures have the runner's own waker, so any wake-up may be theirs. A busy
                 // tree polls them at its next step, or they would set the pace of its `act`s.
                 let may_be_woken = next != NextTick::Now && run.slots.is_any_running();
@@ -131,20 +111,14 @@ impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Run<'_, T, C, S, O> {
     }
 
     fn tick_once(&mut self, waker: &Waker) -> (Status, NextTick) {
-        let observer = self
-            .observer
-            .as_mut()
-            .map(|observer| observer as &mut dyn Observer);
+        let observer = self.observer.as_mut().map(|observer| observer as &mut dyn Observer);
         self.tree.__tick(self.ctx, &mut self.slots, waker, observer)
     }
 }
 
 impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Drop for Run<'_, T, C, S, O> {
     fn drop(&mut self) {
-        let observer = self
-            .observer
-            .as_mut()
-            .map(|observer| observer as &mut dyn Observer);
+        let observer = self.observer.as_mut().map(|observer| observer as &mut dyn Observer);
         self.tree.__halt(self.ctx, &mut self.slots, observer);
     }
 }

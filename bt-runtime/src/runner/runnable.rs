@@ -249,13 +249,7 @@ impl<W: Watch> Watch for WithFutures<'_, W> {
     }
 
     fn within(self, node: u16) -> Self {
-        Self(
-            self.0.within(node),
-            Futures {
-                scope: self.1.scope.within(node),
-                ..self.1
-            },
-        )
+        Self(self.0.within(node), Futures { scope: self.1.scope.within(node), ..self.1 })
     }
 
     fn schedule(&self) -> Option<&Schedule> {

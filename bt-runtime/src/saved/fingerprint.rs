@@ -55,11 +55,7 @@ const fn chain(first: u64, second: u64) -> u64 {
 
 /// Adds the hashes of a tree's next subtree to its own.
 pub(super) const fn fold([shape, in_any_order, in_order]: [u64; 3], next: [u64; 3]) -> [u64; 3] {
-    [
-        chain(shape, next[0]),
-        in_any_order.wrapping_add(next[1]),
-        chain(in_order, next[2]),
-    ]
+    [chain(shape, next[0]), in_any_order.wrapping_add(next[1]), chain(in_order, next[2])]
 }
 
 #[cfg(feature = "files")]
@@ -81,24 +77,11 @@ impl Fingerprint {
         }
         let [shape, in_any_order, in_order] = sums;
         let (in_any_order, in_order) = (Number(in_any_order), Number(in_order));
-        Self {
-            shape,
-            wording: Wording {
-                in_any_order,
-                in_order,
-            },
-            nodes,
-            size,
-            subtrees,
-        }
+        Self { shape, wording: Wording { in_any_order, in_order }, nodes, size, subtrees }
     }
 
     pub(super) const fn sums(self) -> [u64; 3] {
-        [
-            self.shape,
-            self.wording.in_any_order.0,
-            self.wording.in_order.0,
-        ]
+        [self.shape, self.wording.in_any_order.0, self.wording.in_order.0]
     }
 
     /// Of the node with this number, in which the nodes of subtrees count.
@@ -137,10 +120,7 @@ pub(super) fn with_outline<M: Machine + Fingerprinted, T>(
 /// without the modules and lifetimes that compilers print differently.
 fn with_arguments(hash: u64, name: &str) -> u64 {
     let is_generic = name.ends_with('>');
-    let (_, arguments) = name
-        .split_once('<')
-        .filter(|_| is_generic)
-        .unwrap_or_default();
+    let (_, arguments) = name.split_once('<').filter(|_| is_generic).unwrap_or_default();
     let mut hasher = FnvHasher::with_key(hash);
     let paths =
         arguments.split(|letter: char| !letter.is_alphanumeric() && !"_:'-".contains(letter));

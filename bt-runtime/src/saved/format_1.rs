@@ -25,9 +25,7 @@ pub fn fingerprint(root: Node<'_>) -> u64 {
 fn identity(name: &str) -> impl Iterator<Item = u8> {
     let name = name.split_once('(').map_or(name, |(function, _)| function);
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_' || !letter.is_ascii();
-    let is_path = name
-        .chars()
-        .all(|letter| is_word(letter) || ":<>, #".contains(letter));
+    let is_path = name.chars().all(|letter| is_word(letter) || ":<>, #".contains(letter));
     let (mut last_segment, mut depth) = (0, 0);
     for (at, letter) in name.char_indices() {
         match letter {

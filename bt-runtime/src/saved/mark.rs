@@ -66,9 +66,7 @@ impl<'a> Mark<Name<'a>> {
         Self {
             node: entry.node,
             size: node.describe().size,
-            level: ancestors(node)
-                .map(|above| u32::from(!is_transparent(above)))
-                .sum(),
+            level: ancestors(node).map(|above| u32::from(!is_transparent(above))).sum(),
             tag: entry.tag as u8,
             key: key.unwrap_or(0),
             name: Name::of(node, entry.tag),
@@ -80,13 +78,9 @@ impl<N> Mark<N> {
     /// What it adds to the save's checksum.
     pub fn checksum(&self, name: NameHash) -> Checksum {
         let mut hasher = FnvHasher::with_key(name.0);
-        for number in [
-            self.node.into(),
-            self.size.into(),
-            self.level.into(),
-            self.tag.into(),
-            self.key,
-        ] {
+        for number in
+            [self.node.into(), self.size.into(), self.level.into(), self.tag.into(), self.key]
+        {
             hasher.write(&number.to_le_bytes());
         }
         hasher.write(&hasher.finish().to_le_bytes());
@@ -96,24 +90,14 @@ impl<N> Mark<N> {
 
 impl<N: Serialize> Serialize for Mark<N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (
-            self.node, self.size, self.level, self.tag, self.key, &self.name,
-        )
-            .serialize(serializer)
+        (self.node, self.size, self.level, self.tag, self.key, &self.name).serialize(serializer)
     }
 }
 
 impl<'de, N: Deserialize<'de>> Deserialize<'de> for Mark<N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (node, size, level, tag, key, name) = Deserialize::deserialize(deserializer)?;
-        Ok(Self {
-            node,
-            size,
-            level,
-            tag,
-            key,
-            name,
-        })
+        Ok(Self { node, size, level, tag, key, name })
     }
 }
 
@@ -125,11 +109,7 @@ impl<'a> Name<'a> {
     pub fn of(node: Node<'a>, tag: Tag) -> Self {
         let text = node.describe();
         // The text of a closure would make the save large.
-        let function = if text.name.contains('|') {
-            ""
-        } else {
-            text.name
-        };
+        let function = if text.name.contains('|') { "" } else { text.name };
         Self(match (text.kind, tag) {
             // It holds nothing any more, whatever its kind.
             (_, Tag::Ended) => [""; 3],
@@ -137,11 +117,7 @@ impl<'a> Name<'a> {
             // A `with` that holds a value for a subtree declares no name or type.
             (Kind::With, _) if !text.parameter.contains(':') => {
                 let subtree = node.walk().find(|below| below.kind() == Kind::Subtree);
-                [
-                    text.parameter,
-                    " of ",
-                    subtree.and_then(Node::name).unwrap_or_default(),
-                ]
+                [text.parameter, " of ", subtree.and_then(Node::name).unwrap_or_default()]
             }
             (_, Tag::Variable) if has_variable(node) => [text.parameter, "", ""],
             (_, Tag::Task | Tag::Control) => [text.name, "", ""],

@@ -90,9 +90,6 @@ impl DrawnTimer {
     }
 
     pub fn from_numbers(start: Number, duration: Number) -> Self {
-        Self {
-            timer: Timer::start(start.0),
-            micros: duration.0,
-        }
+        Self { timer: Timer::start(start.0), micros: duration.0 }
     }
 }

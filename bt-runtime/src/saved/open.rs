@@ -18,14 +18,7 @@ use super::write::Summary;
 use super::{FORMAT, Number, format_1};
 use crate::machine::storage::{Machine, Storage};
 
-pub const FIELDS: &[&str] = &[
-    "bt_format",
-    "fingerprint",
-    "marks",
-    "nodes",
-    "checksum",
-    "wording",
-];
+pub const FIELDS: &[&str] = &["bt_format", "fingerprint", "marks", "nodes", "checksum", "wording"];
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
@@ -54,9 +47,7 @@ pub fn check_checksum<E: Error>(written: Number, read: Checksum) -> Result<(), E
     if written.0 == read.0 {
         return Ok(());
     }
-    Err(E::custom(
-        "damaged save: its checksum does not match its records",
-    ))
+    Err(E::custom("damaged save: its checksum does not match its records"))
 }
 
 /// Checks that the tree gives the records that were loaded into it.
@@ -64,9 +55,7 @@ pub fn check_state<E: Error>(storage: &impl Subject, loaded: Checksum) -> Result
     if Summary::of(storage, &mut |_| ()).map_err(E::custom)?.1 == loaded {
         return Ok(());
     }
-    Err(E::custom(
-        "impossible state: the save's records contradict each other, or one is missing",
-    ))
+    Err(E::custom("impossible state: the save's records contradict each other, or one is missing"))
 }
 
 /// The fingerprint leaves out what fills a variable, so an edit may have made one differ from run
@@ -134,29 +123,15 @@ impl<'de, M: Reads<'de>> Opening<M> {
             self.checksum.is_some(),
             self.wording.is_some() || self.format == Some(1),
         ];
-        if let Some((field, _)) = FIELDS
-            .iter()
-            .zip(present)
-            .find(|(_, is_present)| !is_present)
-        {
+        if let Some((field, _)) = FIELDS.iter().zip(present).find(|(_, is_present)| !is_present) {
             return Err(missing(field));
         }
-        let Nodes {
-            storage,
-            checksum,
-            misfit,
-            ..
-        } = self.nodes;
+        let Nodes { storage, checksum, misfit, .. } = self.nodes;
         if let Some(misfit) = misfit {
             return Err(misfit.error(storage.root()));
         }
-        if self
-            .wording
-            .is_some_and(|saved| saved.is_rearranged(storage.identity().1))
-        {
-            return Err(E::custom(
-                "different tree: it has the same nodes in another order",
-            ));
+        if self.wording.is_some_and(|saved| saved.is_rearranged(storage.identity().1)) {
+            return Err(E::custom("different tree: it has the same nodes in another order"));
         }
         let mut read = self.marks.unwrap_or_default().0;
         read += checksum;
@@ -234,12 +209,8 @@ pub(super) fn open<'de, M: Reads<'de>, D: Deserializer<'de>>(
     new: M,
     deserializer: D,
 ) -> Result<M, D::Error> {
-    let nodes = Nodes {
-        storage: new,
-        checksum: Checksum::default(),
-        is_of_this_tree: false,
-        misfit: None,
-    };
+    let nodes =
+        Nodes { storage: new, checksum: Checksum::default(), is_of_this_tree: false, misfit: None };
     let opening = Opening {
         format: None,
         fingerprint: None,

@@ -114,9 +114,8 @@ impl<'a> Outline<'a> {
     /// The loosest key that no other node has.
     pub fn unique_key(self, node: Node<'_>, claim: Claim) -> u64 {
         let key = |detail| self.key(node, claim, detail);
-        let mut loose = [Detail::Work, Detail::Wording]
-            .into_iter()
-            .map(|detail| (key(detail), detail));
+        let mut loose =
+            [Detail::Work, Detail::Wording].into_iter().map(|detail| (key(detail), detail));
         let unique = loose.find(|&(key, detail)| self.find(key, claim, detail).nth(1).is_none());
         unique.map_or_else(|| key(Detail::Position), |(key, _)| key)
     }
@@ -139,10 +138,7 @@ impl<'a> Outline<'a> {
     /// It has 49 bits: seven bytes in postcard, and a plain number in JSON.
     pub fn key(self, node: Node<'_>, claim: Claim, detail: Detail) -> u64 {
         let hasher = FnvHasher::with_key(self.arguments);
-        let mut key = Key {
-            outline: self,
-            hasher,
-        };
+        let mut key = Key { outline: self, hasher };
         key.hasher.write(&[claim as u8, detail as u8]);
         if detail == Detail::Position {
             key.number(node.id());
@@ -254,9 +250,8 @@ impl Key<'_> {
             }
             // Its value is the work of whatever may write to it.
             _ if has_variable(parent) => {
-                let writers = parent
-                    .walk()
-                    .filter(|node| node.describe().parameter.contains("&mut"));
+                let writers =
+                    parent.walk().filter(|node| node.describe().parameter.contains("&mut"));
                 writers.for_each(|writer| self.node(writer));
             }
             _ => {}

@@ -39,13 +39,7 @@ pub struct Source<A> {
 
 impl<'de, A: SeqAccess<'de>> Source<A> {
     pub(super) fn new(pair: A, node: u32) -> Self {
-        Self {
-            pair,
-            node,
-            entry: None,
-            rounds: None,
-            is_refused: false,
-        }
+        Self { pair, node, entry: None, rounds: None, is_refused: false }
     }
 
     /// Loads the record into the tree, unless it does not fit.
@@ -135,10 +129,7 @@ impl Misfit {
         if root.contains(self.0) {
             E::custom(Impossible(root.with_id(self.0)))
         } else {
-            E::custom(format_args!(
-                "damaged save: the tree has no node {}",
-                self.0
-            ))
+            E::custom(format_args!("damaged save: the tree has no node {}", self.0))
         }
     }
 }

@@ -39,23 +39,13 @@ impl<M: Machine<Root: Summarize> + Fingerprinted> Subject for Storage<M> {
     }
 
     fn summarize(&self, summary: &mut Summary<'_>) {
-        M::Root::summarize(
-            Some(&self.root),
-            &self.memory,
-            Scope::new(M::TABLE, 0),
-            summary,
-        );
+        M::Root::summarize(Some(&self.root), &self.memory, Scope::new(M::TABLE, 0), summary);
     }
 }
 
 impl<M: Machine<Root: Save> + Fingerprinted> Writes for Storage<M> {
     fn write<S: SerializeSeq>(&self, sink: &mut Sink<S>) {
-        M::Root::save(
-            Some(&self.root),
-            &self.memory,
-            Scope::new(M::TABLE, 0),
-            sink,
-        );
+        M::Root::save(Some(&self.root), &self.memory, Scope::new(M::TABLE, 0), sink);
     }
 }
 
@@ -66,7 +56,6 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Reads<'de> for Storage<M>
     }
 
     fn read<A: SeqAccess<'de>>(&mut self, source: &mut Source<A>) -> Result<(), A::Error> {
-        self.root
-            .load(&mut self.memory, Scope::new(M::TABLE, 0), source)
+        self.root.load(&mut self.memory, Scope::new(M::TABLE, 0), source)
     }
 }

@@ -64,12 +64,8 @@ impl<'a> Summary<'a> {
         tree: &'t impl Subject,
         visit: &'a mut dyn FnMut(Entry),
     ) -> Result<(usize, Checksum), Impossible<'t>> {
-        let mut summary = Self {
-            records: 0,
-            checksum: Checksum::default(),
-            impossible: None,
-            visit,
-        };
+        let mut summary =
+            Self { records: 0, checksum: Checksum::default(), impossible: None, visit };
         tree.summarize(&mut summary);
         match summary.impossible {
             Some(id) => Err(Impossible(tree.root().with_id(id))),
@@ -104,12 +100,7 @@ pub(super) struct Impossible<'t>(pub Node<'t>);
 
 impl fmt::Display for Impossible<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "impossible state: node {}, `{}`, cannot be in it",
-            self.0.index(),
-            self.0
-        )
+        write!(f, "impossible state: node {}, `{}`, cannot be in it", self.0.index(), self.0)
     }
 }
 
@@ -168,10 +159,8 @@ struct Nodes<'a, M> {
 
 impl<M: Writes> Serialize for Nodes<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut sink = Sink {
-            records: serializer.serialize_seq(Some(self.count))?,
-            written: Ok(()),
-        };
+        let mut sink =
+            Sink { records: serializer.serialize_seq(Some(self.count))?, written: Ok(()) };
         self.storage.write(&mut sink);
         sink.written?;
         sink.records.end()
@@ -191,14 +180,8 @@ pub(super) fn serialize<S: Serializer>(
     let (fingerprint, wording) = tree.identity();
     // Only a leaf's panic leaves such a state, and its save could never be loaded.
     let (count, mut checksum) = Summary::of(tree, &mut |_| ()).map_err(S::Error::custom)?;
-    let nodes = Nodes {
-        storage: tree,
-        count,
-    };
-    let marks = Marks {
-        nodes: &nodes,
-        checksum: Cell::default(),
-    };
+    let nodes = Nodes { storage: tree, count };
+    let marks = Marks { nodes: &nodes, checksum: Cell::default() };
     let mut saved = serializer.serialize_struct("SavedTree", 6)?;
     saved.serialize_field("bt_format", &FORMAT)?;
     saved.serialize_field("fingerprint", &fingerprint)?;

@@ -194,9 +194,7 @@ impl<'a> Node<'a> {
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let end = self.id + self.describe().size;
         let child = move |id| (id < end).then_some(self.with_id(id));
-        iter::successors(child(self.id + 1), move |last| {
-            child(last.id + last.describe().size)
-        })
+        iter::successors(child(self.id + 1), move |last| child(last.id + last.describe().size))
     }
 
     /// This node and all below it, in the order of [`index`](Self::index).

@@ -31,33 +31,18 @@ impl Row {
         line: u32,
         text: [&'static str; 4],
     ) -> Self {
-        Self {
-            kind,
-            is_constant: false,
-            parent,
-            end,
-            line,
-            text,
-            subtree: None,
-            offset: 0,
-        }
+        Self { kind, is_constant: false, parent, end, line, text, subtree: None, offset: 0 }
     }
 
     #[must_use]
     pub const fn above(self, subtree: &'static Table) -> Self {
-        Self {
-            subtree: Some(subtree),
-            ..self
-        }
+        Self { subtree: Some(subtree), ..self }
     }
 
     /// Says of a `with` whether its variable is the same in every run.
     #[must_use]
     pub const fn constant(self, is_constant: bool) -> Self {
-        Self {
-            is_constant,
-            ..self
-        }
+        Self { is_constant, ..self }
     }
 
     const fn next_offset(&self) -> u32 {
@@ -96,9 +81,7 @@ impl Table {
     }
 
     fn offset(&self, row: u16) -> u32 {
-        self.rows
-            .get(usize::from(row))
-            .map_or(self.size(), |row| row.offset)
+        self.rows.get(usize::from(row)).map_or(self.size(), |row| row.offset)
     }
 }
 
@@ -157,11 +140,7 @@ impl Scope {
     /// The scope of the subtree in `row`.
     #[must_use]
     pub fn within(self, row: u16) -> Self {
-        let subtree = self
-            .table
-            .rows
-            .get(usize::from(row))
-            .and_then(|row| row.subtree);
+        let subtree = self.table.rows.get(usize::from(row)).and_then(|row| row.subtree);
         Self::new(subtree.unwrap_or(self.table), self.id(row) + 1)
     }
 }

@@ -57,37 +57,23 @@ impl<const HZ: u32, const BITS: u32> CounterClock<HZ, BITS> {
         while rest > 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
-        Cycle {
-            counts: HZ / divisor,
-            micros: 1_000_000 / divisor,
-        }
+        Cycle { counts: HZ / divisor, micros: 1_000_000 / divisor }
     };
 
     const MASK: u32 = {
-        assert!(
-            matches!(BITS, 1..=32),
-            "a `CounterClock` needs a width of 1 to 32 bits"
-        );
+        assert!(matches!(BITS, 1..=32), "a `CounterClock` needs a width of 1 to 32 bits");
         u32::MAX >> (32 - BITS)
     };
 
     /// A clock at time 0, for a counter at 0.
     #[must_use]
     pub const fn new() -> Self {
-        Self {
-            micros: 0,
-            counter: 0,
-            fraction: 0,
-        }
+        Self { micros: 0, counter: 0, fraction: 0 }
     }
 
     #[cfg(feature = "serde")]
     pub(super) const fn loaded(micros: u64) -> Self {
-        Self {
-            micros,
-            counter: 0,
-            fraction: JUST_LOADED,
-        }
+        Self { micros, counter: 0, fraction: JUST_LOADED }
     }
 
     /// Moves the time on to `counter`, of which only the low `BITS` bits matter. For a counter
@@ -113,11 +99,7 @@ impl<const HZ: u32, const BITS: u32> CounterClock<HZ, BITS> {
             let counts = u64::from(counts);
             (parts / counts, (parts % counts) as u32)
         };
-        *self = Self {
-            micros: self.micros.wrapping_add(whole_cycles + rest),
-            counter,
-            fraction,
-        };
+        *self = Self { micros: self.micros.wrapping_add(whole_cycles + rest), counter, fraction };
     }
 }
 
@@ -170,10 +152,7 @@ mod tests {
 
     #[test]
     fn the_time_wraps_without_a_panic() {
-        let mut clock = CounterClock::<1> {
-            micros: u64::MAX,
-            ..CounterClock::new()
-        };
+        let mut clock = CounterClock::<1> { micros: u64::MAX, ..CounterClock::new() };
         clock.update(1);
         assert_eq!(clock.now_micros(), 999_999);
     }

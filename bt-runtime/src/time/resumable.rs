@@ -30,10 +30,7 @@ impl ResumableClock {
     /// A clock at the time `micros`, for a save that stored the reading of its own clock.
     #[must_use]
     pub const fn starting_at(micros: u64) -> Self {
-        Self {
-            micros,
-            last_reading: None,
-        }
+        Self { micros, last_reading: None }
     }
 
     /// Moves the time on by as much as `reading`, in microseconds, has grown since the last call.

@@ -17,19 +17,14 @@ struct SavedClock {
 
 fn save<S: Serializer>(clock: &impl Clock, serializer: S) -> Result<S::Ok, S::Error> {
     let now = clock.now_micros();
-    let saved = SavedClock {
-        seconds: now / MICROS_PER_SECOND,
-        micros: now % MICROS_PER_SECOND,
-    };
+    let saved = SavedClock { seconds: now / MICROS_PER_SECOND, micros: now % MICROS_PER_SECOND };
     saved.serialize(serializer)
 }
 
 fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     let SavedClock { seconds, micros } = SavedClock::deserialize(deserializer)?;
     if micros >= MICROS_PER_SECOND {
-        return Err(Error::custom(
-            "a saved clock's `micros` must be below 1000000",
-        ));
+        return Err(Error::custom("a saved clock's `micros` must be below 1000000"));
     }
     seconds
         .checked_mul(MICROS_PER_SECOND)

@@ -37,11 +37,7 @@ pub struct Minds<T> {
 
 impl<T> Default for Minds<T> {
     fn default() -> Self {
-        Self {
-            trees: Vec::new(),
-            guards: Vec::new(),
-            times: VecDeque::new(),
-        }
+        Self { trees: Vec::new(), guards: Vec::new(), times: VecDeque::new() }
     }
 }
 
@@ -86,12 +82,7 @@ impl Crowd {
     pub fn grow(&mut self, count: usize) {
         let random = RandGenerator::new();
         random.srand(self.positions.len() as u64);
-        let place = || {
-            Point::new(
-                random.gen_range(0.0, FIELD.w),
-                random.gen_range(0.0, FIELD.h),
-            )
-        };
+        let place = || Point::new(random.gen_range(0.0, FIELD.w), random.gen_range(0.0, FIELD.h));
         let guards: Vec<_> = std::iter::repeat_with(place)
             .filter(|&start| level::is_free(start))
             .take(count)
@@ -104,10 +95,8 @@ impl Crowd {
                 Guard::new(start, &round)
             })
             .collect();
-        self.positions
-            .extend(guards.iter().map(|guard| guard.position));
-        self.walkers
-            .resize_with(self.positions.len(), Walker::default);
+        self.positions.extend(guards.iter().map(|guard| guard.position));
+        self.walkers.resize_with(self.positions.len(), Walker::default);
         self.generated.grow(&guards, GuardTree::new);
         self.dynamic.grow(&guards, dynamic_guard);
     }

@@ -91,14 +91,7 @@ impl Enemy {
 
     fn new(mind: Mind, position: Point) -> Self {
         let (last_tick, recorder) = mind.observers();
-        Self {
-            mind,
-            position,
-            walker: Walker::default(),
-            last_tick,
-            recorder,
-            last_strike: None,
-        }
+        Self { mind, position, walker: Walker::default(), last_tick, recorder, last_strike: None }
     }
 
     /// Moves a guard over to the latest version of its tree. Returns whether that is a new one.
@@ -132,13 +125,11 @@ impl Enemy {
                 let strikes = sentry.strikes;
                 (sentry.now, sentry.position) = (frame.now, self.position);
                 sentry.intruders.clear();
-                sentry
-                    .intruders
-                    .extend((!player_is_hidden).then_some(Intruder {
-                        id: 0,
-                        position: frame.player,
-                        wounded: frame.player_is_wounded,
-                    }));
+                sentry.intruders.extend((!player_is_hidden).then_some(Intruder {
+                    id: 0,
+                    position: frame.player,
+                    wounded: frame.player_is_wounded,
+                }));
                 tree.tick_observed(sentry, observers);
                 (sentry.destination, sentry.strikes > strikes)
             }

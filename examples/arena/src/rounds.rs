@@ -1,8 +1,5 @@
 //! The tree of the arena's own guards: the example's, with the route walked by `for_each`.
-#![allow(
-    clippy::trivially_copy_pass_by_ref,
-    reason = "a tree passes variables by reference"
-)]
+#![allow(clippy::trivially_copy_pass_by_ref, reason = "a tree passes variables by reference")]
 
 use bt_runtime::files::{Either, TreeFile};
 use bt_runtime::{bt_file, bt_registry, prelude::*};

@@ -53,10 +53,9 @@ fn alone(enemy: Enemy) -> World {
 fn a_wall_hides_the_player_from_both_kinds_of_enemy() {
     let (post, behind_wall) = (Point::new(11.0, 23.0), Point::new(11.0, 29.0));
     let in_the_open = Point::new(5.0, 23.0);
-    for (enemy, calm, fight) in [
-        (guard(&[post]), "Patrol", "Attack"),
-        (Enemy::sentry(post), "Idle", "Shoot"),
-    ] {
+    for (enemy, calm, fight) in
+        [(guard(&[post]), "Patrol", "Attack"), (Enemy::sentry(post), "Idle", "Shoot")]
+    {
         let mut world = alone(enemy);
         assert_eq!(play(&mut world, behind_wall, 1), [calm]);
         assert_eq!(play(&mut world, in_the_open, 3), ["Chase", fight]);
@@ -82,22 +81,15 @@ fn a_guard_walks_its_route_in_order_around_a_wall_and_begins_again() {
 #[test]
 fn a_sentry_chases_shoots_and_walks_home() {
     let mut world = alone(Enemy::sentry(Point::new(7.0, 38.0)));
-    assert_eq!(
-        play(&mut world, Point::new(18.0, 38.0), 4),
-        ["Chase", "Shoot"]
-    );
-    assert_eq!(
-        play(&mut world, Point::new(60.0, 5.0), 4),
-        ["WalkHome", "Idle"]
-    );
+    assert_eq!(play(&mut world, Point::new(18.0, 38.0), 4), ["Chase", "Shoot"]);
+    assert_eq!(play(&mut world, Point::new(60.0, 5.0), 4), ["WalkHome", "Idle"]);
 }
 
 #[test]
 fn every_enemy_reaches_all_its_waypoints_and_leaves_the_start_alone() {
     let mut world = World::new();
-    let mut ahead: Vec<_> = (world.enemies.iter())
-        .map(|enemy| enemy.look().waypoints.to_vec())
-        .collect();
+    let mut ahead: Vec<_> =
+        (world.enemies.iter()).map(|enemy| enemy.look().waypoints.to_vec()).collect();
     for _ in 0..400 {
         world.advance(LONGEST_FRAME, STILL);
         for (enemy, ahead) in world.enemies.iter().zip(&mut ahead) {
@@ -123,10 +115,8 @@ fn the_player_slides_along_walls_and_stays_in_the_field() {
 
 #[test]
 fn the_dynamic_guard_is_the_generated_one() {
-    let texts = [
-        dynamic_guard().shape().text().to_string(),
-        GuardTree::new().shape().text().to_string(),
-    ];
+    let texts =
+        [dynamic_guard().shape().text().to_string(), GuardTree::new().shape().text().to_string()];
     assert_eq!(texts[0], texts[1]);
 }
 
@@ -140,17 +130,11 @@ fn both_kinds_of_tree_lead_the_crowd_alike_and_nobody_is_stuck() {
         world.advance(LONGEST_FRAME, STILL);
         let crowd = &world.crowd;
         assert_eq!(crowd.generated.guards, crowd.dynamic.guards);
-        for ((guard, &now), before) in crowd
-            .generated
-            .guards
-            .iter()
-            .zip(&crowd.positions)
-            .zip(before)
+        for ((guard, &now), before) in
+            crowd.generated.guards.iter().zip(&crowd.positions).zip(before)
         {
             assert_clear_of_walls(now);
-            let has_far_to_go = guard
-                .destination
-                .is_some_and(|goal| goal.distance(now) > 0.1);
+            let has_far_to_go = guard.destination.is_some_and(|goal| goal.distance(now) > 0.1);
             assert!(!has_far_to_go || now != before, "stuck at {now:?}");
             moods.push(Mood::of_guard(guard));
         }
@@ -187,11 +171,7 @@ fn the_live_page_lists_every_enemy() {
     let url = world.live.as_ref().unwrap().url();
     let address = url.trim_start_matches("http://").trim_end_matches('/');
     let mut socket = TcpStream::connect(address).unwrap();
-    write!(
-        socket,
-        "GET /agents HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n"
-    )
-    .unwrap();
+    write!(socket, "GET /agents HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").unwrap();
     let answer = io::read_to_string(socket).unwrap();
     for name in ["Sentry", "Sentry #2", "Guard", "Guard #2", "Guard #3"] {
         assert!(answer.contains(&format!("{name:?}")), "{answer}");

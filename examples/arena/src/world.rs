@@ -127,10 +127,7 @@ impl World {
 
     /// The index of the enemy that a click at `point` means.
     pub fn enemy_near(&self, point: Point) -> Option<usize> {
-        let distances = self
-            .enemies
-            .iter()
-            .map(|enemy| enemy.position.distance(point));
+        let distances = self.enemies.iter().map(|enemy| enemy.position.distance(point));
         let (index, distance) = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
         (distance <= CLICK_RANGE).then_some(index)
     }

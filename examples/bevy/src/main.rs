@@ -28,8 +28,7 @@ fn main() {
 
     run(&mut app, 2);
     report(&mut app, "work");
-    app.world_mut()
-        .spawn_batch([-6.0, -4.0, -2.0, 5.0].map(Raider::at));
+    app.world_mut().spawn_batch([-6.0, -4.0, -2.0, 5.0].map(Raider::at));
     run(&mut app, 1);
     report(&mut app, "alarm");
     run(&mut app, 6);
@@ -52,8 +51,7 @@ fn village() -> App {
 }
 
 fn spawn<B: Brain + Default>(app: &mut App, count: usize) {
-    app.world_mut()
-        .spawn_batch((0..count).map(|_| B::default()));
+    app.world_mut().spawn_batch((0..count).map(|_| B::default()));
 }
 
 fn run(app: &mut App, seconds: u32) {

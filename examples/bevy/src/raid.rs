@@ -24,10 +24,7 @@ bt!(
 
 impl Raider {
     pub fn at(position: f32) -> Self {
-        Self {
-            position,
-            is_claimed: AtomicBool::new(false),
-        }
+        Self { position, is_claimed: AtomicBool::new(false) }
     }
 }
 

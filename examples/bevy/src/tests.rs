@@ -3,10 +3,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use super::*;
 
 fn tools_on_loan(app: &App) -> u32 {
-    app.world()
-        .resource::<Village>()
-        .tools_on_loan
-        .load(Relaxed)
+    app.world().resource::<Village>().tools_on_loan.load(Relaxed)
 }
 
 /// Two farmers in the middle of their `Work`, of whom `interrupt` gets one.
@@ -36,14 +33,8 @@ fn despawning_a_disabled_agent_halts_the_task() {
 
 #[test]
 fn removing_or_replacing_the_tree_halts_the_task() {
-    assert_eq!(
-        tools_on_loan_after(|mut farmer| _ = farmer.remove::<Farmer>()),
-        1
-    );
-    assert_eq!(
-        tools_on_loan_after(|mut farmer| _ = farmer.insert(Farmer::new())),
-        1
-    );
+    assert_eq!(tools_on_loan_after(|mut farmer| _ = farmer.remove::<Farmer>()), 1);
+    assert_eq!(tools_on_loan_after(|mut farmer| _ = farmer.insert(Farmer::new())), 1);
 }
 
 #[test]
@@ -57,10 +48,7 @@ fn assigning_to_the_tree_halts_nothing() {
 #[test]
 fn a_tick_marks_a_sleeping_tree_as_changed_but_not_its_body() {
     let mut app = village();
-    let body = Body {
-        fatigue: 10.0,
-        ..Body::default()
-    };
+    let body = Body { fatigue: 10.0, ..Body::default() };
     let farmer = app.world_mut().spawn((Farmer::new(), body)).id();
     let last_changes = |app: &App| {
         let farmer = app.world().entity(farmer);
@@ -78,19 +66,13 @@ fn a_tick_marks_a_sleeping_tree_as_changed_but_not_its_body() {
 
 #[test]
 fn removing_the_body_halts_the_task() {
-    assert_eq!(
-        tools_on_loan_after(|mut farmer| _ = farmer.remove::<Body>()),
-        1
-    );
+    assert_eq!(tools_on_loan_after(|mut farmer| _ = farmer.remove::<Body>()), 1);
 }
 
 #[test]
 fn a_tired_farmer_sleeps_by_bevys_clock() {
     let mut app = village();
-    let body = Body {
-        fatigue: 10.0,
-        ..Body::default()
-    };
+    let body = Body { fatigue: 10.0, ..Body::default() };
     let farmer = app.world_mut().spawn((Farmer::new(), body)).id();
     let is_tired = |app: &App| app.world().get::<Body>(farmer).unwrap().fatigue > 0.0;
     // The first frame is at time 0, so this stops one frame short of two seconds.
@@ -160,18 +142,12 @@ fn the_manual_quotes_this_example() {
         include_str!("../examples/reloading/walker.rs"),
         include_str!("../examples/reloading/plugin.rs"),
     ));
-    let blocks: Vec<_> = include_str!("../../../docs/bevy.md")
-        .split("```rust")
-        .skip(1)
-        .collect();
+    let blocks: Vec<_> = include_str!("../../../docs/bevy.md").split("```rust").skip(1).collect();
     assert!(!blocks.is_empty());
     for block in blocks {
         let (code, _) = block.split_once("```").unwrap();
         for excerpt in code.split("// ...") {
-            assert!(
-                source.contains(&unspaced(excerpt)),
-                "not in the example:\n{excerpt}"
-            );
+            assert!(source.contains(&unspaced(excerpt)), "not in the example:\n{excerpt}");
         }
     }
 }

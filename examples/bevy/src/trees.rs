@@ -67,11 +67,7 @@ pub fn walk_to(agent: &mut Agent, place: f32) -> Status {
     let way = place - agent.body.position;
     let step = METRES_PER_SECOND * agent.world.time.delta_secs();
     agent.body.position += way.clamp(-step, step);
-    if way.abs() <= step {
-        Status::Success
-    } else {
-        Status::Running
-    }
+    if way.abs() <= step { Status::Success } else { Status::Running }
 }
 
 fn wake(agent: &mut Agent) {

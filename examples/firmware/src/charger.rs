@@ -125,11 +125,7 @@ impl<P: SetDutyCycle, L: SetDutyCycle> Charger<P, L> {
         if self.converter_failed {
             self.switch_off();
         }
-        let too_hot = if self.unsafe_to_charge {
-            RESUME_CELSIUS
-        } else {
-            TRIP_CELSIUS
-        };
+        let too_hot = if self.unsafe_to_charge { RESUME_CELSIUS } else { TRIP_CELSIUS };
         let is_safe = |cell: Reading| {
             SAFE_MILLIVOLTS.contains(&cell.millivolts)
                 && (LOWEST_CELSIUS..too_hot).contains(&cell.celsius)

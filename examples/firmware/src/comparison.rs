@@ -36,11 +36,8 @@ pub struct Story<'a> {
     pub disturb: &'a dyn Fn(u32, &Circuit),
 }
 
-pub const WHOLE_CHARGE: Story<'_> = Story {
-    periods: 180 * MINUTE,
-    ends_when_full: true,
-    disturb: &|_, _| {},
-};
+pub const WHOLE_CHARGE: Story<'_> =
+    Story { periods: 180 * MINUTE, ends_when_full: true, disturb: &|_, _| {} };
 
 /// Heat, a silent monitor, and then a timeout and its pause, which only a deadline ends.
 pub const FAULTS: Story<'_> = Story {
@@ -135,11 +132,7 @@ fn run<const HZ: u32>(
             converter: circuit.duty(),
             led: circuit.led.percent(),
             // A failed converter is switched off again in each period.
-            writes: if charger.has_converter_failed() {
-                0
-            } else {
-                circuit.writes()
-            },
+            writes: if charger.has_converter_failed() { 0 } else { circuit.writes() },
         };
         if last.replace(outputs) != Some(outputs) {
             let place = free.next().ok_or(c"the changes fit in the record")?;

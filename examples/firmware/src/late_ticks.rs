@@ -14,18 +14,9 @@ fn recovers(timer: &mut Timer, work: u32) -> Verdict {
     let done = board::counter();
     let [first, second, third] = [(); 3].map(|()| timer.sleep());
     let allowed = PERIOD.saturating_sub(work) + SLACK;
-    expect(
-        first.wrapping_sub(done) <= allowed,
-        c"a tick that is due comes at once",
-    )?;
-    expect(
-        second.wrapping_sub(first) <= PERIOD + SLACK,
-        c"the next follows within a period",
-    )?;
-    expect(
-        third.wrapping_sub(second).abs_diff(PERIOD) <= SLACK,
-        c"missed periods are dropped",
-    )
+    expect(first.wrapping_sub(done) <= allowed, c"a tick that is due comes at once")?;
+    expect(second.wrapping_sub(first) <= PERIOD + SLACK, c"the next follows within a period")?;
+    expect(third.wrapping_sub(second).abs_diff(PERIOD) <= SLACK, c"missed periods are dropped")
 }
 
 #[board::entry]

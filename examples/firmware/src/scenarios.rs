@@ -39,12 +39,7 @@ pub fn play(
 ) -> Verdict {
     let circuit = &Circuit::default();
     circuit.celsius.set(25);
-    let mut rig = Rig {
-        circuit,
-        charger: Charger::new(circuit, &circuit.led),
-        tree,
-        next_period,
-    };
+    let mut rig = Rig { circuit, charger: Charger::new(circuit, &circuit.led), tree, next_period };
     let verdict = scenario(&mut rig);
     rig.tree.reset(&mut rig.charger);
     verdict.and(expect(rig.is_dark_and_off(), c"a reset switches all off"))
@@ -63,11 +58,8 @@ impl Rig<'_> {
         self.charger.sense(now, Reading::take(&mut cell).ok());
         let status = self.tree.tick(&mut self.charger);
 
-        let limit = if cell.millivolts() < FAST_MILLIVOLTS {
-            PRECHARGE_MILLIAMPS
-        } else {
-            FAST_MILLIAMPS
-        };
+        let limit =
+            if cell.millivolts() < FAST_MILLIVOLTS { PRECHARGE_MILLIAMPS } else { FAST_MILLIAMPS };
         expect(cell.milliamps() <= limit, c"the current is limited")?;
         Ok(status)
     }

@@ -57,10 +57,7 @@ impl<const HZ: u32> Sleeper<HZ> {
     pub fn new(counter: u32) -> Self {
         let mut clock = CounterClock::new();
         clock.update(counter);
-        Self {
-            clock,
-            period_start: counter,
-        }
+        Self { clock, period_start: counter }
     }
 
     pub fn now_micros(&self) -> u64 {

@@ -74,10 +74,7 @@ fn test_all() -> Result<[WakeUps; 2], &'static CStr> {
     long_sleeps_end_on_time(timers)?;
     compare::<HZ>(&FAULTS, timers)?;
     let [polled, sleeping] = compare::<HZ>(&WHOLE_CHARGE, timers)?;
-    expect(
-        polled.total >= 100 * sleeping.total,
-        c"polling wakes 100 times as often",
-    )?;
+    expect(polled.total >= 100 * sleeping.total, c"polling wakes 100 times as often")?;
     Ok([polled, sleeping])
 }
 

@@ -21,22 +21,15 @@ fn play_with_period(period_micros: u64, scenario: Scenario) -> Verdict {
 #[test]
 fn the_scenarios_pass() {
     for (name, scenario) in SCENARIOS {
-        assert_eq!(
-            play_with_period(PERIOD_MICROS, scenario),
-            Ok(()),
-            "{name:?}"
-        );
+        assert_eq!(play_with_period(PERIOD_MICROS, scenario), Ok(()), "{name:?}");
     }
 }
 
 #[test]
 fn the_scenarios_notice_a_clock_that_is_off_by_a_thousandth() {
     let verdicts = SCENARIOS.map(|(_, scenario)| play_with_period(PERIOD_MICROS + 250, scenario));
-    let expected = [
-        Err(c"a top-up waits for an hour"),
-        Ok(()),
-        Err(c"precharge times out after 30 minutes"),
-    ];
+    let expected =
+        [Err(c"a top-up waits for an hour"), Ok(()), Err(c"precharge times out after 30 minutes")];
     assert_eq!(verdicts, expected);
 }
 
@@ -108,10 +101,7 @@ impl Timebase for HostTimer {
 }
 
 fn compare(story: &Story<'_>) -> Result<[comparison::WakeUps; 2], &'static core::ffi::CStr> {
-    let mut timer = HostTimer {
-        micros: 0,
-        lateness: 700,
-    };
+    let mut timer = HostTimer { micros: 0, lateness: 700 };
     comparison::compare::<1_000_000>(story, &mut timer)
 }
 
@@ -133,9 +123,7 @@ fn sleeping_changes_no_output_whatever_befalls_the_cell() {
                 let celsius = [-1, 0, 25, 39, 40, 44, 45][usize::from(value % 7)];
                 match kind {
                     0 => circuit.monitor_is_dead.set((at..at + 9).contains(&period)),
-                    1 => circuit
-                        .converter_is_dead
-                        .set((at..at + 2000).contains(&period)),
+                    1 => circuit.converter_is_dead.set((at..at + 2000).contains(&period)),
                     _ if period != at => {}
                     2..5 => circuit.celsius.set(celsius),
                     5 => circuit.leaks.set(value % 2 == 0),
@@ -144,11 +132,7 @@ fn sleeping_changes_no_output_whatever_befalls_the_cell() {
                 }
             }
         };
-        let story = Story {
-            periods: 240 * MINUTE,
-            ends_when_full: false,
-            disturb: &disturb,
-        };
+        let story = Story { periods: 240 * MINUTE, ends_when_full: false, disturb: &disturb };
         assert_eq!(compare(&story).err(), None, "seed {seed}");
     }
 }

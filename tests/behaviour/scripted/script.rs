@@ -87,15 +87,8 @@ impl Step {
 }
 
 /// The lopsided ones get to the far end of wide and deep trees.
-const ODDS: [[u32; 2]; 7] = [
-    [250, 250],
-    [400, 400],
-    [650, 100],
-    [100, 650],
-    [900, 10],
-    [985, 2],
-    [8, 985],
-];
+const ODDS: [[u32; 2]; 7] =
+    [[250, 250], [400, 400], [650, 100], [100, 650], [900, 10], [985, 2], [8, 985]];
 
 /// A run that is mostly ticks. Its clock sometimes stands and sometimes goes back.
 pub fn script(seed: u64, steps: usize) -> Vec<Step> {

@@ -68,9 +68,8 @@ impl Model<'_> {
     fn draw(&self, id: usize, tried: &[(usize, Answer)]) -> Option<(usize, Grounds)> {
         let children = self.plans[id].children.iter().copied();
         let untried = children.filter(|child| tried.iter().all(|(done, _)| done != child));
-        let lots: Vec<_> = untried
-            .flat_map(|child| vec![child; self.world.weight(child).into()])
-            .collect();
+        let lots: Vec<_> =
+            untried.flat_map(|child| vec![child; self.world.weight(child).into()]).collect();
         let drawn = (u64::from(self.world.draw()) * lots.len() as u64) >> 32;
         Some((*lots.get(usize::try_from(drawn).unwrap())?, self.own(id)))
     }
@@ -106,12 +105,7 @@ impl Model<'_> {
     }
 
     pub(super) fn concurrent(&mut self, id: usize, why: &Grounds) -> Answer {
-        let Plan {
-            kind,
-            children,
-            number,
-            ..
-        } = &self.plans[id];
+        let Plan { kind, children, number, .. } = &self.plans[id];
         let mut decided = None::<Answer>;
         for &child in children {
             let mut finished = self.run(id).finished.clone();
@@ -167,10 +161,7 @@ impl Model<'_> {
             }
             Kind::Random => return self.draw(id, &[]),
             _ => {
-                let scored = children
-                    .iter()
-                    .rev()
-                    .filter(|&&it| !world.score(it).is_nan());
+                let scored = children.iter().rev().filter(|&&it| !world.score(it).is_nan());
                 *scored.max_by_key(|&&it| (world.weight(it), self.runs[it].is_some()))?
             }
         };

@@ -59,19 +59,11 @@ impl Model<'_> {
                     (_, 1) => u32::MAX,
                     _ => self.world.count(id),
                 };
-                if self.run(id).rounds < rounds {
-                    Running
-                } else {
-                    status
-                }
+                if self.run(id).rounds < rounds { Running } else { status }
             }
             (Kind::Once | Kind::Limit, Success | Failure) | (Kind::Cooldown, Success) => {
                 let (runs, cooling_since) = (self.memories[id].runs + 1, self.world.tick);
-                self.memories[id] = Memory {
-                    finished,
-                    runs,
-                    cooling_since,
-                };
+                self.memories[id] = Memory { finished, runs, cooling_since };
                 return (status, grounds);
             }
             _ => return (status, grounds),

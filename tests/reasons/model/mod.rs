@@ -126,11 +126,7 @@ impl<'a> Model<'a> {
         let mut child = starter;
         while let Some(parent) = self.plans[child].parent {
             if matches!(self.plans[parent].kind, Kind::Sequence | Kind::Selector) {
-                for &other in self.plans[parent]
-                    .children
-                    .iter()
-                    .filter(|&&it| it != child)
-                {
+                for &other in self.plans[parent].children.iter().filter(|&&it| it != child) {
                     self.halt(other, &self.own(starter));
                 }
                 self.run(parent).ended = None;
@@ -146,9 +142,7 @@ impl<'a> Model<'a> {
             (Kind::Uninterruptible, Some(run)) if self.runs[id + 1].is_some() => {
                 vec![(id, run.last_answered)]
             }
-            _ => (self.plans[id].children.iter())
-                .flat_map(|&child| self.holders(child))
-                .collect(),
+            _ => (self.plans[id].children.iter()).flat_map(|&child| self.holders(child)).collect(),
         }
     }
 
@@ -161,10 +155,7 @@ impl<'a> Model<'a> {
     fn tick(&mut self, id: usize, why: &Grounds) -> Answer {
         self.truths[id].ticked.extend(why);
         let (is_idle, now) = (self.runs[id].is_none(), self.world.tick);
-        self.runs[id].get_or_insert(Run {
-            began: now,
-            ..Run::default()
-        });
+        self.runs[id].get_or_insert(Run { began: now, ..Run::default() });
         if is_idle && matches!(self.plans[id].kind, Kind::Task | Kind::Finally) {
             self.make_way(id);
         }

@@ -64,9 +64,7 @@ fn the_compiled_versions_are_those_of_the_seed() {
     for (index, version) in model::versions(SEED, VERSIONS).iter().enumerate() {
         version.define(&format!("V{index}"), &mut text);
     }
-    let all: Vec<_> = (0..VERSIONS)
-        .map(|index| format!("open::<V{index}>"))
-        .collect();
+    let all: Vec<_> = (0..VERSIONS).map(|index| format!("open::<V{index}>")).collect();
     text = format!("{text}const OPEN: &[Open] = &[{}];\n", all.join(", "));
     if std::env::var_os("WRITE_VERSIONS").is_some() {
         std::fs::write("tests/saves/edits/versions.rs", text).unwrap();
@@ -91,9 +89,7 @@ fn check_records(
                 && oracle::allows(record, (old, old_nodes[*was]), (new, is))
         };
         left.remove(
-            left.iter()
-                .position(is_source)
-                .ok_or(format!("{record} is wrong at node {node}"))?,
+            left.iter().position(is_source).ok_or(format!("{record} is wrong at node {node}"))?,
         );
     }
     // A wait after a protected child holds nothing to report.
@@ -108,21 +104,9 @@ fn check_records(
             (DroppedKind::Memory, None) => report.name.ends_with(old_nodes[*was].kind),
             _ => false,
         };
-        left.remove(
-            left.iter()
-                .position(is_reported)
-                .ok_or(format!("{report} was not dropped"))?,
-        );
+        left.remove(left.iter().position(is_reported).ok_or(format!("{report} was not dropped"))?);
     }
-    let matters = [
-        "task",
-        "with",
-        "finally",
-        "cooldown",
-        "once",
-        "limit",
-        "resume_sequence",
-    ];
+    let matters = ["task", "with", "finally", "cooldown", "once", "limit", "resume_sequence"];
     let lost = left.iter().find(|(was, record)| {
         matters.contains(&old_nodes[*was].kind) || record.get("task").is_some()
     });

@@ -50,14 +50,7 @@ impl Editor {
     fn node(&mut self, kind: &'static str, children: Vec<Model>) -> Model {
         self.next_id += 1;
         let (id, name, tuning) = (self.next_id, self.rng.u32(..4), self.rng.u32(2..5));
-        Model {
-            id,
-            kind,
-            name,
-            tuning,
-            label: None,
-            children,
-        }
+        Model { id, kind, name, tuning, label: None, children }
     }
 
     fn any(&mut self, kinds: &[&'static str], children: Vec<Model>) -> Model {
@@ -83,10 +76,8 @@ impl Editor {
 
     /// May leave a tree that is not valid.
     fn edit(&mut self, tree: &mut Model, way: usize) -> Option<()> {
-        let (first, second) = (
-            self.rng.usize(1..tree.all().len()),
-            self.rng.usize(1..tree.all().len()),
-        );
+        let (first, second) =
+            (self.rng.usize(1..tree.all().len()), self.rng.usize(1..tree.all().len()));
         let (one, other) = (tree.at(first).clone(), tree.at(second).clone());
         match way {
             0 => {
@@ -108,9 +99,7 @@ impl Editor {
                 }
             }
             4 => {
-                ["task", "act", "finally"]
-                    .contains(&one.kind)
-                    .then_some(())?;
+                ["task", "act", "finally"].contains(&one.kind).then_some(())?;
                 tree.at(first).name = (one.name + 1) % 4;
             }
             5 => *tree.at(first) = self.any(&DECORATORS, vec![one]),
@@ -132,23 +121,13 @@ impl Editor {
     }
 
     fn twin(&mut self, original: &Model) -> Model {
-        let children = original
-            .children
-            .iter()
-            .map(|child| self.twin(child))
-            .collect();
+        let children = original.children.iter().map(|child| self.twin(child)).collect();
         self.next_id += 1;
-        Model {
-            id: self.next_id,
-            children,
-            ..original.clone()
-        }
+        Model { id: self.next_id, children, ..original.clone() }
     }
 
     fn insert(&mut self, tree: &mut Model, node: Model) {
-        let hosts = (0..)
-            .zip(tree.all())
-            .filter(|(_, host)| COMPOSITES.contains(&host.kind));
+        let hosts = (0..).zip(tree.all()).filter(|(_, host)| COMPOSITES.contains(&host.kind));
         let hosts: Vec<_> = hosts.map(|(index, _)| index).collect();
         let children = &mut tree.at(hosts[self.rng.usize(..hosts.len())]).children;
         children.insert(self.rng.usize(..=children.len()), node);
@@ -157,18 +136,12 @@ impl Editor {
 
 /// A tree, and others that are one or two edits away. Each sort of edit comes first in turn.
 pub fn versions(seed: u64, count: usize) -> Vec<Model> {
-    let mut editor = Editor {
-        rng: Rng::with_seed(seed),
-        next_id: 0,
-    };
+    let mut editor = Editor { rng: Rng::with_seed(seed), next_id: 0 };
     let mut all = vec![editor.original()];
     while all.len() < count {
         let (mut tree, further) = (all[0].clone(), editor.rng.usize(..11));
         let ways = &[all.len() % 11, further][..editor.rng.usize(1..=2)];
-        if ways
-            .iter()
-            .all(|&way| editor.edit(&mut tree, way).is_some() && tree.is_valid(false))
-        {
+        if ways.iter().all(|&way| editor.edit(&mut tree, way).is_some() && tree.is_valid(false)) {
             all.push(tree);
         }
     }
@@ -178,10 +151,7 @@ pub fn versions(seed: u64, count: usize) -> Vec<Model> {
 impl Model {
     /// In pre-order, as a save numbers them.
     pub fn all(&self) -> Vec<&Self> {
-        [self]
-            .into_iter()
-            .chain(self.children.iter().flat_map(Self::all))
-            .collect()
+        [self].into_iter().chain(self.children.iter().flat_map(Self::all)).collect()
     }
 
     fn at(&mut self, mut index: usize) -> &mut Self {
@@ -217,25 +187,13 @@ impl Model {
     }
 
     fn text(&self, tree: &str, items: &mut String) -> String {
-        let Self {
-            id,
-            kind,
-            name,
-            tuning,
-            ..
-        } = *self;
-        let label = self
-            .label
-            .map_or(String::new(), |label| format!("label{label}: "));
+        let Self { id, kind, name, tuning, .. } = *self;
+        let label = self.label.map_or(String::new(), |label| format!("label{label}: "));
         if kind == "subtree" {
             self.children[0].define(&format!("{tree}Part{id}"), items);
             return format!("{label}subtree({tree}Part{id})");
         }
-        let children: Vec<_> = self
-            .children
-            .iter()
-            .map(|child| child.text(tree, items))
-            .collect();
+        let children: Vec<_> = self.children.iter().map(|child| child.text(tree, items)).collect();
         let children = children.join(", ");
         label
             + &match kind {

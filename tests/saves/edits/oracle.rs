@@ -15,11 +15,7 @@ fn work(node: &Model) -> String {
 }
 
 fn all_work<'a>(branches: impl IntoIterator<Item = &'a Model>) -> Vec<String> {
-    branches
-        .into_iter()
-        .flat_map(Model::all)
-        .map(work)
-        .collect()
+    branches.into_iter().flat_map(Model::all).map(work).collect()
 }
 
 /// Each node above the node `id`, from the root, with the index of the child that leads there.
@@ -40,9 +36,7 @@ fn history(tree: &Model, node: &Model) -> Vec<String> {
         match above.kind {
             "memory_sequence" | "memory_selector" | "resume_sequence" => all.extend(earlier),
             "sequence" => all.extend(earlier.filter(|step| {
-                ["task", "act", "fill", "use", "wait"]
-                    .iter()
-                    .any(|kind| step.starts_with(kind))
+                ["task", "act", "fill", "use", "wait"].iter().any(|kind| step.starts_with(kind))
             })),
             "parallel" | "race" => all.push(above.children.len().to_string()),
             "random_sequence" => all.extend(all_work(&above.children)),

@@ -72,10 +72,7 @@ fn awkward() -> Result<(), Box<dyn Error>> {
         switch<from(|_| "문"), case<"문" | "<&>", running>, case<_, retry<3, failure>>>,
     >);
     draw("generated", tree.shape())?;
-    Ok(fs::write(
-        "generated.html",
-        record(&mut tree, 1, 1).to_html(),
-    )?)
+    Ok(fs::write("generated.html", record(&mut tree, 1, 1).to_html())?)
 }
 
 /// Each tick has another kind of reason.
@@ -159,10 +156,7 @@ fn large() -> Result<(), Box<dyn Error>> {
         sequence([is_wanted, jobs]).label(format!("group_{group}"))
     };
     let mut tree = DynTree::new(selector((0..9).map(group)))?;
-    Ok(fs::write(
-        "large.html",
-        record(&mut tree, 100_500, 100_000).to_html(),
-    )?)
+    Ok(fs::write("large.html", record(&mut tree, 100_500, 100_000).to_html())?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

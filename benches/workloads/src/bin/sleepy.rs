@@ -22,26 +22,11 @@ struct Load {
 }
 
 /// In a frame, 2,000 letters come and about 8,000 waits end.
-const ONE_IN_100: Load = Load {
-    frames_in_a_wait: 110,
-    new_letters: 2_000,
-    letters: 0,
-    is_scattered: true,
-};
-const ADJACENT: Load = Load {
-    is_scattered: false,
-    ..ONE_IN_100
-};
-const ONE_IN_1000: Load = Load {
-    frames_in_a_wait: 1_100,
-    new_letters: 200,
-    ..ONE_IN_100
-};
-const ALL: Load = Load {
-    new_letters: 0,
-    letters: u32::MAX,
-    ..ONE_IN_100
-};
+const ONE_IN_100: Load =
+    Load { frames_in_a_wait: 110, new_letters: 2_000, letters: 0, is_scattered: true };
+const ADJACENT: Load = Load { is_scattered: false, ..ONE_IN_100 };
+const ONE_IN_1000: Load = Load { frames_in_a_wait: 1_100, new_letters: 200, ..ONE_IN_100 };
+const ALL: Load = Load { new_letters: 0, letters: u32::MAX, ..ONE_IN_100 };
 
 /// An agent that looks out for `N` enemies.
 struct Member<const N: usize> {
@@ -243,11 +228,7 @@ impl<C: Crowd<N>, const N: usize> Game<C, N> {
     fn start(load: Load) -> Box<dyn Run> {
         let (mut crowd, mut random) = (C::default(), fastrand::Rng::with_seed(1));
         for index in 0..u64::from(AGENTS) {
-            let member = Member {
-                letters: load.letters,
-                counters: [0; 2],
-                position: [10.0; 2],
-            };
+            let member = Member { letters: load.letters, counters: [0; 2], position: [10.0; 2] };
             let frame = if load.is_scattered {
                 random.u64(1..=load.frames_in_a_wait)
             } else {
@@ -255,12 +236,7 @@ impl<C: Crowd<N>, const N: usize> Game<C, N> {
             };
             crowd.add(member, frame * (WAIT_MICROS / load.frames_in_a_wait));
         }
-        let mut game = Box::new(Self {
-            crowd,
-            load,
-            random,
-            now: WAIT_MICROS,
-        });
+        let mut game = Box::new(Self { crowd, load, random, now: WAIT_MICROS });
         // Until the first agents have gone back to sleep.
         (0..3).for_each(|_| game.pass());
         game

@@ -15,10 +15,7 @@ pub struct Surveys(Survey<1>, Survey<2>, Survey<3>, Survey<4>);
 /// The running branch. It has no padding, which would make rustc build it on the stack and copy it.
 #[repr(u16)]
 #[allow(missing_docs)]
-#[allow(
-    clippy::large_enum_variant,
-    reason = "the tree does not allocate either"
-)]
+#[allow(clippy::large_enum_variant, reason = "the tree does not allocate either")]
 #[derive(Default)]
 pub enum Lanes {
     #[default]
@@ -73,13 +70,8 @@ impl Lanes {
         if let Self::Idling(task) = self {
             task.halt(field);
         }
-        *self = Self::Surveying {
-            live: ALL,
-            tasks: Surveys::default(),
-        };
-        let Self::Surveying { live, tasks } = self else {
-            unreachable!()
-        };
+        *self = Self::Surveying { live: ALL, tasks: Surveys::default() };
+        let Self::Surveying { live, tasks } = self else { unreachable!() };
         let is_done = tasks.tick(ALL, live, true, field);
         self.answer(is_done)
     }

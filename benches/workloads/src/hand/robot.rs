@@ -458,10 +458,6 @@ impl Brain<Body> for Robot {
                 Failure
             }
         };
-        if status == Failure {
-            idle(body)
-        } else {
-            status
-        }
+        if status == Failure { idle(body) } else { status }
     }
 }

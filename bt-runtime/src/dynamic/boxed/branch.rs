@@ -57,10 +57,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
     }
 
     pub(in crate::dynamic) fn into_program(self) -> (Program<u32>, Boxes<'a, C>) {
-        let mut boxes = Boxes {
-            all: Vec::new(),
-            sources: Sources::NONE,
-        };
+        let mut boxes = Boxes { all: Vec::new(), sources: Sources::NONE };
         let mut nodes = Vec::with_capacity(self.count());
         self.flatten(&mut 0, &mut nodes, &mut boxes);
         boxes.all.shrink_to_fit();
@@ -73,15 +70,7 @@ impl<'a, C: ?Sized> Branch<'a, C> {
 
     #[allow(clippy::cast_possible_truncation)] // A tree has at most 4,096 nodes.
     fn flatten(self, number: &mut u32, nodes: &mut Vec<Node<u32>>, boxes: &mut Boxes<'a, C>) {
-        let Parts {
-            kind,
-            own,
-            operands,
-            sources,
-            children,
-            guest,
-            positions,
-        } = *self.0;
+        let Parts { kind, own, operands, sources, children, guest, positions } = *self.0;
         boxes.sources.now = boxes.sources.now.or(sources.now);
         boxes.sources.draw = boxes.sources.draw.or(sources.draw);
         let mut add = |own| {

@@ -15,10 +15,7 @@ pub fn custom<'a, C: ?Sized + 'a, T: Control<C> + Send + Sync + 'a>(
     make: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
     children: Vec<Branch<'a, C>>,
 ) -> Branch<'a, C> {
-    Branch::new(Kind::Custom, children).holding(Custom {
-        make,
-        control: None,
-    })
+    Branch::new(Kind::Custom, children).holding(Custom { make, control: None })
 }
 
 struct Custom<F, T> {
@@ -59,13 +56,7 @@ pub fn with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    scope(
-        Kind::With,
-        name.into(),
-        move |ctx, _, variables| Some(read(ctx, variables)),
-        show,
-        child,
-    )
+    scope(Kind::With, name.into(), move |ctx, _, variables| Some(read(ctx, variables)), show, child)
 }
 
 /// Says of a `with` whether its variable is the same in every run.
@@ -82,13 +73,7 @@ pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
     show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    scope(
-        Kind::WithSome,
-        name.into(),
-        move |ctx, _, variables| read(ctx, variables),
-        show,
-        child,
-    )
+    scope(Kind::WithSome, name.into(), move |ctx, _, variables| read(ctx, variables), show, child)
 }
 
 pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
@@ -107,12 +92,7 @@ fn scope<'a, C: ?Sized, T: Send + Sync + 'static>(
     show: Show<T>,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    Branch::new(kind, vec![child]).holding(Scope {
-        name,
-        read,
-        show,
-        value: None,
-    })
+    Branch::new(kind, vec![child]).holding(Scope { name, read, show, value: None })
 }
 
 struct Scope<F, T> {
@@ -142,9 +122,7 @@ where
         outer: &Variables<'_>,
         run: &mut dyn FnMut(&Variables<'_>) -> Status,
     ) -> Status {
-        self.value
-            .as_mut()
-            .map_or(Status::Failure, |value| outer.with(&self.name, value, run))
+        self.value.as_mut().map_or(Status::Failure, |value| outer.with(&self.name, value, run))
     }
 
     fn shown(&self) -> Option<&dyn Debug> {
@@ -158,11 +136,7 @@ pub fn finally<'a, C: ?Sized + 'a, S: Send + Sync + 'a>(
     clean_up: impl FnMut(&mut C, &S) + Send + Sync + 'a,
     child: Branch<'a, C>,
 ) -> Branch<'a, C> {
-    Branch::new(Kind::Finally, vec![child]).holding(Finally {
-        save,
-        clean_up,
-        saved: None,
-    })
+    Branch::new(Kind::Finally, vec![child]).holding(Finally { save, clean_up, saved: None })
 }
 
 struct Finally<F, G, S> {

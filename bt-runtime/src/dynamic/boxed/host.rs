@@ -67,10 +67,7 @@ pub struct Sources<C: ?Sized> {
 }
 
 impl<C: ?Sized> Sources<C> {
-    pub const NONE: Self = Self {
-        now: None,
-        draw: None,
-    };
+    pub const NONE: Self = Self { now: None, draw: None };
 }
 
 pub struct Boxes<'a, C: ?Sized> {
@@ -150,11 +147,7 @@ impl<C: ?Sized> Host<C> for Boxes<'_, C> {
             |inside| inside.host(),
             index,
             |above, own| {
-                let env = SubtreeEnv {
-                    is_unasked: above.is_unasked(),
-                    above,
-                    reporter,
-                };
+                let env = SubtreeEnv { is_unasked: above.is_unasked(), above, reporter };
                 own.tick_inside(env, variables, ctx)
             },
         )

@@ -79,11 +79,7 @@ pub fn task_leaf<'a, C: ?Sized, T: Send + Sync + 'a>(
     make: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
     call: impl FnMut(&mut T, &mut C, TaskCall<'_>) -> Status + Send + Sync + 'a,
 ) -> Branch<'a, C> {
-    Branch::new(Kind::Task, Vec::new()).holding(TaskLeaf {
-        make,
-        call,
-        task: None,
-    })
+    Branch::new(Kind::Task, Vec::new()).holding(TaskLeaf { make, call, task: None })
 }
 
 struct TaskLeaf<M, F, T> {
@@ -117,8 +113,7 @@ where
                 return Status::Running;
             }
         };
-        task.as_mut()
-            .map_or(Status::Failure, |task| (self.call)(task, ctx, call))
+        task.as_mut().map_or(Status::Failure, |task| (self.call)(task, ctx, call))
     }
 }
 
@@ -126,9 +121,7 @@ pub fn subtree<'a, C: ?Sized, T>(tree: T) -> Branch<'a, C>
 where
     T: Generated<C> + Send + Sync + 'a,
 {
-    subtree_with(tree, |tree, ctx, env, _| {
-        env.tick_without_arguments(tree, ctx)
-    })
+    subtree_with(tree, |tree, ctx, env, _| env.tick_without_arguments(tree, ctx))
 }
 
 /// `tick` borrows the arguments and gives them to [`SubtreeEnv::tick`].
@@ -139,11 +132,7 @@ pub fn subtree_with<'a, C: ?Sized, T>(
 where
     T: Machine<Root: Halt<C>> + Send + Sync + 'a,
 {
-    Branch::guest(
-        GeneratedSubtree { tree, tick },
-        T::TABLE.describe(0).size,
-        T::CAN_PROTECT,
-    )
+    Branch::guest(GeneratedSubtree { tree, tick }, T::TABLE.describe(0).size, T::CAN_PROTECT)
 }
 
 struct GeneratedSubtree<T, F> {

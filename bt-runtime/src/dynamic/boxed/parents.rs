@@ -164,10 +164,8 @@ fn with_arms<'a, C: ?Sized + 'a, V: 'a>(
     arms: Vec<Arm<'a, C, V>>,
     number: fn(V) -> Number,
 ) -> Branch<'a, C> {
-    let (arms, children) = arms
-        .into_iter()
-        .map(|arm| (arm.value.into_operand(number), arm.child))
-        .unzip();
+    let (arms, children) =
+        arms.into_iter().map(|arm| (arm.value.into_operand(number), arm.child)).unzip();
     let mut branch = Branch::new(kind, children);
     branch.0.operands.arms = arms;
     branch

@@ -14,9 +14,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     /// Picks a child, unless one runs and it `stays` with that, and gives its result.
     pub(super) fn choice(&self, state: &mut State<H>, id: u32, stays: bool, ctx: &mut C) -> Status {
         let running = self.running_child(state, id);
-        let picked = running
-            .filter(|_| stays)
-            .or_else(|| self.pick(state, id, running, ctx));
+        let picked = running.filter(|_| stays).or_else(|| self.pick(state, id, running, ctx));
         if picked != running {
             self.halt_region(state, id + 1, ctx);
         }
@@ -66,10 +64,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let mut total = 0;
         for ((_, child), (arm, room)) in arms() {
             let weight = u64::from(self.read(state, arm, ctx).whole());
-            self.tell(
-                child,
-                Reading::Weight(weight.try_into().unwrap_or(u16::MAX)),
-            );
+            self.tell(child, Reading::Weight(weight.try_into().unwrap_or(u16::MAX)));
             if let Value::Read(_) = arm {
                 *state.word(room) = weight;
             }

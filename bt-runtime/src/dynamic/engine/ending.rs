@@ -33,9 +33,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             if !has_ended {
                 self.report(id, Event::Halt);
             }
-            for above in program
-                .above(id)
-                .take_while(|&above| !program.contains(above, successor))
+            for above in program.above(id).take_while(|&above| !program.contains(above, successor))
             {
                 self.report(above, Event::Halt);
             }

@@ -68,10 +68,7 @@ impl<'s, C: ?Sized> SubtreeEnv<'s, C> {
         T: Machine<Root: Halt<C>>,
         A: ArgumentsOf<T, C>,
     {
-        let Storage {
-            root: state,
-            memory,
-        } = tree.__storage_mut();
+        let Storage { root: state, memory } = tree.__storage_mut();
         let is_unasked = self.is_unasked;
         match self.reporter {
             None => arguments.tick_as_guest(

@@ -20,27 +20,15 @@ pub enum Number {
 
 impl Number {
     pub(crate) fn whole(self) -> u32 {
-        if let Self::Whole(whole) = self {
-            whole
-        } else {
-            0
-        }
+        if let Self::Whole(whole) = self { whole } else { 0 }
     }
 
     pub(super) fn score(self) -> f32 {
-        if let Self::Score(score) = self {
-            score
-        } else {
-            f32::NAN
-        }
+        if let Self::Score(score) = self { score } else { f32::NAN }
     }
 
     pub(super) fn duration(self) -> Duration {
-        if let Self::Duration(duration) = self {
-            duration
-        } else {
-            Duration::ZERO
-        }
+        if let Self::Duration(duration) = self { duration } else { Duration::ZERO }
     }
 }
 
@@ -154,10 +142,7 @@ pub struct Reporter<'s> {
 impl Reporter<'_> {
     /// The reporter of the node whose number is `offset` more than this one's.
     pub(crate) fn below(self, offset: u32) -> Self {
-        Self {
-            node: self.node.with_id(self.node.id() + offset),
-            ..self
-        }
+        Self { node: self.node.with_id(self.node.id() + offset), ..self }
     }
 
     pub(super) fn report(self, event: Event) {

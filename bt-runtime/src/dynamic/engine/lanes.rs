@@ -9,10 +9,7 @@ impl<H: Store> State<H> {
     /// Whether the results that the `parallel` at `id` has kept end it.
     pub(crate) fn is_decided(&self, program: &Program<H::Call>, id: u32) -> bool {
         let (mut all, mut successes, mut failures) = (0, 0, 0);
-        for result in program
-            .children(id)
-            .map(|child| self.result(program, child))
-        {
+        for result in program.children(id).map(|child| self.result(program, child)) {
             all += 1;
             successes += u32::from(result == Some(Success));
             failures += u32::from(result == Some(Failure));
@@ -70,9 +67,7 @@ impl<C: ?Sized, H: Host<C>> Children<C> for Lanes<'_, '_, C, H> {
     }
 
     fn is_running(&self, index: usize) -> bool {
-        self.child(index)
-            .and_then(|child| self.state.running(self.tick.program, child))
-            .is_some()
+        self.child(index).and_then(|child| self.state.running(self.tick.program, child)).is_some()
     }
 
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {

@@ -72,11 +72,7 @@ impl<H: Store> State<H> {
         if status == Running {
             return Running;
         }
-        self.noting_panic(|state| {
-            state
-                .host
-                .hook(&node.call, Hook::Clear, Variables::NONE, ctx)
-        });
+        self.noting_panic(|state| state.host.hook(&node.call, Hook::Clear, Variables::NONE, ctx));
         self.hand_over(program, at, Some(status), ctx)
     }
 

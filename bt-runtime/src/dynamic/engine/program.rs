@@ -30,11 +30,7 @@ pub struct Operands<X> {
 
 impl<X> Default for Operands<X> {
     fn default() -> Self {
-        Self {
-            value: None,
-            high: None,
-            arms: Vec::new(),
-        }
+        Self { value: None, high: None, arms: Vec::new() }
     }
 }
 
@@ -120,10 +116,8 @@ impl<X> Node<X> {
     }
 
     fn is_map(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure
-        ) || (self.kind == Kind::Subtree && !self.is_guest)
+        matches!(self.kind, Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure)
+            || (self.kind == Kind::Subtree && !self.is_guest)
     }
 
     /// Its result if it is no step, and `status` is that of the last child that it ticked.
@@ -203,11 +197,7 @@ impl<X> Program<X> {
             resume: NONE,
         };
         let steps = nodes.iter().map(step).collect();
-        let mut program = Self {
-            nodes: nodes.into(),
-            steps,
-            words: 1,
-        };
+        let mut program = Self { nodes: nodes.into(), steps, words: 1 };
         program.lay_out(0, false);
         program.link();
         program
@@ -227,8 +217,7 @@ impl<X> Program<X> {
     /// One child of the step `id` for each place directly below it.
     pub(super) fn regions_below(&self, id: u32) -> impl Iterator<Item = u32> {
         let is_concurrent = self.node(id).is_concurrent();
-        self.children(id)
-            .take(if is_concurrent { usize::MAX } else { 1 })
+        self.children(id).take(if is_concurrent { usize::MAX } else { 1 })
     }
 
     pub(super) fn contains(&self, id: u32, other: u32) -> bool {
@@ -263,11 +252,7 @@ impl<X> Program<X> {
     /// Where a tick goes from the `memory_` node `id`, while `old` runs in its region.
     #[inline]
     pub(super) fn enter(&self, id: u32, old: u32) -> u32 {
-        if self.contains(id, old) {
-            self.resume(id, old)
-        } else {
-            self.node(id + 1).entry
-        }
+        if self.contains(id, old) { self.resume(id, old) } else { self.node(id + 1).entry }
     }
 
     fn allot(&mut self, words: u32) -> u32 {
@@ -279,15 +264,7 @@ impl<X> Program<X> {
     fn lay_out(&mut self, id: u32, is_asked_again: bool) {
         let words = self.allot(self.node(id).width());
         let node = self.node(id);
-        let Node {
-            kind,
-            end,
-            top,
-            mut place,
-            is_guest,
-            mut may_protect,
-            ..
-        } = *node;
+        let Node { kind, end, top, mut place, is_guest, mut may_protect, .. } = *node;
         let (is_step, is_concurrent) = (node.is_step(), node.is_concurrent());
         let is_entered = is_step || (node.has_memory() && is_asked_again);
         let asks_again = node.is_reactive() || (node.is_map() && is_asked_again);
@@ -304,11 +281,7 @@ impl<X> Program<X> {
             has_position |= self.node(child).positions != Positions::None;
             child = self.node(child).end;
         }
-        let entry = if is_entered {
-            id
-        } else {
-            self.node(id + 1).entry
-        };
+        let entry = if is_entered { id } else { self.node(id + 1).entry };
         let node = &mut self.nodes[id as usize];
         (node.words, node.entry) = (words, entry);
         node.positions = match node.positions {

@@ -36,10 +36,7 @@ impl<H: Store> State<H> {
 
 impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     pub(super) fn unasked(&self, is_unasked: bool) -> Self {
-        Self {
-            is_unasked,
-            ..*self
-        }
+        Self { is_unasked, ..*self }
     }
 
     pub(super) fn uninterruptible(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {

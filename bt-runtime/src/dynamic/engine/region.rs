@@ -119,14 +119,9 @@ impl<'t, C: ?Sized, H: Host<C>> Tick<'t, C, H> {
 
     /// Asks the `cond` of an `if_else`, and leaves the place that it shares with the branches alone.
     pub(super) fn condition(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> bool {
-        let (step, call) = (self.program.steps[id as usize], || {
-            &self.program.node(id).call
-        });
+        let (step, call) = (self.program.steps[id as usize], || &self.program.node(id).call);
         self.report(id, Event::Enter);
-        let status = state
-            .host
-            .poll(step.function, call, self.variables, ctx)
-            .unwrap_or(Failure);
+        let status = state.host.poll(step.function, call, self.variables, ctx).unwrap_or(Failure);
         self.report(id, Event::Result(status));
         status == Success
     }

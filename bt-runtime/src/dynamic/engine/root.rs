@@ -37,11 +37,7 @@ impl<H: Store> State<H> {
         H: Host<C>,
     {
         with_sink(observer, |sink| {
-            let reporter = Reporter {
-                sink,
-                node,
-                schedule: None,
-            };
+            let reporter = Reporter { sink, node, schedule: None };
             self.noting_panic(|state| Tick::new(program, Some(&reporter)).region(state, 0, ctx))
         })
     }
@@ -58,11 +54,7 @@ impl<H: Store> State<H> {
     {
         let digest = |state: &mut Self, digest: &mut _| state.digest(program, digest);
         Schedule::of_tick(self, digest, |state, schedule| {
-            let reporter = Reporter {
-                sink,
-                node,
-                schedule: Some(schedule),
-            };
+            let reporter = Reporter { sink, node, schedule: Some(schedule) };
             state.noting_panic(|state| Tick::new(program, Some(&reporter)).region(state, 0, ctx))
         })
     }
@@ -92,15 +84,7 @@ impl<H: Store> State<H> {
         H: Host<C>,
     {
         with_sink(observer, |sink| {
-            self.halt(
-                program,
-                Some(&Reporter {
-                    sink,
-                    node,
-                    schedule: None,
-                }),
-                ctx,
-            );
+            self.halt(program, Some(&Reporter { sink, node, schedule: None }), ctx);
         });
     }
 

@@ -22,11 +22,7 @@ pub struct State<H> {
 impl<H: Store> State<H> {
     pub(crate) fn new(program: &Program<H::Call>, host: H) -> Self {
         let words = alloc::vec![0; program.words as usize].into();
-        Self {
-            words,
-            host,
-            panicked: false,
-        }
+        Self { words, host, panicked: false }
     }
 
     #[inline]
@@ -71,11 +67,7 @@ impl<H: Store> State<H> {
     }
 
     pub(crate) fn keep_result(&mut self, program: &Program<H::Call>, child: u32, status: Status) {
-        let place = if status == Status::Success {
-            SUCCEEDED
-        } else {
-            FAILED
-        };
+        let place = if status == Status::Success { SUCCEEDED } else { FAILED };
         self.set_place(program.node(child).place, place);
     }
 

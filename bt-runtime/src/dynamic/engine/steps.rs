@@ -98,16 +98,12 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         hook: Hook<'_>,
         ctx: &mut C,
     ) -> Status {
-        state
-            .host
-            .hook(&self.program.node(id).call, hook, self.variables, ctx)
+        state.host.hook(&self.program.node(id).call, hook, self.variables, ctx)
     }
 
     fn make(&self, state: &mut State<H>, id: u32, index: u64, ctx: &C) -> bool {
         let index = index.try_into().unwrap_or(usize::MAX);
-        state
-            .host
-            .make(&self.program.node(id).call, index, self.variables, ctx)
+        state.host.make(&self.program.node(id).call, index, self.variables, ctx)
     }
 
     /// Starts a task or a `finally`. It is in its place at once, so that a halt after a panic
@@ -143,12 +139,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     fn tick_inside(&self, state: &mut State<H>, id: u32, ctx: &mut C) -> Status {
         let (call, reporter) = (&self.program.node(id).call, self.guest_reporter(id));
         H::tick_inside(
-            &mut Lanes {
-                tick: self,
-                state,
-                id,
-                is_shut: false,
-            },
+            &mut Lanes { tick: self, state, id, is_shut: false },
             call,
             self.variables,
             reporter,
@@ -251,19 +242,11 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         let node = self.program.node(id);
         let fill = |state: &mut State<H>, index, ctx: &C| {
             let is_filled = self.make(state, id, index, ctx);
-            *state.word(node.words) = if is_filled {
-                index.saturating_add(1)
-            } else {
-                0
-            };
+            *state.word(node.words) = if is_filled { index.saturating_add(1) } else { 0 };
             is_filled
         };
         if *state.word(node.words) == 0 && !fill(state, 0, ctx) {
-            return if node.kind == Kind::ForEach {
-                Success
-            } else {
-                Failure
-            };
+            return if node.kind == Kind::ForEach { Success } else { Failure };
         }
         if node.kind == Kind::ForEach {
             self.tell(id, Reading::Count(*state.word(node.words) - 1));
@@ -279,11 +262,7 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         }
         let next = *state.word(node.words);
         self.end(state, id, ctx);
-        if fill(state, next, ctx) {
-            Running
-        } else {
-            Success
-        }
+        if fill(state, next, ctx) { Running } else { Success }
     }
 
     /// Its word is set for as long as a clean-up is owed.

@@ -12,11 +12,7 @@ use crate::inspect::Reading;
 impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
     pub(super) fn wait(&self, state: &mut State<H>, id: u32, runs: bool, ctx: &mut C) -> Status {
         let timer = self.program.node(id).words;
-        if self.has_expired(state, id, timer, runs, ctx) {
-            Success
-        } else {
-            Running
-        }
+        if self.has_expired(state, id, timer, runs, ctx) { Success } else { Running }
     }
 
     pub(super) fn timeout(&self, state: &mut State<H>, id: u32, runs: bool, ctx: &mut C) -> Status {
@@ -55,12 +51,8 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
         if let (Some(low), Some(high)) = (node.value(), node.high()) {
             self.note_effect();
             // Rounded up, so that a timer never ends early. At most 84 bits, so nothing overflows.
-            let [low, high] = [low, high].map(|bound| {
-                self.read(state, bound, ctx)
-                    .duration()
-                    .as_nanos()
-                    .div_ceil(1000)
-            });
+            let [low, high] = [low, high]
+                .map(|bound| self.read(state, bound, ctx).duration().as_nanos().div_ceil(1000));
             let share = u128::from(state.host.draw(ctx)) * (high.saturating_sub(low) + 1);
             *state.word(timer + 1) = (low + (share >> 32)).try_into().unwrap_or(u64::MAX);
         }

@@ -26,23 +26,15 @@ impl Variables<'_> {
         run: impl FnOnce(&Variables<'_>) -> R,
     ) -> R {
         let value = &RefCell::new(value);
-        run(&Variables(Some(Entry {
-            name,
-            value,
-            outer: self,
-        })))
+        run(&Variables(Some(Entry { name, value, outer: self })))
     }
 
     pub fn get<T: Any>(&self, name: &str) -> Ref<'_, T> {
-        Ref::map(self.find(name).read(), |value| {
-            value.downcast_ref().expect(CHECKED)
-        })
+        Ref::map(self.find(name).read(), |value| value.downcast_ref().expect(CHECKED))
     }
 
     pub fn get_mut<T: Any>(&self, name: &str) -> RefMut<'_, T> {
-        RefMut::map(self.find(name).write(), |value| {
-            value.downcast_mut().expect(CHECKED)
-        })
+        RefMut::map(self.find(name).write(), |value| value.downcast_mut().expect(CHECKED))
     }
 
     fn find(&self, name: &str) -> &dyn AnyCell {

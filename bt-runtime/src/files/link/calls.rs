@@ -36,8 +36,7 @@ impl<R: Registry> Linker<'_, R> {
             Written::Variable(filling) => return self.declare(scope, id, filling),
             Written::CleanUp => return self.clean_up(scope, written),
             Written::Future => {
-                self.errors
-                    .add(&written.span, "a `future` cannot be loaded: use a `task`");
+                self.errors.add(&written.span, "a `future` cannot be loaded: use a `task`");
                 return None;
             }
             _ => return None,
@@ -63,14 +62,7 @@ impl<R: Registry> Linker<'_, R> {
         let parameters = found.map(|(_, entry)| entry.parameters);
         let arguments = self.arguments(scope, maker.unwrap_or(name), parameters, arguments)?;
         let ((entry, line), slot) = (found?, slot.unwrap_or_else(|| self.new_slot()));
-        Some((
-            Call::Entry {
-                entry,
-                slot,
-                arguments,
-            },
-            line,
-        ))
+        Some((Call::Entry { entry, slot, arguments }, line))
     }
 
     /// Whether the node declares a variable that is the same in every run.
@@ -82,9 +74,7 @@ impl<R: Registry> Linker<'_, R> {
             VariableType::Written(_) => tree.has_constant_variable(id),
             // Only the subtree says whether it takes the value as `&mut`.
             VariableType::OfParameter { tree, index } => {
-                let parameter = self
-                    .parameters_of(tree)
-                    .and_then(|all| all.get(*index).copied());
+                let parameter = self.parameters_of(tree).and_then(|all| all.get(*index).copied());
                 value.function().is_none()
                     && value.uses().is_empty()
                     && matches!(parameter, Some(Parameter::Shared(_)))
@@ -98,10 +88,7 @@ impl<R: Registry> Linker<'_, R> {
         let own_type = match &scope.tree.variables[variable].rust_type {
             VariableType::Written(written) => self.known_type(written),
             VariableType::OfParameter { tree, index } => {
-                match self
-                    .parameters_of(tree)
-                    .and_then(|all| all.get(*index).copied())
-                {
+                match self.parameters_of(tree).and_then(|all| all.get(*index).copied()) {
                     Some(Parameter::Shared(number) | Parameter::Mutable(number)) => Some(number),
                     _ => None,
                 }
@@ -116,8 +103,7 @@ impl<R: Registry> Linker<'_, R> {
                     "`{}` does not implement `Default`: give the variable a value",
                     own.name
                 );
-                self.errors
-                    .add(&scope.tree.variables[variable].name, message);
+                self.errors.add(&scope.tree.variables[variable].name, message);
             }
             Operand::Default(own_type?)
         } else {
@@ -132,23 +118,14 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     fn clean_up(&mut self, scope: &Scope<'_>, written: &Node) -> Option<Call> {
-        let (
-            Call::Entry {
-                entry,
-                mut arguments,
-                ..
-            },
-            _,
-        ) = self.entry_call(scope, written, Role::Act, Some(NONE))?
+        let (Call::Entry { entry, mut arguments, .. }, _) =
+            self.entry_call(scope, written, Role::Act, Some(NONE))?
         else {
             return None;
         };
         let mut clones = Vec::new();
         for borrow in Borrow::all(written.value()?.uses()) {
-            let Variable {
-                slot: from,
-                own_type,
-            } = scope.variables[borrow.variable]?;
+            let Variable { slot: from, own_type } = scope.variables[borrow.variable]?;
             if !R::__TYPES[own_type].is_clone {
                 let message = format!(
                     "a clean-up gets a clone, and `{}` is not `Clone`",
@@ -156,25 +133,15 @@ impl<R: Registry> Linker<'_, R> {
                 );
                 self.errors.add(&written.value()?.span, message);
             }
-            clones.push(Cloned {
-                from,
-                to: self.new_slot(),
-                own_type,
-            });
+            clones.push(Cloned { from, to: self.new_slot(), own_type });
         }
         for argument in &mut arguments {
-            if let Some(cloned) = clones
-                .iter()
-                .find(|cloned| argument.slot() == Some(cloned.from))
+            if let Some(cloned) = clones.iter().find(|cloned| argument.slot() == Some(cloned.from))
             {
                 *argument = Operand::Variable(cloned.to);
             }
         }
-        Some(Call::CleanUp {
-            entry,
-            arguments,
-            clones,
-        })
+        Some(Call::CleanUp { entry, arguments, clones })
     }
 
     /// The index of the file's tree of that name.
@@ -196,11 +163,7 @@ impl<R: Registry> Linker<'_, R> {
             );
         };
         let parameters = self.trees[own].parameters.iter().map(|parameter| {
-            let passed = if parameter.is_mutable {
-                Parameter::Mutable
-            } else {
-                Parameter::Shared
-            };
+            let passed = if parameter.is_mutable { Parameter::Mutable } else { Parameter::Shared };
             Some(passed(Self::find_type(&parameter.rust_type)?))
         });
         parameters.collect()

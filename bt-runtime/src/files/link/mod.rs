@@ -70,16 +70,8 @@ impl Linked {
 
 impl Shape for Linked {
     fn describe(&self, id: u32) -> Description<'_> {
-        let &Row {
-            kind,
-            is_constant,
-            parent,
-            size,
-            ref text,
-            file,
-            line,
-            ..
-        } = &self.rows[id as usize];
+        let &Row { kind, is_constant, parent, size, ref text, file, line, .. } =
+            &self.rows[id as usize];
         let [label, name, parameter, arm] = text.each_ref().map(String::as_str);
         Description {
             kind,
@@ -104,74 +96,42 @@ pub(super) fn link<R: Registry>(path: &str, text: &str, name: &str) -> Result<Li
     if text.len() > MAX_BYTES {
         return Err(too_large(path));
     }
-    let text = text
-        .strip_prefix('\u{feff}')
-        .unwrap_or(text)
-        .replace("\r\n", "\n");
-    let source = Arc::new(Source {
-        path: path.to_owned(),
-        text,
-    });
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
+    let source = Arc::new(Source { path: path.to_owned(), text });
     let link = || link_source::<R>(&source, name);
     if cfg!(target_family = "wasm") {
         return link();
     }
     // The parser recurses, within its limits, and keeps every text for as long as its thread lasts.
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(32 << 20)
-            .spawn_scoped(scope, link);
+        let thread = std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, link);
         let thread = thread
             .map_err(|error| LoadError::of_file(path, format!("cannot start a thread: {error}")))?;
-        thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, LoadError> {
-    let files::File {
-        trees,
-        mut errors,
-        warnings,
-    } = files::read(&source.text);
+    let files::File { trees, mut errors, warnings } = files::read(&source.text);
     let names: Vec<_> = trees.iter().map(|named| named.name.to_string()).collect();
     // Each by itself first, so that a fault is found whether or not the tree is in use.
     for named in &trees {
         Linker::<R>::new(&trees, &names, &mut errors, false).add_root(named);
     }
-    let root = names
-        .iter()
-        .position(|known| known == name)
-        .map(|index| &trees[index]);
+    let root = names.iter().position(|known| known == name).map(|index| &trees[index]);
     if let Some(root) = root.filter(|root| !root.parameters.is_empty()) {
-        errors.add(
-            &root.name,
-            format!("`{name}` has parameters, so it can run only as a subtree"),
-        );
+        errors.add(&root.name, format!("`{name}` has parameters, so it can run only as a subtree"));
     }
     if let (Some(root), true) = (root, errors.0.is_empty()) {
         let mut linker = Linker::<R>::new(&trees, &names, &mut errors, true);
         let sums = linker.add_root(root);
-        let Linker {
-            nodes,
-            rows,
-            slots,
-            guests,
-            ..
-        } = linker;
+        let Linker { nodes, rows, slots, guests, .. } = linker;
         if errors.0.is_empty() {
             let entry = |call: &Call| {
-                if let Call::Entry { entry, .. } = call {
-                    *entry
-                } else {
-                    NONE
-                }
+                if let Call::Entry { entry, .. } = call { *entry } else { NONE }
             };
-            let (program, warnings) = (
-                Program::new(nodes, entry),
-                source.diagnostics(warnings, false),
-            );
+            let (program, warnings) =
+                (Program::new(nodes, entry), source.diagnostics(warnings, false));
             return Ok(Linked {
                 program,
                 slots,

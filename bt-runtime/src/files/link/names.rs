@@ -29,9 +29,7 @@ impl Role {
 
 impl<R: Registry> Linker<'_, R> {
     pub(super) fn entries(role: Role) -> impl Iterator<Item = (u32, &'static Entry)> + Clone {
-        (0..)
-            .zip(R::__ENTRIES)
-            .filter(move |(_, entry)| entry.role == role)
+        (0..).zip(R::__ENTRIES).filter(move |(_, entry)| entry.role == role)
     }
 
     /// The line for `name` and `maker`, by preference one with `arguments` parameters.
@@ -48,10 +46,8 @@ impl<R: Registry> Linker<'_, R> {
         if let Some(found) = fitting.min_by_key(|(_, entry)| entry.parameters.len() != arguments) {
             return Some(found);
         }
-        let (word, is_type) = (
-            role.word(),
-            matches!(role, Role::Task | Role::Custom | Role::Subtree),
-        );
+        let (word, is_type) =
+            (role.word(), matches!(role, Role::Task | Role::Custom | Role::Subtree));
         let function = if is_type { maker } else { Some(name) };
         if let Some(expression) = function.filter(|function| !is_path(function)) {
             let message = "a closure or other Rust expression cannot be loaded: \
@@ -67,25 +63,13 @@ impl<R: Registry> Linker<'_, R> {
             );
             self.errors.add(maker.unwrap_or(name), message);
         } else if let Some(other) = R::__ENTRIES.iter().find(|entry| entry.name == text) {
-            let message = format!(
-                "`{text}` is registered for `{}`, not for `{word}`",
-                other.role.word()
-            );
+            let message =
+                format!("`{text}` is registered for `{}`, not for `{word}`", other.role.word());
             self.errors.add(name, message);
         } else {
-            let own = self
-                .names
-                .iter()
-                .map(String::as_str)
-                .filter(|_| role == Role::Subtree);
-            let advice = advice(
-                &text,
-                Self::entries(role).map(|(_, entry)| entry.name).chain(own),
-            );
-            self.errors.add(
-                name,
-                format!("the registry has no `{word}({text})`{advice}"),
-            );
+            let own = self.names.iter().map(String::as_str).filter(|_| role == Role::Subtree);
+            let advice = advice(&text, Self::entries(role).map(|(_, entry)| entry.name).chain(own));
+            self.errors.add(name, format!("the registry has no `{word}({text})`{advice}"));
         }
         None
     }
@@ -120,15 +104,8 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     pub(super) fn parameters_text(parameters: &[Parameter]) -> String {
-        let each: Vec<_> = parameters
-            .iter()
-            .map(|&one| Self::parameter_text(one))
-            .collect();
-        if each.is_empty() {
-            "no arguments".into()
-        } else {
-            format!("`{}`", each.join(", "))
-        }
+        let each: Vec<_> = parameters.iter().map(|&one| Self::parameter_text(one)).collect();
+        if each.is_empty() { "no arguments".into() } else { format!("`{}`", each.join(", ")) }
     }
 }
 

@@ -35,21 +35,10 @@ pub(super) struct Position {
 impl<'f, R: Registry> Linker<'f, R> {
     pub(super) fn add_root(&mut self, named: &'f NamedTree) -> Sums {
         let parameters = named.parameters.iter().map(|parameter| {
-            Some(Variable {
-                own_type: self.known_type(&parameter.rust_type)?,
-                slot: 0,
-            })
+            Some(Variable { own_type: self.known_type(&parameter.rust_type)?, slot: 0 })
         });
         let parameters = parameters.collect();
-        self.add_tree(
-            named,
-            parameters,
-            Position {
-                parent: None,
-                level: 1,
-                lane: 0,
-            },
-        )
+        self.add_tree(named, parameters, Position { parent: None, level: 1, lane: 0 })
     }
 
     fn add_tree(
@@ -60,12 +49,7 @@ impl<'f, R: Registry> Linker<'f, R> {
     ) -> Sums {
         variables.resize(named.tree.variables.len(), None);
         let (sums, hashes) = named.tree.hashes();
-        let mut scope = Scope {
-            tree: &named.tree,
-            variables,
-            hashes,
-            subtrees: Vec::new(),
-        };
+        let mut scope = Scope { tree: &named.tree, variables, hashes, subtrees: Vec::new() };
         self.add(&mut scope, 0, position);
         Sums::Own(sums, scope.subtrees)
     }
@@ -82,9 +66,7 @@ impl<'f, R: Registry> Linker<'f, R> {
             }
             return;
         }
-        let known = Kind::ALL
-            .iter()
-            .find(|kind| kind.keyword() == written.kind.word());
+        let known = Kind::ALL.iter().find(|kind| kind.keyword() == written.kind.word());
         let kind = known.copied().unwrap_or(Kind::Failure);
         let is_constant = self.is_constant(tree, id);
         self.rows.push(Row {
@@ -97,10 +79,9 @@ impl<'f, R: Registry> Linker<'f, R> {
             file: None,
             line: written.span.start().line as u32,
         });
-        for (need, is_met, name) in [
-            (Need::Clock, R::__HAS_CLOCK, "Clock"),
-            (Need::Random, R::__HAS_RANDOM, "Random"),
-        ] {
+        for (need, is_met, name) in
+            [(Need::Clock, R::__HAS_CLOCK, "Clock"), (Need::Random, R::__HAS_RANDOM, "Random")]
+        {
             if written.needs(need) && !is_met {
                 self.errors.add(
                     &written.span,
@@ -114,11 +95,7 @@ impl<'f, R: Registry> Linker<'f, R> {
             node.positions = Positions::Kept;
         }
         self.nodes.push(node);
-        let below = Position {
-            parent: Some(number),
-            level: position.level + 1,
-            ..position
-        };
+        let below = Position { parent: Some(number), level: position.level + 1, ..position };
         if kind == Kind::Subtree {
             let sums = self.add_subtree(scope, id, below);
             scope.subtrees.extend(sums);
@@ -127,11 +104,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         }
         for &child in &written.children {
             let is_lane = written.kind.facts().nesting == Nesting::Concurrent;
-            let lane = if is_lane {
-                self.nodes.len()
-            } else {
-                position.lane
-            };
+            let lane = if is_lane { self.nodes.len() } else { position.lane };
             self.add(scope, child, Position { lane, ..below });
         }
         self.nodes[index].end = self.nodes.len() as u32;
@@ -142,19 +115,15 @@ impl<'f, R: Registry> Linker<'f, R> {
     fn operands(&mut self, scope: &Scope<'_>, id: NodeId) -> Option<Operands<Call>> {
         let (written, mut own) = (&scope.tree[id], Operands::default());
         let children = written.children.iter().map(|&child| &scope.tree[child]);
-        own.arms = children
-            .clone()
-            .filter_map(|child| self.number(scope, child.arm_value()?))
-            .collect();
+        own.arms =
+            children.clone().filter_map(|child| self.number(scope, child.arm_value()?)).collect();
         match (written.operand(), written.value()) {
             (
                 Written::Duration | Written::Count | Written::OptionalCount | Written::Quorum,
                 Some(value),
             ) => {
                 own.value = self.number(scope, value.bounds().map_or(value, |[low, _]| low));
-                own.high = value
-                    .bounds()
-                    .and_then(|[_, high]| self.number(scope, high));
+                own.high = value.bounds().and_then(|[_, high]| self.number(scope, high));
             }
             (Written::Matched, Some(value)) => {
                 let (value, matched) = self.typed(scope, value)?;
@@ -189,14 +158,11 @@ impl<'f, R: Registry> Linker<'f, R> {
         let parameters = self.parameters_of(name);
         self.arguments(scope, name, parameters.as_deref(), arguments)?;
         if self.open.contains(&own) {
-            self.errors.add(
-                name,
-                "a tree cannot contain itself: use `repeat<..>` to go round again",
-            );
+            self.errors
+                .add(name, "a tree cannot contain itself: use `repeat<..>` to go round again");
         } else if self.expands {
-            let variables = arguments
-                .iter()
-                .map(|argument| scope.variables[argument.variable()?.variable]);
+            let variables =
+                arguments.iter().map(|argument| scope.variables[argument.variable()?.variable]);
             self.open.push(own);
             let sums = self.add_tree(&self.trees[own], variables.collect(), below);
             self.open.pop();
@@ -208,19 +174,17 @@ impl<'f, R: Registry> Linker<'f, R> {
     /// Adds the shape of a compiled subtree below the last row.
     fn add_table(&mut self, table: &'static Table, own_type: usize) {
         let base = self.rows.len() as u32;
-        self.rows.extend(
-            (0..table.describe(0).size)
-                .map(|id| (id, table.describe(id)))
-                .map(|(id, inner)| Row {
-                    hashes: RowHashes::Guest { own_type, id },
-                    kind: inner.kind,
-                    is_constant: inner.is_constant,
-                    parent: Some(inner.parent.map_or(base - 1, |parent| base + parent)),
-                    size: inner.size,
-                    text: [inner.label, inner.name, inner.parameter, inner.arm].map(String::from),
-                    file: Some(inner.file),
-                    line: inner.line,
-                }),
-        );
+        self.rows.extend((0..table.describe(0).size).map(|id| (id, table.describe(id))).map(
+            |(id, inner)| Row {
+                hashes: RowHashes::Guest { own_type, id },
+                kind: inner.kind,
+                is_constant: inner.is_constant,
+                parent: Some(inner.parent.map_or(base - 1, |parent| base + parent)),
+                size: inner.size,
+                text: [inner.label, inner.name, inner.parameter, inner.arm].map(String::from),
+                file: Some(inner.file),
+                line: inner.line,
+            },
+        ));
     }
 }

@@ -39,10 +39,8 @@ impl<R: Registry> Linker<'_, R> {
                 );
             }
             let (text, takes) = (name_text(name), Self::parameters_text(parameters));
-            self.errors.add(
-                name,
-                format!("`{text}` takes {takes}, but is given {}", arguments.len()),
-            );
+            self.errors
+                .add(name, format!("`{text}` takes {takes}, but is given {}", arguments.len()));
         }
         for argument in arguments {
             if let Argument::Value(value) = argument {
@@ -69,13 +67,9 @@ impl<R: Registry> Linker<'_, R> {
                         return Some(Operand::Literal(0, Box::new(text)));
                     }
                 }
-                let sort = if let Parameter::Text = parameter {
-                    "a string literal"
-                } else {
-                    "a variable"
-                };
-                self.errors
-                    .add(&value.span, format!("expected `{takes}`: pass {sort}"));
+                let sort =
+                    if let Parameter::Text = parameter { "a string literal" } else { "a variable" };
+                self.errors.add(&value.span, format!("expected `{takes}`: pass {sort}"));
                 None
             }
             (Argument::Variable(used), _) => {
@@ -86,14 +80,10 @@ impl<R: Registry> Linker<'_, R> {
                     Parameter::Value(_) | Parameter::Text => false,
                 };
                 if !fits {
-                    let given = if used.is_mutable {
-                        Parameter::Mutable
-                    } else {
-                        Parameter::Shared
-                    };
+                    let given =
+                        if used.is_mutable { Parameter::Mutable } else { Parameter::Shared };
                     let given = Self::parameter_text(given(variable.own_type));
-                    self.errors
-                        .add(&used.name, format!("expected `{takes}`, found `{given}`"));
+                    self.errors.add(&used.name, format!("expected `{takes}`, found `{given}`"));
                 }
                 fits.then_some(Operand::Variable(variable.slot))
             }
@@ -115,10 +105,7 @@ impl<R: Registry> Linker<'_, R> {
                 let (operand, found) = self.typed(scope, value)?;
                 if found != expected? {
                     let (expected, found) = (R::__TYPES[expected?].name, R::__TYPES[found].name);
-                    self.errors.add(
-                        &value.span,
-                        format!("expected `{expected}`, found `{found}`"),
-                    );
+                    self.errors.add(&value.span, format!("expected `{expected}`, found `{found}`"));
                     return None;
                 }
                 return Some(operand);
@@ -128,10 +115,8 @@ impl<R: Registry> Linker<'_, R> {
         let literal = literal.filter(|literal| Self::literal(expected, literal).is_some());
         if literal.is_none() {
             let name = R::__TYPES[expected].name;
-            self.errors.add(
-                &value.span,
-                format!("`{}` cannot be loaded as a `{name}`", value.text),
-            );
+            self.errors
+                .add(&value.span, format!("`{}` cannot be loaded as a `{name}`", value.text));
         }
         Some(Operand::Literal(expected, Box::new(literal?)))
     }
@@ -169,28 +154,24 @@ impl<R: Registry> Linker<'_, R> {
             _ => return None,
         };
         let found = self.entry(role, name, None, value.arguments.len());
-        let arguments = self.arguments(
-            scope,
-            name,
-            found.map(|(_, entry)| entry.parameters),
-            &value.arguments,
-        );
+        let arguments =
+            self.arguments(scope, name, found.map(|(_, entry)| entry.parameters), &value.arguments);
         let (number, entry) = found?;
-        let own_type = if matches!(
-            value.role,
-            tree::Role::Variable(Filling::Optional | Filling::Items)
-        ) {
-            if entry.item_type.is_none() {
-                let found = R::__TYPES[entry.own_type].name;
-                self.errors.add(
-                    name,
-                    format!("expected a function that gives an `Option`, but this gives `{found}`"),
-                );
-            }
-            entry.item_type?
-        } else {
-            entry.own_type
-        };
+        let own_type =
+            if matches!(value.role, tree::Role::Variable(Filling::Optional | Filling::Items)) {
+                if entry.item_type.is_none() {
+                    let found = R::__TYPES[entry.own_type].name;
+                    self.errors.add(
+                        name,
+                        format!(
+                            "expected a function that gives an `Option`, but this gives `{found}`"
+                        ),
+                    );
+                }
+                entry.item_type?
+            } else {
+                entry.own_type
+            };
         Some((Operand::Read(number, arguments?), own_type))
     }
 
@@ -209,8 +190,7 @@ impl<R: Registry> Linker<'_, R> {
                 return Some(engine::Value::Fixed(Number::Duration(*time)));
             }
             (_, tree::Role::Number(Unit::Quorum(_))) => {
-                self.errors
-                    .add(&value.span, "the `k` of a loaded `parallel` is a literal");
+                self.errors.add(&value.span, "the `k` of a loaded `parallel` is a literal");
                 return None;
             }
             (_, tree::Role::Number(Unit::Weight)) => "u16",
@@ -220,10 +200,8 @@ impl<R: Registry> Linker<'_, R> {
         };
         let (operand, found) = self.typed(scope, value)?;
         if R::__TYPES[found].primitive != unit {
-            self.errors.add(
-                &value.span,
-                format!("expected `{unit}`, found `{}`", R::__TYPES[found].name),
-            );
+            self.errors
+                .add(&value.span, format!("expected `{unit}`, found `{}`", R::__TYPES[found].name));
         }
         Some(engine::Value::Read(Call::Number(operand)))
     }
@@ -233,9 +211,7 @@ impl<R: Registry> Linker<'_, R> {
         let known = Self::entries(Role::Case).filter(|(_, entry)| entry.own_type == matched);
         let registered = |tokens: &TokenStream| {
             let text = name_text(tokens);
-            Some(Pattern::Entry(
-                known.clone().find(|(_, entry)| entry.name == text)?.0,
-            ))
+            Some(Pattern::Entry(known.clone().find(|(_, entry)| entry.name == text)?.0))
         };
         if let Some(pattern) = registered(written) {
             return Some(Vec::from([pattern]));

@@ -49,11 +49,7 @@ impl<T: fmt::Display> fmt::Display for Quoted<T> {
                 '_' => recent[1].is_alphanumeric(),
                 _ => c.is_alphanumeric() && !KEYWORDS.into_iter().any(ends_keyword),
             };
-            if harmless {
-                f.write_char(c)
-            } else {
-                write!(f, "#{};", u32::from(c))
-            }
+            if harmless { f.write_char(c) } else { write!(f, "#{};", u32::from(c)) }
         })?;
         f.write_char('"')
     }

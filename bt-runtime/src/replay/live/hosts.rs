@@ -25,9 +25,9 @@ impl Hosts {
         let name = host.host();
         let is_ours = match name.trim_matches(['[', ']']).parse::<IpAddr>() {
             Ok(address) => address.is_loopback() || !self.is_loopback,
-            Err(_) => ["localhost", &self.name]
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(name)),
+            Err(_) => {
+                ["localhost", &self.name].iter().any(|known| known.eq_ignore_ascii_case(name))
+            }
         };
         is_ours
             && headers.get_all(ORIGIN).iter().all(|origin| {
@@ -44,16 +44,9 @@ mod tests {
 
     #[test]
     fn beyond_the_loopback_any_address_is_admitted_but_only_the_given_name() {
-        let hosts = Hosts {
-            name: "robot.test".into(),
-            is_loopback: false,
-        };
-        let admits = |host| {
-            hosts.admit(&HeaderMap::from_iter([(
-                HOST,
-                HeaderValue::from_static(host),
-            )]))
-        };
+        let hosts = Hosts { name: "robot.test".into(), is_loopback: false };
+        let admits =
+            |host| hosts.admit(&HeaderMap::from_iter([(HOST, HeaderValue::from_static(host))]));
         assert!(admits("192.0.2.7:80") && admits("Robot.test:80") && admits("localhost"));
         assert!(!admits("other.test:80") && !admits("robot.test.other.test"));
     }

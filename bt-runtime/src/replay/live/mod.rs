@@ -95,15 +95,9 @@ impl Live {
         // The server takes no name, and would not tell which port it got for 0.
         let address = TcpListener::bind((host, port)).and_then(|socket| socket.local_addr());
         let address = address.map_err(explain)?;
-        let hosts = Hosts {
-            name: host.into(),
-            is_loopback: address.ip().is_loopback(),
-        };
+        let hosts = Hosts { name: host.into(), is_loopback: address.ip().is_loopback() };
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let agents = Arc::new(Mutex::new(Agents {
-            list: Vec::new(),
-            next_id: now.as_nanos(),
-        }));
+        let agents = Arc::new(Mutex::new(Agents { list: Vec::new(), next_id: now.as_nanos() }));
         let served = Arc::clone(&agents);
         oxhttp::Server::new(move |request| routes::answer(request, &hosts, &served))
             .bind(address)
@@ -128,11 +122,7 @@ impl Live {
         }
         let id = agents.next_id;
         agents.next_id += 1;
-        agents.list.push(Agent {
-            id,
-            name: unique,
-            mailbox,
-        });
+        agents.list.push(Agent { id, name: unique, mailbox });
     }
 
     /// Where a browser on this machine finds the page.
@@ -150,8 +140,6 @@ impl Live {
 
 impl fmt::Debug for Live {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Live")
-            .field("address", &self.address)
-            .finish_non_exhaustive()
+        f.debug_struct("Live").field("address", &self.address).finish_non_exhaustive()
     }
 }

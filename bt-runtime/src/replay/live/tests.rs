@@ -24,18 +24,13 @@ impl Agent {
         let tree = DynTree::new(cond(|tick: &u64| tick % 2 == 0)).unwrap();
         let mut recorder = Recorder::new(tree.shape(), room);
         live.watch("agent", &mut recorder);
-        Self {
-            tree,
-            recorder,
-            ticks: 0,
-        }
+        Self { tree, recorder, ticks: 0 }
     }
 
     pub(super) fn tick(&mut self, times: u64) {
         for _ in 0..times {
             self.ticks += 1;
-            self.recorder
-                .note("tick", format_args!("{:>400}", self.ticks));
+            self.recorder.note("tick", format_args!("{:>400}", self.ticks));
             self.tree.tick_observed(&mut self.ticks, &mut self.recorder);
         }
     }

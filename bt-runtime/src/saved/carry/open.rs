@@ -46,9 +46,9 @@ impl<'de, M: Reads<'de>, D> Opening<M, D> {
                 let nodes = self.new.with_outline(|outline| plan(outline, &marks));
                 Placing::ByMarks(marks.into_iter().zip(nodes))
             }
-            (None, Some(1), Some(Number(saved))) => Placing::Unmarked {
-                is_same_tree: saved == format_1::fingerprint(self.new.root()),
-            },
+            (None, Some(1), Some(Number(saved))) => {
+                Placing::Unmarked { is_same_tree: saved == format_1::fingerprint(self.new.root()) }
+            }
             _ => {
                 return Err(E::custom(
                     "damaged save: to be carried over it needs `marks` before `nodes`, or in format 1 `bt_format` and `fingerprint`",
@@ -61,10 +61,7 @@ impl<'de, M: Reads<'de>, D> Opening<M, D> {
     fn finish<E: Error>(self) -> Result<CarriedOver<M, D>, E> {
         self.format.ok_or_else(|| missing("bt_format"))?;
         let records = self.records.ok_or_else(|| missing("nodes"))?;
-        check_checksum(
-            self.checksum.ok_or_else(|| missing("checksum"))?,
-            records.saved,
-        )?;
+        check_checksum(self.checksum.ok_or_else(|| missing("checksum"))?, records.saved)?;
         check_state(&records.storage, records.loaded)?;
         Ok(CarriedOver {
             tree: records.storage,
@@ -120,18 +117,11 @@ where
     D: Deserialize<'de>,
 {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let CarriedOver {
-            tree: storage,
-            restarted,
-            dropped,
-        } = carry_over(Storage::NEW, deserializer)?;
+        let CarriedOver { tree: storage, restarted, dropped } =
+            carry_over(Storage::NEW, deserializer)?;
         let mut tree = T::default();
         *tree.__storage_mut() = storage;
-        Ok(Self {
-            tree,
-            restarted,
-            dropped,
-        })
+        Ok(Self { tree, restarted, dropped })
     }
 }
 

@@ -95,11 +95,7 @@ impl<'a, 'm> Run<'a, 'm> {
     /// Where the memory of an idle node belongs.
     fn memory_of(&self, outline: Outline<'a>, mark: &Mark) -> Option<Node<'a>> {
         let (claim, found) = (mark.claim()?, mark.find(outline)?);
-        let node = if claim == Claim::IsNext {
-            found.parent()?
-        } else {
-            found
-        };
+        let node = if claim == Claim::IsNext { found.parent()? } else { found };
         let mut scopes = ancestors(node).filter(|&above| ends_memory(above, claim));
         (!self.includes(node) && scopes.all(|scope| self.includes(scope))).then_some(node)
     }

@@ -44,9 +44,7 @@ pub(super) struct Records<M, D> {
 impl<M, D> Records<M, D> {
     pub fn new(storage: M, is_human_readable: bool) -> Self {
         Self {
-            placing: Placing::Unmarked {
-                is_same_tree: false,
-            },
+            placing: Placing::Unmarked { is_same_tree: false },
             storage,
             saved: Checksum::default(),
             loaded: Checksum::default(),
@@ -92,11 +90,7 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
             }
         }
         if taken > 0 {
-            self.loaded += Entry {
-                number: taken.into(),
-                ..entry
-            }
-            .checksum();
+            self.loaded += Entry { number: taken.into(), ..entry }.checksum();
         }
         Ok(())
     }
@@ -109,22 +103,11 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
     ) -> Result<(Entry, Option<D>), A::Error> {
         let has_data =
             tag.is_none_or(|tag| matches!(tag, Tag::Task | Tag::Variable | Tag::Control));
-        let interest = if has_data {
-            Interest::of::<D>(name)
-        } else {
-            Interest::None
-        };
+        let interest = if has_data { Interest::of::<D>(name) } else { Interest::None };
         if interest == Interest::AsVariant && tag.is_some() {
             let read = pair.next_element_seed(AsVariant(name, PhantomData))?;
             let (tag, data) = read.ok_or_else(half_a_pair)?;
-            return Ok((
-                Entry {
-                    node,
-                    tag,
-                    number: 0,
-                },
-                Some(data),
-            ));
+            return Ok((Entry { node, tag, number: 0 }, Some(data)));
         }
         if interest == Interest::AsItIs {
             let record: Record<D> = pair.next_element()?.ok_or_else(half_a_pair)?;
@@ -136,13 +119,7 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
         {
             let (mut source, mut spare) = (Source::new(pair, namesake.id()), self.storage.blank());
             source.apply(&mut spare)?;
-            return Ok((
-                Entry {
-                    node,
-                    ..source.entry.ok_or_else(half_a_pair)?
-                },
-                None,
-            ));
+            return Ok((Entry { node, ..source.entry.ok_or_else(half_a_pair)? }, None));
         }
         let record: Record<IgnoredAny> = pair.next_element()?.ok_or_else(half_a_pair)?;
         Ok((Entry::new(node, &record), None))

@@ -23,10 +23,7 @@ impl Interest {
     /// Found out before the data is touched, since it can be read only once.
     pub fn of<'de, D: Deserialize<'de>>(name: &str) -> Self {
         let mut interest = Self::None;
-        _ = D::deserialize(Question {
-            name,
-            answer: &mut interest,
-        });
+        _ = D::deserialize(Question { name, answer: &mut interest });
         interest
     }
 }

@@ -26,9 +26,9 @@ impl<R: Registry> Loaded<R> {
     fn sums(sums: &Sums) -> [u64; 3] {
         match sums {
             Sums::Own(own, subtrees) => subtrees.iter().map(Self::sums).fold(*own, fold),
-            Sums::Guest(number) => R::__fingerprint(*number)
-                .map(Fingerprint::sums)
-                .unwrap_or_default(),
+            Sums::Guest(number) => {
+                R::__fingerprint(*number).map(Fingerprint::sums).unwrap_or_default()
+            }
         }
     }
 

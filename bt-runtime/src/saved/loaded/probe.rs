@@ -20,17 +20,11 @@ pub trait LacksSerde<T> {
     const FINGERPRINT: Option<Fingerprint> = None;
 
     fn write<S: Serializer>(_: &T, _: S) -> Result<S::Ok, S::Error> {
-        Err(ser::Error::custom(format_args!(
-            "`{}` {LACKS}",
-            type_name::<T>()
-        )))
+        Err(ser::Error::custom(format_args!("`{}` {LACKS}", type_name::<T>())))
     }
 
     fn read<'de, D: Deserializer<'de>>(_: D) -> Result<T, D::Error> {
-        Err(de::Error::custom(format_args!(
-            "`{}` {LACKS}",
-            type_name::<T>()
-        )))
+        Err(de::Error::custom(format_args!("`{}` {LACKS}", type_name::<T>())))
     }
 
     fn summarize_guest(_: &T, _base: u32, _: &mut Summary<'_>) {}
@@ -44,10 +38,7 @@ pub trait LacksSerde<T> {
         _base: u32,
         _: &mut Source<A>,
     ) -> Result<(), A::Error> {
-        Err(de::Error::custom(format_args!(
-            "`{}` {LACKS}",
-            type_name::<T>()
-        )))
+        Err(de::Error::custom(format_args!("`{}` {LACKS}", type_name::<T>())))
     }
 }
 
@@ -68,22 +59,12 @@ impl<T: Machine<Root: Save + for<'de> Load<'de>> + Fingerprinted> Probe<T> {
 
     pub fn summarize_guest(tree: &T, base: u32, summary: &mut Summary<'_>) {
         let own = tree.__storage();
-        T::Root::summarize(
-            Some(&own.root),
-            &own.memory,
-            Scope::new(T::TABLE, base),
-            summary,
-        );
+        T::Root::summarize(Some(&own.root), &own.memory, Scope::new(T::TABLE, base), summary);
     }
 
     pub fn write_guest<S: SerializeSeq>(tree: &T, base: u32, sink: &mut Sink<S>) {
         let own = tree.__storage();
-        T::Root::save(
-            Some(&own.root),
-            &own.memory,
-            Scope::new(T::TABLE, base),
-            sink,
-        );
+        T::Root::save(Some(&own.root), &own.memory, Scope::new(T::TABLE, base), sink);
     }
 
     pub fn read_guest<'de, A: SeqAccess<'de>>(
@@ -92,7 +73,6 @@ impl<T: Machine<Root: Save + for<'de> Load<'de>> + Fingerprinted> Probe<T> {
         source: &mut Source<A>,
     ) -> Result<(), A::Error> {
         let own = tree.__storage_mut();
-        own.root
-            .load(&mut own.memory, Scope::new(T::TABLE, base), source)
+        own.root.load(&mut own.memory, Scope::new(T::TABLE, base), source)
     }
 }

@@ -29,22 +29,12 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
 
     fn read<A: SeqAccess<'de>>(&mut self, source: &mut Source<A>) -> Result<(), A::Error> {
         let linked = self.linked.clone();
-        let index = linked
-            .program
-            .nodes
-            .partition_point(|node| node.number <= source.node)
-            - 1;
-        let (id, node) = (
-            u32::try_from(index).map_err(Error::custom)?,
-            &linked.program.nodes[index],
-        );
+        let index = linked.program.nodes.partition_point(|node| node.number <= source.node) - 1;
+        let (id, node) =
+            (u32::try_from(index).map_err(Error::custom)?, &linked.program.nodes[index]);
         let fits = match (node.kind, &node.call) {
             (Kind::Subtree, Call::Entry { slot, .. }) if node.number < source.node => {
-                R::__read_guest(
-                    &mut self.state.host.0[*slot as usize],
-                    node.number + 1,
-                    source,
-                )?;
+                R::__read_guest(&mut self.state.host.0[*slot as usize], node.number + 1, source)?;
                 true
             }
             (
@@ -61,10 +51,7 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
             }
             _ => self.apply(id, &source.read()?),
         };
-        if source
-            .entry
-            .is_some_and(|entry| entry.tag == Tag::Ended && entry.node == node.number)
-        {
+        if source.entry.is_some_and(|entry| entry.tag == Tag::Ended && entry.node == node.number) {
             self.apply_ended(id, source);
         } else if !fits {
             source.refuse();
@@ -91,16 +78,11 @@ impl<R: Registry> Loaded<R> {
     fn apply(&mut self, id: u32, record: &Record<IgnoredAny>) -> bool {
         let (program, state) = (&self.linked.program, &mut self.state);
         let node = program.node(id);
-        let (is_drawn, child) = (node.high().is_some(), |index| {
-            program.children(id).nth(index as usize)
-        });
-        let count = node.value().map(|count| {
-            if let Value::Fixed(fixed) = count {
-                fixed.whole()
-            } else {
-                u32::MAX
-            }
-        });
+        let (is_drawn, child) =
+            (node.high().is_some(), |index| program.children(id).nth(index as usize));
+        let count = node
+            .value()
+            .map(|count| if let Value::Fixed(fixed) = count { fixed.whole() } else { u32::MAX });
         let words: &[u64] = match (node.kind, record) {
             (Kind::Repeat | Kind::Retry, Record::Running) => return count != Some(1),
             (
@@ -207,9 +189,9 @@ impl<'de, R: Registry> Visitor<'de> for DataRecord<'_, R> {
             Tag::Task => inside.newtype_variant_seed(data).map(Record::Task),
             Tag::Control => inside.newtype_variant_seed(data).map(Record::Control),
             Tag::Variable => inside.newtype_variant_seed(data).map(Record::Variable),
-            _ => Err(Error::custom(
-                "impossible state: a node has a record of another kind of node",
-            )),
+            _ => {
+                Err(Error::custom("impossible state: a node has a record of another kind of node"))
+            }
         }
     }
 }
@@ -225,10 +207,7 @@ impl<'de, R: Registry> DeserializeSeed<'de> for Data<'_, R> {
             Call::Variable { slot, own_type, .. } => (slot, own_type),
             _ => return deserializer.deserialize_tuple(self.0.clones().len(), self),
         };
-        Ok(alloc::vec![(
-            slot,
-            R::__read_value(own_type, deserializer)?
-        )])
+        Ok(alloc::vec![(slot, R::__read_value(own_type, deserializer)?)])
     }
 }
 
@@ -242,10 +221,7 @@ impl<'de, R: Registry> Visitor<'de> for Data<'_, R> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut tuple: A) -> Result<Values<R>, A::Error> {
         let values = self.0.clones().iter().enumerate().map(|(index, cloned)| {
             let value = tuple.next_element_seed(One::<R>(cloned.own_type, PhantomData))?;
-            Ok((
-                cloned.to,
-                value.ok_or_else(|| Error::invalid_length(index, &self))?,
-            ))
+            Ok((cloned.to, value.ok_or_else(|| Error::invalid_length(index, &self))?))
         });
         values.collect()
     }

@@ -20,11 +20,7 @@ const RAYS: u16 = 720;
 
 pub fn draw(world: &World, view: View, selected: usize) {
     let floor = view.rect(FIELD);
-    let enemies: Vec<_> = world
-        .enemies
-        .iter()
-        .map(|enemy| (enemy, enemy.look()))
-        .collect();
+    let enemies: Vec<_> = world.enemies.iter().map(|enemy| (enemy, enemy.look())).collect();
     fill(floor, SURFACE);
     crowd(world, view);
     for (index, (enemy, look)) in enemies.iter().enumerate() {
@@ -35,10 +31,7 @@ pub fn draw(world: &World, view: View, selected: usize) {
         fill(view.rect(wall), LINE);
     }
     for (index, (enemy, look)) in enemies.iter().enumerate() {
-        if enemy
-            .last_strike
-            .is_some_and(|time| world.now < time + FLASH)
-        {
+        if enemy.last_strike.is_some_and(|time| world.now < time + FLASH) {
             let ends = [enemy.position, world.player].map(|end| view.point(end));
             line(ends[0], ends[1], 3.0, mood_color(Mood::Fighting));
         }
@@ -78,12 +71,7 @@ fn senses(enemy: &Enemy, look: &Look<'_>, view: View, is_selected: bool) {
     let following = look.waypoints.iter().cycle().skip(1);
     for (&waypoint, &next) in look.waypoints.iter().zip(following) {
         let flag = view.point(waypoint);
-        line(
-            flag,
-            view.point(next),
-            1.0,
-            FAINT.with_alpha(0.3 * strength),
-        );
+        line(flag, view.point(next), 1.0, FAINT.with_alpha(0.3 * strength));
         draw_poly_lines(flag.x, flag.y, 4, 4.0, 0.0, 2.0, color.with_alpha(strength));
     }
     let mut from = at;
@@ -113,11 +101,7 @@ fn trim_to(floor: Rect) {
 /// A guard is round and a sentry is square.
 fn body(enemy: &Enemy, look: &Look<'_>, view: View, is_selected: bool) {
     let (at, color) = (view.point(enemy.position), mood_color(look.mood));
-    let (sides, corner) = if look.is_sentry {
-        (4, 1.3)
-    } else {
-        (ROUND, 1.0)
-    };
+    let (sides, corner) = if look.is_sentry { (4, 1.3) } else { (ROUND, 1.0) };
     let radius = BODY_RADIUS * view.scale * corner;
     draw_poly(at.x, at.y, sides, radius, 45.0, color);
     if is_selected {

@@ -48,10 +48,7 @@ impl View {
             screen_height() - FOOTER_HEIGHT - 2.0 * MARGIN,
         );
         let scale = (room / FIELD.size()).min_element().max(1.0);
-        Self {
-            origin: MARGIN + ((room - FIELD.size() * scale) / 2.0).max(Vec2::ZERO),
-            scale,
-        }
+        Self { origin: MARGIN + ((room - FIELD.size() * scale) / 2.0).max(Vec2::ZERO), scale }
     }
 
     pub fn to_world(self, pixel: Vec2) -> Point {

@@ -21,11 +21,7 @@ pub fn draw(world: &World, area: Rect, enemy: &Enemy, paused: bool) {
     let (left, right) = (area.left() + MARGIN, area.right() - MARGIN);
     let look = enemy.look();
     text(enemy.name(), vec2(left, area.y + 32.0), 20.0, TEXT);
-    let (state, color) = if paused {
-        ("paused at ", AMBER)
-    } else {
-        ("", FAINT)
-    };
+    let (state, color) = if paused { ("paused at ", AMBER) } else { ("", FAINT) };
     let clock = format!("{state}tick {}", world.ticks);
     text_ending_at(&clock, vec2(right, area.y + 30.0), color);
     let running = look.tree.running().to_string();
@@ -34,10 +30,7 @@ pub fn draw(world: &World, area: Rect, enemy: &Enemy, paused: bool) {
     let mut row = Rect::new(left, area.y + 74.0, right - left, ROW);
     branch(look.tree.shape(), &enemy.last_tick, left, &mut row);
     let top = (area.bottom() - CROWD_HEIGHT).max(row.y);
-    crowd(
-        &world.crowd,
-        Rect::new(left, top, right - left, CROWD_HEIGHT),
-    );
+    crowd(&world.crowd, Rect::new(left, top, right - left, CROWD_HEIGHT));
 }
 
 fn text_ending_at(words: &str, end: Vec2, color: Color) {
@@ -77,11 +70,9 @@ fn crowd(crowd: &Crowd, area: Rect) {
     line(area.point(), vec2(area.right(), area.y), 1.0, LINE);
     let at = |down: f32| vec2(area.x, area.y + down);
     let count = crowd.positions.len();
-    let (Some(generated), Some(dynamic), 1..) = (
-        crowd.generated.tick_time(),
-        crowd.dynamic.tick_time(),
-        count,
-    ) else {
+    let (Some(generated), Some(dynamic), 1..) =
+        (crowd.generated.tick_time(), crowd.dynamic.tick_time(), count)
+    else {
         let hint = match count {
             0 => "Press G to add 10,000 guards and time their trees.",
             _ => "The guards are timed once the game runs.",
@@ -92,10 +83,9 @@ fn crowd(crowd: &Crowd, area: Rect) {
     let title = format!("One tick of {},{:03} guards", count / 1000, count % 1000);
     text(&title, at(28.0), 15.0, TEXT);
     let longest = generated.max(dynamic);
-    for (name, time, color, down) in [
-        ("generated", generated, MINT, 54.0),
-        ("dynamic", dynamic, AMBER, 78.0),
-    ] {
+    for (name, time, color, down) in
+        [("generated", generated, MINT, 54.0), ("dynamic", dynamic, AMBER, 78.0)]
+    {
         text(name, at(down), 13.0, TEXT);
         let width = (area.w - 175.0) * time.div_duration_f32(longest);
         draw_rectangle(area.x + 84.0, area.y + down - 11.0, width, 13.0, color);
@@ -103,18 +93,8 @@ fn crowd(crowd: &Crowd, area: Rect) {
         text_ending_at(&millis, vec2(area.right(), area.y + down), TEXT);
     }
     if cfg!(debug_assertions) {
-        text(
-            "A debug build: run with --release for real times.",
-            at(104.0),
-            13.0,
-            CORAL,
-        );
+        text("A debug build: run with --release for real times.", at(104.0), 13.0, CORAL);
     } else {
-        text(
-            "Median. Leaves included, pathfinding not.",
-            at(104.0),
-            13.0,
-            FAINT,
-        );
+        text("Median. Leaves included, pathfinding not.", at(104.0), 13.0, FAINT);
     }
 }

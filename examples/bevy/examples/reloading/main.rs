@@ -26,14 +26,8 @@ fn main() {
 
 fn walkers(assets: AssetPlugin) -> App {
     let mut app = App::new();
-    app.add_plugins((
-        TaskPoolPlugin::default(),
-        TimePlugin,
-        assets,
-        plugin::plugin,
-    ));
-    app.world_mut()
-        .spawn_batch((0..100).map(|_| Mind::default()));
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, plugin::plugin));
+    app.world_mut().spawn_batch((0..100).map(|_| Mind::default()));
     app
 }
 

@@ -43,9 +43,7 @@ pub struct Walking(pub Handle<TreeAsset>);
 pub struct Mind(Option<Brain>);
 
 pub fn plugin(app: &mut App) {
-    app.init_asset::<TreeAsset>()
-        .register_asset_loader(TreeLoader)
-        .add_systems(Update, tick);
+    app.init_asset::<TreeAsset>().register_asset_loader(TreeLoader).add_systems(Update, tick);
     let server = app.world().resource::<AssetServer>();
     let handle = match Definition::compiled() {
         Some(compiled) => server.add(TreeAsset(compiled)),

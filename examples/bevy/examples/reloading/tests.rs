@@ -23,9 +23,7 @@ fn run_until(app: &mut App, is_done: impl Fn(&mut App) -> bool) {
 fn all_at(place: f32) -> impl Fn(&mut App) -> bool {
     move |app| {
         let mut bodies = app.world_mut().query::<&Body>();
-        bodies
-            .iter(app.world())
-            .all(|body| (body.position - place).abs() < 0.01)
+        bodies.iter(app.world()).all(|body| (body.position - place).abs() < 0.01)
     }
 }
 
@@ -42,9 +40,7 @@ fn a_good_edit_takes_over_and_a_bad_one_leaves_the_old_tree_running() {
         file_path: folder.display().to_string(),
         ..AssetPlugin::default()
     });
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
-        100,
-    )));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
     let server = app.world().resource::<AssetServer>().clone();
     let handle = app.world().resource::<Walking>().0.clone();
     run_until(&mut app, all_at(4.0));

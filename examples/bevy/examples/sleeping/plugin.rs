@@ -39,9 +39,7 @@ fn tick_due(
 ) {
     let now = micros(&time);
     crowd.0.tick_due(now, |index| {
-        let index = u32::try_from(index)
-            .ok()
-            .and_then(EntityIndex::from_raw_u32);
+        let index = u32::try_from(index).ok().and_then(EntityIndex::from_raw_u32);
         let entity = entities.resolve_from_index(index.expect("an entity's index"));
         match agents.get_mut(entity) {
             Ok((mut brain, farm)) => brain.tick_scheduled(&mut Farmer { farm, now }).1,

@@ -33,12 +33,7 @@ pub struct ChargerByHand {
 
 impl ChargerByHand {
     pub const fn new() -> Self {
-        Self {
-            since: 0,
-            phase: Phase::Idle,
-            failures: 0,
-            resting: false,
-        }
+        Self { since: 0, phase: Phase::Idle, failures: 0, resting: false }
     }
 
     pub fn tick(&mut self, charger: &mut WiredCharger) -> Status {

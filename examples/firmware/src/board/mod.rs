@@ -37,9 +37,7 @@ impl Timer {
     pub fn start() -> Self {
         start_counter();
         enable_alarm();
-        Self {
-            period_start: counter(),
-        }
+        Self { period_start: counter() }
     }
 
     /// Waits for the end of the period, unless that has passed, and reads the counter.

@@ -2,13 +2,7 @@
 #![no_std]
 #![no_implicit_prelude]
 #![forbid(unsafe_code)]
-#![deny(
-    warnings,
-    missing_docs,
-    clippy::pedantic,
-    clippy::nursery,
-    rust_2018_idioms
-)]
+#![deny(warnings, missing_docs, clippy::pedantic, clippy::nursery, rust_2018_idioms)]
 #![deny(
     unreachable_pub,
     unnameable_types,
@@ -120,12 +114,7 @@ bt!(
 );
 
 /// The user's own items have the names that generated code is likely to want.
-#[allow(
-    dead_code,
-    non_camel_case_types,
-    non_upper_case_globals,
-    non_snake_case
-)]
+#[allow(dead_code, non_camel_case_types, non_upper_case_globals, non_snake_case)]
 pub mod crowded {
     use crate::Robot;
 

@@ -20,10 +20,7 @@ impl Clock for Beacon {
     }
 }
 
-const DARK: Beacon = Beacon {
-    clock: CounterClock::new(),
-    flashes: 0,
-};
+const DARK: Beacon = Beacon { clock: CounterClock::new(), flashes: 0 };
 
 bt!(
     type Flasher: Tree<Beacon> = cooldown<100ms, act(|beacon| beacon.flashes += 1)>;

@@ -37,9 +37,7 @@ async fn report(tree: &mut Report, station: &mut Station<'_>) -> Status {
     let sleep = |time| Timer::after(embassy_time::Duration::try_from(time).unwrap());
     Runner::new(tree, station, Duration::from_millis(1), sleep)
         .events(|station, cx| {
-            BATTERY
-                .poll_receive(cx)
-                .map(|millivolts| station.millivolts = millivolts)
+            BATTERY.poll_receive(cx).map(|millivolts| station.millivolts = millivolts)
         })
         .run()
         .await
@@ -75,11 +73,7 @@ async fn passes(
     (status, millis, sent): (Status, u64, u32),
 ) -> bool {
     let radio = &Mutex::new(Radio::new(send_millis));
-    let station = &mut Station {
-        radio,
-        pause: &Cell::default(),
-        millivolts: 3700,
-    };
+    let station = &mut Station { radio, pause: &Cell::default(), millivolts: 3700 };
     let start = Instant::now();
     let (result, _) = join(report(&mut Report::new(), station), meanwhile).await;
     // Each timer rings at the next millisecond, and a retry begins a step later.
@@ -90,11 +84,7 @@ async fn passes(
 
 async fn dropping_the_runner_frees_the_radio() -> bool {
     let radio = &Mutex::new(Radio::new(&[100]));
-    let station = &mut Station {
-        radio,
-        pause: &Cell::default(),
-        millivolts: 3700,
-    };
+    let station = &mut Station { radio, pause: &Cell::default(), millivolts: 3700 };
     let (tree, was_busy) = (&mut Report::new(), &Cell::new(false));
     let give_up = async {
         Timer::after_millis(50).await;
@@ -120,26 +110,11 @@ async fn main(spawner: Spawner) {
         BATTERY.send(3200).await;
     };
     let results = [
-        (
-            c"a retry",
-            passes(&[300, 50], async {}, (Status::Success, 2400, 1)).await,
-        ),
-        (
-            c"two timeouts",
-            passes(&[300, 300], async {}, (Status::Failure, 400, 0)).await,
-        ),
-        (
-            c"no reply",
-            passes(&[50], async {}, (Status::Failure, 1050, 1)).await,
-        ),
-        (
-            c"a flat battery",
-            passes(&[100], battery_runs_down, (Status::Failure, 70, 0)).await,
-        ),
-        (
-            c"a dropped runner",
-            dropping_the_runner_frees_the_radio().await,
-        ),
+        (c"a retry", passes(&[300, 50], async {}, (Status::Success, 2400, 1)).await),
+        (c"two timeouts", passes(&[300, 300], async {}, (Status::Failure, 400, 0)).await),
+        (c"no reply", passes(&[50], async {}, (Status::Failure, 1050, 1)).await),
+        (c"a flat battery", passes(&[100], battery_runs_down, (Status::Failure, 70, 0)).await),
+        (c"a dropped runner", dropping_the_runner_frees_the_radio().await),
         (c"late interrupts", late_interrupts_lose_no_time()),
     ];
     for (case, passed) in results {

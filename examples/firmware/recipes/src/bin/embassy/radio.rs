@@ -12,10 +12,7 @@ pub struct Unplanned;
 
 impl Radio {
     pub fn new(send_millis: &'static [u64]) -> Self {
-        Self {
-            send_millis: send_millis.iter(),
-            sent: 0,
-        }
+        Self { send_millis: send_millis.iter(), sent: 0 }
     }
 
     pub async fn send(&mut self, _message: u16) -> Result<(), Unplanned> {
