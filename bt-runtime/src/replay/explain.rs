@@ -51,7 +51,7 @@ impl Explained {
         for event in events(trace) {
             match event {
                 Event::Recall { node, status, origin } => {
-                    recalled.push(Reply { answer: Fact { node, status, ..origin }, origin })
+                    recalled.push(Reply { answer: Fact { node, status, ..origin }, origin });
                 }
                 Event::Halt { node, during } => {
                     let account = &mut this.accounts[node as usize];
