@@ -77,7 +77,7 @@ impl Machine<'_> {
         })
     }
 
-    /// Tasks outside all scopes are the most of most trees, and share all but the call.
+    /// Tasks outside all scopes are common, and their arms share all but the call.
     fn halt_tasks(&self, region: RegionId, places: &[PlaceId]) -> TokenStream {
         let site = Site { is_bound: true, ..Site::new(self, region) };
         let arms = places.iter().map(|&place| {
@@ -130,9 +130,7 @@ impl Machine<'_> {
 
     /// Whether halting may do more than forget a place.
     pub(super) fn has_hooks(&self, id: RegionId) -> Option<TokenStream> {
-        let is_users = |data: &Content| {
-            data.field().is_some_and(|field| self.layout.fields[field].value_type.is_users())
-        };
+        let is_users = |&data: &Content| self.layout.is_users(data);
         let is_hook = |op: &Op<'_>| !matches!(op, Op::Leave(_) | Op::HaltInside(_));
         let has_own =
             |place: &Place<'_>| place.data.iter().any(is_users) || place.halt.iter().any(is_hook);

@@ -151,15 +151,13 @@ impl Site<'_> {
             let own = machine.new_members(id, values);
             self.with_region(place.region, |state| machine.enter(state, id, &own))
         };
-        // A value may borrow from the state around its place.
         if place.scope.is_none() && place.region == self.base {
             return enter(&values);
         }
+        // A value may borrow from the state around its place, so the values come first.
         let enter = enter(&names.iter().map(ToTokens::to_token_stream).collect::<Vec<_>>());
         let statements = quote!(#(let #names = #values;)* #enter);
-        let is_small = |data: &Content| {
-            data.field().is_some_and(|field| !machine.layout.fields[field].value_type.is_users())
-        };
+        let is_small = |&data: &Content| data.field().is_some() && !machine.layout.is_users(data);
         if place.data.iter().all(is_small) {
             return statements;
         }

@@ -118,6 +118,11 @@ impl<'t> Layout<'t> {
         &all[if place.is_scope { self.placements[place.node].places.start } else { own }..=own]
     }
 
+    /// Whether the content is a field that holds a value of the user's.
+    pub fn is_users(&self, content: Content) -> bool {
+        content.field().is_some_and(|field| self.fields[field].value_type.is_users())
+    }
+
     /// The place, and then the scopes around it.
     pub fn path(&self, place: PlaceId) -> impl Iterator<Item = PlaceId> {
         iter::successors(Some(place), |&place| self.places[place].scope)

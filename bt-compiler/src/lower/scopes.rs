@@ -140,8 +140,9 @@ impl<'t> Builder<'t> {
         self.lane(place, id + 1, |this| {
             let own = Flow::to(flow.success, flow.failure, flow.running);
             let region = this.region;
-            let end =
-                |this: &mut Self, _| this.op(Op::Do(Expr::call("clear", [Expr::Lane(region)])));
+            let end = |this: &mut Self, _| {
+                this.op(Op::Do(Expr::call("Idle::reset", [Expr::Lane(region)])));
+            };
             this.decorate(id, own, end);
         });
     }

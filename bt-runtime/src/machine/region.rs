@@ -113,11 +113,6 @@ pub fn leave<R: Region, W: Watch>(region: &mut R, _watch: W) {
     }
 }
 
-#[inline(always)]
-pub fn clear<R: Region>(region: &mut R) {
-    region.reset();
-}
-
 /// Ends a tick in which the region's top node has finished.
 #[inline(always)]
 pub fn finish<R: Region>(region: &mut R, status: Status) -> Status {

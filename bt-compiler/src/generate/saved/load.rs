@@ -51,8 +51,7 @@ impl Machine<'_> {
     /// Enters the place unless it runs, with the `value` of its first field if that is given.
     fn open(&self, id: PlaceId, value: Option<TokenStream>) -> TokenStream {
         let place = &self.layout.places[id];
-        let first = place.data.first().and_then(|data| data.field());
-        if value.is_none() && first.is_some_and(|it| self.layout.fields[it].value_type.is_users()) {
+        if value.is_none() && place.data.first().is_some_and(|&it| self.layout.is_users(it)) {
             return TokenStream::new();
         }
         let scope = place.scope.map(open_method).into_iter();
