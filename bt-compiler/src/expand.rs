@@ -1,12 +1,12 @@
 //! Runs the stages in order.
 
+use bt_kinds::Operand;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::check::{Header, check, warn};
 use crate::diagnostics::Diagnostics;
 use crate::generate;
-use crate::kind::Operand;
 use crate::splice::Siblings;
 use crate::syntax::{self, Input};
 use crate::tree::Tree;

@@ -17,7 +17,6 @@ mod expand;
 pub mod files;
 mod generate;
 pub mod ir;
-pub mod kind;
 pub mod lower;
 mod passes;
 #[cfg(feature = "registry")]

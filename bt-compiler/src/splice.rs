@@ -5,10 +5,10 @@
 
 use std::collections::HashMap;
 
+use bt_kinds::Operand;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
-use crate::kind::Operand;
 use crate::syntax::Named;
 use crate::tree::{Argument, Arm, Node, NodeId, Owner, Source, Tree, Use, Value};
 

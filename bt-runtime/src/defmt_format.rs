@@ -23,12 +23,6 @@ impl Format for ResumableClock {
     }
 }
 
-impl Format for Kind {
-    fn format(&self, f: Formatter<'_>) {
-        write!(f, "{=str:a}", self.keyword());
-    }
-}
-
 impl Format for Node<'_> {
     fn format(&self, f: Formatter<'_>) {
         if let Some(label) = self.label() {

@@ -218,7 +218,7 @@ fn the_runs_reach_the_nodes_and_cover_every_kind() {
     }
     // Only a runner can tick one, so `tests/sleeping` has those.
     kinds.insert(format!("{:?}", Kind::Future));
-    for kind in bt_compiler::kind::Kind::ALL {
+    for kind in bt_kinds::Kind::ALL {
         assert!(kinds.contains(&format!("{kind:?}")), "no tree has a `{kind}`");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use bt_compiler::kind::{Children, Kind};
+use bt_kinds::{Children, Kind};
 use fastrand::Rng;
 
 pub const TREES: usize = 12;
@@ -57,7 +57,7 @@ impl Writer {
     }
 
     fn operand(&mut self, kind: Kind) -> String {
-        match kind.word() {
+        match kind.keyword() {
             "parallel" => self.pick(&["", "1, ", "2, "]),
             "if_else" | "memory_if_else" => self.pick(&["cond<is, #>, "]),
             "custom" => self.pick(&["Pipeline, ", "control<Juggler, juggler, 4>, "]),

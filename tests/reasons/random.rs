@@ -81,7 +81,7 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     });
     // Only a runner can tick a `future`, which `cases` does.
     ticked.insert("future".into());
-    for kind in bt_compiler::kind::Kind::ALL {
+    for kind in bt_kinds::Kind::ALL {
         assert!(ticked.contains(&kind.to_string()), "no `{kind}` was ticked");
     }
     // All 17 composites that can pass over a child, and 9 decorators.

@@ -1,11 +1,11 @@
 //! The nodes that take arguments in angle brackets, and how many of which they take.
 
+use bt_kinds::{self as kind, Children, Kind, Operand};
 use proc_macro2::Ident;
 use quote::ToTokens;
 
 use super::unfinished::{begins_an_arm, one_node};
 use super::{Checked, Checker, Child};
-use crate::kind::{self, Children, Kind, Operand};
 use crate::syntax::{Argument, Body, Keyword, Lookup, Term, restore_turbofish};
 use crate::tree::{Arm, Operands, Role, Unit, Value};
 

@@ -1,11 +1,11 @@
 //! The nodes that hold Rust: `cond`, `act`, `task` and `subtree`, and the type of `custom`.
 
+use bt_kinds::{Kind, Operand};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use super::arguments::Access;
 use super::{Checked, Checker};
-use crate::kind::{Kind, Operand};
 use crate::syntax::{
     self, Body, Keyword, Passed, Term, expression_text, restore_turbofish, split_arguments,
     split_function, split_type,

@@ -11,18 +11,16 @@ mod warnings;
 
 pub use warnings::warn;
 
+use bt_kinds::limits::{MAX_CONCURRENT_LEVELS, MAX_NESTED_LEVELS, MAX_NODES};
+use bt_kinds::{Kind, Nesting};
 use proc_macro2::{Ident, Span};
 use syn::ext::IdentExt;
 
 use crate::diagnostics::Diagnostics;
-use crate::kind::{Kind, Nesting};
 use crate::syntax::{
     Argument, Body, Keyword, Lookup, Parameter, Term, expression_text, first_span,
 };
-use crate::tree::{
-    Arm, MAX_CONCURRENT_LEVELS, MAX_NESTED_LEVELS, MAX_NODES, Node, NodeId, Operands, Role, Source,
-    Tree, Value, Variable, VariableId,
-};
+use crate::tree::{Arm, Node, NodeId, Operands, Role, Source, Tree, Value, Variable, VariableId};
 
 /// What stands before a named tree.
 #[derive(Clone, Copy, Default)]

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use bt_kinds::{Kind, Operand, Start};
+
 use crate::diagnostics::Diagnostics;
-use crate::kind::{Kind, Operand, Start};
 use crate::tree::{Node, NodeId, Tree};
 
 /// What the warning needs to know of the named trees of one call, to see through them as subtrees.

@@ -3,11 +3,11 @@
 //! That is every such node while it is being typed, and an editor can complete only the code
 //! that reaches the expansion. So these keep the node's value, type or patterns.
 
+use bt_kinds::{self as kind, Children, Kind, Operand};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::{Checked, Checker, Child, surely_a_node};
-use crate::kind::{self, Children, Kind, Operand};
 use crate::syntax::{Argument, Body, Keyword, Lookup, Term};
 use crate::tree::{Arm, Operands, Role, Source, Unit};
 

@@ -1,12 +1,12 @@
 //! Declaring variables, finding them by name, and the rules on how they are used.
 
+use bt_kinds::{Filling, Kind, Operand};
 use proc_macro2::Ident;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
 use super::{Checked, Checker};
 use crate::diagnostics::Diagnostics;
-use crate::kind::{Filling, Kind, Operand};
 use crate::syntax::{Argument, Declaration, Keyword, Parameter};
 use crate::tree::{
     self, NodeId, Operands, Owner, Role, Source, Tree, Use, Value, Variable, VariableId,

@@ -1,12 +1,13 @@
 //! Trees that are legal but hardly what was meant.
 
+use bt_kinds::Finished;
+use bt_kinds::{Results, Start};
 use proc_macro2::Ident;
 
 use super::restarts::KnownTrees;
 use super::variables::{warn_of_unfilled, warn_of_unused};
 use crate::diagnostics::Diagnostics;
-use crate::kind::{Results, Start};
-use crate::tree::{Finished, Node, Tree, Value};
+use crate::tree::{Node, Tree, Value};
 
 /// The answers that a node can give.
 #[derive(Clone, Copy, Default)]

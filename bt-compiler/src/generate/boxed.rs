@@ -3,6 +3,7 @@
 //! Labels, names and lines go into a static table, as for `bt!`, so that the trees from one call
 //! share a shape and hold none of their own.
 
+use bt_kinds::{Children, Filling, Operand};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
@@ -13,7 +14,6 @@ use super::checked::{checked_subtree, checked_value};
 use super::forms::expression;
 use super::rust::{fixed_value, located_at};
 use super::shape::{allow_large_table, table};
-use crate::kind::{Children, Filling, Operand};
 use crate::syntax::{Inline, Keyword};
 use crate::tree::{Borrow, Need, NodeId, Role, Tree, Unit, Value};
 
@@ -50,7 +50,7 @@ fn call(tree: &Tree, id: NodeId) -> TokenStream {
         node.value().is_some_and(|value| value.is_task_with() || value.role == Role::Subtree);
     let suffix = if has_arguments { "_with" } else { "" };
     let (facts, builder) =
-        (node.kind.facts(), format_ident!("{}{suffix}", node.kind.word(), span = span));
+        (node.kind.facts(), format_ident!("{}{suffix}", node.kind.keyword(), span = span));
     let operand = match node.value().map(|own| value(tree, id, own)) {
         Some(operand) if facts.operand.is_optional() => Some(quote!(__bt::Some(#operand))),
         None if facts.operand.is_optional() => Some(quote!(__bt::None)),

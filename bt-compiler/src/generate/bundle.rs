@@ -4,6 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use bt_kinds::{Filling, Operand};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
@@ -12,7 +13,6 @@ use super::checked::{checked_read, checked_subtree, checked_value};
 use super::env::borrow;
 use super::number;
 use super::rust::{fixed_in_machine, located_at};
-use crate::kind::{Filling, Operand};
 use crate::tree::{Borrow, Need, Node, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 const TUPLE_SIZE: usize = 32;

@@ -4,12 +4,12 @@
 //! the user's names there, so that an editor finds their declarations. It is written where
 //! `__context` is in scope, and its expression is a pair: the closure, and the `Type` of its result.
 
+use bt_kinds::Filling;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::env::borrow;
 use super::rust::{any_fixed_value, case_index, located_at, start_of};
-use crate::kind::Filling;
 use crate::syntax::{is_written_closure, path_start};
 use crate::tree::{
     Argument, Borrow, NodeId, Role, Source, Tree, Use, Value, VariableId, VariableType,

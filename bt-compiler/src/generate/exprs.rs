@@ -18,7 +18,7 @@ impl Site<'_> {
         match expr {
             Expr::Number(value) => number(*value).into_token_stream(),
             Expr::Bool(flag) => quote!(#flag),
-            Expr::Status(status) => quote!(#status),
+            Expr::Status(result) => super::status(*result),
             Expr::Running => quote!(__bt::Running),
             Expr::Local(name) => format_ident!("__{name}").into_token_stream(),
             Expr::Flag(flag) | Expr::WasProtected(flag) => element(&quote!(__flags), *flag),

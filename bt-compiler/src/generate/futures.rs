@@ -1,10 +1,10 @@
 //! The methods that give the runner the makers of a tree's futures, those of its subtrees included.
 
+use bt_kinds::Operand;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Machine, number};
-use crate::kind::Operand;
 
 /// The most that `bt-runtime/src/machine/pinning.rs` takes.
 const LEAVES_PER_FRAME: usize = 6;

@@ -5,12 +5,12 @@
 
 use std::collections::HashMap;
 
+use bt_kinds::Operand;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::GenericParam;
 
 use super::rust::{fixed_value, located_at};
-use crate::kind::Operand;
 use crate::syntax::{Named, mentions};
 use crate::tree::{Node, NodeId, Role, Source, Tree, Unit, VariableType};
 

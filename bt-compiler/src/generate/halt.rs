@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use bt_kinds::Operand;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::site::Site;
 use super::{Machine, number};
 use crate::ir::{Content, Op, Place, PlaceId, RegionId};
-use crate::kind::Operand;
 
 /// Past this many, even arms without hooks count.
 const MOST_ARMS_INLINED: usize = 8;

@@ -89,7 +89,10 @@ impl<'a> Writer<'a> {
     pub fn jump(&mut self, target: Target) -> TokenStream {
         let block = match target {
             Target::Block(block) => block,
-            Target::Finish(status) => return quote!(return __bt::finish(__state, #status);),
+            Target::Finish(result) => {
+                let status = super::status(result);
+                return quote!(return __bt::finish(__state, #status););
+            }
             Target::Pause => return quote!(return __bt::Running;),
         };
         if self.code.blocks[block].is_inlined {
@@ -128,7 +131,7 @@ impl<'a> Writer<'a> {
         };
         let name = node.name();
         let names = [node.label.as_deref(), name.rsplit("::").next()];
-        let word = names.into_iter().flatten().find(is_word).unwrap_or(node.kind.word());
+        let word = names.into_iter().flatten().find(is_word).unwrap_or(node.kind.keyword());
         Lifetime::new(&format!("'{word}_{block}"), Span::call_site())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bt_kinds::Operand;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -15,7 +16,6 @@ use super::members::clean_up_name;
 use super::number;
 use super::rust::{case_index, fixed_in_machine, located_at};
 use super::values::{function_name, has_function};
-use crate::kind::Operand;
 use crate::tree::{Borrow, Need, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 pub struct Leaves<'t> {

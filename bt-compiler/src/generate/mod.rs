@@ -42,11 +42,12 @@ mod variants;
 pub use boxed::boxed;
 pub use forms::{inline, named};
 
+use bt_kinds::Finished;
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 
 use crate::ir::Layout;
-use crate::tree::{Finished, Tree};
+use crate::tree::Tree;
 use leaves::Leaves;
 use signature::Signature;
 
@@ -74,11 +75,9 @@ fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
 }
 
-impl ToTokens for Finished {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self {
-            Self::Success => quote!(__bt::Success),
-            Self::Failure => quote!(__bt::Failure),
-        });
+fn status(result: Finished) -> TokenStream {
+    match result {
+        Finished::Success => quote!(__bt::Success),
+        Finished::Failure => quote!(__bt::Failure),
     }
 }

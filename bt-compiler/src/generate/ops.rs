@@ -29,7 +29,7 @@ impl Site<'_> {
                 quote!(__bt::Watch::reach(__watch, #row);)
             }
             Op::Report(node, status) => {
-                let status = status.map_or(quote!(__bt::Running), ToTokens::into_token_stream);
+                let status = status.map_or(quote!(__bt::Running), super::status);
                 let row = number(*node);
                 quote!(__bt::Watch::result(__watch, #row, #status);)
             }

@@ -6,12 +6,12 @@
 
 use std::collections::BTreeMap;
 
+use bt_kinds::Finished;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Machine, number};
 use crate::ir::{Content, FieldType, Mark, PlaceId, RegionId};
-use crate::tree::Finished;
 
 impl Machine<'_> {
     pub(super) fn region_type(&self, id: RegionId) -> TokenStream {

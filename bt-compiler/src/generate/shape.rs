@@ -1,11 +1,11 @@
 //! The tree as static data, for inspection.
 
+use bt_kinds::Operand;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
 use super::calls::is_constant;
 use super::number;
-use crate::kind::Operand;
 use crate::syntax::expression_text;
 use crate::tree::{Arm, Node, NodeId, Tree};
 

@@ -1,11 +1,11 @@
 //! The traits of the tree's struct.
 
+use bt_kinds::Protection;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Machine;
 use super::shape::{allow_large_table, table};
-use crate::kind::Protection;
 use crate::tree::Owner;
 
 impl Machine<'_> {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use bt_kinds::Finished;
+
 use super::{Content, FieldId, Halting, Layout, PlaceId, Places, RegionId};
-use crate::tree::{Finished, NodeId, Value};
+use crate::tree::{NodeId, Value};
 
 #[derive(Default)]
 pub struct Code<'t> {

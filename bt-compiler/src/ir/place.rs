@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use bt_kinds::Finished;
+
 use super::{Check, Content, Op, PlaceId, RegionId};
-use crate::tree::{Finished, NodeId};
+use crate::tree::NodeId;
 
 pub struct Place<'t> {
     pub node: NodeId,

@@ -2,12 +2,14 @@
 
 use std::mem;
 
+use bt_kinds::Finished;
+
 use super::survey::{Branch, survey};
 use crate::ir::{
     Block, Code, Exit, Expr, Halting, Layout, Op, PlaceId, Placement, Places, RegionId, Staged,
     Target, Way,
 };
-use crate::tree::{Finished, NodeId, Tree};
+use crate::tree::{NodeId, Tree};
 
 /// How a node is joined to the code around it.
 #[derive(Clone, Copy)]

@@ -1,8 +1,10 @@
 //! `sequence` and `selector`, in which the next child follows one that answers `goes_on`.
 
+use bt_kinds::Finished;
+
 use super::builder::{Builder, Flow};
 use crate::ir::{Check, Exit, Expr, FieldType, Halting, Mark, Places, Width};
-use crate::tree::{Finished, NodeId};
+use crate::tree::NodeId;
 
 impl Builder<'_> {
     pub(super) fn reactive_chain(&mut self, id: NodeId, goes_on: Finished, flow: Flow) {

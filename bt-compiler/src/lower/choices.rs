@@ -1,8 +1,10 @@
 //! The nodes that pick one child and give its result.
 
+use bt_kinds::Finished;
+
 use super::builder::{Builder, Flow};
 use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, Target, Width};
-use crate::tree::{Finished, NodeId};
+use crate::tree::NodeId;
 
 /// Where a choice leads.
 pub struct Choice {

@@ -1,8 +1,10 @@
 //! The decorators that need no clock. The child of a node is the node after it.
 
+use bt_kinds::Finished;
+
 use super::builder::{Builder, Flow};
 use crate::ir::{Check, Exit, Expr, FieldType, Mark, Op, Width};
-use crate::tree::{Finished, NodeId, Value};
+use crate::tree::{NodeId, Value};
 
 impl Builder<'_> {
     pub(super) fn map(&mut self, id: NodeId, success: Finished, failure: Finished, flow: Flow) {

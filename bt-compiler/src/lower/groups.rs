@@ -1,8 +1,9 @@
 //! `parallel`, `race` and `custom`, each of whose children is a lane.
 
+use bt_kinds::Finished::{self, Failure, Success};
+
 use super::builder::{Builder, Flow};
 use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, PlaceId, RegionId, Target};
-use crate::tree::Finished::{self, Failure, Success};
 use crate::tree::NodeId;
 
 impl<'t> Builder<'t> {

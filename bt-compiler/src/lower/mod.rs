@@ -17,10 +17,10 @@ mod timers;
 
 use std::mem;
 
+use bt_kinds::{Behavior, Chooser, Filling, Resumes};
+
 use crate::ir::{Layout, Placement};
-use crate::kind::Kind;
 use crate::passes;
-use crate::tree::Finished::{Failure, Success};
 use crate::tree::{NodeId, Tree};
 use builder::{Builder, Flow};
 
@@ -45,49 +45,50 @@ impl Builder<'_> {
     }
 
     fn by_kind(&mut self, id: NodeId, flow: Flow) {
-        match self.tree[id].kind {
-            Kind::Cond => self.cond(id, flow),
-            Kind::Act => self.act(id, flow),
-            Kind::Task | Kind::Future => self.task(id, flow),
-            Kind::Subtree if self.tree[id].is_spliced() => self.node(id + 1, flow),
-            Kind::Subtree => self.subtree(id, flow),
-            Kind::Success => self.answer(id, Success, flow),
-            Kind::Failure => self.answer(id, Failure, flow),
-            Kind::Running => self.running(id, flow),
-            Kind::Wait => self.wait(id, flow),
-            Kind::Sequence => self.reactive_chain(id, Success, flow),
-            Kind::Selector => self.reactive_chain(id, Failure, flow),
-            Kind::MemorySequence => self.memory_chain(id, Success, flow),
-            Kind::MemorySelector => self.memory_chain(id, Failure, flow),
-            Kind::Parallel => self.parallel(id, flow),
-            Kind::Race => self.race(id, flow),
-            Kind::IfElse => self.choose_each_tick(id, Self::ask_condition, flow),
-            Kind::Switch => self.choose_each_tick(id, Self::match_cases, flow),
-            Kind::Utility => self.choose_each_tick(id, Self::compare_scores, flow),
-            Kind::Random => self.choose_when_idle(id, Self::draw_child, flow),
-            Kind::Custom => self.custom(id, flow),
-            Kind::Invert => self.map(id, Failure, Success, flow),
-            Kind::ForceSuccess => self.map(id, Success, Success, flow),
-            Kind::ForceFailure => self.map(id, Failure, Failure, flow),
-            Kind::Repeat => self.rounds(id, Success, flow),
-            Kind::Retry => self.rounds(id, Failure, flow),
-            Kind::Timeout => self.timeout(id, flow),
-            Kind::Cooldown => self.cooldown(id, flow),
-            Kind::Once => self.once(id, flow),
-            Kind::With => self.with(id, flow),
-            Kind::WithSome => self.with_some(id, flow),
-            Kind::ForEach => self.for_each(id, flow),
-            Kind::Finally => self.finally(id, flow),
-            Kind::Uninterruptible => self.uninterruptible(id, flow),
-            Kind::Interruptible => self.interruptible(id, flow),
-            Kind::ResumeSequence => self.resume_sequence(id, flow),
-            Kind::MemoryIfElse => self.choose_when_idle(id, Self::ask_condition, flow),
-            Kind::MemorySwitch => self.choose_when_idle(id, Self::match_cases, flow),
-            Kind::MemoryUtility => self.choose_when_idle(id, Self::compare_scores, flow),
-            Kind::RandomSelector => self.random_order(id, Failure, flow),
-            Kind::RandomSequence => self.random_order(id, Success, flow),
-            Kind::Limit => self.limit(id, flow),
-            Kind::Fresh => self.fresh(id, flow),
+        match self.tree[id].kind.behavior() {
+            Behavior::Cond => self.cond(id, flow),
+            Behavior::Act => self.act(id, flow),
+            Behavior::Task | Behavior::Future => self.task(id, flow),
+            Behavior::Subtree if self.tree[id].is_spliced() => self.node(id + 1, flow),
+            Behavior::Subtree => self.subtree(id, flow),
+            Behavior::Answer(result) => self.answer(id, result, flow),
+            Behavior::Running => self.running(id, flow),
+            Behavior::Wait => self.wait(id, flow),
+            Behavior::Chain { goes_on, resumes } => match resumes {
+                Resumes::AtFirst => self.reactive_chain(id, goes_on, flow),
+                Resumes::AtRunning => self.memory_chain(id, goes_on, flow),
+                Resumes::AtPosition => self.resume_sequence(id, flow),
+            },
+            Behavior::RandomOrder { goes_on } => self.random_order(id, goes_on, flow),
+            Behavior::Choice { by, stays } => {
+                let choose = match by {
+                    Chooser::Condition => Self::ask_condition,
+                    Chooser::Case => Self::match_cases,
+                    Chooser::Score => Self::compare_scores,
+                    Chooser::Weight => Self::draw_child,
+                };
+                if stays {
+                    self.choose_when_idle(id, choose, flow);
+                } else {
+                    self.choose_each_tick(id, choose, flow);
+                }
+            }
+            Behavior::Parallel => self.parallel(id, flow),
+            Behavior::Race => self.race(id, flow),
+            Behavior::Custom => self.custom(id, flow),
+            Behavior::Map { success, failure } => self.map(id, success, failure, flow),
+            Behavior::Rounds { again } => self.rounds(id, again, flow),
+            Behavior::Timeout => self.timeout(id, flow),
+            Behavior::Cooldown => self.cooldown(id, flow),
+            Behavior::Once => self.once(id, flow),
+            Behavior::Limit => self.limit(id, flow),
+            Behavior::Variable(Filling::Value) => self.with(id, flow),
+            Behavior::Variable(Filling::Optional) => self.with_some(id, flow),
+            Behavior::Variable(Filling::Items) => self.for_each(id, flow),
+            Behavior::Finally => self.finally(id, flow),
+            Behavior::Fresh => self.fresh(id, flow),
+            Behavior::Uninterruptible => self.uninterruptible(id, flow),
+            Behavior::Interruptible => self.interruptible(id, flow),
         }
     }
 }

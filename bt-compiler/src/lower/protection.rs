@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::{iter, mem};
 
+use bt_kinds::Finished;
+use bt_kinds::{Nesting, Protection};
+
 use super::builder::{Builder, Flow};
 use super::survey::{is_called, needs_lane};
 use crate::ir::{Expr, FieldType, Mark, Op, Places, Protected};
-use crate::kind::{Nesting, Protection};
-use crate::tree::{Finished, NodeId};
+use crate::tree::NodeId;
 
 /// How a protected node gets past its guards, to the child that runs.
 #[derive(Clone, Copy)]

@@ -1,9 +1,11 @@
 //! The nodes that keep something for one run of their child: a variable, a clean-up, a memory.
 
+use bt_kinds::Finished;
+
 use super::builder::{Builder, Flow};
 use super::survey::needs_lane;
 use crate::ir::{Check, Content, Exit, Expr, FieldId, FieldType, Mark, Op, PlaceId, Target};
-use crate::tree::{Borrow, Finished, NodeId};
+use crate::tree::{Borrow, NodeId};
 
 impl<'t> Builder<'t> {
     pub(super) fn with(&mut self, id: NodeId, flow: Flow) {

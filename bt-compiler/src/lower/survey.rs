@@ -1,7 +1,8 @@
 //! What must be known of a branch before the code around it is written.
 
+use bt_kinds::{Behavior, Kind, Nesting, Operand, Protection, Start};
+
 use crate::ir::Halting;
-use crate::kind::{Kind, Nesting, Operand, Protection, Start};
 use crate::tree::{NodeId, Tree};
 
 #[derive(Clone, Copy, Default)]
@@ -35,50 +36,33 @@ pub fn survey(tree: &Tree) -> Vec<Branch> {
 
 /// Of the node alone.
 fn halting(tree: &Tree, id: NodeId) -> Halting {
-    match tree[id].kind {
-        Kind::Subtree if tree[id].is_spliced() => Halting::Nothing,
-        Kind::Task
-        | Kind::Future
-        | Kind::Subtree
-        | Kind::Custom
-        | Kind::With
-        | Kind::WithSome
-        | Kind::ForEach
-        | Kind::Finally
-        | Kind::Fresh => Halting::Hooks,
-        Kind::Act
-        | Kind::Running
-        | Kind::Wait
-        | Kind::Repeat
-        | Kind::Retry
-        | Kind::Uninterruptible => Halting::Report,
-        Kind::Cond
-        | Kind::Success
-        | Kind::Failure
-        | Kind::Sequence
-        | Kind::Selector
-        | Kind::MemorySequence
-        | Kind::MemorySelector
-        | Kind::ResumeSequence
-        | Kind::RandomSelector
-        | Kind::RandomSequence
-        | Kind::Parallel
-        | Kind::Race
-        | Kind::IfElse
-        | Kind::Switch
-        | Kind::Utility
-        | Kind::Random
-        | Kind::MemoryIfElse
-        | Kind::MemorySwitch
-        | Kind::MemoryUtility
-        | Kind::Invert
-        | Kind::ForceSuccess
-        | Kind::ForceFailure
-        | Kind::Timeout
-        | Kind::Cooldown
-        | Kind::Once
-        | Kind::Limit
-        | Kind::Interruptible => Halting::Nothing,
+    match tree[id].kind.behavior() {
+        Behavior::Subtree if tree[id].is_spliced() => Halting::Nothing,
+        Behavior::Task
+        | Behavior::Future
+        | Behavior::Subtree
+        | Behavior::Custom
+        | Behavior::Variable(_)
+        | Behavior::Finally
+        | Behavior::Fresh => Halting::Hooks,
+        Behavior::Act
+        | Behavior::Running
+        | Behavior::Wait
+        | Behavior::Rounds { .. }
+        | Behavior::Uninterruptible => Halting::Report,
+        Behavior::Cond
+        | Behavior::Answer(_)
+        | Behavior::Chain { .. }
+        | Behavior::RandomOrder { .. }
+        | Behavior::Choice { .. }
+        | Behavior::Parallel
+        | Behavior::Race
+        | Behavior::Map { .. }
+        | Behavior::Timeout
+        | Behavior::Cooldown
+        | Behavior::Once
+        | Behavior::Limit
+        | Behavior::Interruptible => Halting::Nothing,
     }
 }
 

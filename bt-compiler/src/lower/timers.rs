@@ -1,8 +1,10 @@
 //! `wait`, `timeout` and `cooldown`.
 
+use bt_kinds::Finished;
+
 use super::builder::{Builder, Flow};
 use crate::ir::{Check, Exit, Expr, FieldId, FieldType, Mark, Op, PlaceId, Target};
-use crate::tree::{Finished, NodeId, Value};
+use crate::tree::{NodeId, Value};
 
 impl<'t> Builder<'t> {
     pub(super) fn wait(&mut self, id: NodeId, flow: Flow) {

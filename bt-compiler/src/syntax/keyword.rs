@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::kind::{Arm, Kind, Operand};
+use bt_kinds::{Arm, Kind, Operand};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Keyword {
@@ -86,7 +86,7 @@ impl Keyword {
 
     pub fn word(self) -> &'static str {
         match self {
-            Self::Node(kind) => kind.word(),
+            Self::Node(kind) => kind.keyword(),
             Self::Arm(_) | Self::From | Self::Between => {
                 self.example().split(['<', '(']).next().unwrap_or_default()
             }

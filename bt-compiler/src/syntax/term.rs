@@ -1,13 +1,13 @@
 //! `label: name<arguments>`: the one shape that nodes, arms and `from` all have.
 
+use bt_kinds::Arm;
+use bt_kinds::limits::MAX_LEVELS;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use super::cursor::Cursor;
 use super::keyword::{Keyword, Lookup};
 use crate::diagnostics::Diagnostics;
-use crate::kind::Arm;
-use crate::tree::MAX_LEVELS;
 
 pub struct Term {
     pub label: Option<Ident>,

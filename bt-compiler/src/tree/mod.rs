@@ -6,22 +6,16 @@ mod variable;
 use std::iter;
 use std::ops::{Index, Range};
 
+use bt_kinds::{self as kind, Children, Kind, Operand};
 use proc_macro2::{Span, TokenStream};
 
 pub use value::{Argument, Role, Source, Unit, Value};
 pub use variable::{Borrow, Owner, Use, Variable, VariableId, VariableType};
 
-use crate::kind::{self, Children, Kind, Operand};
 use crate::syntax::type_text;
 
 /// A node's number in pre-order.
 pub type NodeId = usize;
-
-pub const MAX_NODES: usize = 4096;
-pub const MAX_LEVELS: usize = 128;
-pub const MAX_CONCURRENT_LEVELS: usize = 24;
-/// Of all nodes that are not `Nesting::Flat`.
-pub const MAX_NESTED_LEVELS: usize = 32;
 
 #[derive(Clone)]
 pub struct Tree {
@@ -189,12 +183,6 @@ impl Node {
             }
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Finished {
-    Success,
-    Failure,
 }
 
 /// What a parent chooses the node by.

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use bt_kinds::Filling;
 use proc_macro2::extra::DelimSpan;
 use proc_macro2::{Span, TokenStream};
 
 use super::Use;
-use crate::kind::Filling;
 
 #[derive(Clone)]
 pub struct Value {

@@ -5,81 +5,8 @@ pub(crate) mod table;
 
 use core::{fmt, iter};
 
+pub use bt_kinds::Kind;
 pub use path::Path;
-
-macro_rules! kinds {
-    ($($variant:ident => $keyword:literal,)*) => {
-        /// Which node of the language a [`Node`] is. It displays as the node's keyword.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Kind {
-            $(#[doc = concat!("`", $keyword, "`")] $variant,)*
-        }
-
-        impl Kind {
-            #[cfg(feature = "files")]
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            pub(crate) const fn keyword(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $keyword,)*
-                }
-            }
-        }
-    };
-}
-
-// New kinds go last: users can see a variant's number.
-kinds! {
-    Cond => "cond",
-    Act => "act",
-    Task => "task",
-    Subtree => "subtree",
-    Success => "success",
-    Failure => "failure",
-    Running => "running",
-    Wait => "wait",
-    Sequence => "sequence",
-    Selector => "selector",
-    MemorySequence => "memory_sequence",
-    MemorySelector => "memory_selector",
-    Parallel => "parallel",
-    Race => "race",
-    IfElse => "if_else",
-    Switch => "switch",
-    Utility => "utility",
-    Random => "random",
-    Custom => "custom",
-    Invert => "invert",
-    ForceSuccess => "force_success",
-    ForceFailure => "force_failure",
-    Repeat => "repeat",
-    Retry => "retry",
-    Timeout => "timeout",
-    Cooldown => "cooldown",
-    Once => "once",
-    With => "with",
-    WithSome => "with_some",
-    ForEach => "for_each",
-    Finally => "finally",
-    Uninterruptible => "uninterruptible",
-    Interruptible => "interruptible",
-    ResumeSequence => "resume_sequence",
-    MemoryIfElse => "memory_if_else",
-    MemorySwitch => "memory_switch",
-    MemoryUtility => "memory_utility",
-    RandomSelector => "random_selector",
-    RandomSequence => "random_sequence",
-    Limit => "limit",
-    Fresh => "fresh",
-    Future => "future",
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.keyword())
-    }
-}
 
 /// A tree's nodes by their number in pre-order, those of its subtrees included.
 pub trait Shape: Sync {

@@ -2,12 +2,12 @@
 
 use std::hash::Hasher;
 
+use bt_kinds::{Kind, Operand};
 use fnv::FnvHasher;
 use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::generate::{Machine, number};
-use crate::kind::{Kind, Operand};
 use crate::tree::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
 
 impl Tree {
@@ -20,7 +20,7 @@ impl Tree {
             let children = node.children.len().to_string();
             write(
                 &mut shape,
-                [node.kind.word().to_owned(), children].into_iter().chain(identity(self, node)),
+                [node.kind.keyword().to_owned(), children].into_iter().chain(identity(self, node)),
             );
             let mut own = FnvHasher::default();
             write(&mut own, wording(self, node));
@@ -81,7 +81,7 @@ fn work(tree: &Tree, node: &Node) -> Vec<String> {
         Owner::Node(_) => format!("&{}", used.name),
         Owner::Parameter { .. } => by_number(used),
     };
-    let mut all = vec![node.kind.word().to_owned()];
+    let mut all = vec![node.kind.keyword().to_owned()];
     all.extend(work_words(tree, node, &by_name));
     all.extend(node.operands.variable.map(|variable| tree.variables[variable].name.to_string()));
     if let Some(value) = node.value() {
@@ -123,7 +123,7 @@ fn work_words(tree: &Tree, node: &Node, variable: &dyn Fn(&Use) -> String) -> Ve
 
 /// All that is written in the node, its children aside.
 fn wording(tree: &Tree, node: &Node) -> Vec<String> {
-    let mut all = vec![node.kind.word().to_owned(), node.label.clone().unwrap_or_default()];
+    let mut all = vec![node.kind.keyword().to_owned(), node.label.clone().unwrap_or_default()];
     all.extend(node.operands.rust_type.iter().flat_map(words));
     all.extend(node.value().into_iter().flat_map(|value| value_words(value, &by_number)));
     all.extend(variable_words(tree, node));

@@ -113,6 +113,7 @@ impl Machine<'_> {
         let results = self.lanes_with_results(id).flat_map(|(index, lane)| {
             self.layout.places_of(lane).filter_map(move |(result, place)| {
                 let Mark::Result(status) = place.mark else { return None };
+                let status = crate::generate::status(status);
                 let (index, member) = (number(index), self.member(Content::Lane(lane)));
                 let (open, held) = (open_method(id), self.holding(id, Content::Lanes(id)));
                 let result = self.state_at(&self.region_name(lane), result, &[]);

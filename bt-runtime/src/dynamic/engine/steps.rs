@@ -74,7 +74,8 @@ impl<C: ?Sized, H: Host<C>> Tick<'_, C, H> {
             | Kind::MemorySelector
             | Kind::Invert
             | Kind::ForceSuccess
-            | Kind::ForceFailure => return Failure,
+            | Kind::ForceFailure
+            | _ => return Failure,
         };
         if status != Running {
             self.end(state, id, ctx);

@@ -4,9 +4,9 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use bt_compiler::files::TokenStream;
-use bt_compiler::kind::{Filling, Operand as Written};
 use bt_compiler::syntax::name_text;
 use bt_compiler::tree::{Borrow, Node, NodeId, Source, Tree, VariableType};
+use bt_kinds::{Filling, Operand as Written};
 
 use super::nodes::Position;
 use super::{Linker, Scope, Variable};

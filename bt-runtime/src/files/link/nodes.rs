@@ -7,8 +7,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use bt_compiler::files::NamedTree;
-use bt_compiler::kind::{Nesting, Operand as Written};
 use bt_compiler::tree::{Need, NodeId};
+use bt_kinds::{Nesting, Operand as Written};
 
 use super::values::all;
 use super::{Linker, Row, RowHashes, Scope, Sums, Variable};
@@ -66,8 +66,7 @@ impl<'f, R: Registry> Linker<'f, R> {
             }
             return;
         }
-        let known = Kind::ALL.iter().find(|kind| kind.keyword() == written.kind.word());
-        let kind = known.copied().unwrap_or(Kind::Failure);
+        let kind = written.kind;
         let is_constant = self.is_constant(tree, id);
         self.rows.push(Row {
             hashes: RowHashes::Own(core::array::from_fn(|byte| scope.hashes[id * 8 + byte])),

@@ -5,9 +5,9 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use bt_compiler::files::{self, Literal, TokenStream};
-use bt_compiler::kind::Filling;
 use bt_compiler::syntax::name_text;
 use bt_compiler::tree::{self, Argument, Source, Unit, Value};
+use bt_kinds::Filling;
 
 use super::names::advice;
 use super::{Linker, Scope};

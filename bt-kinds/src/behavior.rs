@@ -1,0 +1,95 @@
+//! What a node does. Nodes that differ only in a detail, such as `sequence` and `selector`, share
+//! a variant.
+
+/// Code that treats nodes differently matches on this, without a wildcard arm, so that rustc names
+/// each place that a new variant concerns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Behavior {
+    Cond,
+    Act,
+    Task,
+    Future,
+    Subtree,
+    /// `success` and `failure`.
+    Answer(Finished),
+    Running,
+    Wait,
+    /// Ticks the next child after one that gives `goes_on`.
+    Chain {
+        goes_on: Finished,
+        resumes: Resumes,
+    },
+    /// A chain that draws each next child.
+    RandomOrder {
+        goes_on: Finished,
+    },
+    /// Gives the result of one child. It chooses at each tick, unless it `stays` with a running one.
+    Choice {
+        by: Chooser,
+        stays: bool,
+    },
+    Parallel,
+    Race,
+    Custom,
+    /// What it gives for each result of its child.
+    Map {
+        success: Finished,
+        failure: Finished,
+    },
+    /// Begins another round after one that gives `again`.
+    Rounds {
+        again: Finished,
+    },
+    Timeout,
+    Cooldown,
+    Once,
+    Limit,
+    /// Declares a variable.
+    Variable(Filling),
+    Finally,
+    Fresh,
+    Uninterruptible,
+    Interruptible,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finished {
+    Success,
+    Failure,
+}
+
+/// Which child a tick of a chain begins with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resumes {
+    AtFirst,
+    AtRunning,
+    /// The one that it had reached, even after a halt or a Failure.
+    AtPosition,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Chooser {
+    /// Its first child, which is a `cond`.
+    Condition,
+    Case,
+    Score,
+    Weight,
+}
+
+/// What a variable is filled from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Filling {
+    /// Any value, or else the type's default.
+    Value,
+    /// A function that returns an `Option`.
+    Optional,
+    /// A function of an index that returns an `Option`.
+    Items,
+}
+
+impl Behavior {
+    /// Whether its children can run at the same time.
+    pub const fn is_concurrent(self) -> bool {
+        matches!(self, Self::Parallel | Self::Race | Self::Custom)
+    }
+}
