@@ -54,6 +54,8 @@ pub mod crowd;
 mod defmt_format;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
+#[cfg(feature = "alloc")]
+mod engine;
 #[cfg(feature = "files")]
 pub mod files;
 pub mod inspect;

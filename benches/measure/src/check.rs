@@ -24,7 +24,7 @@ fn ceiling(metric: &str, recorded: f64, same_compiler: bool) -> f64 {
 
 /// Every figure that has a limit, as workload, contender, metric and value.
 fn guarded(figures: &Figures) -> impl Iterator<Item = (&str, &str, &str, f64)> {
-    let ours = (figures.rows.iter()).filter(|row| row.is_generated() || row.contender == "bt_dyn");
+    let ours = (figures.rows.iter()).filter(|row| row.is_generated() || ["bt_dyn", "loaded"].contains(&&*row.contender));
     ours.flat_map(|row| {
         METRICS.into_iter().filter_map(move |metric| {
             Some((&*row.workload, &*row.contender, metric, row.value(metric)?))

@@ -29,7 +29,7 @@ fn command() -> Command {
             Command::new("counts")
                 .about("Prints instructions a tick, and state and code bytes")
                 .arg(workloads.clone())
-                .arg(arg!(--dynamic "Adds bt_dyn!, but for soldier, courier and resume_1000")),
+                .arg(arg!(--dynamic "Adds the interpreted forms, but for resume_1000")),
 Command::new("times").about("Prints nanoseconds a tick, without bt_dyn! and the peers").arg(workloads),
             Command::new("asm")
                 .about("Prints the assembly of every function that a contender's tick runs")

@@ -49,8 +49,31 @@ bt!(
         subtree(GoTo, &stop),
         finally<uninterruptible<task(HandOver, &stop, &mut load)>, act(close_hatch)>,
     >;
+);
 
-    type Named: Tree<Field> = selector<
+named_and_interpreted! {
+    Field {
+        cond(is_drained);
+        cond(is_blocked);
+        cond(has_parcels);
+        cond(is_low_on_stock);
+        from(free_dock) -> Option<Place>;
+        for_each(nth_stop) -> Option<Place>;
+        from(nearest_shelf) -> Place;
+        from(nearest_bay) -> Place;
+        act(claim, &Place);
+        act(release, &Place);
+        act(report, &u32);
+        act(close_hatch);
+        task(Plan, &Place, &mut Path);
+        task(Follow, &Path);
+        task(HandOver, &Place, &mut u32);
+        task(Charge);
+        task(Brake);
+        task(Rest);
+        task(Lift);
+    }
+    selector<
         sequence<
             cond(is_drained),
             with_some<
@@ -117,90 +140,7 @@ bt!(
                 task(Rest),
             >,
         >,
-    >;
-);
-
-#[cfg(feature = "full")]
-fn dynamic() -> impl Tree<Field> {
-    bt_runtime::bt_dyn!(
-        selector<
-            sequence<
-                cond(is_drained),
-                with_some<
-                    dock: Place,
-                    from(free_dock),
-                    memory_sequence<
-                        act(claim, &dock),
-                        finally<
-                            memory_sequence<
-                                with<
-                                    path: Path,
-                                    memory_sequence<
-                                        task(Plan, &dock, &mut path),
-                                        task(Follow, &path),
-                                    >,
-                                >,
-                                task(Charge),
-                            >,
-                            act(release, &dock),
-                        >,
-                    >,
-                >,
-            >,
-            sequence<cond(is_blocked), memory_sequence<task(Brake), wait<200ms>>>,
-            sequence<
-                cond(has_parcels),
-                with<
-                    load: u32,
-                    memory_sequence<
-                        for_each<
-                            stop: Place,
-                            from(nth_stop),
-                            memory_sequence<
-                                with<
-                                    path: Path,
-                                    memory_sequence<
-                                        task(Plan, &stop, &mut path),
-                                        task(Follow, &path),
-                                    >,
-                                >,
-                                finally<
-                                    uninterruptible<task(HandOver, &stop, &mut load)>,
-                                    act(close_hatch),
-                                >,
-                            >,
-                        >,
-                        act(report, &load),
-                    >,
-                >,
-            >,
-            sequence<
-                cond(is_low_on_stock),
-                with<
-                    shelf: Place,
-                    from(nearest_shelf),
-                    memory_sequence<
-                        with<
-                            path: Path,
-                            memory_sequence<task(Plan, &shelf, &mut path), task(Follow, &path)>,
-                        >,
-                        uninterruptible<task(Lift)>,
-                    >,
-                >,
-            >,
-            with<
-                bay: Place,
-                from(nearest_bay),
-                memory_sequence<
-                    with<
-                        path: Path,
-                        memory_sequence<task(Plan, &bay, &mut path), task(Follow, &path)>,
-                    >,
-                    task(Rest),
-                >,
-            >,
-        >
-    )
+    >
 }
 
 pub type Place = u32;
@@ -365,12 +305,12 @@ fn covers_every_task(counters: &[u32]) {
 
 /// The contenders of this workload.
 pub fn contenders() -> Vec<Contender> {
-    vec![
+    let mut all = vec![
         Contender::fed("courier", "named", &WALK, || Ours(Named::new())),
         Contender::fed("courier", "subtrees", &WALK, || Ours(Split::new())),
         Contender::fed("courier", HAND_WRITTEN, &WALK, hand::courier::Courier::default)
             .checked_by(covers_every_task),
-        #[cfg(feature = "full")]
-        Contender::fed("courier", "bt_dyn", &WALK, || Ours(dynamic())),
-    ]
+    ];
+    all.extend(interpreted("courier", &WALK));
+    all
 }

@@ -6,8 +6,16 @@ use crate::hand;
 use crate::world::{Inputs, Sensors, WALK};
 use bt_runtime::prelude::*;
 
-bt!(
-    type Named: Tree<Field> = selector<
+named_and_interpreted! {
+    Field {
+        cond(is_clear);
+        task(Survey<1>);
+        task(Survey<2>);
+        task(Survey<3>);
+        task(Survey<4>);
+        task(Idle);
+    }
+    selector<
         parallel<
             sequence<cond(is_clear), task(Survey<1>)>,
             task(Survey<2>),
@@ -15,8 +23,8 @@ bt!(
             task(Survey<4>),
         >,
         task(Idle),
-    >;
-);
+    >
+}
 
 /// The guard in the first lane.
 #[inline]
@@ -98,11 +106,13 @@ static HALTED: Inputs = Inputs::new(|| walk_where(|step| step % 2 == 0));
 pub fn contenders() -> Vec<Contender> {
     let workloads =
         [("lanes_running", &RUNNING), ("lanes_tried", &TRIED), ("lanes_halted", &HALTED)];
-    let pair = |(workload, inputs)| {
-        [
+    let forms = |(workload, inputs)| {
+        let mut all = vec![
             Contender::fed(workload, "named", inputs, || Ours(Named::new())),
             Contender::fed(workload, HAND_WRITTEN, inputs, hand::lanes::Lanes::default),
-        ]
+        ];
+        all.extend(interpreted(workload, inputs));
+        all
     };
-    workloads.into_iter().flat_map(pair).collect()
+    workloads.into_iter().flat_map(forms).collect()
 }

@@ -5,6 +5,9 @@
     reason = "baselines get their best, and nothing here is an API"
 )]
 
+#[macro_use]
+mod interpreted;
+
 pub mod boxed;
 pub mod builder;
 pub mod catalogue;

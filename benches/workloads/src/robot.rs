@@ -8,10 +8,10 @@ use crate::world::{Inputs, Sensors};
 use bt_runtime::Clock;
 use bt_runtime::prelude::*;
 
-/// Defines the tree as `$name`, with the subtrees that are given, or else with their nodes in place.
+/// `$make!($before <the tree> $after)`, with the two branches that are given.
 macro_rules! robot {
-    ($name:ident [$($recharge:tt)*] [$($fight:tt)*]) => {
-        bt!(type $name: Tree<Body> = selector<
+    ($make:ident [$($before:tt)*] [$($after:tt)*] [$($recharge:tt)*] [$($fight:tt)*]) => {
+        $make! { $($before)* selector<
             sequence<cond(is_in_danger), task(Brake)>,
             sequence<cond(is_drained), $($recharge)*>,
             sequence<
@@ -37,15 +37,43 @@ macro_rules! robot {
                 case<Order::Rest, failure>,
             >,
             act(idle),
-        >;);
+        > $($after)* }
     };
 }
 
-/// Defines both forms of the tree.
+/// Defines every form of the tree.
 macro_rules! robots {
     ([$($recharge:tt)*] [$($fight:tt)*]) => {
-        robot!(Named [$($recharge)*] [$($fight)*]);
-        robot!(Split [subtree(Recharge)] [subtree(Fight)]);
+        robot!(named_and_interpreted [Body {
+            cond(is_in_danger);
+            cond(is_drained);
+            cond(sees_enemy);
+            cond(is_in_range);
+            from(courage) -> f32;
+            from(fear) -> f32;
+            from(order) -> Order;
+            case(Order::Patrol) -> Order;
+            case(Order::Carry) -> Order;
+            case(Order::Search) -> Order;
+            case(Order::Rest) -> Order;
+            act(fire);
+            act(call_help);
+            act(put_down);
+            act(idle);
+            task(Dock, fn Dock::new);
+            task(Chase, fn Chase::new);
+            task(Flee, fn Flee::new);
+            task(Walk, fn Walk::new);
+            task(Carry, fn Carry::new);
+            task(Brake);
+            task(Charge);
+            task(Aim);
+            task(Track);
+            task(Grip);
+            task(Beacon);
+            task(Scan);
+        }] [] [$($recharge)*] [$($fight)*]);
+        robot!(bt [type Split: Tree<Body> =] [;] [subtree(Recharge)] [subtree(Fight)]);
         bt!(type Recharge: Tree<Body> = $($recharge)*; type Fight: Tree<Body> = $($fight)*;);
     };
 }
@@ -329,10 +357,12 @@ fn covers_every_leaf(counters: &[u32]) {
 
 /// The contenders of this workload.
 pub fn contenders() -> Vec<Contender> {
-    vec![
+    let mut all = vec![
         Contender::fed("robot", "named", &WALK, || Ours(Named::new())),
         Contender::fed("robot", "subtrees", &WALK, || Ours(Split::new())),
         Contender::fed("robot", HAND_WRITTEN, &WALK, hand::robot::Robot::default)
             .checked_by(covers_every_leaf),
-    ]
+    ];
+    all.extend(interpreted("robot", &WALK));
+    all
 }

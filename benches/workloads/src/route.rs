@@ -3,7 +3,7 @@
 
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
 use crate::hand;
-use crate::world::{World, step};
+use crate::world::{WALK, World, step};
 use bt_runtime::prelude::*;
 
 bt!(
@@ -23,11 +23,13 @@ bt!(
     >;
 );
 
-#[cfg(feature = "dynamic")]
-fn dynamic() -> impl Tree<World> {
-    bt_runtime::bt_dyn!(
-        with<load: u32, for_each<stop: u8, from(nth_stop), subtree(Visit, &stop, &mut load)>>
-    )
+// `Visit` stays compiled, so this shows what a guest with arguments costs.
+interpreted! {
+    World {
+        for_each(nth_stop) -> Option<u8>;
+        subtree(Visit, &u8, &mut u32);
+    }
+    with<load: u32, for_each<stop: u8, from(nth_stop), subtree(Visit, &stop, &mut load)>>
 }
 
 /// The list is the sensors, so that the optimizer cannot know its items.
@@ -53,11 +55,11 @@ pub fn collect(world: &mut World, stop: &u8, load: &mut u32) -> Status {
 
 /// The contenders of this workload.
 pub fn contenders() -> Vec<Contender> {
-    vec![
+    let mut all = vec![
         Contender::new("route", "named", || Ours(Named::new())),
         Contender::new("route", "subtrees", || Ours(Split::new())),
         Contender::new("route", HAND_WRITTEN, hand::route::Route::default),
-        #[cfg(feature = "dynamic")]
-        Contender::new("route", "bt_dyn", || Ours(dynamic())),
-    ]
+    ];
+    all.extend(interpreted("route", &WALK));
+    all
 }

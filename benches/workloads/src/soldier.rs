@@ -20,7 +20,7 @@ macro_rules! soldier {
         }
     };
     ($make:ident [$($before:tt)*] [$($after:tt)*] [$($retreat:tt)*] [$($fight:tt)*]) => {
-        bt_runtime::$make! { $($before)* selector<
+        $make! { $($before)* selector<
             sequence<cond(is_hurt), $($retreat)*>,
             sequence<cond(sees_enemy), $($fight)*>,
             sequence<cond(is_bleeding), cooldown<2s, memory_sequence<task(Bandage), wait<200ms>>>>,
@@ -42,7 +42,38 @@ macro_rules! soldier {
     };
 }
 
-soldier!(bt [type Named: Tree<Field> =] [;]);
+soldier!(named_and_interpreted [
+    Field {
+        cond(is_hurt);
+        cond(sees_enemy);
+        cond(is_bleeding);
+        cond(has_order);
+        cond(hears_noise);
+        from(order) -> Order;
+        case(Order::Advance) -> Order;
+        case(Order::Breach) -> Order;
+        case(Order::Hold) -> Order;
+        from(range) -> f32;
+        from(rage) -> f32;
+        from(crowding) -> f32;
+        act(shout);
+        act(report);
+        task(Flee);
+        task(Hide);
+        task(Aim);
+        task(Fire);
+        task(Charge);
+        task(Throw);
+        task(Bandage);
+        task(March);
+        task(Scan);
+        task(Breach);
+        task(Hold);
+        task(Approach);
+        task(Search);
+        task(Walk);
+    }
+] []);
 soldier!(bt [type Split: Tree<Field> =] [;] [subtree(Retreat)] [subtree(Fight)]);
 soldier!(bt [
     type Retreat: Tree<Field> =
@@ -59,11 +90,6 @@ soldier!(bt [
 
 fn inline() -> impl Tree<Field> {
     soldier!(bt [] [])
-}
-
-#[cfg(feature = "full")]
-fn dynamic() -> impl Tree<Field> {
-    soldier!(bt_dyn [] [])
 }
 
 pub type Flee = Travel<0>;
@@ -154,14 +180,14 @@ fn covers_every_task(counters: &[u32]) {
 
 /// The contenders of this workload.
 pub fn contenders() -> Vec<Contender> {
-    vec![
+    let mut all = vec![
         Contender::fed("soldier", "named", &WALK, || Ours(Named::new())),
         Contender::fed("soldier", "inline", &WALK, || Ours(inline())),
         Contender::fed("soldier", "spliced", &WALK, || Ours(Spliced::new())),
         Contender::fed("soldier", "subtrees", &WALK, || Ours(Split::new())),
         Contender::fed("soldier", HAND_WRITTEN, &WALK, hand::soldier::Soldier::default)
             .checked_by(covers_every_task),
-        #[cfg(feature = "full")]
-        Contender::fed("soldier", "bt_dyn", &WALK, || Ours(dynamic())),
-    ]
+    ];
+    all.extend(interpreted("soldier", &WALK));
+    all
 }

@@ -9,8 +9,18 @@ use crate::world::WALK;
 use bt_runtime::TaskWith;
 use bt_runtime::prelude::*;
 
-bt!(
-    type Named: Tree<Field> = selector<
+named_and_interpreted! {
+    Field {
+        cond(is_calm);
+        act(flag, &mut Chart);
+        act(report, &Chart);
+        from(pick_spot, &Chart) -> u8;
+        task(Sweep, &mut Chart);
+        task(Drill, &u8, &mut Chart);
+        task(Recheck, &mut Chart);
+        task(Shelter);
+    }
+    selector<
         sequence<
             cond(is_calm),
             with<
@@ -25,8 +35,8 @@ bt!(
             >,
         >,
         task(Shelter),
-    >;
-);
+    >
+}
 
 /// The sensors choose its cells, so the optimizer has to keep them all.
 pub struct Chart([u32; 256]);
@@ -137,9 +147,11 @@ fn covers_every_task(counters: &[u32]) {
 
 /// The contenders of this workload.
 pub fn contenders() -> Vec<Contender> {
-    vec![
+    let mut all = vec![
         Contender::fed("survey", "named", &WALK, || Ours(Named::new())),
         Contender::fed("survey", HAND_WRITTEN, &WALK, hand::survey::Survey::default)
             .checked_by(covers_every_task),
-    ]
+    ];
+    all.extend(interpreted("survey", &WALK));
+    all
 }

@@ -1,194 +1,295 @@
-//! `bt_dyn!`: the tree as calls that box its nodes.
+//! `bt_dyn!`: a program that is laid out at compile time, and the user's code that it calls.
 //!
-//! Labels, names and lines go into a static table, as for `bt!`, so that the trees from one call
-//! share a shape and hold none of their own.
+//! The leaves and the values that nodes hold are members of one nested tuple, `__values`. Each of
+//! the interpreter's calls is a closure that matches on the node.
 
-use bt_kinds::{Children, Filling, Operand};
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::collections::HashMap;
+
+use bt_kinds::{Behavior, Operand};
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::calls::{
-    cloner, closure, is_constant, pattern, shower, subtree_arguments, tuple_of, written_type,
+    cloner, pattern, reference_types, shower, subtree_arguments, tuple_of, written_type,
 };
-use super::checked::{checked_subtree, checked_value};
+use super::checked::{checked_need, checked_subtree, checked_value};
 use super::forms::expression;
-use super::rust::{fixed_value, located_at};
+use super::number;
+use super::rust::{fixed_value, located_at, start_of};
 use super::shape::{allow_large_table, table};
-use crate::syntax::{Inline, Keyword};
-use crate::tree::{Borrow, Need, NodeId, Role, Tree, Unit, Value};
+use crate::syntax::Inline;
+use crate::tree::{Borrow, Need, NodeId, Role, Tree, Value, VariableId};
+
+/// rustc is slow with thousands of values alive at once.
+const TUPLE_SIZE: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Member {
+    /// The function for a value, by its `id`.
+    Leaf(usize),
+    /// An `Option` of the node's task, control, guest or clones.
+    Held(NodeId),
+    Variable(VariableId),
+    Need(Need),
+}
 
 pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
+    let mut paths = HashMap::new();
+    let values = nest(members(tree), &quote!(__values), &mut paths);
+    let closures = Closures { tree, paths }.all();
+    let subtrees = tree.subtrees().map(|id| checked_subtree(tree, id));
+    let value = quote! {
+        __bt::boxed::tree(__context, #values, #closures __program(__context, (#(#subtrees,)*)))
+    };
+    expression(runtime, form, &program(tree), &value)
+}
+
+/// A function that gives the program. It is generic, since the types of subtrees may be inferred.
+fn program(tree: &Tree) -> TokenStream {
     let parameter = |id: NodeId| format_ident!("__Subtree{id}");
-    let (parameters, arguments): (Vec<_>, Vec<_>) =
-        tree.subtrees().map(|id| (parameter(id), checked_subtree(tree, id))).unzip();
+    let parameters: Vec<_> = tree.subtrees().map(parameter).collect();
     let table = table(tree, |id| {
         let parameter = parameter(id);
         quote!(#parameter::Type)
     });
-    let allow = allow_large_table(tree);
-    let items = quote! {
+    let counts = (0..tree.nodes.len()).map(|id| tree.operands(id).len());
+    let counts: Vec<_> =
+        counts.flat_map(|count| u16::try_from(count).unwrap_or(u16::MAX).to_le_bytes()).collect();
+    let (counts, size) = (Literal::byte_string(&counts), number(tree.nodes.len()));
+    let (allow, bounded) = (allow_large_table(tree), quote!(__bt::Names<Type: __bt::Machine>));
+    quote! {
         #allow
-        fn __table<__C: ?__bt::Sized, #(#parameters: __bt::Names<Type: __bt::Machine>),*>(
+        fn __program<__C: ?__bt::Sized, #(#parameters: #bounded),*>(
             _: __bt::Context<__C>, _: (#(#parameters,)*),
-        ) -> &'static __bt::Table {
-            const { #table }
+        ) -> &'static __bt::boxed::StaticProgram {
+            struct __Constants<#(#parameters),*>(#(#parameters),*);
+            impl<#(#parameters: #bounded),*> __Constants<#(#parameters),*> {
+                const TABLE: &'static __bt::Table = #table;
+                const PROGRAM: &'static ([__bt::boxed::Step; #size], __bt::usize) = &__bt::boxed::program(
+                    Self::TABLE, #counts, &[#(<#parameters::Type as __bt::Machine>::CAN_PROTECT),*],
+                );
+                const ALL: &'static __bt::boxed::StaticProgram = &__bt::boxed::StaticProgram {
+                    steps: &Self::PROGRAM.0, bytes: Self::PROGRAM.1, table: Self::TABLE,
+                };
+            }
+            __Constants::<#(#parameters),*>::ALL
         }
-    };
-    let root = call(tree, 0);
-    let value = quote!(__bt::boxed::tree(__context, #root, __table(__context, (#(#arguments,)*))));
-    expression(runtime, form, &items, &value)
-}
-
-/// The expression for a node, which evaluates its leaves from left to right.
-fn call(tree: &Tree, id: NodeId) -> TokenStream {
-    let (node, span) = (&tree[id], blame(tree, id));
-    if node.operand() == Operand::Future {
-        // It has been reported.
-        return quote!(__bt::boxed::failure());
-    }
-    let has_arguments =
-        node.value().is_some_and(|value| value.is_task_with() || value.role == Role::Subtree);
-    let suffix = if has_arguments { "_with" } else { "" };
-    let (facts, builder) =
-        (node.kind.facts(), format_ident!("{}{suffix}", node.kind.keyword(), span = span));
-    let operand = match node.value().map(|own| value(tree, id, own)) {
-        Some(operand) if facts.operand.is_optional() => Some(quote!(__bt::Some(#operand))),
-        None if facts.operand.is_optional() => Some(quote!(__bt::None)),
-        None if facts.operand == Operand::Subtree => Some(checked_subtree(tree, id)),
-        operand => operand,
-    };
-    let children: Vec<_> = node.children.iter().map(|&child| arm(tree, child)).collect();
-    let children = match facts.children {
-        Children::None | Children::One => quote!(#(#children)*),
-        Children::Many | Children::Branches | Children::Arms(_) => list(&children, span),
-    };
-    let operand = operand.into_iter();
-    let branch = quote_spanned!(span=> __bt::boxed::#builder(#(#operand,)* #children));
-    match is_constant(tree, id, |subtree| tree[subtree].operands.rust_type.to_token_stream()) {
-        Some(is_constant) => quote_spanned!(span=> __bt::boxed::constant(#branch, #is_constant)),
-        None => branch,
     }
 }
 
-/// A `Vec`, made in pieces if it is long: rustc is slow with thousands of values alive at once.
-fn list(items: &[TokenStream], span: Span) -> TokenStream {
-    const PIECE: usize = 64;
-    if items.len() <= PIECE {
-        return quote_spanned!(span=> __bt::boxed::list([#(#items),*]));
-    }
-    let pieces = items.chunks(PIECE).map(|piece| list(piece, span));
-    quote_spanned!(span=> __bt::boxed::join([#(#pieces),*]))
-}
-
-/// Where rustc reports a bound of the node's builder. Nodes that need the same trait of the
-/// context share a place, so that it is reported once.
-fn blame(tree: &Tree, id: NodeId) -> Span {
-    let need = [Need::Clock, Need::Random].into_iter().find(|&need| tree[id].needs(need));
-    located_at(need.and_then(|need| tree.first_to_need(need)).unwrap_or(&tree[id]).span)
-}
-
-/// A child, with its score or weight if its parent takes one.
-fn arm(tree: &Tree, id: NodeId) -> TokenStream {
-    let child = call(tree, id);
-    let (Children::Arms(arm), Some(own)) =
-        (tree[tree[id].parent].kind.facts().children, tree[id].arm_value())
-    else {
-        return child;
-    };
-    let (builder, own) = (format_ident!("{}", Keyword::Arm(arm).word()), value(tree, id, own));
-    quote!(__bt::boxed::#builder(#own, #child))
-}
-
-/// The arguments of a builder for a value of the node.
-fn value(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
-    let span = blame(tree, id);
-    if let Some(bounds) = value.bounds() {
-        let [low, high] = bounds.each_ref().map(|bound| self::value(tree, id, bound));
-        let span = tree.first_to_need(Need::Random).map_or(span, |node| located_at(node.span));
-        return quote_spanned!(span=> __bt::boxed::between(#low, #high));
-    }
-    let function = if value.needs_closure() {
-        with_variables(tree, id, value)
-    } else {
-        without_variables(tree, id, value)
-    };
-    match (value.role, fixed_value(value)) {
-        (Role::Number(Unit::Quorum(_)), fixed) => quote!(#fixed as __bt::usize),
-        (_, Some(fixed)) => quote_spanned!(span=> __bt::boxed::fixed(#fixed)),
-        (Role::Number(_), None) => quote_spanned!(span=> __bt::boxed::from(#function)),
-        (Role::Variable(_), None) => {
-            let variable = tree[id].operands.variable.unwrap_or_default();
-            let (name, show) = (variable.to_string(), shower(tree, variable));
-            quote!(#name, #function, #show)
+/// In the order of writing, which is the order in which the leaves are evaluated.
+fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
+    let shared = |span: Span, value| quote_spanned!(span=> __bt::boxed::shared(#value));
+    let empty = |span: Span, held: &TokenStream| shared(span, quote_spanned!(span=> __bt::None::<#held>));
+    let mut all = Vec::new();
+    for (id, node) in tree.nodes.iter().enumerate() {
+        // A `future` has been reported.
+        for value in node.values().filter(|it| !matches!(it.role, Role::Subtree | Role::Future)) {
+            let leaf = checked_value(tree, id, value);
+            all.extend(leaf.map(|leaf| (Member::Leaf(value.id), shared(located_at(value.span), leaf))));
         }
-        (_, None) => function,
+        if let Some(variable) = node.operands.variable {
+            let held = written_type(tree, variable);
+            all.push((Member::Variable(variable), empty(start_of(&held), &held)));
+        } else if node.operand() == Operand::CleanUp {
+            // The types of the variables have been checked where they are declared.
+            let clones = tuple_of(&Borrow::all(node.uses()), |it, _| written_type(tree, it));
+            all.push((Member::Held(id), empty(located_at(node.span), &clones)));
+        } else if let Some(held) = &node.operands.rust_type {
+            let (span, guest) = (start_of(held), checked_subtree(tree, id));
+            all.push((Member::Held(id), match node.operand() == Operand::Subtree {
+                true => shared(span, quote_spanned!(span=> __bt::boxed::guest_of(#guest))),
+                false => empty(span, held),
+            }));
+        }
     }
+    // Last, so that the leaves have told the context by then.
+    for need in [Need::Clock, Need::Random] {
+        let leaf = checked_need(tree, need).map(|leaf| shared(Span::call_site(), leaf));
+        all.extend(leaf.map(|leaf| (Member::Need(need), leaf)));
+    }
+    all
 }
 
-/// The variables of a boxed tree, which go by their numbers, as a tuple of references.
-fn borrowed(tree: &Tree, borrows: &[Borrow]) -> TokenStream {
-    let items = borrows.iter().map(|&Borrow { variable, is_mutable }| {
-        let (name, rust_type) = (variable.to_string(), written_type(tree, variable));
-        if is_mutable {
-            quote!(&mut *__bt::boxed::Variables::get_mut::<#rust_type>(__variables, #name))
-        } else {
-            quote!(&*__bt::boxed::Variables::get::<#rust_type>(__variables, #name))
-        }
+/// A tuple of the members, or of tuples of them, at `path`.
+fn nest(
+    members: Vec<(Member, TokenStream)>,
+    path: &TokenStream,
+    paths: &mut HashMap<Member, TokenStream>,
+) -> TokenStream {
+    let size = members.len().div_ceil(TUPLE_SIZE);
+    let size = if size > 1 { size.max(TUPLE_SIZE) } else { 1 };
+    let items = members.chunks(size).enumerate().map(|(index, chunk)| {
+        let index = number(index);
+        let [(member, value)] = chunk else {
+            return nest(chunk.to_vec(), &quote!(#path.#index), paths);
+        };
+        paths.insert(*member, quote!((*#path.#index)));
+        value.clone()
     });
     quote!((#(#items,)*))
 }
 
-fn without_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
-    let leaf = checked_value(tree, id, value);
-    match value.role {
-        Role::Action => quote!(__bt::boxed::acting(#leaf)),
-        Role::Task => quote!(__bt::boxed::task_of(#leaf)),
-        Role::Control => quote!(__bt::boxed::control_of(#leaf)),
-        Role::Subtree => {
-            let (pattern, variables, arguments) =
-                (pattern(tree, value), borrowed(tree, &value.borrows()), subtree_arguments(value));
-            let subtree = &tree[id].operands.rust_type;
-            quote!(#leaf, |__tree: &mut #subtree, __ctx, __env, __variables| {
-                let #pattern = #variables;
-                __bt::boxed::SubtreeEnv::tick(__env, __tree, __ctx, #arguments)
-            })
+struct Closures<'t> {
+    tree: &'t Tree,
+    paths: HashMap<Member, TokenStream>,
+}
+
+impl Closures<'_> {
+    /// In the order of the parameters of the runtime's `tree`.
+    fn all(&self) -> TokenStream {
+        let tree = self.tree;
+        let by_node = |arm: fn(&Self, NodeId) -> Option<TokenStream>| {
+            matching((0..tree.nodes.len()).map(|id| arm(self, id)))
+        };
+        let [poll, request, tick_inside, guest, shown] =
+            [Self::poll, Self::request, Self::tick_inside, Self::guest, Self::shown].map(by_node);
+        let operands = (0..tree.nodes.len()).flat_map(|id| tree.operands(id));
+        let read = matching(operands.map(|value| {
+            let number = fixed_value(value).or_else(|| self.call(value, &quote!(__ctx)))?;
+            let Role::Number(unit) = value.role else {
+                return Some(quote!(__bt::boxed::Number::from(#number)));
+            };
+            let rust_type = unit.rust_type();
+            Some(quote!(<__bt::boxed::Number as __bt::boxed::From<#rust_type>>::from(#number)))
+        }));
+        let [now, draw] = [Need::Clock, Need::Random].map(|need| {
+            self.paths.get(&Member::Need(need)).map_or(quote!(0), |leaf| quote!(#leaf(__ctx)))
+        });
+        quote! {
+            #[inline(always)] |__values, __id, __ctx| #poll,
+            |__values, __id, __ctx| #read,
+            |__values, __id, __request, __ctx| #request,
+            |__apart, __id, __ctx| #tick_inside,
+            |__values, __id| #guest,
+            |__values, __id| #shown,
+            |__values, __ctx| #now,
+            |__values, __ctx| #draw,
         }
-        Role::Condition
-        | Role::Case
-        | Role::Number(_)
-        | Role::CleanUp
-        | Role::Variable(_)
-        | Role::Future
-        | Role::Argument => {
-            quote!(__bt::boxed::reading(#leaf))
+    }
+
+    /// An `Option` of a reference to the variable.
+    fn variable(&self, Borrow { variable, is_mutable }: Borrow) -> TokenStream {
+        let held = &self.paths[&Member::Variable(variable)];
+        if is_mutable { quote!(__bt::Option::as_mut(&mut #held)) } else { quote!(__bt::Option::as_ref(&#held)) }
+    }
+
+    /// Calls the function of a value. `first` are the arguments before its variables.
+    fn call(&self, value: &Value, first: &TokenStream) -> Option<TokenStream> {
+        let leaf = self.paths.get(&Member::Leaf(value.id))?;
+        let variables = value.borrows().into_iter().map(|each| self.variable(each));
+        let variables = value.needs_closure().then(|| quote!((#(#variables?,)*)));
+        Some(quote!(#leaf(#first, #variables)))
+    }
+
+    fn poll(&self, id: NodeId) -> Option<TokenStream> {
+        let value = self.tree[id].value()?;
+        if value.role == Role::Condition {
+            let holds = self.call(value, &quote!(&*__ctx))?;
+            return Some(quote!(if #holds { __bt::Success } else { __bt::Failure }));
         }
+        self.call(value, &quote!(__ctx)).filter(|_| value.role == Role::Action)
+    }
+
+    fn request(&self, id: NodeId) -> Option<TokenStream> {
+        let (node, held) = (&self.tree[id], self.paths.get(&Member::Held(id)));
+        if node.operand() == Operand::Subtree {
+            return Some(quote!(__bt::boxed::held::guest(__bt::Option::as_mut(&mut #held)?, __request, __ctx)));
+        }
+        let value = node.value()?;
+        let leaf = self.paths.get(&Member::Leaf(value.id))?;
+        if let Some(variable) = node.operands.variable {
+            let (held, index) = (&self.paths[&Member::Variable(variable)], value.has_index().then(|| quote!(, __index)));
+            let read = self.call(value, &quote!(&*__ctx #index))?;
+            let is_optional = node.kind.behavior() != Behavior::Variable(bt_kinds::Filling::Value);
+            let read = if is_optional { read } else { quote!(__bt::Some(#read)) };
+            return Some(quote! {{
+                let __read = if let __bt::boxed::Request::Start(__index) = __request { #read } else { __bt::None };
+                __bt::boxed::held::variable(&mut #held, __request, |_| __read)
+            }});
+        }
+        let (borrows, held) = (value.borrows(), held?);
+        let names: Vec<_> = borrows.iter().map(|it| format_ident!("__v{}", it.variable)).collect();
+        let variables = borrows.iter().map(|&each| self.variable(each));
+        let variables = quote! {
+            if let (#(__bt::Some(#names),)*) = (#(#variables,)*) { __bt::Some((#(#names,)*)) } else { __bt::None }
+        };
+        if value.role == Role::CleanUp {
+            let (cloners, types) = (borrows.iter().map(|it| cloner(self.tree, id, it.variable)), reference_types(self.tree, &borrows));
+            return Some(quote! {{
+                let (__variables, __leaf): (__bt::Option<#types>, _) = (#variables, &mut #leaf);
+                __bt::boxed::held::clean_up(
+                    &mut #held, __request,
+                    || { let (#(#names,)*) = __variables?; __bt::Some((#(#cloners(#names),)*)) },
+                    |(#(#names,)*)| __leaf(__ctx, (#(#names,)*)),
+                )
+            }});
+        }
+        let word = if value.role == Role::Task { "task" } else { "control" };
+        let (suffix, variables) = match (value.is_task_with(), value.needs_closure()) {
+            (true, _) => ("_with", variables),
+            (false, true) => ("_from", variables),
+            (false, false) => ("", TokenStream::new()),
+        };
+        let answer = format_ident!("{word}{suffix}");
+        Some(quote!(__bt::boxed::#answer((&mut #leaf, &mut #held), __request, __ctx, #variables)))
+    }
+
+    fn tick_inside(&self, id: NodeId) -> Option<TokenStream> {
+        let (node, held) = (&self.tree[id], self.paths.get(&Member::Held(id))?);
+        let own = quote!(__bt::Option::as_mut(&mut __taken.0)?);
+        let (borrows, before, tick) = if node.operand() == Operand::Subtree {
+            let borrows = node.value().map(Value::borrows).unwrap_or_default();
+            let lent = (1..).zip(&borrows).map(|(index, each)| {
+                let index = number(index);
+                if each.is_mutable { quote!(__bt::Option::as_mut(&mut __taken.#index)?) } else { quote!(__bt::Option::as_ref(&__taken.#index)?) }
+            });
+            let (names, arguments) = node.value().map_or((quote!(()), quote!(())), |value| {
+                (pattern(self.tree, value), subtree_arguments(value))
+            });
+            let tick = quote! {
+                let #names = (#(#lent,)*);
+                __bt::Some(__bt::boxed::Lanes::tick_guest(__lanes, #own, __ctx, #arguments))
+            };
+            (borrows, None, tick)
+        } else {
+            let control = node.value().filter(|value| value.role == Role::Control)?;
+            let leaf = self.paths.get(&Member::Leaf(control.id))?;
+            let before = quote! {
+                let __values = __bt::boxed::Holder::values(__apart.0);
+                let __leaf = __bt::boxed::type_of_leaf(&#leaf);
+            };
+            (Vec::new(), Some(before), quote!(__bt::Some(__bt::boxed::tick_control(__leaf, #own, __lanes, __ctx))))
+        };
+        let variables = borrows.iter().map(|each| &self.paths[&Member::Variable(each.variable)]);
+        let taken: Vec<_> = [held].into_iter().chain(variables).collect();
+        let (stand_ins, indices) = (taken.iter().map(|_| quote!(__bt::None)), (0..taken.len()).map(number));
+        Some(quote! {{
+            #before
+            __bt::boxed::apart(
+                __apart, (#(#stand_ins,)*),
+                |__values, __taken| { #(__bt::boxed::swap(&mut #taken, &mut __taken.#indices);)* },
+                |__taken, __lanes| { #tick },
+            )?
+        }})
+    }
+
+    fn guest(&self, id: NodeId) -> Option<TokenStream> {
+        let held = self.paths.get(&Member::Held(id))?;
+        (self.tree[id].operand() == Operand::Subtree)
+            .then(|| quote!(__bt::Option::as_ref(&#held)? as &dyn __bt::boxed::Guest))
+    }
+
+    fn shown(&self, id: NodeId) -> Option<TokenStream> {
+        let variable = self.tree[id].operands.variable?;
+        let (show, held) = (shower(self.tree, variable), self.variable(Borrow { variable, is_mutable: false }));
+        Some(quote!(#show(#held?)?))
     }
 }
 
-fn with_variables(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
-    let (borrows, closure) = (value.borrows(), closure(tree, id, value));
-    let variables = borrowed(tree, &borrows);
-    let calling =
-        |function: TokenStream| quote!({ let (mut __call, __type) = #closure; #function });
-    if value.is_task_with() {
-        let task = &tree[id].operands.rust_type;
-        return calling(quote!(move |__task: &mut #task, __ctx, __method| match __method {
-            __bt::boxed::TaskCall::Start(__variables) => __call(__ctx, __task, true, #variables),
-            __bt::boxed::TaskCall::Tick(__variables) => __call(__ctx, __task, false, #variables),
-            __bt::boxed::TaskCall::Schedule(__schedule) => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::schedule_of(__schedule, __type)),
-            __bt::boxed::TaskCall::Halt => __bt::task_with::<#task, _, _>(__task, __ctx, __bt::Call::halt_of(__type)),
-        }));
-    }
-    if value.role == Role::CleanUp {
-        let names: Vec<_> =
-            borrows.iter().map(|each| format_ident!("__v{}", each.variable)).collect();
-        let clean_up = calling(quote!(move |__ctx, (#(#names,)*)| __call(__ctx, (#(#names,)*))));
-        let clones = tuple_of(&borrows, |variable, _| {
-            let (clone, name) = (cloner(tree, id, variable), format_ident!("__v{variable}"));
-            quote!(#clone(#name))
-        });
-        return quote!(|_, __variables| match #variables { (#(#names,)*) => #clones }, #clean_up);
-    }
-    let index = (value.role == Role::Variable(Filling::Items)).then(|| quote!(__index,));
-    calling(quote!(move |__ctx, #index __variables| __call(__ctx, #index #variables)))
+/// A `match` on `__id` with those arms that there are. It gives an `Option`.
+fn matching(arms: impl Iterator<Item = Option<TokenStream>>) -> TokenStream {
+    let arms = arms.enumerate().filter_map(|(id, arm)| Some((number(id), arm?)));
+    let arms = arms.map(|(id, arm)| quote!(#id => __bt::Some(#arm),));
+    quote!(match __id { #(#arms)* _ => __bt::None })
 }

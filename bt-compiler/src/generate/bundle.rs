@@ -6,13 +6,13 @@ use std::collections::{HashMap, HashSet};
 
 use bt_kinds::{Filling, Operand};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 
 use super::calls::{cloner, shower, subtree_borrows, written_type};
-use super::checked::{checked_read, checked_subtree, checked_value};
+use super::checked::{checked_need, checked_read, checked_subtree, checked_value};
 use super::env::borrow;
 use super::number;
-use super::rust::{fixed_in_machine, located_at};
+use super::rust::fixed_in_machine;
 use crate::tree::{Borrow, Need, Node, NodeId, Role, Source, Tree, Unit, Value, VariableId};
 
 const TUPLE_SIZE: usize = 32;
@@ -262,16 +262,9 @@ fn closure_bound(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
 }
 
 fn need_member(tree: &Tree, need: Need) -> Option<Member> {
-    let span = located_at(tree.first_to_need(need)?.span);
-    let (bound, value) = match need {
-        Need::Clock => (
-            quote!(__bt::FnMut(&__C) -> __bt::u64),
-            quote_spanned!(span=> __context.clock().leaf()),
-        ),
-        Need::Random => (
-            quote!(__bt::FnMut(&mut __C) -> __bt::u32),
-            quote_spanned!(span=> __context.random().leaf()),
-        ),
+    let bound = match need {
+        Need::Clock => quote!(__bt::FnMut(&__C) -> __bt::u64),
+        Need::Random => quote!(__bt::FnMut(&mut __C) -> __bt::u32),
     };
-    Some(Member { key: Some(Key::Need(need)), bound, value })
+    Some(Member { key: Some(Key::Need(need)), bound, value: checked_need(tree, need)? })
 }

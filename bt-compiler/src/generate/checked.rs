@@ -8,7 +8,7 @@ use super::calls::{
     closure, pattern, reference_types, subtree_arguments, subtree_borrows, written_type,
 };
 use super::rust::{case_index, located_at};
-use crate::tree::{NodeId, Role, Tree, Value};
+use crate::tree::{Need, NodeId, Role, Tree, Value};
 
 /// A value of the node as a leaf. Literals and constants are none.
 pub fn checked_value(tree: &Tree, id: NodeId, value: &Value) -> Option<TokenStream> {
@@ -52,6 +52,15 @@ fn checked_closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
 /// The same for a function that reads a `rust_type` from the context.
 pub fn checked_read(rust_type: &TokenStream, function: &TokenStream) -> TokenStream {
     quote!(__context.from(__bt::PhantomData::<#rust_type>, #function).leaf())
+}
+
+/// The same for the context's clock or source of chance, if a node needs it.
+pub fn checked_need(tree: &Tree, need: Need) -> Option<TokenStream> {
+    let span = located_at(tree.first_to_need(need)?.span);
+    Some(match need {
+        Need::Clock => quote_spanned!(span=> __context.clock().leaf()),
+        Need::Random => quote_spanned!(span=> __context.random().leaf()),
+    })
 }
 
 /// The same for a subtree.

@@ -14,36 +14,36 @@ impl Registry {
         let polls = self.arms(&[Role::Cond, Role::Act], Line::poll);
         let reads = self
             .arms(&[Role::From, Role::ForEach, Role::Const, Role::Task, Role::Custom], Line::read);
-        let hooks = self.arms(&[Role::Task, Role::Custom, Role::Subtree], |line| {
-            line.hook(context, &self.types)
+        let requests = self.arms(&[Role::Task, Role::Custom, Role::Subtree], |line| {
+            line.request(context, &self.types)
         });
         let insides = self.arms(&[Role::Custom, Role::Subtree], Line::tick_inside);
         quote! {
             #[inline(always)]
             fn __poll<'__c>(
-                __entry: u32, __arguments: impl __bt::Fn() -> &'__c [__bt::Operand],
-                __data: &mut [__Data], __ctx: &mut #context,
+                __entry: u32, __arguments: impl __bt::Fn() -> &'__c [__bt::Argument],
+                __slots: &mut __bt::Slots<'_, Self>, __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
                 match __entry { #polls _ => __bt::None }
             }
             fn __read(
-                __entry: u32, __index: __bt::Option<usize>, __arguments: &[__bt::Operand],
-                __data: &mut [__Data], __ctx: &#context,
+                __entry: u32, __index: __bt::Option<usize>, __arguments: &[__bt::Argument],
+                __slots: &mut __bt::Slots<'_, Self>, __ctx: &#context,
             ) -> __bt::Option<__Data> {
                 match __entry { #reads _ => __bt::None }
             }
             #[inline]
-            fn __hook(
-                __entry: u32, __hook: __bt::Hook<'_>, __slot: u32, __arguments: &[__bt::Operand],
-                __data: &mut [__Data], __ctx: &mut #context,
+            fn __request(
+                __entry: u32, __request: __bt::Request<'_>, __key: u32, __arguments: &[__bt::Argument],
+                __slots: &mut __bt::Slots<'_, Self>, __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
-                match __entry { #hooks _ => {} }
+                match __entry { #requests _ => {} }
                 __bt::None
             }
             fn __tick_inside(
-                __entry: u32, __slot: u32, __arguments: &[__bt::Operand],
-                __inside: &mut impl __bt::Inside<#context, __bt::Slots<Self>>,
-                __reporter: __bt::Option<__bt::Reporter<'_>>, __ctx: &mut #context,
+                __entry: u32, __key: u32, __arguments: &[__bt::Argument],
+                __caller: &mut __bt::Caller<'_, Self>, __inside: __bt::Inside<'_, #context>,
+                __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
                 match __entry { #insides _ => __bt::None }
             }
@@ -59,31 +59,28 @@ impl Registry {
     }
 }
 
-/// The values that one call borrows: an expression for each slot, and a pattern for what is lent.
+/// The values that one call borrows: an expression for each key, and a pattern for what is lent.
 #[derive(Default)]
 struct Borrows {
-    slots: Vec<TokenStream>,
+    keys: Vec<TokenStream>,
     is_mutable: Vec<bool>,
     patterns: Vec<TokenStream>,
 }
 
 impl Borrows {
-    fn push(&mut self, slot: TokenStream, name: &Ident, number: usize, is_mutable: bool) {
+    fn push(&mut self, key: TokenStream, name: &Ident, number: usize, is_mutable: bool) {
         let (variant, lent) =
             (variant(number), if is_mutable { quote!(Mutable) } else { quote!(Shared) });
-        self.slots.push(slot);
+        self.keys.push(key);
         self.is_mutable.push(is_mutable);
         self.patterns.push(quote!(__bt::Lent::#lent(__Data::#variant(#name))));
     }
 
-    fn lend(&self, slots: &TokenStream) -> TokenStream {
+    /// `lend` gives what is lent, given the last argument.
+    fn bind(&self, lend: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
         let Self { is_mutable, patterns, .. } = self;
-        quote!(let [#(#patterns),*] = __bt::lend(__data, #slots, [#(#is_mutable),*]) else { return __bt::None };)
-    }
-
-    fn slots(&self) -> TokenStream {
-        let slots = &self.slots;
-        quote!([#(#slots),*])
+        let lent = lend(quote!([#(#is_mutable),*]));
+        quote!(let [#(#patterns),*] = #lent else { return __bt::None };)
     }
 }
 
@@ -96,12 +93,12 @@ impl Line {
     fn borrows(&self, has_own: bool) -> Borrows {
         let mut all = Borrows::default();
         if has_own {
-            all.push(quote!(__slot), &format_ident!("__own"), self.own_type, true);
+            all.push(quote!(__key), &format_ident!("__own"), self.own_type, true);
         }
         for (index, (parameter, name)) in self.parameters.iter().zip(self.names()).enumerate() {
             if let Parameter::Shared(number) | Parameter::Mutable(number) = *parameter {
                 let is_mutable = matches!(parameter, Parameter::Mutable(_));
-                all.push(quote!(__arguments.get(#index)?.slot()?), &name, number, is_mutable);
+                all.push(quote!(__arguments.get(#index)?.key()?), &name, number, is_mutable);
             }
         }
         all
@@ -115,14 +112,15 @@ impl Line {
             match *parameter {
                 Parameter::Value(number) => {
                     let variant = variant(number);
-                    quote!(let __Data::#variant(#name) = #operand.value::<Self, _>(__data, &*__ctx)? else { return __bt::None };)
+                    quote!(let __Data::#variant(#name) = #operand.get(__slots, &*__ctx)? else { return __bt::None };)
                 }
                 Parameter::Text => quote!(let #name = #operand.text()?;),
                 Parameter::Shared(_) | Parameter::Mutable(_) => quote!(),
             }
         });
         let borrows = self.borrows(has_own);
-        let lend = (!borrows.slots.is_empty()).then(|| borrows.lend(&borrows.slots()));
+        let keys = &borrows.keys;
+        let lend = (!keys.is_empty()).then(|| borrows.bind(|last| quote!(__slots.lend([#(#keys),*], #last))));
         quote!(#(#values)* #lend)
     }
 
@@ -163,27 +161,28 @@ impl Line {
         quote!(#bind let __value = #value; #item __bt::Some(__Data::#own(__value)))
     }
 
-    fn hook(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
+    fn request(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
         let (name, own) = (&self.name, variant(self.own_type));
         let borrow_own = quote! {
-            let __Data::#own(__own) = __data.get_mut(__slot as usize)? else { return __bt::None };
+            let __Data::#own(__own) = __slots.get_mut(__key)? else { return __bt::None };
         };
         if self.role == Role::Subtree {
-            return quote!(#borrow_own __bt::guest_hook(__own, __hook, __ctx););
+            return quote!(#borrow_own __bt::held::guest(__own, __request, __ctx););
         }
         let ask = |methods: &TokenStream| {
-            quote!(__bt::Hook::Schedule(__schedule) => {
+            quote!(__bt::Request::Schedule(__schedule) => {
                 #borrow_own
                 __bt::ask(__schedule, #methods::next_tick_due(__own, __ctx));
             })
         };
-        let clear = quote!(_ => *__data.get_mut(__slot as usize)? = __Data::Empty,);
         if self.role == Role::Custom {
             let methods = quote!(<#name as __bt::Control<#context>>);
             let ask = ask(&methods);
-            return quote!(match __hook {
-                __bt::Hook::Halt(_) => { #borrow_own #methods::halt(__own, __ctx); }
-                #ask #clear
+            return quote!(match __request {
+                __bt::Request::Halt(_) => { #borrow_own #methods::halt(__own, __ctx); }
+                __bt::Request::Reset => ::core::mem::drop(__slots.remove(__key)),
+                #ask
+                _ => {}
             });
         }
         let (methods, bind, arguments) = if self.maker.is_some() || self.parameters.is_empty() {
@@ -196,29 +195,35 @@ impl Line {
             (methods, self.bind(true), quote!((#(#names),*)))
         };
         let ask = ask(&methods);
-        quote!(match __hook {
-            __bt::Hook::Tick => { #bind return __bt::Some(#methods::tick(__own, __ctx, #arguments)); }
-            __bt::Hook::Start => { #bind #methods::start(__own, __ctx, #arguments); }
-            __bt::Hook::Halt(_) => {
-                if let __Data::#own(mut __own) = ::core::mem::take(__data.get_mut(__slot as usize)?) {
+        quote!(match __request {
+            __bt::Request::Tick => {
+                let __status = { #bind #methods::tick(__own, __ctx, #arguments) };
+                if __status != __bt::Status::Running { __slots.remove(__key); }
+                return __bt::Some(__status);
+            }
+            __bt::Request::Start(_) => { #bind #methods::start(__own, __ctx, #arguments); }
+            #ask
+            _ => {
+                // The tasks of a lane share a key, and after a panic each of them is halted.
+                #borrow_own
+                if let __Data::#own(mut __own) = __slots.remove(__key)? {
                     #methods::halt(&mut __own, __ctx);
                 }
             }
-            #ask #clear
         })
     }
 
     fn tick_inside(&self) -> TokenStream {
         let (borrows, tick) = if self.role == Role::Custom {
             let mut own = Borrows::default();
-            own.push(quote!(__slot), &format_ident!("__own"), self.own_type, true);
-            (own, quote!(__bt::Control::tick(__own, &mut __env.into_children(), __ctx)))
+            own.push(quote!(__key), &format_ident!("__own"), self.own_type, true);
+            (own, quote!(__bt::Control::tick(__own, &mut { __lanes }, __ctx)))
         } else {
             let names = self.names();
-            (self.borrows(true), quote!(__env.tick(__own, __ctx, (#(#names,)*))))
+            (self.borrows(true), quote!(__lanes.tick_guest(__own, __ctx, (#(#names,)*))))
         };
-        let (slots, lend) = (borrows.slots(), borrows.lend(&quote!(__slots)));
-        quote!(__bt::Slots::apart(__inside, __reporter, #slots, |__env, __data, __slots| {
+        let (keys, lend) = (&borrows.keys, borrows.bind(|last| quote!(__bt::lend(__taken, __indices, #last))));
+        quote!(__caller.apart(__inside, [#(#keys),*], |__lanes, __taken, __indices| {
             #lend
             __bt::Some(#tick)
         }))

@@ -60,7 +60,7 @@ impl Registry {
                 use __bt::Lacks as _;
 
                 #[derive(::core::default::Default)]
-                pub enum __Data { #[default] Empty, #(#variants(#types),)* }
+                pub enum __Data { #[default] Free, Reserved, #(#variants(#types),)* }
 
                 impl __bt::Registry for #name { #facts #runtime::__if_serde! { #saves } }
                 impl<#(#lifetimes),*> __bt::Serves<#context> for #name { #calls }
@@ -96,6 +96,10 @@ impl Registry {
             const __HAS_CLOCK: bool = __bt::Probe::<#context>::NOW.is_some();
             const __HAS_RANDOM: bool = __bt::Probe::<#context>::DRAW.is_some();
 
+            #[inline]
+            fn __reserved() -> __Data { __Data::Reserved }
+            #[inline]
+            fn __is_free(__slot: &__Data) -> bool { ::core::matches!(__slot, __Data::Free) }
             fn __default(__type: usize) -> __bt::Option<__Data> {
                 match __type {
                     #(#numbers => __bt::Some(__Data::#variants(__bt::Probe::<#types>::DEFAULT?())),)*
@@ -112,19 +116,19 @@ impl Registry {
             fn __clone(__value: &__Data) -> __bt::Option<__Data> {
                 match __value {
                     #(__Data::#variants(__own) => __bt::Some(__Data::#variants(__bt::Probe::<#types>::CLONE?(__own))),)*
-                    __Data::Empty => __bt::None,
+                    __Data::Free | __Data::Reserved => __bt::None,
                 }
             }
             fn __scalar(__value: &__Data) -> __bt::Option<__bt::Scalar> {
                 match __value {
                     #(__Data::#variants(__own) => __bt::Probe::<#types>::scalar(__own),)*
-                    __Data::Empty => __bt::None,
+                    __Data::Free | __Data::Reserved => __bt::None,
                 }
             }
             fn __shown(__value: &__Data) -> __bt::Option<&dyn __bt::Debug> {
                 match __value {
                     #(__Data::#variants(__own) => __bt::Shown(__own).get(),)*
-                    __Data::Empty => __bt::None,
+                    __Data::Free | __Data::Reserved => __bt::None,
                 }
             }
             fn __matches(__entry: u32, __value: &__Data) -> bool {
@@ -159,13 +163,13 @@ impl Registry {
             fn __write<__S: __bt::Serializer>(__value: &__Data, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
                 match __value {
                     #(__Data::#variants(__own) => __bt::Probe::<#types>::write(__own, __to),)*
-                    __Data::Empty => __bt::Serializer::serialize_unit(__to),
+                    __Data::Free | __Data::Reserved => __bt::Serializer::serialize_unit(__to),
                 }
             }
             fn __read_value<'__de, __D: __bt::Deserializer<'__de>>(__type: usize, __from: __D) -> __bt::Result<__Data, __D::Error> {
                 match __type {
                     #(#numbers => __bt::Probe::<#types>::read(__from).map(__Data::#variants),)*
-                    _ => __bt::Result::Ok(__Data::Empty),
+                    _ => __bt::Result::Ok(__Data::Reserved),
                 }
             }
             fn __fingerprint(__type: usize) -> __bt::Option<__bt::Fingerprint> {

@@ -88,6 +88,14 @@ impl Tree {
         }
     }
 
+    /// What an interpreter reads for the node: its count, case or duration, both ends of a
+    /// `between`, or the score or weight of each child.
+    pub fn operands(&self, id: NodeId) -> Vec<&Value> {
+        let own = self[id].value().filter(|it| matches!(it.role, Role::Number(_) | Role::Case));
+        let own = own.into_iter().flat_map(|it| it.bounds().map_or(vec![it], Vec::from_iter));
+        own.chain(self[id].children.iter().filter_map(|&child| self[child].arm_value())).collect()
+    }
+
     pub fn subtrees(&self) -> impl Iterator<Item = NodeId> {
         (0..self.nodes.len()).filter(|&id| self[id].operand() == Operand::Subtree)
     }

@@ -1,12 +1,14 @@
 //! What the builders take as arguments for the user's functions.
 
 use core::fmt;
+use core::marker::PhantomData;
 
-use super::boxed::{self, SubtreeEnv, TaskCall, Variables};
-use super::mentions::{Access, Mention};
-use super::operands::Operands;
-use super::supplier::{CloneSupplier, Supplier, for_each_tuple};
+use super::parts::Variables;
+use super::supplier::{CloneSupplier, Copied, Exclusive, Item, Shared, Supplier, for_each_tuple};
+use super::variables::{Access, Mention};
+use super::written::Written;
 use super::{Mutable, Value, Variable};
+use crate::engine::{Lanes, Request};
 use crate::machine::halt::Halt;
 use crate::machine::parameters::ArgumentsOf;
 use crate::machine::storage::Machine;
@@ -41,12 +43,12 @@ pub trait Arguments<'a, C: ?Sized>: Sealed + Sized {
     fn __into_tuple(self) -> Self::Tuple;
 
     #[doc(hidden)]
-    fn __add_to(self, operands: &mut Operands) -> Self::Supplier;
+    fn __add_to(self, written: &mut Written) -> Self::Supplier;
 
     #[doc(hidden)]
-    fn __prepare(self) -> (Self::Supplier, Operands) {
-        let mut operands = Operands::default();
-        (self.__add_to(&mut operands), operands)
+    fn __prepare(self) -> (Self::Supplier, Written) {
+        let mut written = Written::default();
+        (self.__add_to(&mut written), written)
     }
 }
 
@@ -76,7 +78,8 @@ pub trait TaskArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
         args: &mut Self::Supplier,
         task: &mut T,
         ctx: &mut C,
-        call: TaskCall<'_>,
+        request: Request<'_>,
+        variables: Variables<'_>,
     ) -> Status;
 }
 
@@ -88,17 +91,14 @@ where
         args: &mut A::Supplier,
         task: &mut T,
         ctx: &mut C,
-        call: TaskCall<'_>,
+        request: Request<'_>,
+        variables: Variables<'_>,
     ) -> Status {
-        match call {
-            TaskCall::Start(variables) => {
-                args.call(ctx, variables, |ctx, args| task.start(ctx, args));
-            }
-            TaskCall::Tick(variables) => {
-                return args.call(ctx, variables, |ctx, args| task.tick(ctx, args));
-            }
-            TaskCall::Halt => task.halt(ctx),
-            TaskCall::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
+        match request {
+            Request::Start(_) => args.call(ctx, variables, |ctx, args| task.start(ctx, args)),
+            Request::Tick => return args.call(ctx, variables, |ctx, args| task.tick(ctx, args)),
+            Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
+            Request::Halt(_) | Request::Reset | Request::ForgetPositions => task.halt(ctx),
         }
         Status::Running
     }
@@ -111,8 +111,8 @@ pub trait SubtreeArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
         args: &mut <Self::Tuple as Arguments<'a, C>>::Supplier,
         tree: &mut T,
         ctx: &mut C,
-        env: SubtreeEnv<'_, C>,
-        variables: &Variables<'_>,
+        lanes: Lanes<'_, '_, C>,
+        variables: Variables<'_>,
     ) -> Status;
 }
 
@@ -125,10 +125,10 @@ where
         args: &mut <A::Tuple as Arguments<'a, C>>::Supplier,
         tree: &mut T,
         ctx: &mut C,
-        env: SubtreeEnv<'_, C>,
-        variables: &Variables<'_>,
+        lanes: Lanes<'_, '_, C>,
+        variables: Variables<'_>,
     ) -> Status {
-        args.call(ctx, variables, |ctx, args| env.tick(tree, ctx, args))
+        args.call(ctx, variables, |ctx, args| lanes.tick_guest(tree, ctx, args))
     }
 }
 
@@ -141,15 +141,15 @@ impl<C: ?Sized, T: Clone + Send + Sync + 'static> CleanUpArguments<'_, C> for &V
 impl<C: ?Sized, T: 'static> Arguments<'_, C> for &Variable<T> {
     type Passed<'p> = &'p T;
     type Tuple = (Self,);
-    type Supplier = Variable<T>;
+    type Supplier = Shared<T>;
 
     fn __into_tuple(self) -> (Self,) {
         (self,)
     }
 
-    fn __add_to(self, operands: &mut Operands) -> Variable<T> {
-        operands.push(format_args!("&{}", self.name), [Mention::new(self, Access::Borrow)]);
-        self.clone()
+    fn __add_to(self, written: &mut Written) -> Shared<T> {
+        let mention = Mention::new(self, Access::Borrow);
+        Shared(written.push(format_args!("&{}", self.name), [mention]), PhantomData)
     }
 }
 
@@ -158,15 +158,15 @@ impl<T> Sealed for Mutable<T> {}
 impl<C: ?Sized, T: 'static> Arguments<'_, C> for Mutable<T> {
     type Passed<'p> = &'p mut T;
     type Tuple = (Self,);
-    type Supplier = Self;
+    type Supplier = Exclusive<T>;
 
     fn __into_tuple(self) -> (Self,) {
         (self,)
     }
 
-    fn __add_to(self, operands: &mut Operands) -> Self {
-        operands.push(format_args!("{self:?}"), [Mention::new(&self.0, Access::BorrowMut)]);
-        self
+    fn __add_to(self, written: &mut Written) -> Exclusive<T> {
+        let mention = Mention::new(&self.0, Access::BorrowMut);
+        Exclusive(written.push(format_args!("{self:?}"), [mention]), PhantomData)
     }
 }
 
@@ -181,26 +181,34 @@ impl<'a, C: ?Sized + 'a, V: Clone + fmt::Debug + Send + Sync + 'a> Arguments<'a,
 {
     type Passed<'p> = V;
     type Tuple = (Self,);
-    type Supplier = boxed::Value<'a, C, V>;
+    type Supplier = Copied<'a, C, V>;
 
     fn __into_tuple(self) -> (Self,) {
         (self,)
     }
 
-    fn __add_to(self, operands: &mut Operands) -> Self::Supplier {
-        self.add_to(operands)
+    fn __add_to(self, written: &mut Written) -> Self::Supplier {
+        Copied(written.push(alloc::format!("{self:?}"), self.written.mentions), self.source)
     }
 }
 
 macro_rules! tuple_arguments {
     ($($A:ident $index:tt)*) => {
         impl<$($A),*> Sealed for ($($A,)*) {}
-        impl<'a, C: ?Sized, $($A: SharedArguments<'a, C>),*> SharedArguments<'a, C> for ($($A,)*) {}
-        impl<'a, C: ?Sized, $($A: CleanUpArguments<'a, C>),*> CleanUpArguments<'a, C>
-            for ($($A,)*) {}
+        impl<'a, C: ?Sized, $($A: SharedArguments<'a, C>),*> SharedArguments<'a, C> for ($($A,)*)
+        where
+            $($A::Supplier: Item<C>,)*
+        {}
+        impl<'a, C: ?Sized, $($A: CleanUpArguments<'a, C>),*> CleanUpArguments<'a, C> for ($($A,)*)
+        where
+            $($A::Supplier: Item<C>,)*
+        {}
 
         #[allow(unused_variables, clippy::unused_unit)] // In the empty tuple.
-        impl<'a, C: ?Sized, $($A: Arguments<'a, C>),*> Arguments<'a, C> for ($($A,)*) {
+        impl<'a, C: ?Sized, $($A: Arguments<'a, C>),*> Arguments<'a, C> for ($($A,)*)
+        where
+            $($A::Supplier: Item<C>,)*
+        {
             type Passed<'p> = ($($A::Passed<'p>,)*);
             type Tuple = Self;
             type Supplier = ($($A::Supplier,)*);
@@ -209,8 +217,8 @@ macro_rules! tuple_arguments {
                 self
             }
 
-            fn __add_to(self, operands: &mut Operands) -> Self::Supplier {
-                ($(self.$index.__add_to(operands),)*)
+            fn __add_to(self, written: &mut Written) -> Self::Supplier {
+                ($(self.$index.__add_to(written),)*)
             }
         }
     };

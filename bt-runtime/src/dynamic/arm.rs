@@ -3,10 +3,8 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::boxed::{self, Branch};
-use super::error::MAX_NODES;
-use super::operands::Operands;
-use super::{BuildErrorKind, Node, Value};
+use super::{Node, Value};
+use crate::engine::Number;
 use crate::inspect::Kind;
 
 /// A child with its [`score`] or [`weight`].
@@ -38,25 +36,17 @@ pub fn weight<'a, C: ?Sized>(
     Arm { value: weight.into(), child }
 }
 
+/// The parent reads the values, so a variable that a child declares is not in scope for its own.
 #[track_caller]
-pub(super) fn with_arms<'a, C: ?Sized, V: fmt::Debug>(
+pub(super) fn with_arms<'a, C: ?Sized + 'a, V: Copy + fmt::Debug + Into<Number> + Send + Sync + 'a>(
     kind: Kind,
     arms: impl IntoIterator<Item = Arm<'a, C, V>>,
-    make_arm: impl Fn(boxed::Value<'a, C, V>, Branch<'a, C>) -> boxed::Arm<'a, C, V>,
-    make: impl FnOnce(Vec<boxed::Arm<'a, C, V>>) -> Result<Branch<'a, C>, BuildErrorKind>,
 ) -> Node<'a, C> {
-    let (mut children, mut values, mut mentions) = (Vec::new(), Vec::new(), Vec::new());
-    // That many are already too many, and an endless iterator must end.
-    for Arm { value, child } in arms.into_iter().take(MAX_NODES) {
-        let mut operands = Operands::default();
-        values.push(value.add_to(&mut operands));
-        children.push(child.with_default_arm(operands.text));
-        // The parent reads the value, so a variable that the child declares is not in scope.
-        mentions.extend(operands.mentions);
-    }
-    let node = Node::checked(kind, children, |all| {
-        let arms = values.into_iter().zip(all);
-        make(arms.map(|(value, child)| make_arm(value, child)).collect())
+    let mut operands = Vec::new();
+    let children = arms.into_iter().map(|Arm { value, child }| {
+        let (operand, text) = value.into_operand();
+        operands.push(operand);
+        child.with_default_arm(text)
     });
-    node.mentioning(mentions)
+    Node::parent(kind, children).edit(|draft| draft.operands = operands)
 }

@@ -1,11 +1,13 @@
 //! The builders of nodes that choose among their children.
 
 use alloc::string::ToString;
-use alloc::vec::Vec;
+
+use bt_kinds::limits::MAX_RANDOM_ORDER;
 
 use super::arm::{Arm, with_arms};
-use super::boxed::{self, Branch, MAX_RANDOM_ORDER, Variables};
-use super::outline::function_name;
+use super::names::function_name;
+use super::node::Unresolved;
+use super::parts::reading;
 use super::supplier::Supplier;
 use super::{BuildErrorKind, Node, SharedArguments};
 use crate::Random;
@@ -19,7 +21,7 @@ pub fn if_else<'a, C: ?Sized + 'a>(
     then: Node<'a, C>,
     otherwise: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_condition(Kind::IfElse, [condition, then, otherwise], boxed::if_else)
+    with_condition(Kind::IfElse, [condition, then, otherwise])
 }
 
 /// An [`if_else`] that asks only when it starts.
@@ -29,7 +31,7 @@ pub fn memory_if_else<'a, C: ?Sized + 'a>(
     then: Node<'a, C>,
     otherwise: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_condition(Kind::MemoryIfElse, [condition, then, otherwise], boxed::memory_if_else)
+    with_condition(Kind::MemoryIfElse, [condition, then, otherwise])
 }
 
 /// Ticks the case whose index `pick` gives at each tick, after halting any other that is running.
@@ -42,7 +44,7 @@ pub fn switch<'a, C: ?Sized + 'a, F>(
 where
     F: FnMut(&C) -> usize + Send + Sync + 'a,
 {
-    with_cases::<C, _, EVERY_TICK>(function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
+    with_cases::<C, _>(Kind::Switch, function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
 }
 
 /// A [`switch`] whose function takes [arguments](super::Arguments).
@@ -56,7 +58,7 @@ where
     A: SharedArguments<'a, C>,
     F: FnMut(&C, A::Passed<'_>) -> usize + Send + Sync + 'a,
 {
-    with_cases::<C, _, EVERY_TICK>(function_name::<F>(), pick, args, cases)
+    with_cases::<C, _>(Kind::Switch, function_name::<F>(), pick, args, cases)
 }
 
 /// A [`switch`] that picks only when it starts.
@@ -68,7 +70,7 @@ pub fn memory_switch<'a, C: ?Sized + 'a, F>(
 where
     F: FnMut(&C) -> usize + Send + Sync + 'a,
 {
-    with_cases::<C, _, WHEN_IDLE>(function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
+    with_cases::<C, _>(Kind::MemorySwitch, function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
 }
 
 /// A [`memory_switch`] whose function takes [arguments](super::Arguments).
@@ -82,14 +84,14 @@ where
     A: SharedArguments<'a, C>,
     F: FnMut(&C, A::Passed<'_>) -> usize + Send + Sync + 'a,
 {
-    with_cases::<C, _, WHEN_IDLE>(function_name::<F>(), pick, args, cases)
+    with_cases::<C, _>(Kind::MemorySwitch, function_name::<F>(), pick, args, cases)
 }
 
 /// Ticks the child with the highest [`score`](super::score) at each tick, after halting any other
 /// that is running. A tie goes to the running child, else to the leftmost. If all are NaN it fails.
 #[track_caller]
 pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32>>) -> Node<'a, C> {
-    with_arms(Kind::Utility, arms, boxed::score, |all| Ok(boxed::utility(all)))
+    with_arms(Kind::Utility, arms)
 }
 
 /// A [`utility`] that chooses only when it starts.
@@ -97,7 +99,7 @@ pub fn utility<'a, C: ?Sized + 'a>(arms: impl IntoIterator<Item = Arm<'a, C, f32
 pub fn memory_utility<'a, C: ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, f32>>,
 ) -> Node<'a, C> {
-    with_arms(Kind::MemoryUtility, arms, boxed::score, |all| Ok(boxed::memory_utility(all)))
+    with_arms(Kind::MemoryUtility, arms)
 }
 
 /// Draws a child by [`weight`](super::weight) when it starts, and stays with it. If all are 0 it
@@ -106,7 +108,7 @@ pub fn memory_utility<'a, C: ?Sized + 'a>(
 pub fn random<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    with_arms(Kind::Random, arms, boxed::weight, |all| Ok(boxed::random(all)))
+    with_arms(Kind::Random, arms).drawing()
 }
 
 /// A [`memory_selector`](super::memory_selector) that draws each next child by
@@ -115,7 +117,7 @@ pub fn random<'a, C: Random + ?Sized + 'a>(
 pub fn random_selector<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    in_random_order(Kind::RandomSelector, arms, boxed::random_selector)
+    in_random_order(Kind::RandomSelector, arms)
 }
 
 /// A [`memory_sequence`](super::memory_sequence) that draws each next child by
@@ -124,53 +126,42 @@ pub fn random_selector<'a, C: Random + ?Sized + 'a>(
 pub fn random_sequence<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    in_random_order(Kind::RandomSequence, arms, boxed::random_sequence)
+    in_random_order(Kind::RandomSequence, arms)
 }
 
 #[track_caller]
-fn with_condition<'a, C: ?Sized>(
+fn with_condition<C: ?Sized>(kind: Kind, children: [Node<'_, C>; 3]) -> Node<'_, C> {
+    Node::parent(kind, children)
+        .require(|all| all[0].shape.kind == Kind::Cond, BuildErrorKind::NotACondition)
+}
+
+#[track_caller]
+fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>>(
     kind: Kind,
-    children: [Node<'a, C>; 3],
-    make: impl FnOnce(Vec<Branch<'a, C>>) -> Branch<'a, C>,
-) -> Node<'a, C> {
-    let is_cond = children[0].is(Kind::Cond);
-    Node::checked(kind, children, |all| {
-        is_cond.then(|| make(all)).ok_or(BuildErrorKind::NotACondition)
-    })
-}
-
-// When a switch picks.
-const EVERY_TICK: bool = false;
-const WHEN_IDLE: bool = true;
-
-#[track_caller]
-fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>, const PICKS: bool>(
     name: &str,
     mut pick: impl FnMut(&C, A::Passed<'_>) -> usize + Send + Sync + 'a,
     args: A,
     cases: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    let (mut args, operands) = args.__prepare();
-    let pick = move |ctx: &C, variables: &Variables<'_>| args.call(ctx, variables, &mut pick);
-    let numbered = cases.into_iter().enumerate();
+    let (mut args, written) = args.__prepare();
+    let part = reading(move |variables, ctx| args.call(ctx, variables, &mut pick).into());
+    let (written, numbered) = (written.read_by(name), cases.into_iter().enumerate());
     let cases = numbered.map(|(index, case)| case.with_default_arm(index.to_string()));
-    let node = if PICKS == WHEN_IDLE {
-        Node::composite(Kind::MemorySwitch, cases, |all| boxed::memory_switch(pick, all))
-    } else {
-        Node::composite(Kind::Switch, cases, |all| boxed::switch(pick, all))
-    };
-    node.with_operands(operands.read_by(name))
+    Node::parent(kind, cases)
+        .with_operand((Unresolved { part, mentions: written.mentions }, written.text))
 }
 
 #[track_caller]
-fn in_random_order<'a, C: ?Sized>(
+fn in_random_order<'a, C: Random + ?Sized + 'a>(
     kind: Kind,
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
-    make: impl FnOnce(Vec<boxed::Arm<'a, C, u16>>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
-    with_arms(kind, arms, boxed::weight, |all| {
-        (all.len() <= MAX_RANDOM_ORDER)
-            .then(|| make(all))
-            .ok_or(BuildErrorKind::TooManyRandomChildren)
-    })
+    (with_arms(kind, arms).drawing())
+        .require(|all| all.len() <= MAX_RANDOM_ORDER, BuildErrorKind::TooManyRandomChildren)
+}
+
+impl<C: Random + ?Sized> Node<'_, C> {
+    fn drawing(self) -> Self {
+        self.edit(|draft| draft.sources.draw = Some(C::next_u32))
+    }
 }

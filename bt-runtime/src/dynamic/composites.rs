@@ -1,19 +1,21 @@
 //! The builders of nodes that tick several children in turn.
 
-use alloc::string::ToString;
+use alloc::boxed::Box;
 
-use super::boxed;
-use super::outline::short_name;
-use super::{BuildErrorKind, Node};
-use crate::Control;
+use super::names::short_name;
+use super::parts::{Part, Variables};
+use super::written::Written;
+use super::{BuildErrorKind, Node, Value};
+use crate::engine::{Lanes, Request, held};
 use crate::inspect::Kind;
+use crate::{Control, Status};
 
 /// Ticks its children from the first, at every tick, until one does not succeed.
 #[track_caller]
 pub fn sequence<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::Sequence, children, boxed::sequence)
+    Node::parent(Kind::Sequence, children)
 }
 
 /// Ticks its children from the first, at every tick, until one does not fail.
@@ -21,7 +23,7 @@ pub fn sequence<'a, C: ?Sized + 'a>(
 pub fn selector<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::Selector, children, boxed::selector)
+    Node::parent(Kind::Selector, children)
 }
 
 /// A [`sequence`] whose tick begins at the running child.
@@ -29,7 +31,7 @@ pub fn selector<'a, C: ?Sized + 'a>(
 pub fn memory_sequence<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::MemorySequence, children, boxed::memory_sequence)
+    Node::parent(Kind::MemorySequence, children)
 }
 
 /// A [`selector`] whose tick begins at the running child.
@@ -37,7 +39,7 @@ pub fn memory_sequence<'a, C: ?Sized + 'a>(
 pub fn memory_selector<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::MemorySelector, children, boxed::memory_selector)
+    Node::parent(Kind::MemorySelector, children)
 }
 
 /// A [`memory_sequence`] that keeps its position through a halt or a Failure, and next begins with
@@ -47,7 +49,7 @@ pub fn memory_selector<'a, C: ?Sized + 'a>(
 pub fn resume_sequence<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::ResumeSequence, children, boxed::resume_sequence)
+    Node::parent(Kind::ResumeSequence, children)
 }
 
 /// Ticks its unfinished children until all have succeeded or one has failed.
@@ -55,7 +57,7 @@ pub fn resume_sequence<'a, C: ?Sized + 'a>(
 pub fn parallel<'a, C: ?Sized + 'a>(
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    Node::composite(Kind::Parallel, children, |all| boxed::parallel(None, all))
+    Node::parent(Kind::Parallel, children)
 }
 
 /// Ticks its unfinished children until `k` have succeeded or that is out of reach.
@@ -64,20 +66,15 @@ pub fn parallel_at_least<'a, C: ?Sized + 'a>(
     k: usize,
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
-    let node = Node::checked(Kind::Parallel, children, |all| {
-        if (1..=all.len()).contains(&k) {
-            Ok(boxed::parallel(Some(k), all))
-        } else {
-            Err(BuildErrorKind::ThresholdOutOfRange)
-        }
-    });
-    node.with_parameter(k.to_string())
+    Node::parent(Kind::Parallel, children)
+        .require(|all| (1..=all.len()).contains(&k), BuildErrorKind::ThresholdOutOfRange)
+        .with_operand(Value::from(k).into_operand())
 }
 
 /// Ticks its children until one finishes, and gives that result.
 #[track_caller]
 pub fn race<'a, C: ?Sized + 'a>(children: impl IntoIterator<Item = Node<'a, C>>) -> Node<'a, C> {
-    Node::composite(Kind::Race, children, boxed::race)
+    Node::parent(Kind::Race, children)
 }
 
 /// Lets a [`Control`] decide. `make` gives it at the first tick, and again after a reset.
@@ -95,12 +92,30 @@ where
 /// A [`custom`] whose value is made from the context.
 #[track_caller]
 pub fn custom_from<'a, C: ?Sized + 'a, T>(
-    mut make: impl FnMut(&C) -> T + Send + Sync + 'a,
+    make: impl FnMut(&C) -> T + Send + Sync + 'a,
     children: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C>
 where
     T: Control<C> + Send + Sync + 'a,
 {
-    let make_branch = |all| boxed::custom(move |ctx, _| make(ctx), all);
-    Node::composite(Kind::Custom, children, make_branch).named(short_name::<T>())
+    let part = Box::new(Custom { make, control: None });
+    Node::parent(Kind::Custom, children).holding(part, Written::default()).named(short_name::<T>())
+}
+
+struct Custom<F, T> {
+    make: F,
+    control: Option<T>,
+}
+
+impl<C: ?Sized, F, T: Control<C> + Send + Sync> Part<C> for Custom<F, T>
+where
+    F: FnMut(&C) -> T + Send + Sync,
+{
+    fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
+        held::control(&mut self.control, request, ctx, |ctx| Some((self.make)(ctx)))
+    }
+
+    fn tick_inside(&mut self, mut lanes: Lanes<'_, '_, C>, _: Variables<'_>, ctx: &mut C) -> Status {
+        self.control.as_mut().map_or(Status::Failure, |control| control.tick(&mut lanes, ctx))
+    }
 }

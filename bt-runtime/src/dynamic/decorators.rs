@@ -1,29 +1,31 @@
 //! The builders of nodes with one child.
 
-use super::boxed::{self, Branch};
-use super::operands::Operands;
-use super::outline::function_name;
+use super::duration::timer;
+use super::names::function_name;
+use super::parts::answering;
 use super::supplier::CloneSupplier;
+use super::value::Source;
 use super::{BuildErrorKind, CleanUpArguments, Node, TimerDuration, Value};
 use crate::Clock;
+use crate::engine::held;
 use crate::inspect::Kind;
 
 /// Swaps the child's Success and Failure.
 #[track_caller]
 pub fn invert<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Invert, child, boxed::invert)
+    Node::parent(Kind::Invert, [child])
 }
 
 /// Succeeds however the child finishes.
 #[track_caller]
 pub fn force_success<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::ForceSuccess, child, boxed::force_success)
+    Node::parent(Kind::ForceSuccess, [child])
 }
 
 /// Fails however the child finishes.
 #[track_caller]
 pub fn force_failure<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::ForceFailure, child, boxed::force_failure)
+    Node::parent(Kind::ForceFailure, [child])
 }
 
 /// Runs the child, one round a tick at most, until it has succeeded `count` times or fails.
@@ -32,13 +34,13 @@ pub fn repeat<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Repeat, count.into(), child, |count, child| boxed::repeat(Some(count), child))
+    with_count(Kind::Repeat, count.into(), child)
 }
 
 /// Runs the child, one round a tick at most, until it fails.
 #[track_caller]
 pub fn repeat_forever<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Repeat, child, |child| boxed::repeat(None, child))
+    Node::parent(Kind::Repeat, [child])
 }
 
 /// Runs the child, one attempt a tick at most, until it succeeds or has failed `count` times.
@@ -47,19 +49,19 @@ pub fn retry<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Retry, count.into(), child, |count, child| boxed::retry(Some(count), child))
+    with_count(Kind::Retry, count.into(), child)
 }
 
 /// Runs the child, one attempt a tick at most, until it succeeds.
 #[track_caller]
 pub fn retry_forever<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Retry, child, |child| boxed::retry(None, child))
+    Node::parent(Kind::Retry, [child])
 }
 
 /// Keeps the child's first result until the tree is reset.
 #[track_caller]
 pub fn once<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Once, child, boxed::once)
+    Node::parent(Kind::Once, [child])
 }
 
 /// Fails without ticking the child once that has finished `count` times, until the tree is reset.
@@ -68,13 +70,13 @@ pub fn limit<'a, C: ?Sized + 'a>(
     count: impl Into<Value<'a, C, u32>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    with_count(Kind::Limit, count.into(), child, boxed::limit)
+    with_count(Kind::Limit, count.into(), child)
 }
 
 /// Resets the child whenever it finishes or is halted.
 #[track_caller]
 pub fn fresh<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Fresh, child, boxed::fresh)
+    Node::parent(Kind::Fresh, [child])
 }
 
 /// While the child runs, the nodes above ask no guard, choice or timeout. A `parallel`, `race` or
@@ -85,13 +87,13 @@ pub fn fresh<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
 /// start in a tick in which those guards were skipped for another lane.
 #[track_caller]
 pub fn uninterruptible<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Uninterruptible, child, boxed::uninterruptible)
+    Node::parent(Kind::Uninterruptible, [child])
 }
 
 /// Keeps an [`uninterruptible`] inside it from holding the nodes above it.
 #[track_caller]
 pub fn interruptible<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {
-    Node::decorator(Kind::Interruptible, child, boxed::interruptible)
+    Node::parent(Kind::Interruptible, [child])
 }
 
 /// Calls `clean_up` exactly once for each run, after the child has finished or has been halted.
@@ -108,15 +110,13 @@ where
     A: CleanUpArguments<'a, C>,
     F: FnMut(&mut C, A::Passed<'_>) + Send + Sync + 'a,
 {
-    let (args, operands) = args.__prepare();
-    let node = Node::decorator(Kind::Finally, child, |child| {
-        boxed::finally(
-            move |_, variables| args.clone_values(variables),
-            move |ctx, clones| clean_up(ctx, A::Supplier::pass_clones(clones)),
-            child,
-        )
+    let ((args, written), mut clones) = (args.__prepare(), None);
+    let part = answering(move |request, variables, ctx| {
+        let clone = || Some(args.clone_values(&variables));
+        let call = |clones: &_| clean_up(ctx, A::Supplier::pass_clones(clones));
+        held::clean_up(&mut clones, request, clone, call)
     });
-    node.named(function_name::<F>()).with_operands(operands)
+    Node::parent(Kind::Finally, [child]).holding(part, written).named(function_name::<F>())
 }
 
 /// Halts the child and fails once `duration` has elapsed since its first tick.
@@ -125,9 +125,7 @@ pub fn timeout<'a, C: Clock + ?Sized + 'a>(
     duration: impl TimerDuration<'a, C>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let (duration, operands) = duration.__prepare();
-    Node::decorator(Kind::Timeout, child, |child| boxed::timeout(duration, child))
-        .with_operands(operands)
+    timer(Node::parent(Kind::Timeout, [child]), duration)
 }
 
 /// After the child succeeds, fails without ticking it until `duration` has elapsed.
@@ -136,22 +134,17 @@ pub fn cooldown<'a, C: Clock + ?Sized + 'a>(
     duration: impl TimerDuration<'a, C>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let (duration, operands) = duration.__prepare();
-    Node::decorator(Kind::Cooldown, child, |child| boxed::cooldown(duration, child))
-        .with_operands(operands)
+    timer(Node::parent(Kind::Cooldown, [child]), duration)
 }
 
 #[track_caller]
-fn with_count<'a, C: ?Sized>(
+fn with_count<'a, C: ?Sized + 'a>(
     kind: Kind,
     count: Value<'a, C, u32>,
     child: Node<'a, C>,
-    make: fn(boxed::Value<'a, C, u32>, Branch<'a, C>) -> Branch<'a, C>,
 ) -> Node<'a, C> {
-    if matches!(count.source, boxed::Value::Fixed(0)) {
+    if matches!(count.source, Source::Fixed(0)) {
         return Node::invalid(BuildErrorKind::ZeroCount, kind);
     }
-    let mut operands = Operands::default();
-    let count = count.add_to(&mut operands);
-    Node::decorator(kind, child, |child| make(count, child)).with_operands(operands)
+    Node::parent(kind, [child]).with_operand(count.into_operand())
 }

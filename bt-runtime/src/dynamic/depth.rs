@@ -1,7 +1,8 @@
 //! The limits on nesting, which bound every recursion over a tree.
 
+use bt_kinds::limits::{MAX_CONCURRENT_LEVELS, MAX_LEVELS};
+
 use super::BuildErrorKind;
-use super::error::{MAX_CONCURRENT_LEVELS, MAX_LEVELS};
 use crate::inspect::{self, Kind};
 
 /// How deeply a node and those below it nest, by each measure that has a limit.
@@ -27,10 +28,9 @@ impl Depth {
     }
 
     pub fn with_parent(self, kind: Kind) -> Self {
-        let is_concurrent = matches!(kind, Kind::Parallel | Kind::Race | Kind::Custom);
         Self {
             levels: self.levels + 1,
-            concurrent_levels: self.concurrent_levels + usize::from(is_concurrent),
+            concurrent_levels: self.concurrent_levels + usize::from(kind.behavior().is_concurrent()),
         }
     }
 

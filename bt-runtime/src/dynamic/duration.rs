@@ -4,10 +4,8 @@ use alloc::format;
 use core::fmt;
 use core::time::Duration;
 
-use super::Value;
-use super::boxed::{self, DurationSource};
-use super::operands::Operands;
-use crate::Random;
+use super::{Node, Value};
+use crate::{Clock, Random};
 
 /// How long a timer lasts: anything that converts into a [`Value`] of a `Duration`, or a
 /// [`between`]. This trait is sealed.
@@ -17,55 +15,50 @@ use crate::Random;
 )]
 pub trait TimerDuration<'a, C: ?Sized>: Sealed<'a, C> {
     #[doc(hidden)]
-    fn __prepare(self) -> (Self::Source, Operands);
+    fn __add_to(self, timer: Node<'a, C>) -> Node<'a, C>;
 }
 
-pub trait Sealed<'a, C: ?Sized> {
-    type Source: DurationSource<'a, C>;
-}
+pub trait Sealed<'a, C: ?Sized> {}
 
-impl<'a, C: ?Sized + 'a, D: Into<Value<'a, C, Duration>>> Sealed<'a, C> for D {
-    type Source = boxed::Value<'a, C, Duration>;
-}
+impl<'a, C: ?Sized + 'a, D: Into<Value<'a, C, Duration>>> Sealed<'a, C> for D {}
 
 #[diagnostic::do_not_recommend]
 impl<'a, C: ?Sized + 'a, D: Into<Value<'a, C, Duration>>> TimerDuration<'a, C> for D {
-    fn __prepare(self) -> (Self::Source, Operands) {
-        let mut operands = Operands::default();
-        (self.into().add_to(&mut operands), operands)
+    fn __add_to(self, timer: Node<'a, C>) -> Node<'a, C> {
+        timer.with_operand(self.into().into_operand())
     }
 }
 
-/// A random duration, from [`between`].
-pub struct Between<'a, C: ?Sized> {
-    source: boxed::Between<'a, C>,
-    operands: Operands,
+pub(super) fn timer<'a, C: Clock + ?Sized>(
+    node: Node<'a, C>,
+    duration: impl TimerDuration<'a, C>,
+) -> Node<'a, C> {
+    duration.__add_to(node).edit(|draft| draft.sources.now = Some(C::now_micros))
 }
+
+/// A random duration, from [`between`].
+pub struct Between<'a, C: ?Sized>([Value<'a, C, Duration>; 2]);
 
 /// A duration from `low` to `high`, drawn once when the timer starts. It is `low` if `high` is less.
 pub fn between<'a, C: Random + ?Sized>(
     low: impl Into<Value<'a, C, Duration>>,
     high: impl Into<Value<'a, C, Duration>>,
 ) -> Between<'a, C> {
-    let mut operands = Operands::default();
-    let source =
-        boxed::between(low.into().add_to(&mut operands), high.into().add_to(&mut operands));
-    operands.text = format!("between<{}>", operands.text);
-    Between { source, operands }
+    Between([low.into(), high.into()])
 }
 
-impl<'a, C: Random + ?Sized + 'a> Sealed<'a, C> for Between<'a, C> {
-    type Source = boxed::Between<'a, C>;
-}
+impl<'a, C: Random + ?Sized + 'a> Sealed<'a, C> for Between<'a, C> {}
 
 impl<'a, C: Random + ?Sized + 'a> TimerDuration<'a, C> for Between<'a, C> {
-    fn __prepare(self) -> (Self::Source, Operands) {
-        (self.source, self.operands)
+    fn __add_to(self, timer: Node<'a, C>) -> Node<'a, C> {
+        let (text, [low, high]) = (format!("{self:?}"), self.0.map(Value::into_operand));
+        let timer = timer.with_operand(low).with_operand(high).with_parameter(text);
+        timer.edit(|draft| draft.sources.draw = Some(C::next_u32))
     }
 }
 
 impl<C: ?Sized> fmt::Debug for Between<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.operands.text)
+        write!(f, "between<{:?}, {:?}>", self.0[0], self.0[1])
     }
 }

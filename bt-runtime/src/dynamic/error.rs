@@ -3,15 +3,12 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::{fmt, iter};
+use core::fmt;
 
-use super::boxed::MAX_RANDOM_ORDER;
-use super::outline::Text;
-use crate::inspect::{self, Kind};
+use bt_kinds::limits::{MAX_CONCURRENT_LEVELS, MAX_LEVELS, MAX_NODES, MAX_RANDOM_ORDER};
 
-pub(super) const MAX_NODES: usize = 4096;
-pub(super) const MAX_LEVELS: usize = 128;
-pub(super) const MAX_CONCURRENT_LEVELS: usize = 24;
+use crate::inspect::Kind;
+use crate::shape::owned::Text;
 
 /// What is wrong in a [`BuildError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,25 +100,8 @@ impl BuildError {
         Self { node: Some(node), ..Self::of_tree(kind) }
     }
 
-    /// A fault at `node` of a whole tree.
-    pub(super) fn of_variable(
-        kind: BuildErrorKind,
-        node: inspect::Node<'_>,
-        variable: VariableFault,
-    ) -> Self {
-        let upwards = || iter::successors(Some(node), |node| node.parent());
-        let index_in_parent = |node: inspect::Node<'_>| {
-            node.parent()?.children().position(|child| child.id() == node.id())
-        };
-        let mut path: Vec<_> = upwards().filter_map(index_in_parent).collect();
-        path.reverse();
-        Self {
-            kind,
-            node: Some(node.kind()),
-            path,
-            label: upwards().find_map(inspect::Node::label).map(String::from),
-            variable: Some(Box::new(variable)),
-        }
+    pub(super) fn of_variable(kind: BuildErrorKind, node: Kind, variable: VariableFault) -> Self {
+        Self { variable: Some(Box::new(variable)), ..Self::of_node(kind, node) }
     }
 
     /// The error as the parent of the child `index` sees it.

@@ -1,73 +1,248 @@
-//! What `bt_dyn!` calls, with leaves that a [`Context`] has checked.
+//! What `bt_dyn!` calls.
+//!
+//! It keeps a tree's leaves and their values in one tuple, and passes a closure for each method of
+//! [`UserCode`], which matches on the node. So a variable is a field of that tuple.
 #![allow(missing_docs, clippy::must_use_candidate)]
 
-use alloc::vec::Vec;
+use alloc::boxed::Box;
+use core::fmt::Debug;
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
 
-pub use super::boxed::*;
+pub use core::convert::From;
+pub use core::mem::swap;
 
-use super::{DynTree, boxed};
-use crate::Status;
-use crate::machine::inline::{Context, MakesTask, NamesControl, NamesSubtree};
-use crate::machine::inline_arguments::Names;
-use crate::machine::parameters::HasParameters;
+pub use super::tree::StaticProgram;
+pub use crate::engine::{Guest, Lanes, Number, Request, Step, held};
+
+use super::DynTree;
+use crate::engine::{Inside, UserCode, lay_out, plain, with_taken};
+use crate::inspect::Kind;
+use crate::machine::inline::{Context, MakesTask, NamesControl};
+use crate::machine::inline_arguments::{CallsTask, Makes, Names};
 use crate::shape::table::Table;
+use crate::{Control, Status, Task};
 
-pub fn subtree<'a, C: ?Sized, N>(_: N) -> Branch<'a, C>
-where
-    N: NamesSubtree<C, Tree: Send + Sync + 'a>,
-{
-    boxed::subtree(N::Tree::default())
+/// The program of a table, and the size of its state. `operands` has two bytes for each node, its
+/// number of operands in little-endian order, and `protecting` says of each subtree if it may.
+#[allow(clippy::cast_possible_truncation)] // A tree has at most 4,096 nodes.
+pub const fn program<const N: usize>(
+    table: &Table,
+    operands: &[u8],
+    mut protecting: &[bool],
+) -> ([Step; N], usize) {
+    let (mut steps, mut id) = ([Step::new(Kind::Failure, 0, 0, 0); N], 0);
+    while id < N {
+        let (row, count) = (&table.rows[id], u16::from_le_bytes([operands[2 * id], operands[2 * id + 1]]));
+        let mut step = Step::new(row.kind, id as u32, row.offset, count as u32);
+        (step.end, step.is_constant) = (row.end as u32, row.is_constant);
+        if let (Kind::Subtree, [may_protect, later @ ..]) = (row.kind, protecting) {
+            step.set_guest(*may_protect);
+            protecting = later;
+        }
+        steps[id] = step;
+        id += 1;
+    }
+    let bytes = lay_out(&mut steps);
+    (steps, bytes)
 }
 
-pub fn subtree_with<'a, C: ?Sized, N>(
-    _: N,
-    tick: impl FnMut(&mut N::Type, &mut C, SubtreeEnv<'_, C>, &Variables<'_>) -> Status
-    + Send
-    + Sync
-    + 'a,
-) -> Branch<'a, C>
-where
-    N: Names<Type: HasParameters<C> + Send + Sync + 'a>,
-{
-    boxed::subtree_with(N::Type::default(), tick)
+/// Has rustc report at the leaf that it is not `Send + Sync`, and not again for the whole tuple.
+pub fn shared<T: Send + Sync>(leaf: T) -> impl DerefMut<Target = T> + Send + Sync {
+    struct Shared<T>(T);
+
+    impl<T> Deref for Shared<T> {
+        type Target = T;
+
+        #[inline]
+        fn deref(&self) -> &T {
+            &self.0
+        }
+    }
+
+    impl<T> DerefMut for Shared<T> {
+        #[inline]
+        fn deref_mut(&mut self) -> &mut T {
+            &mut self.0
+        }
+    }
+
+    Shared(leaf)
 }
 
-// A boxed node passes its variables to every function. These are for leaves that take none.
-
-pub fn task_of<C: ?Sized, M: MakesTask<C>>(
-    mut make: M,
-) -> impl FnMut(&C, &Variables<'_>) -> M::Task {
-    move |ctx, _| make.make(ctx)
+pub fn guest_of<N: Names<Type: Default>>(_: N) -> Option<N::Type> {
+    Some(N::Type::default())
 }
 
-pub fn control_of<C: ?Sized, N: NamesControl<C>>(
-    _: N,
-) -> impl FnMut(&C, &Variables<'_>) -> N::Control {
-    |_, _| N::Control::default()
+#[inline]
+pub fn task<C: ?Sized, L: MakesTask<C>>(
+    (leaf, held): (&mut L, &mut Option<L::Task>),
+    request: Request<'_>,
+    ctx: &mut C,
+) -> Status {
+    held::task(held, request, ctx, |ctx| Some(leaf.make(ctx)))
 }
 
-pub fn reading<C: ?Sized, R>(mut read: impl FnMut(&C) -> R) -> impl FnMut(&C, &Variables<'_>) -> R {
-    move |ctx, _| read(ctx)
+// After a panic a node may be halted although its variables are gone, so they are optional.
+
+#[inline]
+pub fn task_from<C: ?Sized, V, L: Makes<C, V, Type: Task<C>>>(
+    (leaf, held): (&mut L, &mut Option<L::Type>),
+    request: Request<'_>,
+    ctx: &mut C,
+    variables: Option<V>,
+) -> Status {
+    held::task(held, request, ctx, |ctx| Some(leaf.make(ctx, variables?)))
 }
 
-pub fn acting<C: ?Sized, R>(
-    mut act: impl FnMut(&mut C) -> R,
-) -> impl FnMut(&mut C, &Variables<'_>) -> R {
-    move |ctx, _| act(ctx)
+#[inline]
+pub fn task_with<C: ?Sized, V, L: CallsTask<C, V>>(
+    (leaf, held): (&mut L, &mut Option<L::Type>),
+    request: Request<'_>,
+    ctx: &mut C,
+    variables: Option<V>,
+) -> Status {
+    let make = |_: &C| Some(L::Type::default());
+    held::any_task(held, request, ctx, make, |task, ctx| {
+        match (request, variables) {
+            (Request::Tick | Request::Start(_), Some(variables)) => {
+                return leaf.call(ctx, task, matches!(request, Request::Start(_)), variables);
+            }
+            (Request::Schedule(schedule), _) => L::schedule(task, ctx, schedule),
+            _ => L::halt(task, ctx),
+        }
+        Status::Running
+    })
 }
 
-pub fn list<T, const N: usize>(items: [T; N]) -> Vec<T> {
-    items.into()
+pub fn control<C: ?Sized, L: NamesControl<C>>(
+    (_, held): (&mut L, &mut Option<L::Control>),
+    request: Request<'_>,
+    ctx: &mut C,
+) -> Status {
+    held::control(held, request, ctx, |_| Some(L::Control::default()))
 }
 
-pub fn join<T, const N: usize>(lists: [Vec<T>; N]) -> Vec<T> {
-    lists.into_iter().flatten().collect()
+pub fn control_from<C: ?Sized, V, L: Makes<C, V, Type: Control<C>>>(
+    (leaf, held): (&mut L, &mut Option<L::Type>),
+    request: Request<'_>,
+    ctx: &mut C,
+    variables: Option<V>,
+) -> Status {
+    held::control(held, request, ctx, |ctx| Some(leaf.make(ctx, variables?)))
 }
 
-pub fn tree<'a, C: ?Sized>(
-    _: Context<C>,
-    root: Branch<'a, C>,
-    table: &'static Table,
-) -> DynTree<'a, C> {
-    DynTree::with_table(root, table)
+/// The leaf is there so that a control which it has rejected raises no second error.
+pub fn tick_control<C: ?Sized, L: Names<Type: Control<C>>>(
+    _: PhantomData<L>,
+    control: &mut L::Type,
+    mut lanes: Lanes<'_, '_, C>,
+    ctx: &mut C,
+) -> Status {
+    control.tick(&mut lanes, ctx)
+}
+
+pub fn type_of_leaf<L>(_: &L) -> PhantomData<L> {
+    PhantomData
+}
+
+/// A tree's [`UserCode`], as its own closures see it.
+pub trait Holder<C: ?Sized, L> {
+    fn values(&mut self) -> &mut L;
+    fn user(&mut self) -> &mut dyn UserCode<C>;
+}
+
+/// Takes a control, or a guest and its variables, out of the tuple for its tick.
+#[inline]
+pub fn apart<C: ?Sized, L, T>(
+    (holder, inside): (&mut dyn Holder<C, L>, Inside<'_, C>),
+    stand_ins: T,
+    swap: impl Fn(&mut L, &mut T),
+    tick: impl FnOnce(&mut T, Lanes<'_, '_, C>) -> Option<Status>,
+) -> Option<Status> {
+    let swap = |holder: &mut (dyn Holder<C, L> + '_), taken: &mut T| swap(holder.values(), taken);
+    with_taken(holder, stand_ins, swap, |holder, taken| tick(taken, inside.lanes(holder.user())))
+}
+
+/// Declares [`tree`], and the [`UserCode`] that it makes, with the same bounds on their closures.
+macro_rules! with_closures {
+    ($($name:ident: $F:ident [$($bound:tt)*],)*) => {
+        struct Closures<L, $($F),*> {
+            values: L,
+            $($name: $F,)*
+        }
+
+        #[allow(clippy::too_many_arguments)]
+        pub fn tree<'a, C: ?Sized, L: Send + Sync + 'a, $($F: $($bound)* + Copy + Send + Sync + 'a),*>(
+            _: Context<C>,
+            values: L,
+            $($name: $F,)*
+            program: &'static StaticProgram,
+        ) -> DynTree<'a, C> {
+            DynTree::sharing(program, Box::new(Closures { values, $($name,)* }))
+        }
+
+        impl<C: ?Sized, L, $($F: $($bound)* + Copy),*> Holder<C, L> for Closures<L, $($F),*> {
+            fn values(&mut self) -> &mut L {
+                &mut self.values
+            }
+
+            fn user(&mut self) -> &mut dyn UserCode<C> {
+                self
+            }
+        }
+
+        impl<C: ?Sized, L, $($F: $($bound)* + Copy),*> UserCode<C> for Closures<L, $($F),*> {
+            fn tick(&mut self, steps: &[Step], bytes: &mut [u8], ctx: &mut C) -> Status {
+                plain::tick(self, steps, bytes, ctx)
+            }
+
+            #[allow(clippy::inline_always)] // The leaves become arms of the interpreter's loop.
+            #[inline(always)]
+            fn poll(&mut self, _: u32, id: u32, ctx: &mut C) -> Option<Status> {
+                (self.poll)(&mut self.values, id, ctx)
+            }
+
+            fn read(&mut self, operand: u32, ctx: &C) -> Number {
+                (self.read)(&mut self.values, operand, ctx).unwrap_or(Number::Whole(0))
+            }
+
+            #[inline]
+            fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status {
+                (self.request)(&mut self.values, id, request, ctx).unwrap_or(Status::Failure)
+            }
+
+            fn tick_inside(&mut self, id: u32, inside: Inside<'_, C>, ctx: &mut C) -> Status {
+                let tick = self.tick_inside;
+                tick((self, inside), id, ctx).unwrap_or(Status::Failure)
+            }
+
+            fn guest(&self, id: u32) -> Option<&dyn Guest> {
+                (self.guest)(&self.values, id)
+            }
+
+            fn shown(&self, id: u32) -> Option<&dyn Debug> {
+                (self.shown)(&self.values, id)
+            }
+
+            fn now(&mut self, ctx: &C) -> u64 {
+                (self.now)(&mut self.values, ctx)
+            }
+
+            fn draw(&mut self, ctx: &mut C) -> u32 {
+                (self.draw)(&mut self.values, ctx)
+            }
+        }
+    };
+}
+
+with_closures! {
+    poll: P [Fn(&mut L, u32, &mut C) -> Option<Status>],
+    read: R [Fn(&mut L, u32, &C) -> Option<Number>],
+    request: Q [Fn(&mut L, u32, Request<'_>, &mut C) -> Option<Status>],
+    tick_inside: T [Fn((&mut dyn Holder<C, L>, Inside<'_, C>), u32, &mut C) -> Option<Status>],
+    guest: G [Fn(&L, u32) -> Option<&dyn Guest>],
+    shown: S [Fn(&L, u32) -> Option<&dyn Debug>],
+    now: N [Fn(&mut L, &C) -> u64],
+    draw: D [Fn(&mut L, &mut C) -> u32],
 }

@@ -1,10 +1,13 @@
 //! The builders of nodes without children.
 
-use super::boxed;
-use super::outline::{function_name, short_name};
+use super::duration::timer;
+use super::names::{function_name, short_name};
+use super::parts::{answering, polled};
 use super::supplier::Supplier;
 use super::{Arguments, Node, SharedArguments, TaskArguments, TimerDuration};
+use crate::engine::held;
 use crate::inspect::Kind;
+use crate::status::sealed::IntoStatus;
 use crate::{Clock, Outcome, Task};
 
 /// Succeeds if `holds` gives true, and fails otherwise.
@@ -13,7 +16,7 @@ pub fn cond<'a, C: ?Sized, F>(mut holds: F) -> Node<'a, C>
 where
     F: FnMut(&C) -> bool + Send + Sync + 'a,
 {
-    Node::leaf(Kind::Cond, function_name::<F>(), boxed::cond(move |ctx, _| holds(ctx)))
+    cond_with(move |ctx, ()| holds(ctx), ()).named(function_name::<F>())
 }
 
 /// A [`cond`] whose function takes [arguments](Arguments).
@@ -23,9 +26,9 @@ where
     A: SharedArguments<'a, C>,
     F: FnMut(&C, A::Passed<'_>) -> bool + Send + Sync + 'a,
 {
-    let (mut args, operands) = args.__prepare();
-    let branch = boxed::cond(move |ctx, variables| args.call(ctx, variables, &mut holds));
-    Node::leaf(Kind::Cond, function_name::<F>(), branch).with_operands(operands)
+    let (mut args, written) = args.__prepare();
+    let part = polled(move |variables, ctx| args.call(&*ctx, variables, &mut holds).into_status());
+    Node::leaf(Kind::Cond).holding(part, written).named(function_name::<F>())
 }
 
 /// Calls `step` at each tick, and answers with its [`Outcome`].
@@ -37,7 +40,7 @@ pub fn act<'a, C: ?Sized, R: Outcome, F>(mut step: F) -> Node<'a, C>
 where
     F: FnMut(&mut C) -> R + Send + Sync + 'a,
 {
-    Node::leaf(Kind::Act, function_name::<F>(), boxed::act(move |ctx, _| step(ctx).into_status()))
+    act_with(move |ctx, ()| step(ctx), ()).named(function_name::<F>())
 }
 
 /// An [`act`] whose function takes [arguments](Arguments).
@@ -47,10 +50,9 @@ where
     A: Arguments<'a, C>,
     F: FnMut(&mut C, A::Passed<'_>) -> R + Send + Sync + 'a,
 {
-    let (mut args, operands) = args.__prepare();
-    let branch =
-        boxed::act(move |ctx, variables| args.call(ctx, variables, &mut step).into_status());
-    Node::leaf(Kind::Act, function_name::<F>(), branch).with_operands(operands)
+    let (mut args, written) = args.__prepare();
+    let part = polled(move |variables, ctx| args.call(ctx, variables, &mut step).into_status());
+    Node::leaf(Kind::Act).holding(part, written).named(function_name::<F>())
 }
 
 /// Runs a [`Task`], which `make` gives each time that the node starts.
@@ -59,7 +61,7 @@ pub fn task<'a, C: ?Sized, T>(mut make: impl FnMut(&C) -> T + Send + Sync + 'a) 
 where
     T: Task<C> + Send + Sync + 'a,
 {
-    Node::leaf(Kind::Task, short_name::<T>(), boxed::task(move |ctx, _| make(ctx)))
+    task_from(move |ctx, ()| make(ctx), ())
 }
 
 /// A [`task`] that is made from [arguments](Arguments). Only `make` gets them.
@@ -71,9 +73,11 @@ pub fn task_from<'a, C: ?Sized, T, A: Arguments<'a, C>>(
 where
     T: Task<C> + Send + Sync + 'a,
 {
-    let (mut args, operands) = args.__prepare();
-    let branch = boxed::task(move |ctx, variables| args.call(ctx, variables, &mut make));
-    Node::leaf(Kind::Task, short_name::<T>(), branch).with_operands(operands)
+    let ((mut args, written), mut task) = (args.__prepare(), None);
+    let part = answering(move |request, variables, ctx| {
+        held::task(&mut task, request, ctx, |ctx| Some(args.call(ctx, variables, &mut make)))
+    });
+    Node::leaf(Kind::Task).holding(part, written).named(short_name::<T>())
 }
 
 /// Runs a [`TaskWith`](crate::TaskWith), which `make` gives each time that the node starts. The task gets the
@@ -83,35 +87,34 @@ pub fn task_with<'a, C: ?Sized, T: Send + Sync + 'a, A: TaskArguments<'a, C, T>>
     mut make: impl FnMut() -> T + Send + Sync + 'a,
     args: A,
 ) -> Node<'a, C> {
-    let (mut args, operands) = args.__prepare();
-    let branch = boxed::task_leaf(
-        move |_, _| make(),
-        move |task, ctx, call| A::__call_task(&mut args, task, ctx, call),
-    );
-    Node::leaf(Kind::Task, short_name::<T>(), branch).with_operands(operands)
+    let ((mut args, written), mut task) = (args.__prepare(), None);
+    let part = answering(move |request, variables, ctx| {
+        let call = |task: &mut T, ctx: &mut C| A::__call_task(&mut args, task, ctx, request, variables);
+        held::any_task(&mut task, request, ctx, |_| Some(make()), call)
+    });
+    Node::leaf(Kind::Task).holding(part, written).named(short_name::<T>())
 }
 
 /// Always succeeds.
 #[track_caller]
 pub fn success<'a, C: ?Sized>() -> Node<'a, C> {
-    Node::leaf(Kind::Success, "", boxed::success())
+    Node::leaf(Kind::Success)
 }
 
 /// Always fails.
 #[track_caller]
 pub fn failure<'a, C: ?Sized>() -> Node<'a, C> {
-    Node::leaf(Kind::Failure, "", boxed::failure())
+    Node::leaf(Kind::Failure)
 }
 
 /// Never finishes.
 #[track_caller]
 pub fn running<'a, C: ?Sized>() -> Node<'a, C> {
-    Node::leaf(Kind::Running, "", boxed::running())
+    Node::leaf(Kind::Running)
 }
 
 /// Runs until `duration` has elapsed since its first tick, and then succeeds.
 #[track_caller]
 pub fn wait<'a, C: Clock + ?Sized + 'a>(duration: impl TimerDuration<'a, C>) -> Node<'a, C> {
-    let (duration, operands) = duration.__prepare();
-    Node::leaf(Kind::Wait, "", boxed::wait(duration)).with_operands(operands)
+    timer(Node::leaf(Kind::Wait), duration)
 }

@@ -51,26 +51,26 @@
 
 mod arguments;
 mod arm;
-mod boxed;
+mod assemble;
 mod choices;
 mod composites;
 mod decorators;
 mod depth;
 mod duration;
-pub(crate) mod engine;
 mod error;
 pub(crate) mod expansion;
 mod leaves;
-mod mentions;
+mod names;
 mod node;
-mod operands;
-mod outline;
+mod parts;
 mod scopes;
 mod subtree;
 mod supplier;
 mod tree;
 mod value;
 mod variable;
+mod variables;
+mod written;
 
 pub use arguments::{
     Arguments, CleanUpArguments, SharedArguments, SubtreeArguments, TaskArguments,

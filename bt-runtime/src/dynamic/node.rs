@@ -4,14 +4,17 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
+use core::panic::Location;
 
-use super::boxed::Branch;
+use bt_kinds::limits::MAX_NODES;
+
 use super::depth::Depth;
-use super::error::{BuildError, BuildErrorKind, MAX_NODES};
-use super::mentions::Mention;
-use super::operands::Operands;
-use super::outline::{Outline, Row, Text};
+use super::error::{BuildError, BuildErrorKind};
+use super::parts::{Part, Slot, Sources};
+use super::variables::Mention;
+use super::written::Written;
 use crate::inspect::{self, Kind};
+use crate::shape::owned::{OwnedNode, OwnedShape, Text};
 
 /// A node with all its children, to be given to another node or to
 /// [`DynTree::new`](super::DynTree::new).
@@ -21,21 +24,47 @@ use crate::inspect::{self, Kind};
 #[must_use = "a node does nothing until it is in a `DynTree`"]
 pub struct Node<'a, C: ?Sized>(
     // Boxed, since a debug build gives each node of one expression its own room on the stack.
-    pub(super) Box<Result<ValidNode<'a, C>, BuildError>>,
+    pub(super) Box<Result<Draft<'a, C>, BuildError>>,
 );
 
 /// A valid node. It is within the limits, so nothing that recurses over it can go deep.
-pub(super) struct ValidNode<'a, C: ?Sized> {
-    pub branch: Branch<'a, C>,
-    pub outline: Outline,
+pub(super) struct Draft<'a, C: ?Sized> {
+    pub shape: OwnedNode,
+    pub own: Unresolved<'a, C>,
+    pub operands: Vec<Unresolved<'a, C>>,
+    pub declaration: Option<Declaration>,
+    pub guest: Option<GuestFacts>,
+    pub sources: Sources<C>,
+    pub children: Vec<Self>,
+    /// How many nodes it has, if each subtree counts as one.
+    pub nodes: usize,
     pub depth: Depth,
+}
+
+/// A part whose variables are known only by name.
+pub struct Unresolved<'a, C: ?Sized> {
+    pub(super) part: Box<dyn Part<C> + 'a>,
+    pub(super) mentions: Vec<Mention>,
+}
+
+pub(super) struct Declaration {
+    pub variable: Mention,
+    pub slot: Slot,
+    /// Whether its first value is the same in every run.
+    pub is_fixed: bool,
+}
+
+pub(super) struct GuestFacts {
+    pub may_protect: bool,
+    /// Empty if the guest has a static one.
+    pub shape: OwnedShape,
 }
 
 impl<C: ?Sized> Node<'_, C> {
     /// Names the node for traces and diagrams, as `label: node` does.
     pub fn label(mut self, label: impl Into<String>) -> Self {
         match &mut *self.0 {
-            Ok(valid) => valid.outline.root().label = label.into().into(),
+            Ok(draft) => draft.shape.label = label.into().into(),
             Err(error) => error.offer_label(label.into()),
         }
         self
@@ -52,130 +81,117 @@ impl<C: ?Sized> Node<'_, C> {
     ///
     /// The default is its index in a `switch`, its score or its weight.
     pub fn arm(self, arm: impl Into<String>) -> Self {
-        self.edit(|row| row.arm = arm.into().into())
+        self.edit(|draft| draft.shape.arm = arm.into().into())
     }
 
     pub(super) fn named(self, name: impl Into<Text>) -> Self {
-        self.edit(|row| row.name = name.into())
+        self.edit(|draft| draft.shape.name = name.into())
     }
 
     pub(super) fn with_parameter(self, parameter: impl Into<Text>) -> Self {
-        self.edit(|row| row.parameter = parameter.into())
-    }
-
-    /// Shows `operands` as its parameter, and records the variables in them.
-    pub(super) fn with_operands(self, operands: Operands) -> Self {
-        self.with_parameter(operands.text).mentioning(operands.mentions)
-    }
-
-    pub(super) fn mentioning(mut self, mentions: Vec<Mention>) -> Self {
-        if let Ok(valid) = &mut *self.0 {
-            valid.outline.mention(mentions);
-        }
-        self
+        self.edit(|draft| draft.shape.parameter = parameter.into())
     }
 
     pub(super) fn with_default_arm(self, arm: impl Into<Text>) -> Self {
-        self.edit(|row| {
-            if row.arm.is_empty() {
-                row.arm = arm.into();
+        self.edit(|draft| {
+            if draft.shape.arm.is_empty() {
+                draft.shape.arm = arm.into();
             }
         })
     }
 
-    pub(super) fn is(&self, kind: Kind) -> bool {
-        matches!(&*self.0, Ok(valid) if valid.outline.kind() == kind)
-    }
-
-    fn edit(mut self, change: impl FnOnce(&mut Row)) -> Self {
-        if let Ok(valid) = &mut *self.0 {
-            change(valid.outline.root());
-        }
-        self
-    }
-
-    pub(super) fn invalid(kind: BuildErrorKind, node: Kind) -> Self {
-        Self(Box::new(Err(BuildError::of_node(kind, node))))
+    pub(super) fn invalid(fault: BuildErrorKind, kind: Kind) -> Self {
+        Self(Box::new(Err(BuildError::of_node(fault, kind))))
     }
 }
 
 impl<'a, C: ?Sized> Node<'a, C> {
     #[track_caller]
-    pub(super) fn leaf(kind: Kind, name: &'static str, branch: Branch<'a, C>) -> Self {
-        let valid = ValidNode {
-            branch,
-            outline: Outline::new(kind),
+    pub(super) fn leaf(kind: Kind) -> Self {
+        let location = Location::caller();
+        Self(Box::new(Ok(Draft {
+            shape: OwnedNode::new(kind, location.file().into(), location.line()),
+            own: Unresolved { part: Box::new(()), mentions: Vec::new() },
+            operands: Vec::new(),
+            declaration: None,
+            guest: None,
+            sources: Sources::NONE,
+            children: Vec::new(),
+            nodes: 1,
             depth: Depth::default().with_parent(kind),
-        };
-        Self(Box::new(Ok(valid))).named(name)
-    }
-
-    #[track_caller]
-    pub(super) fn decorator(
-        kind: Kind,
-        child: Self,
-        make: impl FnOnce(Branch<'a, C>) -> Branch<'a, C>,
-    ) -> Self {
-        Self::composite(kind, [child], |mut children| make(children.remove(0)))
-    }
-
-    /// `make` gets at least one child.
-    #[track_caller]
-    pub(super) fn composite(
-        kind: Kind,
-        children: impl IntoIterator<Item = Self>,
-        make: impl FnOnce(Vec<Branch<'a, C>>) -> Branch<'a, C>,
-    ) -> Self {
-        Self::checked(kind, children, |children| Ok(make(children)))
-    }
-
-    /// A composite whose `make` can find a fault.
-    #[track_caller]
-    pub(super) fn checked(
-        kind: Kind,
-        children: impl IntoIterator<Item = Self>,
-        make: impl FnOnce(Vec<Branch<'a, C>>) -> Result<Branch<'a, C>, BuildErrorKind>,
-    ) -> Self {
-        let mut outline = Outline::new(kind);
-        let collected = collect_children(&mut outline, &mut children.into_iter());
-        Self(Box::new(collected.and_then(|(children, depth)| {
-            Ok(ValidNode {
-                branch: make(children).map_err(|fault| BuildError::of_node(fault, kind))?,
-                outline,
-                depth,
-            })
         })))
+    }
+
+    #[track_caller]
+    pub(super) fn parent(kind: Kind, children: impl IntoIterator<Item = Self>) -> Self {
+        Self::leaf(kind).try_edit(|draft| draft.adopt(&mut children.into_iter()))
+    }
+
+    /// Gives it the user's function or value, whose arguments it shows as its parameter.
+    pub(super) fn holding(self, part: Box<dyn Part<C> + 'a>, arguments: Written) -> Self {
+        let own = Unresolved { part, mentions: arguments.mentions };
+        self.with_parameter(arguments.text).edit(|draft| draft.own = own)
+    }
+
+    pub(super) fn with_operand(self, (operand, text): (Unresolved<'a, C>, String)) -> Self {
+        self.with_parameter(text).edit(|draft| draft.operands.push(operand))
+    }
+
+    /// Makes it invalid unless its children are as `holds` wants them.
+    pub(super) fn require(
+        self,
+        holds: impl FnOnce(&[Draft<'a, C>]) -> bool,
+        fault: BuildErrorKind,
+    ) -> Self {
+        self.try_edit(|draft| {
+            holds(&draft.children).then_some(()).ok_or(BuildError::of_node(fault, draft.shape.kind))
+        })
+    }
+
+    pub(super) fn edit(mut self, change: impl FnOnce(&mut Draft<'a, C>)) -> Self {
+        if let Ok(draft) = &mut *self.0 {
+            change(draft);
+        }
+        self
+    }
+
+    pub(super) fn try_edit(
+        mut self,
+        change: impl FnOnce(&mut Draft<'a, C>) -> Result<(), BuildError>,
+    ) -> Self {
+        if let Ok(Err(error)) = (*self.0).as_mut().map(change) {
+            *self.0 = Err(error);
+        }
+        self
     }
 }
 
-/// Takes children until they end or break a limit, so even an endless iterator gives an answer.
-fn collect_children<'a, C: ?Sized>(
-    outline: &mut Outline,
-    nodes: &mut dyn Iterator<Item = Node<'a, C>>,
-) -> Result<(Vec<Branch<'a, C>>, Depth), BuildError> {
-    let mut children = Vec::with_capacity(nodes.size_hint().0.min(MAX_NODES));
-    let mut below = Depth::default();
-    for (index, node) in nodes.enumerate() {
-        let valid = (*node.0).map_err(|error| error.in_child(index))?;
-        if outline.own_nodes() + valid.outline.own_nodes() > MAX_NODES {
-            return Err(BuildError::of_tree(BuildErrorKind::TooManyNodes));
+impl<'a, C: ?Sized> Draft<'a, C> {
+    /// Takes children until they end or break a limit, so even an endless iterator gives an answer.
+    fn adopt(&mut self, children: &mut dyn Iterator<Item = Node<'a, C>>) -> Result<(), BuildError> {
+        let mut below = Depth::default();
+        self.children.reserve_exact(children.size_hint().0.min(MAX_NODES));
+        for (index, child) in children.enumerate() {
+            let child = (*child.0).map_err(|error| error.in_child(index))?;
+            self.nodes += child.nodes;
+            if self.nodes > MAX_NODES {
+                return Err(BuildError::of_tree(BuildErrorKind::TooManyNodes));
+            }
+            below = below.max(child.depth);
+            self.children.push(child);
         }
-        below = below.max(valid.depth);
-        outline.add_child(valid.outline);
-        children.push(valid.branch);
+        if self.children.is_empty() {
+            return Err(BuildError::of_node(BuildErrorKind::NoChildren, self.shape.kind));
+        }
+        self.depth = below.with_parent(self.shape.kind).check().map_err(BuildError::of_tree)?;
+        Ok(())
     }
-    let kind = outline.kind();
-    if children.is_empty() {
-        return Err(BuildError::of_node(BuildErrorKind::NoChildren, kind));
-    }
-    let depth = below.with_parent(kind).check().map_err(BuildError::of_tree)?;
-    Ok((children, depth))
 }
 
 impl<C: ?Sized> fmt::Debug for Node<'_, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
-            Ok(valid) => write!(f, "Node({})", inspect::Node::new(&valid.outline, 0)),
+            Ok(draft) => write!(f, "Node({})", inspect::Node::new(&draft.shape, 0)),
             Err(error) => write!(f, "Node({error:?})"),
         }
     }

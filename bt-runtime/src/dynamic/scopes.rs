@@ -1,12 +1,19 @@
 //! The builders of nodes that declare a variable.
 
-use alloc::{format, vec};
+use alloc::boxed::Box;
+use alloc::format;
+use core::fmt::Debug;
 
-use super::boxed::{self, Branch, Variables};
-use super::mentions::{Access, Mention};
-use super::outline::Text;
+use super::node::Declaration;
+use super::parts::{Part, Slot, Variables, value_in};
 use super::supplier::Supplier;
+use super::value::Source;
+use super::variable::Show;
+use super::variables::{Access, Mention};
+use super::written::Written;
 use super::{Node, SharedArguments, Value, Variable};
+use crate::Status;
+use crate::engine::{Request, held};
 use crate::inspect::Kind;
 
 /// Reads `value` into `variable` when it starts, and runs the child. The variable is dropped when
@@ -35,10 +42,11 @@ pub fn with<'a, C: ?Sized + 'a, T: Clone + Send + Sync + 'static>(
     value: impl Into<Value<'a, C, T>>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let Value { mut source, operands } = value.into();
-    let is_fixed = matches!(source, boxed::Value::Fixed(_));
-    let read = move |ctx: &C, variables: &Variables<'_>| source.get(ctx, variables);
-    declare_with(variable, read, is_fixed, child).mentioning(operands.mentions)
+    let Value { mut source, written } = value.into();
+    let is_fixed = matches!(source, Source::Fixed(_));
+    declare(Node::parent(Kind::With, [child]), variable, written, is_fixed, move |variables, ctx, _| {
+        Some(source.get(variables, ctx))
+    })
 }
 
 /// A [`with`] whose variable begins as `T::default()`.
@@ -47,22 +55,8 @@ pub fn with_default<'a, C: ?Sized + 'a, T: Default + Send + Sync + 'static>(
     variable: &Variable<T>,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    declare_with(variable, |_, _| T::default(), true, child)
-}
-
-/// `is_fixed` says that `read` gives the same value each time.
-#[track_caller]
-fn declare_with<'a, C: ?Sized + 'a, T: Send + Sync + 'static>(
-    variable: &Variable<T>,
-    read: impl FnMut(&C, &Variables<'_>) -> T + Send + Sync + 'a,
-    is_fixed: bool,
-    child: Node<'a, C>,
-) -> Node<'a, C> {
-    let is_constant =
-        is_fixed && matches!(&*child.0, Ok(valid) if !valid.outline.writes_to(&variable.name));
-    declare(Kind::With, variable, child, |name, child| {
-        boxed::constant(boxed::with(name, read, variable.show, child), is_constant)
-    })
+    let node = Node::parent(Kind::With, [child]);
+    declare(node, variable, Written::default(), true, |_, _, _| Some(T::default()))
 }
 
 /// A [`with`] whose value `read` gives, and which fails if that is `None`. `args` may be `()`.
@@ -73,16 +67,10 @@ pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArgument
     args: A,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let (mut args, operands) = args.__prepare();
-    let node = declare(Kind::WithSome, variable, child, |name, child| {
-        boxed::with_some(
-            name,
-            move |ctx, variables| args.call(ctx, variables, &mut read),
-            variable.show,
-            child,
-        )
-    });
-    node.mentioning(operands.mentions)
+    let ((mut args, written), node) = (args.__prepare(), Node::parent(Kind::WithSome, [child]));
+    declare(node, variable, written, false, move |variables, ctx, _| {
+        args.call(ctx, variables, &mut read)
+    })
 }
 
 /// Runs the child, one round a tick at most, with each item that `item` gives for the indices
@@ -94,28 +82,44 @@ pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArguments
     args: A,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let (mut args, operands) = args.__prepare();
-    let node = declare(Kind::ForEach, variable, child, |name, child| {
-        boxed::for_each(
-            name,
-            move |ctx, index, variables| {
-                args.call(ctx, variables, |ctx, args| item(ctx, index, args))
-            },
-            variable.show,
-            child,
-        )
-    });
-    node.mentioning(operands.mentions)
+    let ((mut args, written), node) = (args.__prepare(), Node::parent(Kind::ForEach, [child]));
+    declare(node, variable, written, false, move |variables, ctx, index| {
+        args.call(ctx, variables, |ctx, args| item(ctx, index, args))
+    })
 }
 
-#[track_caller]
-fn declare<'a, C: ?Sized, T: 'static>(
-    kind: Kind,
+/// `read` gives the item that has an index. `is_fixed` says that it is the same each time.
+fn declare<'a, C: ?Sized, T: Send + Sync + 'static>(
+    node: Node<'a, C>,
     variable: &Variable<T>,
-    child: Node<'a, C>,
-    make: impl FnOnce(Text, Branch<'a, C>) -> Branch<'a, C>,
+    arguments: Written,
+    is_fixed: bool,
+    read: impl FnMut(Variables<'_>, &C, usize) -> Option<T> + Send + Sync + 'a,
 ) -> Node<'a, C> {
-    Node::decorator(kind, child, |child| make(variable.name.clone(), child))
+    let (mention, slot) = (Mention::new(variable, Access::Read), Box::new(None::<T>));
+    node.holding(Box::new(Fills { read, show: variable.show }), arguments)
         .with_parameter(format!("{variable:?}"))
-        .mentioning(vec![Mention::new(variable, Access::Declare)])
+        .edit(|draft| draft.declaration = Some(Declaration { variable: mention, slot, is_fixed }))
+}
+
+struct Fills<F, T> {
+    read: F,
+    show: Show<T>,
+}
+
+impl<C: ?Sized, F, T: 'static> Part<C> for Fills<F, T>
+where
+    F: FnMut(Variables<'_>, &C, usize) -> Option<T> + Send + Sync,
+{
+    fn request(&mut self, request: Request<'_>, mut variables: Variables<'_>, ctx: &mut C) -> Status {
+        let mut value = None;
+        let read = |index| (self.read)(variables.from(0), ctx, index);
+        let status = held::variable(&mut value, request, read);
+        *variables.own() = value;
+        status
+    }
+
+    fn shown<'s>(&self, slot: &'s Slot) -> Option<&'s dyn Debug> {
+        (self.show)(value_in(slot)?)
+    }
 }

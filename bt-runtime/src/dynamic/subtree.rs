@@ -2,15 +2,18 @@
 
 use alloc::boxed::Box;
 
-use super::boxed::{self, Branch};
-use super::depth::Depth;
-use super::node::ValidNode;
-use super::outline::{Outline, short_name};
+use super::names::short_name;
+use super::node::GuestFacts;
+use super::parts::{Part, Variables};
+use super::written::Written;
 use super::{Arguments, BuildErrorKind, DynTree, Node, SubtreeArguments};
+use crate::Status;
+use crate::engine::{Guest, Lanes, Request, held};
 use crate::inspect::Kind;
 use crate::inspect::probe::Probe;
 use crate::machine::halt::Halt;
 use crate::machine::storage::{Generated, Machine};
+use crate::shape::owned::OwnedShape;
 
 /// Another tree, generated or dynamic, which behaves as if it were written here.
 ///
@@ -43,13 +46,10 @@ where
     T: Machine<Root: Halt<C>> + Send + Sync + 'a,
     A: SubtreeArguments<'a, C, T>,
 {
-    let (mut args, operands) = args.__into_tuple().__prepare();
-    let node = generated(tree, |tree| {
-        boxed::subtree_with(tree, move |tree, ctx, env, variables| {
-            A::__tick_subtree(&mut args, tree, ctx, env, variables)
-        })
-    });
-    node.with_operands(operands)
+    let (mut args, written) = args.__into_tuple().__prepare();
+    generated(tree, written, move |tree, lanes, variables, ctx| {
+        A::__tick_subtree(&mut args, tree, ctx, lanes, variables)
+    })
 }
 
 /// What [`subtree`] takes: a [`DynTree`], or a tree from [`bt!`](crate::bt), named or inline,
@@ -74,7 +74,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Sealed<C> for T {}
 #[diagnostic::do_not_recommend]
 impl<'a, C: ?Sized, T: Machine + Generated<C> + Send + Sync + 'a> IntoSubtree<'a, C> for T {
     fn __into_node(self) -> Node<'a, C> {
-        generated(self, boxed::subtree)
+        generated(self, Written::default(), |tree, lanes, _, ctx| lanes.tick_whole_guest(tree, ctx))
     }
 }
 
@@ -83,26 +83,51 @@ impl<C: ?Sized> Sealed<C> for DynTree<'_, C> {}
 #[diagnostic::do_not_recommend]
 impl<'a, 'tree: 'a, C: ?Sized + 'a> IntoSubtree<'a, C> for DynTree<'tree, C> {
     fn __into_node(self) -> Node<'a, C> {
-        Node(Box::new(DynTree::<'a, C>::into_subtree(self, Outline::new(Kind::Subtree))))
+        Node::leaf(Kind::Subtree).try_edit(|draft| DynTree::<'a, C>::put_below(self, draft))
     }
 }
 
 #[track_caller]
-fn generated<'a, C: ?Sized, T: Machine>(
+fn generated<'a, C: ?Sized, T: Machine<Root: Halt<C>> + Send + Sync + 'a>(
     tree: T,
-    make: impl FnOnce(T) -> Branch<'a, C>,
+    arguments: Written,
+    tick: impl FnMut(&mut T, Lanes<'_, '_, C>, Variables<'_>, &mut C) -> Status + Send + Sync + 'a,
 ) -> Node<'a, C> {
     let mut is_running = false;
     tree.__visit_running(&mut |_| is_running = true);
     if is_running {
         return Node::invalid(BuildErrorKind::RunningSubtree, Kind::Subtree);
     }
-    let mut outline = Outline::new(Kind::Subtree);
-    outline.set_table(T::TABLE);
-    let valid = ValidNode {
-        branch: make(tree),
-        outline,
-        depth: Depth::default().with_parent(Kind::Subtree),
-    };
-    Node(Box::new(Ok(valid))).named(short_name::<T>())
+    let node = Node::leaf(Kind::Subtree).named(short_name::<T>());
+    node.holding(Box::new(GeneratedGuest { tree, tick }), arguments).edit(|draft| {
+        draft.shape.table = Some(T::TABLE);
+        draft.guest = Some(GuestFacts { may_protect: T::CAN_PROTECT, shape: OwnedShape::default() });
+    })
+}
+
+struct GeneratedGuest<T, F> {
+    tree: T,
+    tick: F,
+}
+
+impl<C: ?Sized, T: Machine<Root: Halt<C>> + Send + Sync, F> Part<C> for GeneratedGuest<T, F>
+where
+    F: FnMut(&mut T, Lanes<'_, '_, C>, Variables<'_>, &mut C) -> Status + Send + Sync,
+{
+    fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
+        held::guest(&mut self.tree, request, ctx)
+    }
+
+    fn tick_inside(
+        &mut self,
+        lanes: Lanes<'_, '_, C>,
+        variables: Variables<'_>,
+        ctx: &mut C,
+    ) -> Status {
+        (self.tick)(&mut self.tree, lanes, variables, ctx)
+    }
+
+    fn guest(&self) -> Option<&dyn Guest> {
+        Some(&self.tree)
+    }
 }

@@ -1,35 +1,34 @@
 //! How a node gets its arguments during a tick.
 
-use core::cell::{Ref, RefMut};
+use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::boxed::{self, Variables};
-use super::{Mutable, Variable};
+use super::parts::{CHECKED, Slot, Variables, value_in};
+use super::value::Source;
+use crate::engine::{Lent, lend};
 
 /// What a node keeps of its arguments.
-///
-/// A call has three steps. All values are read before any variable is borrowed, since reading a
-/// value may need a variable that the call borrows as mutable.
 pub trait Supplier<C: ?Sized>: Send + Sync {
-    type Values;
-    type Borrows<'v>;
     type Passed<'p>;
-
-    fn read(&mut self, ctx: &C, variables: &Variables<'_>) -> Self::Values;
-    fn borrow<'v>(&self, variables: &'v Variables<'_>) -> Self::Borrows<'v>;
-    fn pass<'p>(values: Self::Values, borrows: &'p mut Self::Borrows<'_>) -> Self::Passed<'p>;
 
     /// Calls `function` with the arguments. `ctx` is a `&C` or a `&mut C`.
     fn call<X: Deref<Target = C>, R>(
         &mut self,
         ctx: X,
-        variables: &Variables<'_>,
+        variables: Variables<'_>,
         function: impl FnOnce(X, Self::Passed<'_>) -> R,
-    ) -> R {
-        let values = self.read(&ctx, variables);
-        let mut borrows = self.borrow(variables);
-        function(ctx, Self::pass(values, &mut borrows))
-    }
+    ) -> R;
+}
+
+/// One argument of a tuple. All values are read before any variable is borrowed, since reading a
+/// value may need a variable that the call borrows as mutable.
+pub trait Item<C: ?Sized>: Supplier<C> {
+    type Read;
+    const IS_MUTABLE: bool = false;
+
+    /// Also gives the index of the slot to borrow, or one past all slots.
+    fn read(&mut self, variables: &mut Variables<'_>, ctx: &C) -> (Self::Read, usize);
+    fn pass(read: Self::Read, lent: Lent<'_, Slot>) -> Self::Passed<'_>;
 }
 
 /// Arguments that can be cloned now and passed later, when their variables are out of reach.
@@ -40,27 +39,49 @@ pub trait CloneSupplier<C: ?Sized>: Supplier<C> {
     fn pass_clones(clones: &Self::Clones) -> Self::Passed<'_>;
 }
 
-impl<C: ?Sized, T: 'static> Supplier<C> for Variable<T> {
-    type Values = ();
-    type Borrows<'v> = Ref<'v, T>;
-    type Passed<'p> = &'p T;
+// Each has the index of its first mention of a variable, among those of its function.
+pub struct Shared<T>(pub(super) usize, pub(super) PhantomData<fn() -> T>);
+pub struct Exclusive<T>(pub(super) usize, pub(super) PhantomData<fn() -> T>);
+pub struct Copied<'a, C: ?Sized, V>(pub(super) usize, pub(super) Source<'a, C, V>);
 
-    fn read(&mut self, _: &C, _: &Variables<'_>) {}
+macro_rules! lone_supplier {
+    ($passed:ty) => {
+        type Passed<'p> = $passed;
 
-    fn borrow<'v>(&self, variables: &'v Variables<'_>) -> Ref<'v, T> {
-        variables.get(&self.name)
+        fn call<X: Deref<Target = C>, R>(
+            &mut self,
+            ctx: X,
+            mut variables: Variables<'_>,
+            function: impl FnOnce(X, Self::Passed<'_>) -> R,
+        ) -> R {
+            let (read, index) = self.read(&mut variables, &*ctx);
+            let [lent] = lend(variables.slots, [index], [<Self as Item<C>>::IS_MUTABLE]);
+            function(ctx, <Self as Item<C>>::pass(read, lent))
+        }
+    };
+}
+
+impl<C: ?Sized, T: 'static> Supplier<C> for Shared<T> {
+    lone_supplier!(&'p T);
+}
+
+impl<C: ?Sized, T: 'static> Item<C> for Shared<T> {
+    type Read = ();
+
+    fn read(&mut self, variables: &mut Variables<'_>, _: &C) -> ((), usize) {
+        ((), variables.indices[self.0])
     }
 
-    fn pass<'p>((): (), value: &'p mut Self::Borrows<'_>) -> &'p T {
-        value
+    fn pass((): (), lent: Lent<'_, Slot>) -> &T {
+        if let Lent::Shared(slot) = lent { value_in(slot) } else { None }.expect(CHECKED)
     }
 }
 
-impl<C: ?Sized, T: Clone + Send + Sync + 'static> CloneSupplier<C> for Variable<T> {
+impl<C: ?Sized, T: Clone + Send + Sync + 'static> CloneSupplier<C> for Shared<T> {
     type Clones = T;
 
     fn clone_values(&self, variables: &Variables<'_>) -> T {
-        variables.get::<T>(&self.name).clone()
+        variables.get::<T>(self.0).clone()
     }
 
     fn pass_clones(clone: &T) -> &T {
@@ -68,64 +89,60 @@ impl<C: ?Sized, T: Clone + Send + Sync + 'static> CloneSupplier<C> for Variable<
     }
 }
 
-impl<C: ?Sized, T: 'static> Supplier<C> for Mutable<T> {
-    type Values = ();
-    type Borrows<'v> = RefMut<'v, T>;
-    type Passed<'p> = &'p mut T;
+impl<C: ?Sized, T: 'static> Supplier<C> for Exclusive<T> {
+    lone_supplier!(&'p mut T);
+}
 
-    fn read(&mut self, _: &C, _: &Variables<'_>) {}
+impl<C: ?Sized, T: 'static> Item<C> for Exclusive<T> {
+    type Read = ();
+    const IS_MUTABLE: bool = true;
 
-    fn borrow<'v>(&self, variables: &'v Variables<'_>) -> RefMut<'v, T> {
-        variables.get_mut(&self.0.name)
+    fn read(&mut self, variables: &mut Variables<'_>, _: &C) -> ((), usize) {
+        ((), variables.indices[self.0])
     }
 
-    fn pass<'p>((): (), value: &'p mut Self::Borrows<'_>) -> &'p mut T {
-        value
+    fn pass((): (), lent: Lent<'_, Slot>) -> &mut T {
+        let held = if let Lent::Mutable(slot) = lent { slot.downcast_mut() } else { None };
+        held.and_then(Option::<T>::as_mut).expect(CHECKED)
     }
 }
 
-impl<C: ?Sized, V: Clone + Send + Sync> Supplier<C> for boxed::Value<'_, C, V> {
-    type Values = V;
-    type Borrows<'v> = ();
-    type Passed<'p> = V;
+impl<C: ?Sized, V: Clone + Send + Sync> Supplier<C> for Copied<'_, C, V> {
+    lone_supplier!(V);
+}
 
-    fn read(&mut self, ctx: &C, variables: &Variables<'_>) -> V {
-        self.get(ctx, variables)
+impl<C: ?Sized, V: Clone + Send + Sync> Item<C> for Copied<'_, C, V> {
+    type Read = V;
+
+    fn read(&mut self, variables: &mut Variables<'_>, ctx: &C) -> (V, usize) {
+        (self.1.get(variables.from(self.0), ctx), usize::MAX)
     }
 
-    fn borrow(&self, _: &Variables<'_>) {}
-
-    fn pass<'p>(value: V, (): &'p mut Self::Borrows<'_>) -> Self::Passed<'p> {
+    fn pass(value: V, _: Lent<'_, Slot>) -> Self::Passed<'_> {
         value
     }
 }
 
 macro_rules! tuple_supplier {
     ($($S:ident $index:tt)*) => {
-        #[allow(unused_variables, clippy::unused_unit)] // In the empty tuple.
-        impl<C: ?Sized, $($S: Supplier<C>),*> Supplier<C> for ($($S,)*) {
-            type Values = ($($S::Values,)*);
-            type Borrows<'v> = ($($S::Borrows<'v>,)*);
+        #[allow(non_snake_case, unused_variables, unused_mut)] // The last two in the empty tuple.
+        impl<C: ?Sized, $($S: Item<C>),*> Supplier<C> for ($($S,)*) {
             type Passed<'p> = ($($S::Passed<'p>,)*);
 
-            fn read(&mut self, ctx: &C, variables: &Variables<'_>) -> Self::Values {
-                ($(self.$index.read(ctx, variables),)*)
-            }
-
-            fn borrow<'v>(&self, variables: &'v Variables<'_>) -> Self::Borrows<'v> {
-                ($(self.$index.borrow(variables),)*)
-            }
-
-            fn pass<'p>(
-                values: Self::Values,
-                borrows: &'p mut Self::Borrows<'_>,
-            ) -> Self::Passed<'p> {
-                ($($S::pass(values.$index, &mut borrows.$index),)*)
+            fn call<X: Deref<Target = C>, R>(
+                &mut self,
+                ctx: X,
+                mut variables: Variables<'_>,
+                function: impl FnOnce(X, Self::Passed<'_>) -> R,
+            ) -> R {
+                let read = ($(self.$index.read(&mut variables, &*ctx),)*);
+                let [$($S),*] = lend(variables.slots, [$(read.$index.1),*], [$($S::IS_MUTABLE),*]);
+                function(ctx, ($($S::pass(read.$index.0, $S),)*))
             }
         }
 
         #[allow(unused_variables, clippy::unused_unit)] // In the empty tuple.
-        impl<C: ?Sized, $($S: CloneSupplier<C>),*> CloneSupplier<C> for ($($S,)*) {
+        impl<C: ?Sized, $($S: Item<C> + CloneSupplier<C>),*> CloneSupplier<C> for ($($S,)*) {
             type Clones = ($($S::Clones,)*);
 
             fn clone_values(&self, variables: &Variables<'_>) -> Self::Clones {

@@ -1,56 +1,53 @@
 //! The root of a dynamic tree.
 
 use alloc::boxed::Box;
-use core::cell::RefCell;
-use core::fmt;
+use alloc::vec;
+use core::{fmt, mem};
 
-use super::boxed::host::{Boxed, Boxes};
-use super::boxed::{Branch, SubtreeEnv, Variables};
+use super::assemble::Assembly;
 use super::depth::Depth;
-use super::engine::{Guest, Hook, Program, State, Tick};
-use super::node::ValidNode;
-use super::outline::Outline;
+use super::node::{Draft, GuestFacts};
+use super::parts::{Part, Parts, Variables};
 use super::{BuildError, BuildErrorKind, Node};
+use crate::Status;
+use crate::engine::{
+    Agent, Guest, Lanes, Place, Request, State, Step, UserCode, interpreted_tree, lay_out,
+};
 use crate::inspect::probe::Probe;
-use crate::inspect::tracker::EventSink;
-use crate::inspect::{self, Inspect, Kind, Observe, Observer};
+use crate::inspect::{self, Inspect, Kind};
 use crate::schedule::Digest;
 use crate::shape::Shape;
+use crate::shape::owned::OwnedShape;
 use crate::shape::table::Table;
-use crate::{NextTick, Status, TickScheduled, Tree};
 
-/// A tree of boxed nodes, from [`bt_dyn!`](crate::bt_dyn) or [`DynTree::new`].
+/// An interpreted tree, from [`bt_dyn!`](crate::bt_dyn) or [`DynTree::new`].
 ///
-/// It is a [`Tree`], has [`Inspect`] and [`Observe`], and is `Send + Sync`. `'a` is how long the
+/// It is a [`Tree`](crate::Tree), has [`Inspect`] and [`Observe`](inspect::Observe), and is `Send + Sync`. `'a` is how long the
 /// borrows of its closures last: `DynTree<'static, C>` if they own what they use.
 pub struct DynTree<'a, C: ?Sized> {
-    program: Program<u32>,
-    state: State<Boxes<'a, C>>,
-    shape: ShapeStorage,
+    bytes: Box<[u8]>,
+    form: Form<'a, C>,
 }
 
-enum ShapeStorage {
-    /// All trees from one `bt_dyn!` share their shape.
-    Shared(&'static Table),
-    Own(Box<BuiltShape>),
+enum Form<'a, C: ?Sized> {
+    Macro(&'static StaticProgram, Box<dyn UserCode<C> + Send + Sync + 'a>),
+    Built(Box<Built<'a, C>>),
 }
 
-struct BuiltShape {
-    outline: Outline,
+/// What all trees from one call of `bt_dyn!` share.
+#[allow(missing_docs)]
+pub struct StaticProgram {
+    pub steps: &'static [Step],
+    /// The size of each one's state.
+    pub bytes: usize,
+    pub table: &'static Table,
+}
+
+struct Built<'a, C: ?Sized> {
+    steps: Box<[Step]>,
+    parts: Parts<'a, C>,
+    shape: OwnedShape,
     depth: Depth,
-}
-
-impl ShapeStorage {
-    fn shape(&self) -> &dyn Shape {
-        match self {
-            Self::Shared(table) => *table,
-            Self::Own(built) => &built.outline,
-        }
-    }
-
-    fn root(&self) -> inspect::Node<'_> {
-        inspect::Node::new(self.shape(), 0)
-    }
 }
 
 impl<'a, C: ?Sized> DynTree<'a, C> {
@@ -61,93 +58,89 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     /// The first fault in the nodes, which `bt!` would have reported at compile time. See
     /// [`BuildErrorKind`](super::BuildErrorKind).
     pub fn new(root: Node<'a, C>) -> Result<Self, BuildError> {
-        let mut root = (*root.0)?;
-        root.outline.finish()?;
-        let shape = BuiltShape { outline: root.outline, depth: root.depth };
-        Ok(Self::idle(root.branch, ShapeStorage::Own(Box::new(shape))))
+        let root = (*root.0)?;
+        let depth = root.depth;
+        let Assembly { mut steps, shape, parts, .. } = Assembly::of(root)?;
+        let bytes = vec![0; lay_out(&mut steps)].into();
+        let built = Built { steps: steps.into(), parts, shape, depth };
+        Ok(Self { bytes, form: Form::Built(Box::new(built)) })
     }
 
-    pub(super) fn with_table(root: Branch<'a, C>, table: &'static Table) -> Self {
-        Self::idle(root, ShapeStorage::Shared(table))
+    pub(super) fn sharing(
+        shared: &'static StaticProgram,
+        user: Box<dyn UserCode<C> + Send + Sync + 'a>,
+    ) -> Self {
+        Self { bytes: vec![0; shared.bytes].into(), form: Form::Macro(shared, user) }
     }
 
-    /// Puts the tree below a `subtree` node, which `outline` describes.
-    pub(super) fn into_subtree(self, mut outline: Outline) -> Result<ValidNode<'a, C>, BuildError>
+    /// Makes it the guest of a `subtree` node, which takes over its shape.
+    pub(super) fn put_below(mut self, subtree: &mut Draft<'a, C>) -> Result<(), BuildError>
     where
         C: 'a,
     {
-        if !self.state.is_idle() {
+        if self.state().place(0) != Place::IDLE {
             return Err(BuildError::of_node(BuildErrorKind::RunningSubtree, Kind::Subtree));
         }
-        let (size, may_protect) =
-            (self.shape.root().describe().size, self.program.node(0).may_protect);
-        let guest = DynGuest { program: self.program, state: self.state };
-        let depth = match self.shape {
-            ShapeStorage::Shared(table) => {
-                outline.set_table(table);
-                Depth::of_macro_tree(inspect::Node::new(table, 0))
+        let (shape, depth) = match &mut self.form {
+            Form::Macro(shared, _) => {
+                subtree.shape.table = Some(shared.table);
+                (OwnedShape::default(), Depth::of_macro_tree(inspect::Node::new(shared.table, 0)))
             }
-            ShapeStorage::Own(built) => {
-                outline.add_child(built.outline);
-                built.depth
-            }
+            Form::Built(built) => (mem::take(&mut built.shape), built.depth),
         };
-        let depth = depth.with_parent(Kind::Subtree).check().map_err(BuildError::of_tree)?;
-        Ok(ValidNode { branch: Branch::guest(guest, size, may_protect), outline, depth })
+        subtree.depth = depth.with_parent(Kind::Subtree).check().map_err(BuildError::of_tree)?;
+        subtree.guest = Some(GuestFacts { may_protect: self.state().step(0).may_protect, shape });
+        subtree.own.part = Box::new(DynGuest(self));
+        Ok(())
     }
 
-    fn idle(root: Branch<'a, C>, shape: ShapeStorage) -> Self {
-        let (program, boxes) = root.into_program();
-        Self { state: State::new(&program, boxes), program, shape }
+    fn state(&self) -> State<'_, &[u8]> {
+        let steps = match &self.form {
+            Form::Macro(shared, _) => shared.steps,
+            Form::Built(built) => &built.steps,
+        };
+        State { steps, bytes: &self.bytes }
     }
 
-    pub(crate) fn tick_scheduled_with(
-        &mut self,
-        ctx: &mut C,
-        sink: EventSink<'_>,
-    ) -> (Status, NextTick) {
-        self.state.tick_scheduled(&self.program, self.shape.root(), ctx, sink)
+    fn guest(&self, id: u32) -> Option<&dyn Guest> {
+        match &self.form {
+            Form::Macro(_, user) => user.guest(id),
+            Form::Built(built) => built.parts.guest(id),
+        }
     }
-}
 
-impl<C: ?Sized> Tree<C> for DynTree<'_, C> {
     #[inline]
-    fn tick(&mut self, ctx: &mut C) -> Status {
-        self.state.tick(&self.program, ctx)
+    fn plain_tick(&mut self, ctx: &mut C) -> Status {
+        match &mut self.form {
+            Form::Macro(shared, user) => user.tick(shared.steps, &mut self.bytes, ctx),
+            Form::Built(built) => built.parts.tick(&built.steps, &mut self.bytes, ctx),
+        }
     }
 
-    fn halt(&mut self, ctx: &mut C) {
-        self.state.halt(&self.program, None, ctx);
-    }
-
-    fn reset(&mut self, ctx: &mut C) {
-        self.state.reset(&self.program, ctx);
+    pub(crate) fn with_agent<R>(
+        &mut self,
+        run: impl FnOnce(Agent<'_, C>, inspect::Node<'_>) -> R,
+    ) -> R {
+        let (steps, user, shape): (_, &mut dyn UserCode<C>, &dyn Shape) = match &mut self.form {
+            Form::Macro(shared, user) => (shared.steps, &mut **user, shared.table),
+            Form::Built(built) => (&*built.steps, &mut built.parts, &built.shape),
+        };
+        run(Agent { steps, bytes: &mut self.bytes, user }, inspect::Node::new(shape, 0))
     }
 }
 
-impl<C: ?Sized> Observe<C> for DynTree<'_, C> {
-    fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.state.tick_observed(&self.program, self.shape.root(), ctx, observer)
-    }
-
-    fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.state.halt_observed(&self.program, self.shape.root(), ctx, observer);
-    }
-}
-
-impl<C: ?Sized> TickScheduled<C> for DynTree<'_, C> {
-    fn tick_scheduled(&mut self, ctx: &mut C) -> (Status, NextTick) {
-        self.tick_scheduled_with(ctx, &|_, _| {})
-    }
-}
+interpreted_tree!(DynTree<'_, C>,);
 
 impl<C: ?Sized> Probe for DynTree<'_, C> {
     fn __shape(&self) -> &dyn Shape {
-        self.shape.shape()
+        match &self.form {
+            Form::Macro(shared, _) => shared.table,
+            Form::Built(built) => &built.shape,
+        }
     }
 
     fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        self.state.visit_running(&self.program, visit);
+        self.state().visit_running(0, &|id| self.guest(id), visit);
     }
 }
 
@@ -160,46 +153,31 @@ impl<C: ?Sized> fmt::Debug for DynTree<'_, C> {
     }
 }
 
-/// A dynamic tree inside another, which has taken over its shape.
-struct DynGuest<'a, C: ?Sized> {
-    program: Program<u32>,
-    state: State<Boxes<'a, C>>,
-}
+/// A dynamic tree inside another.
+struct DynGuest<'a, C: ?Sized>(DynTree<'a, C>);
 
 impl<C: ?Sized> Guest for DynGuest<'_, C> {
     fn visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        self.state.visit_running(&self.program, visit);
+        self.0.__visit_running(visit);
     }
 
     fn is_protected(&self) -> bool {
-        self.state.is_region_protected(&self.program, 0)
+        self.0.state().is_lane_protected(0, &|id| self.0.guest(id))
     }
 
     fn digest(&self, digest: &mut Digest) {
-        self.state.digest(&self.program, digest);
+        self.0.state().digest(&|id| self.0.guest(id), digest);
     }
 }
 
-impl<C: ?Sized> Boxed<C> for DynGuest<'_, C> {
-    fn hook(&mut self, hook: Hook<'_>, _: &Variables<'_>, ctx: &mut C) -> Status {
-        match hook {
-            Hook::Halt(reporter) => self.state.halt(&self.program, reporter.as_ref(), ctx),
-            Hook::Clear => self.state.reset(&self.program, ctx),
-            Hook::EndScope => Tick::new(&self.program, None).end_scope(&mut self.state, 0, ctx),
-            Hook::Start | Hook::Tick | Hook::Schedule(_) => {}
-        }
+impl<C: ?Sized> Part<C> for DynGuest<'_, C> {
+    fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
+        self.0.with_agent(|agent, _| agent.request(request, ctx));
         Status::Running
     }
 
-    fn tick_inside(&mut self, env: SubtreeEnv<'_, C>, _: &Variables<'_>, ctx: &mut C) -> Status {
-        let above = RefCell::new(env.above);
-        let make_way = |ctx: &mut C| above.borrow_mut().make_way(ctx);
-        let tick = Tick {
-            make_way_above: Some(&make_way),
-            is_unasked: env.is_unasked,
-            ..Tick::new(&self.program, env.reporter.as_ref())
-        };
-        self.state.noting_panic(|state| tick.region(state, 0, ctx))
+    fn tick_inside(&mut self, lanes: Lanes<'_, '_, C>, _: Variables<'_>, ctx: &mut C) -> Status {
+        self.0.with_agent(|agent, _| agent.tick_as_guest(lanes, ctx))
     }
 
     fn guest(&self) -> Option<&dyn Guest> {

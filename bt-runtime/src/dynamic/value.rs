@@ -1,23 +1,44 @@
 //! Counts, durations, scores and weights.
 
+use alloc::boxed::Box;
 use alloc::format;
+use alloc::string::String;
 use core::fmt;
 
-use super::SharedArguments;
-use super::mentions::{Access, Mention};
-use super::operands::Operands;
-use super::outline::function_name;
+use super::names::function_name;
+use super::node::Unresolved;
+use super::parts::{Variables, reading};
 use super::supplier::Supplier;
-use super::{Variable, boxed};
+use super::variables::{Access, Mention};
+use super::written::Written;
+use super::{SharedArguments, Variable};
+use crate::engine::Number;
 
 /// A node's count, duration, score or weight, the first value of a variable, or an argument.
 ///
 /// A plain `V` converts into a fixed one, and `&variable` into one that copies the variable.
 /// [`from`] and [`from_with`] make one that a function gives.
 pub struct Value<'a, C: ?Sized, V> {
-    pub(super) source: boxed::Value<'a, C, V>,
+    pub(super) source: Source<'a, C, V>,
     /// Empty if the value is fixed.
-    pub(super) operands: Operands,
+    pub(super) written: Written,
+}
+
+pub enum Source<'a, C: ?Sized, V> {
+    Fixed(V),
+    Read(Box<ReadFn<'a, C, V>>),
+}
+
+type ReadFn<'a, C, V> = dyn FnMut(Variables<'_>, &C) -> V + Send + Sync + 'a;
+
+impl<C: ?Sized, V: Clone> Source<'_, C, V> {
+    #[inline]
+    pub(super) fn get(&mut self, variables: Variables<'_>, ctx: &C) -> V {
+        match self {
+            Self::Fixed(value) => value.clone(),
+            Self::Read(read) => read(variables, ctx),
+        }
+    }
 }
 
 /// A value that `read` gives each time that it is needed.
@@ -36,8 +57,8 @@ where
     F: FnMut(&C) -> V + Send + Sync + 'a,
 {
     Value {
-        source: boxed::from(move |ctx, _| read(ctx)),
-        operands: Operands::default().read_by(function_name::<F>()),
+        source: Source::Read(Box::new(move |_, ctx| read(ctx))),
+        written: Written::default().read_by(function_name::<F>()),
     }
 }
 
@@ -47,41 +68,41 @@ where
     A: SharedArguments<'a, C>,
     F: FnMut(&C, A::Passed<'_>) -> V + Send + Sync + 'a,
 {
-    let (mut args, operands) = args.__prepare();
+    let (mut args, written) = args.__prepare();
     Value {
-        source: boxed::from(move |ctx, variables| args.call(ctx, variables, &mut read)),
-        operands: operands.read_by(function_name::<F>()),
+        source: Source::Read(Box::new(move |variables, ctx| args.call(ctx, variables, &mut read))),
+        written: written.read_by(function_name::<F>()),
     }
 }
 
 impl<C: ?Sized, V> From<V> for Value<'_, C, V> {
     fn from(value: V) -> Self {
-        Self { source: boxed::fixed(value), operands: Operands::default() }
+        Self { source: Source::Fixed(value), written: Written::default() }
     }
 }
 
 impl<C: ?Sized, V: Copy + 'static> From<&Variable<V>> for Value<'_, C, V> {
     fn from(variable: &Variable<V>) -> Self {
-        let name = variable.name.clone();
-        let mut operands = Operands::default();
-        operands.push(format_args!("&{name}"), [Mention::new(variable, Access::Read)]);
-        Self { source: boxed::from(move |_, variables| *variables.get(&name)), operands }
+        let mut written = Written::default();
+        written.push(format_args!("&{}", variable.name), [Mention::new(variable, Access::Read)]);
+        Self { source: Source::Read(Box::new(|variables, _| *variables.get(0))), written }
     }
 }
 
-impl<'a, C: ?Sized, V: fmt::Debug> Value<'a, C, V> {
-    /// Adds the value to `operands`, and gives the part that a tick needs.
-    pub(super) fn add_to(self, operands: &mut Operands) -> boxed::Value<'a, C, V> {
-        operands.push(format!("{self:?}"), self.operands.mentions);
-        self.source
+impl<'a, C: ?Sized + 'a, V: Copy + fmt::Debug + Into<Number> + Send + Sync + 'a> Value<'a, C, V> {
+    /// The value as a node's operand, and its text.
+    pub(super) fn into_operand(self) -> (Unresolved<'a, C>, String) {
+        let (text, mut source) = (format!("{self:?}"), self.source);
+        let part = reading(move |variables, ctx| source.get(variables, ctx).into());
+        (Unresolved { part, mentions: self.written.mentions }, text)
     }
 }
 
 impl<C: ?Sized, V: fmt::Debug> fmt::Debug for Value<'_, C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.source {
-            boxed::Value::Fixed(value) => value.fmt(f),
-            boxed::Value::Read(_) => f.write_str(&self.operands.text),
+            Source::Fixed(value) => value.fmt(f),
+            Source::Read(_) => f.write_str(&self.written.text),
         }
     }
 }

@@ -3,8 +3,11 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::boxed::Show;
-use super::outline::{Text, type_text};
+use super::names::type_text;
+use crate::shape::owned::Text;
+
+/// Gives a variable as an observer sees it.
+pub(super) type Show<T> = fn(&T) -> Option<&dyn fmt::Debug>;
 
 /// The name and type of a variable, which [`with`](super::with) and its like declare.
 ///

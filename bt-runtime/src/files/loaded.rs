@@ -1,87 +1,93 @@
 //! One agent's tree.
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
-use core::fmt;
+use alloc::vec;
+use core::{fmt, iter};
 
 use super::link::Linked;
-use super::slots::Slots;
+use super::slots::{Slots, index_of};
+use super::user_code::Caller;
 use super::{Registry, Serves};
-use crate::dynamic::engine::State;
+use crate::Status;
+use crate::engine::{Agent, State, UserCode, interpreted_tree};
 use crate::inspect::probe::Probe;
-use crate::inspect::tracker::EventSink;
-use crate::inspect::{Inspect, Observe, Observer};
+use crate::inspect::{Inspect, Node};
 use crate::shape::Shape;
-use crate::{NextTick, Status, TickScheduled, Tree};
 
 /// One agent's state in a tree from a file, which [`Definition::tree`](super::Definition::tree)
 /// makes. `R` is its registry.
 ///
-/// It is a [`Tree`] with [`Inspect`], [`Observe`] and [`TickScheduled`], and allocates only when it
-/// is made. It is `Send` or `Sync` if the registry's types are.
+/// It is a [`Tree`](crate::Tree) with [`Inspect`], [`Observe`](crate::inspect::Observe) and
+/// [`TickScheduled`](crate::TickScheduled), and allocates only when it is made. It
+/// is `Send` or `Sync` if the registry's types are.
 pub struct Loaded<R: Registry> {
-    pub(crate) linked: Arc<Linked>,
-    pub(crate) state: State<Slots<R>>,
+    pub(super) linked: Arc<Linked>,
+    /// The interpreter's state, and then the indices of [`Slots`].
+    bytes: Box<[u8]>,
+    values: Box<[R::__Data]>,
 }
 
 impl<R: Registry> Loaded<R> {
-    pub(crate) fn new(linked: &Arc<Linked>) -> Self {
-        let mut slots = Slots::<R>::new(linked.slots);
-        for &(slot, number) in &linked.guests {
-            slots.0[slot as usize] = R::__default(number).unwrap_or_default();
+    pub(super) fn new(linked: &Arc<Linked>) -> Self {
+        let mut tree = Self {
+            linked: linked.clone(),
+            bytes: vec![0; linked.bytes + 2 * linked.keys].into(),
+            values: iter::repeat_with(R::__Data::default).take(linked.slots).collect(),
+        };
+        for &(key, own_type) in &linked.guests {
+            tree.split().1.slots.insert(key, R::__default(own_type).unwrap_or_default());
         }
-        Self { linked: linked.clone(), state: State::new(&linked.program, slots) }
+        tree
     }
 
-    pub(crate) fn tick_scheduled_with<C: ?Sized>(
-        &mut self,
-        ctx: &mut C,
-        sink: EventSink<'_>,
-    ) -> (Status, NextTick)
+    #[inline]
+    pub(super) fn split(&mut self) -> (State<'_, &mut [u8]>, Caller<'_, R>) {
+        let (linked, values) = (&*self.linked, &mut self.values);
+        let (bytes, indices) = self.bytes.split_at_mut(linked.bytes);
+        (State { steps: &linked.steps, bytes }, Caller { linked, slots: Slots { values, indices } })
+    }
+
+    pub(super) fn state(&self) -> State<'_, &[u8]> {
+        State { steps: &self.linked.steps, bytes: &self.bytes[..self.linked.bytes] }
+    }
+
+    pub(super) fn value(&self, key: u32) -> Option<&R::__Data> {
+        self.values.get(index_of(&self.bytes[self.linked.bytes..], key))
+    }
+
+    #[inline]
+    fn plain_tick<C: ?Sized>(&mut self, ctx: &mut C) -> Status
     where
         R: Serves<C>,
     {
-        self.state.tick_scheduled(&self.linked.program, self.linked.root(), ctx, sink)
+        let (state, mut caller) = self.split();
+        caller.tick(state.steps, state.bytes, ctx)
+    }
+
+    pub(crate) fn with_agent<C: ?Sized, T>(
+        &mut self,
+        run: impl FnOnce(Agent<'_, C>, Node<'_>) -> T,
+    ) -> T
+    where
+        R: Serves<C>,
+    {
+        let (State { steps, bytes }, mut caller) = self.split();
+        let root = caller.linked.root();
+        run(Agent { steps, bytes, user: &mut caller }, root)
     }
 }
 
-impl<C: ?Sized, R: Serves<C>> Tree<C> for Loaded<R> {
-    #[inline]
-    fn tick(&mut self, ctx: &mut C) -> Status {
-        self.state.tick(&self.linked.program, ctx)
-    }
-
-    fn halt(&mut self, ctx: &mut C) {
-        self.state.halt(&self.linked.program, None, ctx);
-    }
-
-    fn reset(&mut self, ctx: &mut C) {
-        self.state.reset(&self.linked.program, ctx);
-    }
-}
-
-impl<C: ?Sized, R: Serves<C>> Observe<C> for Loaded<R> {
-    fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.state.tick_observed(&self.linked.program, self.linked.root(), ctx, observer)
-    }
-
-    fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {
-        self.state.halt_observed(&self.linked.program, self.linked.root(), ctx, observer);
-    }
-}
-
-impl<C: ?Sized, R: Serves<C>> TickScheduled<C> for Loaded<R> {
-    fn tick_scheduled(&mut self, ctx: &mut C) -> (Status, NextTick) {
-        self.tick_scheduled_with(ctx, &|_, _| {})
-    }
-}
+interpreted_tree!(Loaded<R>, R: Serves<C>);
 
 impl<R: Registry> Probe for Loaded<R> {
     fn __shape(&self) -> &dyn Shape {
-        &*self.linked
+        &self.linked.shape
     }
 
     fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        self.state.visit_running(&self.linked.program, visit);
+        let guest = |id| R::__guest(self.value(self.linked.guest_key(id)?)?);
+        self.state().visit_running(0, &guest, visit);
     }
 }
 

@@ -31,14 +31,17 @@
 //! # Ok::<(), bt_runtime::files::LoadError>(())
 //! ```
 
+mod call;
 mod definition;
 mod error;
-pub(crate) mod link;
+mod link;
 mod loaded;
-pub(crate) mod operand;
 mod probe;
 mod registry;
+#[cfg(feature = "serde")]
+mod saved;
 mod slots;
+mod user_code;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -60,19 +63,19 @@ pub(crate) mod expansion {
 
     pub use bt_compiler::files::Literal;
 
-    pub use super::operand::Operand;
+    pub use super::call::Argument;
     pub use super::probe::{Lacks, Probe, Scalar};
-    pub use super::registry::*;
-    pub use super::slots::{Lent, Slots, lend};
-    pub use crate::dynamic::engine::{Guest, Hook, Inside, Reporter, guest_hook};
+    pub use super::registry::{Entry, Parameter, Registry, Role, Serves, Type, ask, status};
+    pub use super::slots::Slots;
+    pub use super::user_code::Caller;
+    pub use crate::engine::{Guest, Inside, Lent, Request, held, lend};
     pub use crate::machine::readings::Shown;
     pub use crate::machine::storage::Machine;
     pub use crate::{Control, Status, Task, TaskWith};
     #[cfg(feature = "serde")]
     pub use {
-        crate::saved::{
-            Fingerprint, SeqAccess, SerializeSeq, Sink, Source, Summary, loaded::LacksSerde,
-        },
+        super::saved::LacksSerde,
+        crate::saved::{Fingerprint, SeqAccess, SerializeSeq, Sink, Source, Summary},
         core::result::Result,
         serde::{Deserializer, Serializer},
     };

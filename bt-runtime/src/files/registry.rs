@@ -4,22 +4,23 @@
 use core::fmt::Debug;
 
 use bt_compiler::files::Literal;
-
 #[cfg(feature = "serde")]
-use super::expansion::{
-    Deserializer, Fingerprint, SeqAccess, SerializeSeq, Serializer, Sink, Source, Summary,
-};
-use super::operand::Operand;
+use serde::{Deserializer, Serializer};
+
+use super::call::Argument;
 use super::probe::Scalar;
 use super::slots::Slots;
-use crate::dynamic::engine::{Guest, Hook, Inside, Reporter};
+use super::user_code::Caller;
+use crate::engine::{Guest, Inside, Request};
+#[cfg(feature = "serde")]
+use crate::saved::{Fingerprint, SeqAccess, SerializeSeq, Sink, Source, Summary};
 use crate::schedule::Schedule;
 use crate::shape::table::Table;
 use crate::{NextTick, Outcome, Status};
 
 /// The names that a file may use. Only [`bt_registry!`](crate::bt_registry) implements it.
 pub trait Registry: Sized {
-    /// A value of any of its types, or by default of none.
+    /// A value of any of its types, or by default the mark of a free slot.
     #[doc(hidden)]
     type __Data: Default;
     #[doc(hidden)]
@@ -31,6 +32,11 @@ pub trait Registry: Sized {
     #[doc(hidden)]
     const __HAS_RANDOM: bool;
 
+    /// The mark of a slot that holds no value, and yet is not free.
+    #[doc(hidden)]
+    fn __reserved() -> Self::__Data;
+    #[doc(hidden)]
+    fn __is_free(slot: &Self::__Data) -> bool;
     #[doc(hidden)]
     fn __default(number: usize) -> Option<Self::__Data>;
     #[doc(hidden)]
@@ -83,8 +89,8 @@ pub trait Serves<C: ?Sized>: Registry {
     #[doc(hidden)]
     fn __poll<'c>(
         entry: u32,
-        arguments: impl Fn() -> &'c [Operand],
-        data: &mut [Self::__Data],
+        arguments: impl Fn() -> &'c [Argument],
+        slots: &mut Slots<'_, Self>,
         ctx: &mut C,
     ) -> Option<Status>;
 
@@ -93,28 +99,28 @@ pub trait Serves<C: ?Sized>: Registry {
     fn __read(
         entry: u32,
         index: Option<usize>,
-        arguments: &[Operand],
-        data: &mut [Self::__Data],
+        arguments: &[Argument],
+        slots: &mut Slots<'_, Self>,
         ctx: &C,
     ) -> Option<Self::__Data>;
 
     #[doc(hidden)]
-    fn __hook(
+    fn __request(
         entry: u32,
-        hook: Hook<'_>,
-        slot: u32,
-        arguments: &[Operand],
-        data: &mut [Self::__Data],
+        request: Request<'_>,
+        key: u32,
+        arguments: &[Argument],
+        slots: &mut Slots<'_, Self>,
         ctx: &mut C,
     ) -> Option<Status>;
 
     #[doc(hidden)]
     fn __tick_inside(
         entry: u32,
-        slot: u32,
-        arguments: &[Operand],
-        inside: &mut impl Inside<C, Slots<Self>>,
-        reporter: Option<Reporter<'_>>,
+        key: u32,
+        arguments: &[Argument],
+        caller: &mut Caller<'_, Self>,
+        inside: Inside<'_, C>,
         ctx: &mut C,
     ) -> Option<Status>;
 

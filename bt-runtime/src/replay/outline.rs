@@ -1,90 +1,50 @@
-//! A copy of a tree's shape, which outlives the tree.
+//! A copy of a tree's shape, which outlives the tree, and the paths that name its nodes.
 
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
-use crate::inspect::{Kind, Node};
-use crate::shape::{Description, Shape};
+use crate::inspect::Node;
+use crate::shape::owned::OwnedShape;
 
-pub(super) struct Outline(Vec<Row>);
-
-struct Row {
-    kind: Kind,
-    parent: Option<u32>,
-    size: u32,
-    /// Label, name, parameter, arm and file.
-    text: [String; 5],
-    line: u32,
-    path: String,
+pub(super) struct Outline {
+    shape: OwnedShape,
+    paths: Vec<String>,
 }
 
 impl Outline {
     pub(super) fn new(root: Node<'_>) -> Self {
-        let mut rows: Vec<_> = root.walk().map(Row::new).collect();
+        let mut paths: Vec<_> = root.walk().map(|node| node.path().to_string()).collect();
         let mut with_path = BTreeMap::<_, Vec<_>>::new();
-        for row in &mut rows {
-            with_path.entry(row.path.clone()).or_default().push(row);
+        for path in &mut paths {
+            with_path.entry(path.clone()).or_default().push(path);
         }
         for alike in with_path.into_values().filter(|alike| alike.len() > 1) {
-            for (row, number) in alike.into_iter().zip(1..) {
-                row.path = format!("{} #{number}", row.path);
+            for (path, number) in alike.into_iter().zip(1..) {
+                *path = format!("{path} #{number}");
             }
         }
-        Self(rows)
+        Self { shape: OwnedShape::copy_of(root), paths }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        self.paths.len()
     }
 
     pub(super) fn node(&self, id: u32) -> Node<'_> {
-        Node::new(self, id)
+        Node::new(&self.shape, id)
     }
 
     /// Whether a node of some tree has its like at the same place in this one.
     pub(super) fn has(&self, node: Node<'_>) -> bool {
-        let other = node.describe();
-        self.0.get(node.index()).is_some_and(|row| {
-            (row.kind, row.parent, row.size) == (other.kind, other.parent, other.size)
-        })
+        node.index() < self.len() && {
+            let (own, other) = (self.node(node.id()).describe(), node.describe());
+            (own.kind, own.parent, own.size) == (other.kind, other.parent, other.size)
+        }
     }
 
     /// The node's path, with a number if other nodes have the same one.
     pub(super) fn path(&self, id: u32) -> &str {
-        &self.0[id as usize].path
-    }
-}
-
-impl Row {
-    fn new(node: Node<'_>) -> Self {
-        let own = node.describe();
-        Self {
-            kind: own.kind,
-            parent: own.parent,
-            size: own.size,
-            text: [own.label, own.name, own.parameter, own.arm, own.file].map(String::from),
-            line: own.line,
-            path: node.path().to_string(),
-        }
-    }
-}
-
-impl Shape for Outline {
-    fn describe(&self, id: u32) -> Description<'_> {
-        let row = &self.0[id as usize];
-        let [label, name, parameter, arm, file] = &row.text;
-        Description {
-            kind: row.kind,
-            is_constant: false,
-            parent: row.parent,
-            size: row.size,
-            label,
-            name,
-            parameter,
-            arm,
-            file,
-            line: row.line,
-        }
+        &self.paths[id as usize]
     }
 }

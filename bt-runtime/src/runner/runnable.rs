@@ -142,7 +142,9 @@ mod dynamic {
                 ) -> (Status, NextTick) {
                     match observer {
                         None => self.tick_scheduled(ctx),
-                        Some(observer) => with_sink(observer, |sink| self.tick_scheduled_with(ctx, sink)),
+                        Some(observer) => with_sink(observer, |sink| {
+                            self.with_agent(|agent, root| agent.tick_scheduled(Some((root, sink)), ctx))
+                        }),
                     }
                 }
 

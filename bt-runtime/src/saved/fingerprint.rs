@@ -25,7 +25,7 @@ pub trait Fingerprinted {
 pub struct Fingerprint {
     /// Of the nodes and what their leaves do, without what gets tuned.
     shape: u64,
-    pub(super) wording: Wording,
+    pub(crate) wording: Wording,
     /// For each node as it is written, its [`NodeHashes`] in little-endian bytes.
     nodes: &'static [u8],
     /// How many nodes it has, with those of its subtrees.
@@ -36,7 +36,7 @@ pub struct Fingerprint {
 
 /// Hashes of all that is written in the nodes, tuning included.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Wording {
+pub(crate) struct Wording {
     in_any_order: Number,
     in_order: Number,
 }
@@ -54,12 +54,12 @@ const fn chain(first: u64, second: u64) -> u64 {
 }
 
 /// Adds the hashes of a tree's next subtree to its own.
-pub(super) const fn fold([shape, in_any_order, in_order]: [u64; 3], next: [u64; 3]) -> [u64; 3] {
+pub(crate) const fn fold([shape, in_any_order, in_order]: [u64; 3], next: [u64; 3]) -> [u64; 3] {
     [chain(shape, next[0]), in_any_order.wrapping_add(next[1]), chain(in_order, next[2])]
 }
 
 #[cfg(feature = "files")]
-pub(super) fn no_arguments() -> u64 {
+pub(crate) fn no_arguments() -> u64 {
     FnvHasher::default().finish()
 }
 
@@ -80,12 +80,12 @@ impl Fingerprint {
         Self { shape, wording: Wording { in_any_order, in_order }, nodes, size, subtrees }
     }
 
-    pub(super) const fn sums(self) -> [u64; 3] {
+    pub(crate) const fn sums(self) -> [u64; 3] {
         [self.shape, self.wording.in_any_order.0, self.wording.in_order.0]
     }
 
     /// Of the node with this number, in which the nodes of subtrees count.
-    pub(super) fn hashes(&self, id: usize) -> NodeHashes {
+    pub(crate) fn hashes(&self, id: usize) -> NodeHashes {
         let mut row = id;
         for (subtree_row, subtree) in self.subtrees {
             match row.checked_sub(usize::from(*subtree_row) + 1) {
@@ -100,12 +100,12 @@ impl Fingerprint {
     }
 
     /// The fingerprint of the whole tree `T`.
-    pub(super) fn of_root<T>(self) -> Number {
+    pub(crate) fn of_root<T>(self) -> Number {
         Number(with_arguments(self.shape, type_name::<T>()))
     }
 }
 
-pub(super) fn with_outline<M: Machine + Fingerprinted, T>(
+pub(crate) fn with_outline<M: Machine + Fingerprinted, T>(
     read: impl FnOnce(Outline<'_>) -> T,
 ) -> T {
     let fingerprint = M::FINGERPRINT;

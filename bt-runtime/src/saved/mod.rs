@@ -6,18 +6,16 @@
 
 #[cfg(feature = "alloc")]
 pub(crate) mod carry;
-mod checksum;
-mod fingerprint;
+pub(crate) mod checksum;
+pub(crate) mod fingerprint;
 mod format_1;
-#[cfg(feature = "files")]
-pub(crate) mod loaded;
 mod mark;
 mod number;
-mod open;
-mod outline;
+pub(crate) mod open;
+pub(crate) mod outline;
 mod read;
-mod subject;
-mod write;
+pub(crate) mod subject;
+pub(crate) mod write;
 
 pub use serde::de::{IgnoredAny, SeqAccess};
 pub use serde::ser::SerializeSeq;

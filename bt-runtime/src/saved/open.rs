@@ -205,7 +205,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Deserialize<'de> for Stor
 }
 
 /// Reads a save into a new tree.
-pub(super) fn open<'de, M: Reads<'de>, D: Deserializer<'de>>(
+pub(crate) fn open<'de, M: Reads<'de>, D: Deserializer<'de>>(
     new: M,
     deserializer: D,
 ) -> Result<M, D::Error> {

@@ -29,9 +29,9 @@ pub trait Load<'de>: Summarize {
 /// One `(node, record)` pair, of which the node has been read.
 pub struct Source<A> {
     pair: A,
-    pub(super) node: u32,
+    pub(crate) node: u32,
     /// The record, once it has been read.
-    pub(super) entry: Option<Entry>,
+    pub(crate) entry: Option<Entry>,
     /// A number of rounds to give in place of the pair's record.
     pub(super) rounds: Option<u32>,
     is_refused: bool,
@@ -54,7 +54,7 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
 
     /// Reads a record whose data has no type that is known here.
     #[cfg(feature = "files")]
-    pub(super) fn read_seed<T>(
+    pub(crate) fn read_seed<T>(
         &mut self,
         seed: impl DeserializeSeed<'de, Value = Record<T>>,
     ) -> Result<Record<T>, A::Error> {
@@ -63,7 +63,7 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
         Ok(record)
     }
 
-    pub(super) fn is_about_a_run(&self) -> bool {
+    pub(crate) fn is_about_a_run(&self) -> bool {
         self.entry.is_some_and(|entry| entry.tag.is_about_a_run())
     }
 

@@ -7,18 +7,18 @@ use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
 use crate::shape::table::Scope;
 
-pub(super) trait Subject {
+pub(crate) trait Subject {
     fn root(&self) -> Node<'_>;
     fn identity(&self) -> (Number, Wording);
     fn with_outline<T>(&self, read: impl FnOnce(Outline<'_>) -> T) -> T;
     fn summarize(&self, summary: &mut Summary<'_>);
 }
 
-pub(super) trait Writes: Subject {
+pub(crate) trait Writes: Subject {
     fn write<S: SerializeSeq>(&self, sink: &mut Sink<S>);
 }
 
-pub(super) trait Reads<'de>: Subject {
+pub(crate) trait Reads<'de>: Subject {
     /// A new state of the same tree.
     #[cfg(feature = "alloc")]
     fn blank(&self) -> Self;

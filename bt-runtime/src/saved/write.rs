@@ -77,7 +77,7 @@ impl<'a> Summary<'a> {
         self.put_at(scope.id(row), record);
     }
 
-    pub(super) fn put_at<T>(&mut self, node: u32, record: &Record<&T>) {
+    pub(crate) fn put_at<T>(&mut self, node: u32, record: &Record<&T>) {
         let entry = Entry::new(node, record);
         self.records += 1;
         self.checksum += entry.checksum();
@@ -88,7 +88,7 @@ impl<'a> Summary<'a> {
         self.require_at(scope.id(row), holds);
     }
 
-    pub(super) fn require_at(&mut self, node: u32, holds: bool) {
+    pub(crate) fn require_at(&mut self, node: u32, holds: bool) {
         if !holds {
             self.impossible.get_or_insert(node);
         }
@@ -116,11 +116,11 @@ impl<S: SerializeSeq> Sink<S> {
     }
 
     #[cfg(feature = "files")]
-    pub(super) fn fail(&mut self, message: impl fmt::Display) {
+    pub(crate) fn fail(&mut self, message: impl fmt::Display) {
         self.written = Err(Error::custom(message));
     }
 
-    pub(super) fn put_at<T: Serialize>(&mut self, node: u32, record: &Record<&T>) {
+    pub(crate) fn put_at<T: Serialize>(&mut self, node: u32, record: &Record<&T>) {
         if self.written.is_ok() {
             self.written = self.records.serialize_element(&(node, record));
         }
@@ -173,7 +173,7 @@ impl<M: Machine<Root: Save> + Fingerprinted> Serialize for Storage<M> {
     }
 }
 
-pub(super) fn serialize<S: Serializer>(
+pub(crate) fn serialize<S: Serializer>(
     tree: &impl Writes,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {

@@ -1,5 +1,7 @@
 //! A tree's nodes, as they were written.
 
+#[cfg(feature = "alloc")]
+pub(crate) mod owned;
 mod path;
 pub(crate) mod table;
 

@@ -10,17 +10,17 @@ pub struct Table {
 }
 
 pub struct Row {
-    kind: Kind,
-    is_constant: bool,
+    pub(crate) kind: Kind,
+    pub(crate) is_constant: bool,
     parent: u16,
     /// The row after the node's last descendant.
-    end: u16,
+    pub(crate) end: u16,
     line: u32,
     /// Label, name, parameter and arm.
     text: [&'static str; 4],
     subtree: Option<&'static Table>,
     /// The node's number once the nodes of subtrees are counted in.
-    offset: u32,
+    pub(crate) offset: u32,
 }
 
 impl Row {

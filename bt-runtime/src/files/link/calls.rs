@@ -10,9 +10,9 @@ use bt_kinds::{Filling, Operand as Written};
 
 use super::nodes::Position;
 use super::{Linker, Scope, Variable};
-use crate::dynamic::engine::NONE;
+use crate::engine::NONE;
 use crate::files::Registry;
-use crate::files::operand::{Call, Cloned, Operand};
+use crate::files::call::{Argument, Call, Cloned};
 use crate::files::registry::{Entry, Parameter, Role};
 
 impl<R: Registry> Linker<'_, R> {
@@ -23,14 +23,14 @@ impl<R: Registry> Linker<'_, R> {
         position: Position,
     ) -> Option<Call> {
         let written = &scope.tree[id];
-        let (role, slot) = match written.operand() {
+        let (role, key) = match written.operand() {
             Written::Condition => (Role::Cond, Some(NONE)),
             Written::Action => (Role::Act, Some(NONE)),
             Written::Task => {
-                let known = self.task_slots.get(&position.lane).copied();
-                let slot = known.unwrap_or_else(|| self.new_slot());
-                self.task_slots.insert(position.lane, slot);
-                (Role::Task, Some(slot))
+                let known = self.task_keys.get(&position.lane).copied();
+                let key = known.unwrap_or_else(|| self.new_key());
+                self.task_keys.insert(position.lane, key);
+                (Role::Task, Some(key))
             }
             Written::Control => (Role::Custom, None),
             Written::Variable(filling) => return self.declare(scope, id, filling),
@@ -39,18 +39,24 @@ impl<R: Registry> Linker<'_, R> {
                 self.errors.add(&written.span, "a `future` cannot be loaded: use a `task`");
                 return None;
             }
-            _ => return None,
+            Written::None
+            | Written::Subtree
+            | Written::Duration
+            | Written::Count
+            | Written::OptionalCount
+            | Written::Quorum
+            | Written::Matched => return None,
         };
-        Some(self.entry_call(scope, written, role, slot)?.0)
+        Some(self.entry_call(scope, written, role, key)?.0)
     }
 
-    /// Without a `slot`, it gets a new one.
+    /// Without a `key`, it gets a new one.
     pub(super) fn entry_call(
         &mut self,
         scope: &Scope<'_>,
         written: &Node,
         role: Role,
-        slot: Option<u32>,
+        key: Option<u32>,
     ) -> Option<(Call, &'static Entry)> {
         let function = written.value().and_then(|value| value.function());
         let arguments = written.value().map_or(&[][..], |value| &value.arguments);
@@ -61,8 +67,8 @@ impl<R: Registry> Linker<'_, R> {
         let found = self.entry(role, name, maker, arguments.len());
         let parameters = found.map(|(_, entry)| entry.parameters);
         let arguments = self.arguments(scope, maker.unwrap_or(name), parameters, arguments)?;
-        let ((entry, line), slot) = (found?, slot.unwrap_or_else(|| self.new_slot()));
-        Some((Call::Entry { entry, slot, arguments }, line))
+        let ((entry, line), key) = (found?, key.unwrap_or_else(|| self.new_key()));
+        Some((Call::Entry { entry, key, arguments }, line))
     }
 
     /// Whether the node declares a variable that is the same in every run.
@@ -94,8 +100,8 @@ impl<R: Registry> Linker<'_, R> {
                 }
             }
         };
-        let slot = self.new_slot();
-        scope.variables[variable] = own_type.map(|own_type| Variable { slot, own_type });
+        let key = self.new_key();
+        scope.variables[variable] = own_type.map(|own_type| Variable { key, own_type });
         let value = if let Source::Default = value.source {
             let own = &R::__TYPES[own_type?];
             if !own.has_default {
@@ -105,12 +111,12 @@ impl<R: Registry> Linker<'_, R> {
                 );
                 self.errors.add(&scope.tree.variables[variable].name, message);
             }
-            Operand::Default(own_type?)
+            Argument::Default(own_type?)
         } else {
             self.value(scope, value, own_type)?
         };
         Some(Call::Variable {
-            slot,
+            key,
             own_type: own_type?,
             value,
             is_item: filling != Filling::Value,
@@ -123,9 +129,9 @@ impl<R: Registry> Linker<'_, R> {
         else {
             return None;
         };
-        let mut clones = Vec::new();
+        let mut clones = Vec::<Cloned>::new();
         for borrow in Borrow::all(written.value()?.uses()) {
-            let Variable { slot: from, own_type } = scope.variables[borrow.variable]?;
+            let Variable { key: from, own_type } = scope.variables[borrow.variable]?;
             if !R::__TYPES[own_type].is_clone {
                 let message = format!(
                     "a clean-up gets a clone, and `{}` is not `Clone`",
@@ -133,15 +139,16 @@ impl<R: Registry> Linker<'_, R> {
                 );
                 self.errors.add(&written.value()?.span, message);
             }
-            clones.push(Cloned { from, to: self.new_slot(), own_type });
+            clones.push(Cloned { from, to: self.new_key(), own_type });
         }
         for argument in &mut arguments {
-            if let Some(cloned) = clones.iter().find(|cloned| argument.slot() == Some(cloned.from))
+            if let Some(cloned) = clones.iter().find(|cloned| argument.key() == Some(cloned.from))
             {
-                *argument = Operand::Variable(cloned.to);
+                *argument = Argument::Variable(cloned.to);
             }
         }
-        Some(Call::CleanUp { entry, arguments, clones })
+        let key = clones.last().map_or_else(|| self.new_key(), |last| last.to);
+        Some(Call::CleanUp { entry, key, arguments, clones })
     }
 
     /// The index of the file's tree of that name.
@@ -150,17 +157,15 @@ impl<R: Registry> Linker<'_, R> {
         self.names.iter().position(|known| *known == text)
     }
 
+    pub(super) fn guest_entry(name: &TokenStream) -> Option<&'static Entry> {
+        let text = name_text(name);
+        Some(Self::entries(Role::Subtree).find(|(_, entry)| entry.name == text)?.1)
+    }
+
     /// Those of a subtree. An unknown name or type is reported elsewhere.
     pub(super) fn parameters_of(&self, name: &TokenStream) -> Option<Vec<Parameter>> {
         let Some(own) = self.own_tree(name) else {
-            let text = name_text(name);
-            return Some(
-                Self::entries(Role::Subtree)
-                    .find(|(_, entry)| entry.name == text)?
-                    .1
-                    .parameters
-                    .into(),
-            );
+            return Some(Self::guest_entry(name)?.parameters.into());
         };
         let parameters = self.trees[own].parameters.iter().map(|parameter| {
             let passed = if parameter.is_mutable { Parameter::Mutable } else { Parameter::Shared };

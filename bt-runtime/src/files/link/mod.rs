@@ -5,6 +5,7 @@
 mod calls;
 mod names;
 mod nodes;
+mod room;
 mod values;
 
 use alloc::borrow::ToOwned;
@@ -16,75 +17,50 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use bt_compiler::files::{self, NamedTree, Problems};
+use bt_kinds::Behavior;
 
+use self::room::slots_needed;
+use super::call::{Call, Operand};
 use super::error::Source;
-use super::operand::Call;
 use super::{Diagnostic, LoadError, MAX_BYTES, Registry};
-use crate::dynamic::engine::{self, NONE, Program};
-use crate::inspect::{Kind, Node};
-use crate::shape::{Description, Shape};
+use crate::engine::{Step, lay_out};
+use crate::inspect::Node;
+use crate::shape::owned::OwnedShape;
 
 /// What the agents share.
+#[derive(Default)]
 pub struct Linked {
-    pub(crate) program: Program<Call>,
-    pub(super) slots: u32,
-    /// The slot and the type of each compiled subtree.
+    pub(super) steps: Vec<Step>,
+    /// For each step.
+    pub(super) calls: Vec<Call>,
+    pub(super) operands: Vec<Operand>,
+    /// An agent's bytes of state, its keys, and the most slots that it can use at once.
+    pub(super) bytes: usize,
+    pub(super) keys: usize,
+    pub(super) slots: usize,
+    /// The key and the type of each compiled subtree.
     pub(super) guests: Vec<(u32, usize)>,
+    pub(super) shape: OwnedShape,
     pub(super) warnings: Vec<Diagnostic>,
-    pub(crate) rows: Vec<Row>,
-    pub(crate) sums: Sums,
-    path: String,
-}
-
-/// One node of the shape.
-pub(crate) struct Row {
-    pub hashes: RowHashes,
-    kind: Kind,
-    is_constant: bool,
-    parent: Option<u32>,
-    size: u32,
-    /// Label, name, parameter and arm.
-    text: [String; 4],
-    /// That of a compiled subtree.
-    file: Option<&'static str>,
-    line: u32,
-}
-
-/// What a save knows a node by. Those of a compiled subtree are found by its type.
-pub(crate) enum RowHashes {
-    Own([u8; 8]),
-    Guest { own_type: usize, id: u32 },
+    /// What a save knows each step by.
+    pub(super) hashes: Vec<[u8; 8]>,
+    pub(super) sums: Option<Sums>,
 }
 
 /// What a save knows a tree by, with the same of its subtrees.
-pub(crate) enum Sums {
+pub(super) enum Sums {
     Own([u64; 3], Vec<Sums>),
     Guest(usize),
 }
 
 impl Linked {
-    pub(crate) fn root(&self) -> Node<'_> {
-        Node::new(self, 0)
+    pub(super) fn root(&self) -> Node<'_> {
+        Node::new(&self.shape, 0)
     }
-}
 
-impl Shape for Linked {
-    fn describe(&self, id: u32) -> Description<'_> {
-        let &Row { kind, is_constant, parent, size, ref text, file, line, .. } =
-            &self.rows[id as usize];
-        let [label, name, parameter, arm] = text.each_ref().map(String::as_str);
-        Description {
-            kind,
-            is_constant,
-            parent,
-            size,
-            label,
-            name,
-            parameter,
-            arm,
-            file: file.unwrap_or(&self.path),
-            line,
-        }
+    pub(super) fn guest_key(&self, id: u32) -> Option<u32> {
+        let is_guest = self.steps[id as usize].behavior == Behavior::Subtree;
+        self.calls[id as usize].key().filter(|_| is_guest)
     }
 }
 
@@ -116,31 +92,21 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
     let names: Vec<_> = trees.iter().map(|named| named.name.to_string()).collect();
     // Each by itself first, so that a fault is found whether or not the tree is in use.
     for named in &trees {
-        Linker::<R>::new(&trees, &names, &mut errors, false).add_root(named);
+        Linker::<R>::new(&trees, &names, &mut errors, None).add_root(named);
     }
     let root = names.iter().position(|known| known == name).map(|index| &trees[index]);
     if let Some(root) = root.filter(|root| !root.parameters.is_empty()) {
         errors.add(&root.name, format!("`{name}` has parameters, so it can run only as a subtree"));
     }
     if let (Some(root), true) = (root, errors.0.is_empty()) {
-        let mut linker = Linker::<R>::new(&trees, &names, &mut errors, true);
-        let sums = linker.add_root(root);
-        let Linker { nodes, rows, slots, guests, .. } = linker;
+        let mut linker = Linker::<R>::new(&trees, &names, &mut errors, Some(&source.path));
+        let sums = Some(linker.add_root(root));
+        let mut linked = Linked { sums, ..linker.linked };
         if errors.0.is_empty() {
-            let entry = |call: &Call| {
-                if let Call::Entry { entry, .. } = call { *entry } else { NONE }
-            };
-            let (program, warnings) =
-                (Program::new(nodes, entry), source.diagnostics(warnings, false));
-            return Ok(Linked {
-                program,
-                slots,
-                guests,
-                warnings,
-                rows,
-                sums,
-                path: source.path.clone(),
-            });
+            linked.bytes = lay_out(&mut linked.steps);
+            linked.slots = slots_needed(&linked);
+            linked.warnings = source.diagnostics(warnings, false);
+            return Ok(linked);
         }
     }
     if errors.0.is_empty() {
@@ -158,16 +124,14 @@ struct Linker<'f, R> {
     trees: &'f [NamedTree],
     names: &'f [String],
     errors: &'f mut Problems,
-    /// Whether the file's own subtrees are written out where they are used.
-    expands: bool,
+    /// That of the file, if its own subtrees are written out where they are used. Without one, a
+    /// tree is only checked.
+    path: Option<&'f str>,
     /// The trees that are being written out, outermost first.
     open: Vec<usize>,
-    nodes: Vec<engine::Node<Call>>,
-    rows: Vec<Row>,
-    slots: u32,
+    linked: Linked,
     /// By lane.
-    task_slots: BTreeMap<usize, u32>,
-    guests: Vec<(u32, usize)>,
+    task_keys: BTreeMap<usize, u32>,
     registry: PhantomData<R>,
 }
 
@@ -176,33 +140,22 @@ impl<'f, R: Registry> Linker<'f, R> {
         trees: &'f [NamedTree],
         names: &'f [String],
         errors: &'f mut Problems,
-        expands: bool,
+        path: Option<&'f str>,
     ) -> Self {
-        Self {
-            trees,
-            names,
-            errors,
-            expands,
-            open: Vec::new(),
-            nodes: Vec::new(),
-            rows: Vec::new(),
-            slots: 0,
-            task_slots: BTreeMap::new(),
-            guests: Vec::new(),
-            registry: PhantomData,
-        }
+        let (open, linked, task_keys) = Default::default();
+        Self { trees, names, errors, path, open, linked, task_keys, registry: PhantomData }
     }
 
-    fn new_slot(&mut self) -> u32 {
-        self.slots += 1;
-        self.slots - 1
+    fn new_key(&mut self) -> u32 {
+        self.linked.keys += 1;
+        u32::try_from(self.linked.keys - 1).unwrap_or(u32::MAX)
     }
 }
 
 /// A variable of one use of a tree.
 #[derive(Clone, Copy)]
 struct Variable {
-    slot: u32,
+    key: u32,
     own_type: usize,
 }
 

@@ -1,44 +1,41 @@
-//! Each node of a checked tree as a node of the program and a row of the shape.
+//! Each node of a checked tree as a step of the program and a node of the shape.
 #![allow(clippy::cast_possible_truncation)] // The limits here bound every count.
 
-use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use bt_compiler::files::NamedTree;
-use bt_compiler::tree::{Need, NodeId};
-use bt_kinds::{Nesting, Operand as Written};
+use bt_compiler::tree::{Arm, Need, NodeId};
+use bt_kinds::{Kind, Operand as Written};
 
 use super::values::all;
-use super::{Linker, Row, RowHashes, Scope, Sums, Variable};
-use crate::dynamic::engine::{self, Operands, Positions};
+use super::{Linker, Scope, Sums, Variable};
+use crate::engine::Step;
 use crate::files::Registry;
-use crate::files::operand::Call;
-use crate::inspect::Kind;
-use crate::shape::Shape;
+use crate::files::call::{Call, Operand};
+use crate::files::registry::Role;
+use crate::shape::owned::{OwnedNode, Text};
 use crate::shape::table::Table;
 
 // With subtrees written out, by which a short file could double in size at every line.
-const MAX_NODES: usize = 1 << 16;
-const MAX_LEVELS: usize = 256;
+const MAX_EXPANDED_NODES: usize = 1 << 16;
+const MAX_EXPANDED_LEVELS: usize = 256;
 
 /// Where a node goes.
 #[derive(Clone, Copy)]
 pub(super) struct Position {
-    parent: Option<u32>,
     level: usize,
-    /// The lane's first node, which tells tasks that cannot run together and so share a slot.
+    /// The lane's first node, which tells tasks that cannot run together and so share a key.
     pub lane: usize,
 }
 
 impl<'f, R: Registry> Linker<'f, R> {
     pub(super) fn add_root(&mut self, named: &'f NamedTree) -> Sums {
         let parameters = named.parameters.iter().map(|parameter| {
-            Some(Variable { own_type: self.known_type(&parameter.rust_type)?, slot: 0 })
+            Some(Variable { own_type: self.known_type(&parameter.rust_type)?, key: 0 })
         });
         let parameters = parameters.collect();
-        self.add_tree(named, parameters, Position { parent: None, level: 1, lane: 0 })
+        self.add_tree(named, parameters, Position { level: 1, lane: 0 })
     }
 
     fn add_tree(
@@ -55,29 +52,17 @@ impl<'f, R: Registry> Linker<'f, R> {
     }
 
     fn add(&mut self, scope: &mut Scope<'f>, id: NodeId, position: Position) {
-        let (tree, index, number) = (scope.tree, self.nodes.len(), self.rows.len() as u32);
-        let written = &tree[id];
-        if self.rows.len() >= MAX_NODES || position.level > MAX_LEVELS {
+        let (tree, index) = (scope.tree, self.linked.steps.len());
+        let (written, kind) = (&tree[id], tree[id].kind);
+        if self.linked.shape.len() >= MAX_EXPANDED_NODES || position.level > MAX_EXPANDED_LEVELS {
             if self.errors.0.is_empty() {
                 let message = format!(
-                    "with its subtrees, a loaded tree has at most {MAX_NODES} nodes and {MAX_LEVELS} levels, and this is one more"
+                    "with its subtrees, a loaded tree has at most {MAX_EXPANDED_NODES} nodes and {MAX_EXPANDED_LEVELS} levels, and this is one more"
                 );
                 self.errors.add(&written.span, message);
             }
             return;
         }
-        let kind = written.kind;
-        let is_constant = self.is_constant(tree, id);
-        self.rows.push(Row {
-            hashes: RowHashes::Own(core::array::from_fn(|byte| scope.hashes[id * 8 + byte])),
-            kind,
-            is_constant,
-            parent: position.parent,
-            size: 1,
-            text: written.text(tree.parameter(id)),
-            file: None,
-            line: written.span.start().line as u32,
-        });
         for (need, is_met, name) in
             [(Need::Clock, R::__HAS_CLOCK, "Clock"), (Need::Random, R::__HAS_RANDOM, "Random")]
         {
@@ -88,56 +73,58 @@ impl<'f, R: Registry> Linker<'f, R> {
                 );
             }
         }
-        let mut node = engine::Node::new(kind, number, Call::None);
-        node.operands = self.operands(scope, id).map(Box::new);
-        if is_constant {
-            node.positions = Positions::Kept;
+        let [label, name, parameter, arm] = written.text(tree.parameter(id)).map(Text::Owned);
+        let file = Text::Owned(self.path.unwrap_or_default().into());
+        let (is_constant, table) = (self.is_constant(tree, id), self.guest_table(written));
+        let place = OwnedNode::new(kind, file, written.span.start().line as u32);
+        let node = OwnedNode { is_constant, label, name, parameter, arm, table, ..place };
+        let (number, operands) = (self.linked.shape.open(node), self.operands(scope, id).unwrap_or_default());
+        let mut step = Step::new(kind, index as u32, number, operands.len() as u32);
+        step.is_constant = is_constant;
+        self.linked.steps.push(step);
+        self.linked.operands.extend(operands);
+        self.linked.hashes.push(core::array::from_fn(|byte| scope.hashes[id * 8 + byte]));
+        let call = self.call(scope, id, position).unwrap_or_default();
+        if let (Kind::Cond | Kind::Act, Call::Entry { entry, .. }) = (kind, &call) {
+            self.linked.steps[index].function = *entry;
         }
-        self.nodes.push(node);
-        let below = Position { parent: Some(number), level: position.level + 1, ..position };
+        self.linked.calls.push(call);
+        let below = Position { level: position.level + 1, ..position };
         if kind == Kind::Subtree {
             let sums = self.add_subtree(scope, id, below);
             scope.subtrees.extend(sums);
-        } else {
-            self.nodes[index].call = self.call(scope, id, position).unwrap_or_default();
         }
         for &child in &written.children {
-            let is_lane = written.kind.facts().nesting == Nesting::Concurrent;
-            let lane = if is_lane { self.nodes.len() } else { position.lane };
+            let is_lane = kind.behavior().is_concurrent();
+            let lane = if is_lane { self.linked.steps.len() } else { position.lane };
             self.add(scope, child, Position { lane, ..below });
         }
-        self.nodes[index].end = self.nodes.len() as u32;
-        self.rows[number as usize].size = self.rows.len() as u32 - number;
+        self.linked.steps[index].end = self.linked.steps.len() as u32;
+        self.linked.shape.close();
     }
 
-    /// The numbers that the engine reads, if the node has any.
-    fn operands(&mut self, scope: &Scope<'_>, id: NodeId) -> Option<Operands<Call>> {
-        let (written, mut own) = (&scope.tree[id], Operands::default());
+    /// The numbers that the interpreter reads.
+    fn operands(&mut self, scope: &Scope<'_>, id: NodeId) -> Option<Vec<Operand>> {
+        let written = &scope.tree[id];
         let children = written.children.iter().map(|&child| &scope.tree[child]);
-        own.arms =
-            children.clone().filter_map(|child| self.number(scope, child.arm_value()?)).collect();
-        match (written.operand(), written.value()) {
-            (
-                Written::Duration | Written::Count | Written::OptionalCount | Written::Quorum,
-                Some(value),
-            ) => {
-                own.value = self.number(scope, value.bounds().map_or(value, |[low, _]| low));
-                own.high = value.bounds().and_then(|[_, high]| self.number(scope, high));
-            }
-            (Written::Matched, Some(value)) => {
-                let (value, matched) = self.typed(scope, value)?;
-                let cases = all(children.map(|child| match child.arm.as_ref()? {
-                    bt_compiler::tree::Arm::Pattern(pattern) => self.case(pattern, matched),
-                    bt_compiler::tree::Arm::Value(_) => None,
-                }))?;
-                own.value = Some(engine::Value::Read(Call::Switch { value, cases }));
-            }
-            _ => {}
+        if written.operand() == Written::Matched {
+            let (value, matched) = self.typed(scope, written.value()?)?;
+            let cases = all(children.map(|child| match child.arm.as_ref()? {
+                Arm::Pattern(pattern) => self.case(pattern, matched),
+                Arm::Value(_) => None,
+            }))?;
+            return Some(Vec::from([Operand::Case { value, cases }]));
         }
-        Some(own).filter(|own| own.value.is_some() || !own.arms.is_empty())
+        all(scope.tree.operands(id).into_iter().map(|value| self.number(scope, value)))
     }
 
-    /// Fills in the last node, and adds what is below it. A tree of the file hides a registered one.
+    /// The shape of a compiled subtree. A tree of the file hides a registered one.
+    fn guest_table(&self, written: &bt_compiler::tree::Node) -> Option<&'static Table> {
+        let name = written.operands.rust_type.as_ref().filter(|_| written.kind == Kind::Subtree)?;
+        Some(Self::guest_entry(name).filter(|_| self.own_tree(name).is_none())?.guest?.0)
+    }
+
+    /// Fills in the last step, and adds what is below it.
     fn add_subtree(&mut self, scope: &Scope<'_>, id: NodeId, below: Position) -> Option<Sums> {
         let written = &scope.tree[id];
         let (name, arguments) = (
@@ -145,13 +132,10 @@ impl<'f, R: Registry> Linker<'f, R> {
             written.value().map_or(&[][..], |all| &all.arguments),
         );
         let Some(own) = self.own_tree(name) else {
-            let (call, entry) =
-                self.entry_call(scope, written, crate::files::registry::Role::Subtree, None)?;
-            let (table, may_protect) = entry.guest?;
-            self.guests.push((self.slots - 1, entry.own_type));
-            let node = self.nodes.last_mut()?;
-            (node.call, node.is_guest, node.may_protect) = (call, true, may_protect);
-            self.add_table(table, entry.own_type);
+            let (call, entry) = self.entry_call(scope, written, Role::Subtree, None)?;
+            self.linked.guests.push((call.key()?, entry.own_type));
+            self.linked.steps.last_mut()?.set_guest(entry.guest?.1);
+            *self.linked.calls.last_mut()? = call;
             return Some(Sums::Guest(entry.own_type));
         };
         let parameters = self.parameters_of(name);
@@ -159,7 +143,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         if self.open.contains(&own) {
             self.errors
                 .add(name, "a tree cannot contain itself: use `repeat<..>` to go round again");
-        } else if self.expands {
+        } else if self.path.is_some() {
             let variables =
                 arguments.iter().map(|argument| scope.variables[argument.variable()?.variable]);
             self.open.push(own);
@@ -168,22 +152,5 @@ impl<'f, R: Registry> Linker<'f, R> {
             return Some(sums);
         }
         None
-    }
-
-    /// Adds the shape of a compiled subtree below the last row.
-    fn add_table(&mut self, table: &'static Table, own_type: usize) {
-        let base = self.rows.len() as u32;
-        self.rows.extend((0..table.describe(0).size).map(|id| (id, table.describe(id))).map(
-            |(id, inner)| Row {
-                hashes: RowHashes::Guest { own_type, id },
-                kind: inner.kind,
-                is_constant: inner.is_constant,
-                parent: Some(inner.parent.map_or(base - 1, |parent| base + parent)),
-                size: inner.size,
-                text: [inner.label, inner.name, inner.parameter, inner.arm].map(String::from),
-                file: Some(inner.file),
-                line: inner.line,
-            },
-        ));
     }
 }

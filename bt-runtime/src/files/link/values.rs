@@ -6,14 +6,14 @@ use alloc::vec::Vec;
 
 use bt_compiler::files::{self, Literal, TokenStream};
 use bt_compiler::syntax::name_text;
-use bt_compiler::tree::{self, Argument, Source, Unit, Value};
+use bt_compiler::tree::{self, Source, Unit, Value};
 use bt_kinds::Filling;
 
 use super::names::advice;
 use super::{Linker, Scope};
-use crate::dynamic::engine::{self, Number};
+use crate::engine::Number;
 use crate::files::Registry;
-use crate::files::operand::{Call, Operand, Pattern};
+use crate::files::call::{Argument, Operand, Pattern};
 use crate::files::probe::Scalar;
 use crate::files::registry::{Parameter, Role};
 
@@ -29,8 +29,8 @@ impl<R: Registry> Linker<'_, R> {
         scope: &Scope<'_>,
         name: &TokenStream,
         parameters: Option<&[Parameter]>,
-        arguments: &[Argument],
-    ) -> Option<Vec<Operand>> {
+        arguments: &[tree::Argument],
+    ) -> Option<Vec<Argument>> {
         if let Some(parameters) = parameters {
             if parameters.len() == arguments.len() {
                 let pairs = arguments.iter().zip(parameters);
@@ -43,7 +43,7 @@ impl<R: Registry> Linker<'_, R> {
                 .add(name, format!("`{text}` takes {takes}, but is given {}", arguments.len()));
         }
         for argument in arguments {
-            if let Argument::Value(value) = argument {
+            if let tree::Argument::Value(value) = argument {
                 self.value(scope, value, None);
             }
         }
@@ -53,18 +53,18 @@ impl<R: Registry> Linker<'_, R> {
     fn argument(
         &mut self,
         scope: &Scope<'_>,
-        argument: &Argument,
+        argument: &tree::Argument,
         parameter: Parameter,
-    ) -> Option<Operand> {
+    ) -> Option<Argument> {
         let takes = Self::parameter_text(parameter);
         match (argument, parameter) {
-            (Argument::Value(value), Parameter::Value(number)) => {
+            (tree::Argument::Value(value), Parameter::Value(number)) => {
                 self.value(scope, value, Some(number))
             }
-            (Argument::Value(value), _) => {
+            (tree::Argument::Value(value), _) => {
                 if let (Parameter::Text, Source::Literal(tokens)) = (parameter, &value.source) {
                     if let Some(text @ Literal::Text(_)) = Literal::of(tokens) {
-                        return Some(Operand::Literal(0, Box::new(text)));
+                        return Some(Argument::Literal(0, Box::new(text)));
                     }
                 }
                 let sort =
@@ -72,7 +72,7 @@ impl<R: Registry> Linker<'_, R> {
                 self.errors.add(&value.span, format!("expected `{takes}`: pass {sort}"));
                 None
             }
-            (Argument::Variable(used), _) => {
+            (tree::Argument::Variable(used), _) => {
                 let variable = scope.variables[used.variable]?;
                 let fits = match parameter {
                     Parameter::Shared(number) => number == variable.own_type,
@@ -85,7 +85,7 @@ impl<R: Registry> Linker<'_, R> {
                     let given = Self::parameter_text(given(variable.own_type));
                     self.errors.add(&used.name, format!("expected `{takes}`, found `{given}`"));
                 }
-                fits.then_some(Operand::Variable(variable.slot))
+                fits.then_some(Argument::Variable(variable.key))
             }
         }
     }
@@ -96,7 +96,7 @@ impl<R: Registry> Linker<'_, R> {
         scope: &Scope<'_>,
         value: &Value,
         expected: Option<usize>,
-    ) -> Option<Operand> {
+    ) -> Option<Argument> {
         let literal = match &value.source {
             Source::Duration(duration) => Some(Literal::Duration(*duration)),
             Source::Literal(tokens) => Literal::of(tokens),
@@ -118,7 +118,7 @@ impl<R: Registry> Linker<'_, R> {
             self.errors
                 .add(&value.span, format!("`{}` cannot be loaded as a `{name}`", value.text));
         }
-        Some(Operand::Literal(expected, Box::new(literal?)))
+        Some(Argument::Literal(expected, Box::new(literal?)))
     }
 
     fn literal(number: usize, literal: &Literal) -> Option<R::__Data> {
@@ -133,7 +133,7 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     /// A value that tells its own type, with that type.
-    pub(super) fn typed(&mut self, scope: &Scope<'_>, value: &Value) -> Option<(Operand, usize)> {
+    pub(super) fn typed(&mut self, scope: &Scope<'_>, value: &Value) -> Option<(Argument, usize)> {
         let (role, name) = match &value.source {
             Source::Function(name) if value.role == tree::Role::Variable(Filling::Items) => {
                 (Role::ForEach, name)
@@ -149,7 +149,7 @@ impl<R: Registry> Linker<'_, R> {
                         format!("a value is a copy, and `{}` is not `Copy`", own.name),
                     );
                 }
-                return Some((Operand::Variable(variable.slot), variable.own_type));
+                return Some((Argument::Variable(variable.key), variable.own_type));
             }
             _ => return None,
         };
@@ -172,7 +172,7 @@ impl<R: Registry> Linker<'_, R> {
             } else {
                 entry.own_type
             };
-        Some((Operand::Read(number, arguments?), own_type))
+        Some((Argument::Read(number, arguments?), own_type))
     }
 
     /// A count, weight, score or duration.
@@ -180,14 +180,14 @@ impl<R: Registry> Linker<'_, R> {
         &mut self,
         scope: &Scope<'_>,
         value: &Value,
-    ) -> Option<engine::Value<Call>> {
+    ) -> Option<Operand> {
         let unit = match (&value.source, value.role) {
             (Source::Integer(whole), _) => {
-                return Some(engine::Value::Fixed(Number::Whole(*whole)));
+                return Some(Operand::Fixed(Number::Whole(*whole)));
             }
-            (Source::Score(worth), _) => return Some(engine::Value::Fixed(Number::Score(*worth))),
+            (Source::Score(worth), _) => return Some(Operand::Fixed(Number::Score(*worth))),
             (Source::Duration(time), _) => {
-                return Some(engine::Value::Fixed(Number::Duration(*time)));
+                return Some(Operand::Fixed(Number::Duration(*time)));
             }
             (_, tree::Role::Number(Unit::Quorum(_))) => {
                 self.errors.add(&value.span, "the `k` of a loaded `parallel` is a literal");
@@ -203,7 +203,7 @@ impl<R: Registry> Linker<'_, R> {
             self.errors
                 .add(&value.span, format!("expected `{unit}`, found `{}`", R::__TYPES[found].name));
         }
-        Some(engine::Value::Read(Call::Number(operand)))
+        Some(Operand::Read(operand))
     }
 
     /// The alternatives of a case, for a value of the type `matched`.

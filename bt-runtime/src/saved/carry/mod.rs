@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 #[cfg(feature = "files")]
-pub(super) use open::carry_over;
+pub(crate) use open::carry_over;
 
 /// The tree `T`, loaded from a save that an earlier version of it may have written.
 ///

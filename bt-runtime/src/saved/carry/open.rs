@@ -126,7 +126,7 @@ where
 }
 
 /// Reads a save into a new tree.
-pub(in crate::saved) fn carry_over<
+pub(crate) fn carry_over<
     'de,
     M: Reads<'de>,
     D: Deserialize<'de>,

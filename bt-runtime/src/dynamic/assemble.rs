@@ -1,0 +1,89 @@
+//! Turns the nodes of a whole tree into its program, its shape and its user's code.
+#![allow(clippy::cast_possible_truncation)] // A tree has at most 4,096 nodes.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::BuildError;
+use super::node::{Draft, Unresolved};
+use super::parts::{Parts, Resolved, Slot, Sources};
+use super::variables::InScope;
+use crate::engine::Step;
+use crate::inspect::Kind;
+use crate::shape::owned::OwnedShape;
+
+pub(super) struct Assembly<'a, C: ?Sized> {
+    pub steps: Vec<Step>,
+    pub shape: OwnedShape,
+    pub parts: Parts<'a, C>,
+    variables: InScope,
+}
+
+impl<'a, C: ?Sized> Assembly<'a, C> {
+    pub fn of(root: Draft<'a, C>) -> Result<Self, BuildError> {
+        let (nodes, operands, slots) = (Vec::with_capacity(root.nodes), Vec::new(), Vec::new());
+        let mut assembly = Self {
+            steps: Vec::with_capacity(root.nodes),
+            shape: OwnedShape::default(),
+            parts: Parts { nodes, operands, slots, sources: Sources::NONE },
+            variables: InScope::default(),
+        };
+        assembly.add(root)?;
+        Ok(assembly)
+    }
+
+    fn add(&mut self, draft: Draft<'a, C>) -> Result<(), BuildError> {
+        let label = draft.shape.label.clone();
+        self.add_unlabelled(draft).map_err(|mut error| {
+            if !label.is_empty() {
+                error.offer_label(label.into());
+            }
+            error
+        })
+    }
+
+    fn add_unlabelled(&mut self, draft: Draft<'a, C>) -> Result<(), BuildError> {
+        let (id, kind) = (self.steps.len(), draft.shape.kind);
+        let number = self.shape.open(draft.shape);
+        self.steps.push(Step::new(kind, id as u32, number, draft.operands.len() as u32));
+        let sources = &mut self.parts.sources;
+        sources.now = sources.now.or(draft.sources.now);
+        sources.draw = sources.draw.or(draft.sources.draw);
+        for operand in draft.operands {
+            let resolved = self.resolve(kind, operand)?;
+            self.parts.operands.push(resolved);
+        }
+        let mut own = self.resolve(kind, draft.own)?;
+        let outer = self.variables.enter(if kind == Kind::Finally { &own.indices } else { &[] });
+        if let Some(declaration) = draft.declaration {
+            let index = self.parts.slots.len();
+            self.parts.slots.push(declaration.slot);
+            self.variables.declare(declaration.variable, index, declaration.is_fixed);
+            own.indices = [&own.indices[..], &[index]].concat().into();
+        }
+        if let Some(guest) = draft.guest {
+            self.steps[id].set_guest(guest.may_protect);
+            self.shape.append(guest.shape);
+            let first = |index| own.indices.iter().take_while(|&other| other != index).count();
+            own.lent_indices = own.indices.iter().map(first).collect();
+            own.lent = own.indices.iter().map(|_| Box::new(()) as Slot).collect();
+        }
+        self.parts.nodes.push(own);
+        for (index, child) in draft.children.into_iter().enumerate() {
+            self.add(child).map_err(|error| error.in_child(index))?;
+        }
+        self.steps[id].end = self.steps.len() as u32;
+        self.steps[id].is_constant = self.variables.leave(outer);
+        self.shape.close();
+        Ok(())
+    }
+
+    fn resolve(
+        &mut self,
+        kind: Kind,
+        Unresolved { part, mentions }: Unresolved<'a, C>,
+    ) -> Result<Resolved<'a, C>, BuildError> {
+        let indices = self.variables.resolve(kind, &mentions)?;
+        Ok(Resolved { part, indices, ..Resolved::default() })
+    }
+}

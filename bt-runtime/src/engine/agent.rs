@@ -1,0 +1,136 @@
+//! Ticking and halting a whole tree, whichever way it was made.
+
+use core::mem;
+
+use super::state::Place;
+use super::{Engine, Lanes, Reporter, Request, State, Step, UserCode};
+use crate::inspect::Node;
+use crate::inspect::tracker::EventSink;
+use crate::machine::way::MakeWay;
+use crate::schedule::{Digest, Schedule};
+use crate::{NextTick, Status};
+
+/// One agent's tree, borrowed from a `DynTree` or a `Loaded`.
+pub struct Agent<'a, C: ?Sized> {
+    pub steps: &'a [Step],
+    pub bytes: &'a mut [u8],
+    pub user: &'a mut dyn UserCode<C>,
+}
+
+/// The root of a tree's shape, and where its events go.
+pub type Observed<'o> = Option<(Node<'o>, EventSink<'o>)>;
+
+fn reporter(observed: Observed<'_>) -> Option<Reporter<'_>> {
+    observed.map(|(node, sink)| Reporter { sink, node })
+}
+
+impl<C: ?Sized> Agent<'_, C> {
+    /// Marks the tree if `run` panics, at no cost if it does not.
+    #[inline]
+    pub(super) fn run<R>(
+        &mut self,
+        reporter: Option<&Reporter<'_>>,
+        schedule: Option<&Schedule>,
+        outer: &mut dyn MakeWay<C>,
+        ctx: &mut C,
+        run: impl FnOnce(&mut Engine<'_, C>) -> R,
+    ) -> R {
+        struct Guard<'e, C: ?Sized>(Engine<'e, C>);
+
+        impl<C: ?Sized> Drop for Guard<'_, C> {
+            fn drop(&mut self) {
+                self.0.state.set_place(0, Place::PANICKED);
+            }
+        }
+
+        let state = State { steps: self.steps, bytes: &mut *self.bytes };
+        let mut guard = Guard(Engine { state, user: self.user, ctx, outer, reporter, schedule });
+        let returned = run(&mut guard.0);
+        mem::forget(guard);
+        returned
+    }
+
+    pub fn tick_observed(mut self, observed: Observed<'_>, ctx: &mut C) -> Status {
+        self.run(reporter(observed).as_ref(), None, &mut (), ctx, |it| it.tick_root(false))
+    }
+
+    pub fn tick_scheduled(mut self, observed: Observed<'_>, ctx: &mut C) -> (Status, NextTick) {
+        let digest = |&mut Self { steps, ref bytes, ref user }: &mut Self, digest: &mut Digest| {
+            State { steps, bytes: &**bytes }.digest(&|id| user.guest(id), digest);
+        };
+        Schedule::of_tick(&mut self, digest, |agent, schedule| {
+            let reporter = reporter(observed);
+            agent.run(reporter.as_ref(), Some(schedule), &mut (), ctx, |it| it.tick_root(false))
+        })
+    }
+
+    pub fn halt(self, observed: Observed<'_>, ctx: &mut C) {
+        self.request(Request::Halt(reporter(observed).as_ref()), ctx);
+    }
+
+    pub fn tick_as_guest(mut self, mut outer: Lanes<'_, '_, C>, ctx: &mut C) -> Status {
+        let (reporter, inside) = (outer.inside.guest_reporter(), &outer.inside);
+        let (schedule, is_unasked) = (inside.schedule, inside.is_unasked);
+        self.run(reporter.as_ref(), schedule, &mut outer, ctx, |it| it.tick_root(is_unasked))
+    }
+
+    /// Answers as a guest does.
+    pub fn request(mut self, request: Request<'_>, ctx: &mut C) {
+        let reporter = if let Request::Halt(reporter) = request { reporter } else { None };
+        self.run(reporter, None, &mut (), ctx, |engine| match request {
+            Request::Halt(_) => engine.halt_root(),
+            Request::Reset => {
+                engine.halt_root();
+                engine.forget(0);
+            }
+            Request::ForgetPositions => engine.forget_positions(0),
+            Request::Start(_) | Request::Tick | Request::Schedule(_) => {}
+        });
+    }
+}
+
+/// Implements the traits of a tree for a type with two methods: `plain_tick`, and `with_agent`,
+/// which gives a closure the [`Agent`] and the root of its shape.
+macro_rules! interpreted_tree {
+    ($tree:ty, $($generics:tt)*) => {
+        impl<C: ?Sized, $($generics)*> crate::Tree<C> for $tree {
+            #[inline]
+            fn tick(&mut self, ctx: &mut C) -> crate::Status {
+                self.plain_tick(ctx)
+            }
+
+            fn halt(&mut self, ctx: &mut C) {
+                self.with_agent(|agent, _| agent.halt(None, ctx));
+            }
+
+            fn reset(&mut self, ctx: &mut C) {
+                self.with_agent(|agent, _| agent.request(crate::engine::Request::Reset, ctx));
+            }
+        }
+
+        impl<C: ?Sized, $($generics)*> crate::inspect::Observe<C> for $tree {
+            fn tick_observed(
+                &mut self,
+                ctx: &mut C,
+                observer: &mut dyn crate::inspect::Observer,
+            ) -> crate::Status {
+                crate::inspect::tracker::with_sink(observer, |sink| {
+                    self.with_agent(|agent, root| agent.tick_observed(Some((root, sink)), ctx))
+                })
+            }
+
+            fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn crate::inspect::Observer) {
+                crate::inspect::tracker::with_sink(observer, |sink| {
+                    self.with_agent(|agent, root| agent.halt(Some((root, sink)), ctx));
+                });
+            }
+        }
+
+        impl<C: ?Sized, $($generics)*> crate::TickScheduled<C> for $tree {
+            fn tick_scheduled(&mut self, ctx: &mut C) -> (crate::Status, crate::NextTick) {
+                self.with_agent(|agent, _| agent.tick_scheduled(None, ctx))
+            }
+        }
+    };
+}
+pub(crate) use interpreted_tree;

@@ -1,0 +1,177 @@
+//! The nodes that tick lanes or a guest, and how a control or a guest calls back.
+
+use bt_kinds::Behavior;
+
+use super::lane::Lane;
+use super::state::Place;
+use super::step::Cover;
+use super::{Engine, Reporter, Request, State, UserCode};
+use crate::Children;
+use crate::Status::{self, Failure, Running};
+use crate::control::Sealed;
+use crate::machine::way::MakeWay;
+use crate::schedule::Schedule;
+
+impl<C: ?Sized> Engine<'_, C> {
+    /// Ticks a `parallel`, `race`, `custom` or guest.
+    #[inline(never)]
+    pub(super) fn tick_within(&mut self, lane: &mut Lane, id: u32, runs: bool) -> Status {
+        let (step, is_protected) = (self.step(id), runs && lane.is_protected_from_within);
+        let is_unasked = (lane.is_unasked && step.cover == Cover::None)
+            || (is_protected && step.asker != step.asker_if_protected);
+        let status = if step.behavior == Behavior::Subtree {
+            self.tick_inside(id, is_unasked)
+        } else if step.behavior == Behavior::Custom {
+            self.custom(id, is_unasked)
+        } else {
+            self.parallel(id, is_unasked)
+        };
+        if status != Running {
+            if step.behavior.is_concurrent() {
+                self.end(id);
+            }
+            if is_protected {
+                lane.note_protected_end();
+            }
+        }
+        status
+    }
+
+    /// A `race` is a `parallel` that the first result decides.
+    fn parallel(&mut self, id: u32, is_unasked: bool) -> Status {
+        let step = self.step(id);
+        for child in self.state.children(id) {
+            if self.state.place(child).result().is_some() {
+                continue;
+            }
+            let status = self.tick_lane(child, is_unasked);
+            if status != Running {
+                self.state.set_place(child, Place::finished(status));
+                let needed = (step.operands > 0).then(|| self.read(step, 0).whole());
+                if step.behavior == Behavior::Race || self.state.is_decided(id, needed) {
+                    return status;
+                }
+            }
+        }
+        Running
+    }
+
+    fn custom(&mut self, id: u32, is_unasked: bool) -> Status {
+        let step = self.step(id);
+        if self.state.get(step.has_control()) == 0 {
+            self.user.request(id, Request::Start(0), self.ctx);
+            self.state.set(step.has_control(), 1);
+        }
+        if self.state.get(step.control_runs()) == 0 {
+            self.state.set(step.control_runs(), 1);
+            self.note_effect();
+        }
+        let status = self.tick_inside(id, is_unasked);
+        self.state.set(step.control_runs(), (status == Running).into());
+        self.ask_when_due(id, status)
+    }
+
+    #[inline]
+    fn tick_inside(&mut self, id: u32, is_unasked: bool) -> Status {
+        let Self { ref mut state, reporter, schedule, .. } = *self;
+        let state = State { steps: state.steps, bytes: &mut *state.bytes };
+        let inside = Inside { state, outer: self.outer, reporter, schedule, id, is_unasked };
+        self.user.tick_inside(id, inside, self.ctx)
+    }
+}
+
+/// A tick that has come to a control or a guest, without the user's code and the context.
+pub struct Inside<'i, C: ?Sized> {
+    state: State<'i, &'i mut [u8]>,
+    outer: &'i mut dyn MakeWay<C>,
+    reporter: Option<&'i Reporter<'i>>,
+    pub(super) schedule: Option<&'i Schedule>,
+    id: u32,
+    pub(super) is_unasked: bool,
+}
+
+impl<'i, C: ?Sized> Inside<'i, C> {
+    /// `user` is what is left after the control or the guest has been taken out.
+    #[inline]
+    pub fn lanes<'u>(self, user: &'u mut dyn UserCode<C>) -> Lanes<'i, 'u, C> {
+        Lanes { inside: self, user, is_shut: false }
+    }
+
+    /// The reporter for the root of the guest.
+    #[inline]
+    pub(super) fn guest_reporter(&self) -> Option<Reporter<'i>> {
+        Some(self.reporter?.below(self.state.step(self.id).number + 1))
+    }
+}
+
+/// The children of a `custom`. A guest has none, and only makes way.
+pub struct Lanes<'i, 'u, C: ?Sized> {
+    pub(super) inside: Inside<'i, C>,
+    user: &'u mut dyn UserCode<C>,
+    /// A protected child has ended in this tick, so no child starts before the guards are asked.
+    is_shut: bool,
+}
+
+impl<C: ?Sized> Lanes<'_, '_, C> {
+    fn engine<'e>(&'e mut self, ctx: &'e mut C) -> Engine<'e, C> {
+        let Inside { ref mut state, ref mut outer, reporter, schedule, .. } = self.inside;
+        let state = State { steps: state.steps, bytes: &mut *state.bytes };
+        Engine { state, user: self.user, ctx, outer: *outer, reporter, schedule }
+    }
+
+    fn child(&self, index: usize) -> Option<u32> {
+        self.inside.state.children(self.inside.id).nth(index)
+    }
+}
+
+impl<C: ?Sized> Sealed for Lanes<'_, '_, C> {}
+
+impl<C: ?Sized> Children<C> for Lanes<'_, '_, C> {
+    fn count(&self) -> usize {
+        self.inside.state.children(self.inside.id).count()
+    }
+
+    fn is_running(&self, index: usize) -> bool {
+        self.child(index).is_some_and(|child| self.inside.state.place(child).is_running())
+    }
+
+    fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
+        let Some(child) = self.child(index) else {
+            return Failure;
+        };
+        let Inside { ref state, is_unasked, .. } = self.inside;
+        if self.is_shut && !state.place(child).is_running() {
+            return Running;
+        }
+        let was_protected = state.step(child).may_protect
+            && state.is_lane_protected(child, &|id| self.user.guest(id));
+        let status = self.engine(ctx).tick_lane(child, is_unasked);
+        self.is_shut |= was_protected && status != Running;
+        status
+    }
+
+    fn halt(&mut self, index: usize, ctx: &mut C) {
+        if let Some(child) = self.child(index) {
+            self.engine(ctx).halt_lane(child);
+        }
+    }
+
+    fn reset(&mut self, index: usize, ctx: &mut C) {
+        if let Some(child) = self.child(index) {
+            let mut engine = self.engine(ctx);
+            engine.halt_lane(child);
+            engine.forget(child);
+        }
+    }
+
+    fn make_way(&mut self, ctx: &mut C) {
+        MakeWay::make_way(self, ctx);
+    }
+}
+
+impl<C: ?Sized> MakeWay<C> for Lanes<'_, '_, C> {
+    fn make_way(&mut self, ctx: &mut C) {
+        let id = self.inside.id;
+        self.engine(ctx).make_way(id);
+    }
+}

@@ -1,0 +1,74 @@
+//! A whole tree with a state of its own, as one node of a program.
+
+use super::{Lanes, Reporter};
+use crate::Status;
+use crate::inspect::Node;
+use crate::inspect::probe::Probe;
+use crate::inspect::tracker::watching;
+use crate::machine::halt::Halt;
+use crate::machine::parameters::ArgumentsOf;
+use crate::machine::region::Region;
+use crate::machine::storage::{Generated, Machine, Storage};
+use crate::machine::subtree;
+use crate::machine::watch::Silent;
+use crate::schedule::Digest;
+
+/// What can be asked of a guest without a context.
+pub trait Guest {
+    fn visit_running(&self, visit: &mut dyn FnMut(u32));
+    fn is_protected(&self) -> bool;
+    fn digest(&self, digest: &mut Digest);
+}
+
+impl<T: Machine> Guest for T {
+    fn visit_running(&self, visit: &mut dyn FnMut(u32)) {
+        self.__visit_running(visit);
+    }
+
+    fn is_protected(&self) -> bool {
+        self.__storage().root.is_protected()
+    }
+
+    fn digest(&self, digest: &mut Digest) {
+        self.__storage().digest(digest);
+    }
+}
+
+impl<'i, C: ?Sized> Lanes<'i, '_, C> {
+    /// A scheduled tick gets one that nobody hears, so that the guest is compiled only twice.
+    #[inline]
+    fn reporter_for<T: Machine>(&self) -> Option<Reporter<'i>> {
+        let unheard = |_| Reporter { sink: &|_, _| {}, node: Node::new(T::TABLE, 0) };
+        self.inside.guest_reporter().or_else(|| self.inside.schedule.map(unheard))
+    }
+
+    #[inline]
+    pub fn tick_guest<T, A>(mut self, tree: &mut T, ctx: &mut C, arguments: A) -> Status
+    where
+        T: Machine<Root: Halt<C>>,
+        A: ArgumentsOf<T, C>,
+    {
+        let Storage { root: state, memory } = tree.__storage_mut();
+        let (is_unasked, schedule) = (self.inside.is_unasked, self.inside.schedule);
+        let Some(root) = self.reporter_for::<T>() else {
+            let guest = subtree::Guest::new(state, memory, Silent, &mut self, is_unasked);
+            return arguments.tick_as_guest(guest, ctx);
+        };
+        watching(root.node, T::TABLE, root.sink, |watch| {
+            let watch = watch.scheduled(schedule);
+            let guest = subtree::Guest::new(state, memory, watch, &mut self, is_unasked);
+            arguments.tick_as_guest(guest, ctx)
+        })
+    }
+
+    /// An inline tree holds its leaves, and so cannot be ticked through its storage alone.
+    pub(crate) fn tick_whole_guest<T: Generated<C>>(mut self, tree: &mut T, ctx: &mut C) -> Status {
+        let (is_unasked, schedule) = (self.inside.is_unasked, self.inside.schedule);
+        match self.reporter_for::<T>() {
+            None => tree.tick_with(&mut self, is_unasked, Silent, ctx),
+            Some(root) => watching(root.node, T::TABLE, root.sink, |watch| {
+                tree.tick_with(&mut self, is_unasked, watch.scheduled(schedule), ctx)
+            }),
+        }
+    }
+}

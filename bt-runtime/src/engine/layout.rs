@@ -1,0 +1,172 @@
+//! Works out where each node's bytes are, and the jumps by which a tick passes over the nodes that
+//! have nothing to do.
+//!
+//! All of it is `const`, so that `bt_dyn!` has its program at compile time. That rules out
+//! iterators, and recursion as deep as a tree.
+#![allow(clippy::cast_possible_truncation)] // A program has at most 65,536 nodes.
+
+use bt_kinds::{Behavior, Finished, Resumes};
+
+use super::state::Field;
+use super::step::{Bytes, Cover, Jump};
+use super::{NONE, Step};
+
+const PLACE_BYTES: u32 = 4;
+
+/// Completes the steps, and gives the number of bytes in an agent's state.
+pub const fn lay_out(steps: &mut [Step]) -> usize {
+    let mut id = steps.len();
+    while id > 0 {
+        id -= 1;
+        sum_up_children(steps, id);
+    }
+    let (mut bytes, mut operands) = (PLACE_BYTES + steps[0].offset, 0);
+    steps[0].offset = PLACE_BYTES;
+    while id < steps.len() {
+        hand_down(steps, id);
+        let step = &mut steps[id];
+        (step.first_operand, operands) = (operands, operands + step.operands);
+        if let Bytes::UntilReset(own) = step.bytes() {
+            (step.offset, bytes) = (bytes, bytes + own);
+        }
+        id += 1;
+    }
+    while id > 0 {
+        id -= 1;
+        if is_entered_unseen(&steps[id]) {
+            steps[id].entry = steps[id + 1].entry;
+        }
+    }
+    while id < steps.len() {
+        link(steps, id);
+        id += 1;
+    }
+    bytes as usize
+}
+
+/// Whether it only leads from child to child, and has nothing to do when one finishes.
+const fn is_left_unseen(step: &Step) -> bool {
+    matches!(
+        step.behavior,
+        Behavior::Chain { resumes: Resumes::AtFirst | Resumes::AtRunning, .. }
+            | Behavior::Map { .. }
+            | Behavior::Choice { .. }
+    )
+}
+
+const fn is_reactive(step: &Step) -> bool {
+    matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. })
+}
+
+/// Whether entering it always means entering its first child.
+const fn is_entered_unseen(step: &Step) -> bool {
+    if let Behavior::Chain { resumes: Resumes::AtRunning, .. } = step.behavior {
+        return !step.is_asked_again;
+    }
+    is_reactive(step) || matches!(step.behavior, Behavior::Map { .. })
+}
+
+/// Whether several of its children can have a run at once. Under a reactive node, the running child
+/// keeps its run while earlier ones are tried.
+const fn needs_room_for_each_child(step: &Step) -> bool {
+    step.behavior.is_concurrent() || is_reactive(step)
+}
+
+const fn own_run_bytes(step: &Step) -> u32 {
+    if let Bytes::ForRun(bytes) = step.bytes() { bytes } else { 0 }
+}
+
+/// Leaves in `offset` how many bytes a run of the node and all below it needs.
+const fn sum_up_children(steps: &mut [Step], id: usize) {
+    let mut step = steps[id];
+    let place = if step.behavior.is_concurrent() { PLACE_BYTES } else { 0 };
+    let (mut index, mut below) = (id + 1, 0);
+    while index < step.end as usize {
+        let child = &steps[index];
+        step.may_protect |= child.may_protect;
+        step.has_position |= child.has_position;
+        if needs_room_for_each_child(&step) {
+            below += place + child.offset;
+        } else if child.offset > below {
+            below = child.offset;
+        }
+        index = child.end as usize;
+    }
+    step.offset = own_run_bytes(&step) + below;
+    step.may_protect |= matches!(step.behavior, Behavior::Uninterruptible);
+    step.may_protect &= !matches!(step.behavior, Behavior::Interruptible);
+    step.has_position |= matches!(
+        step.behavior,
+        Behavior::Subtree | Behavior::Chain { resumes: Resumes::AtPosition, .. }
+    );
+    steps[id] = step;
+}
+
+/// Gives the node's children their offsets, and all else that they take from it.
+const fn hand_down(steps: &mut [Step], id: usize) {
+    let step = steps[id];
+    let (mut index, mut offset) = (id + 1, step.offset + own_run_bytes(&step));
+    while index < step.end as usize {
+        let child = &mut steps[index];
+        child.parent = id as u32;
+        if step.behavior.is_concurrent() {
+            (child.top, child.place) = (index as u32, Field(offset));
+            offset += PLACE_BYTES;
+        } else {
+            join_lane(child, &step, index == id + 1);
+        }
+        let bytes = child.offset;
+        child.offset = offset;
+        if needs_room_for_each_child(&step) {
+            offset += bytes;
+        }
+        index = child.end as usize;
+    }
+}
+
+const fn join_lane(child: &mut Step, parent: &Step, is_first: bool) {
+    (child.top, child.place) = (parent.top, parent.place);
+    child.is_plain = parent.is_plain && is_left_unseen(parent);
+    let decides_anew =
+        matches!(parent.behavior, Behavior::Timeout | Behavior::Choice { stays: false, .. });
+    let is_map = matches!(parent.behavior, Behavior::Map { .. });
+    child.is_asked_again = decides_anew || is_reactive(parent) || (is_map && parent.is_asked_again);
+    let asks = decides_anew || (is_reactive(parent) && !is_first);
+    child.asker = if asks { child.parent } else { parent.asker };
+    child.asker_if_protected = parent.asker_if_protected;
+    let mut cover = Cover::None;
+    if let Behavior::Uninterruptible = parent.behavior {
+        (child.asker, cover) = (parent.asker_if_protected, Cover::Protects);
+    } else if let Behavior::Interruptible = parent.behavior {
+        (child.asker_if_protected, cover) = (parent.asker, Cover::Stops);
+    }
+    child.cover = if let Cover::None = parent.cover { cover } else { parent.cover };
+}
+
+const fn link(steps: &mut [Step], id: usize) {
+    let mut step = steps[id];
+    if step.top as usize != id && is_left_unseen(&steps[step.parent as usize]) {
+        step.on_success = jump(steps, &step, Finished::Success);
+        step.on_failure = jump(steps, &step, Finished::Failure);
+    }
+    step.resume = match step.asker {
+        _ if step.may_protect_from_within() => NONE,
+        NONE => step.entry,
+        asker => steps[asker as usize].resume,
+    };
+    step.is_plain &= matches!(step.behavior, Behavior::Cond | Behavior::Act);
+    steps[id] = step;
+}
+
+/// Where a result leads through a parent that has nothing to do.
+const fn jump(steps: &[Step], child: &Step, mut result: Finished) -> Jump {
+    let parent = &steps[child.parent as usize];
+    if let Behavior::Chain { goes_on, .. } = parent.behavior {
+        if goes_on as u8 == result as u8 && child.end < parent.end {
+            return Jump(steps[child.end as usize].entry);
+        }
+    } else if let Behavior::Map { success, failure } = parent.behavior {
+        result = if let Finished::Success = result { success } else { failure };
+    }
+    if let Finished::Success = result { parent.on_success } else { parent.on_failure }
+}

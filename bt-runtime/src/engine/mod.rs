@@ -1,0 +1,85 @@
+//! The interpreter behind every tree that is not generated.
+//!
+//! A tree is a program of [`Step`]s, which its agents share. Each agent has a few bytes of
+//! [`State`], and a [`UserCode`] for all that involves the user's types.
+//!
+//! A *lane* is a part of a tree in which one leaf runs at a time: the root begins one, and so does
+//! each child of a `parallel`, `race` or `custom`. Its *place* is the node at which it was left
+//! running, and a node runs if the place is at or below it.
+//!
+//! It shares no logic with generated code, on purpose: the tests check each against the other.
+#![allow(missing_docs, clippy::must_use_candidate)]
+
+mod agent;
+mod borrowing;
+mod choices;
+mod ending;
+mod groups;
+mod guest;
+pub mod held;
+mod lane;
+mod layout;
+mod nodes;
+pub(crate) mod plain;
+mod state;
+mod step;
+mod timers;
+mod user_code;
+
+pub(crate) use agent::{Agent, interpreted_tree};
+pub use borrowing::{Lent, lend, with_taken};
+pub use groups::{Inside, Lanes};
+pub use guest::Guest;
+pub use layout::lay_out;
+pub(crate) use state::{Place, State};
+pub use step::{NONE, Step};
+pub use user_code::{Number, Reporter, Request, UserCode};
+
+use crate::inspect::Reading;
+use crate::inspect::tracker::Event;
+use crate::machine::way::MakeWay;
+use crate::schedule::Schedule;
+
+/// All that one tick or halt works with.
+struct Engine<'e, C: ?Sized> {
+    state: State<'e, &'e mut [u8]>,
+    user: &'e mut dyn UserCode<C>,
+    ctx: &'e mut C,
+    /// Halts what a task displaces in the outer tree, if this one is a guest.
+    outer: &'e mut dyn MakeWay<C>,
+    /// That of the root, if the tick is observed.
+    reporter: Option<&'e Reporter<'e>>,
+    schedule: Option<&'e Schedule>,
+}
+
+impl<'e, C: ?Sized> Engine<'e, C> {
+    #[inline]
+    fn step(&self, id: u32) -> &'e Step {
+        &self.state.steps[id as usize]
+    }
+
+    /// The node's operand with this index.
+    #[inline]
+    fn read(&mut self, step: &Step, index: u32) -> Number {
+        self.user.read(step.first_operand + index, self.ctx)
+    }
+
+    #[inline]
+    fn report(&self, id: u32, event: Event<'_>) {
+        if let Some(root) = self.reporter {
+            root.below(self.step(id).number).report(event);
+        }
+    }
+
+    #[inline]
+    fn tell(&self, id: u32, reading: Reading<'_>) {
+        self.report(id, Event::Reading(reading));
+    }
+
+    #[inline]
+    fn note_effect(&self) {
+        if let Some(schedule) = self.schedule {
+            schedule.note_effect();
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! What the interpreter knows of one node.
+
+use bt_kinds::{Behavior, Chooser, Filling, Finished, Kind, Resumes};
+
+use super::state::Field;
+use crate::Status;
+
+/// No node or function.
+pub const NONE: u32 = u32::MAX;
+
+/// One node of a program. A program lists them in pre-order, and [`lay_out`](super::lay_out) fills
+/// in all that depends on other nodes.
+#[derive(Clone, Copy)]
+#[allow(clippy::struct_excessive_bools)]
+pub struct Step {
+    /// A `subtree` is a guest. One whose nodes are in the program is a `Map` that changes nothing.
+    pub(crate) behavior: Behavior,
+    /// What [`UserCode::poll`](super::UserCode::poll) knows a `cond` or an `act` by.
+    pub(crate) function: u32,
+    /// Its number in the shape, in which the nodes of guests count.
+    pub(crate) number: u32,
+    /// The node after its last descendant.
+    pub(crate) end: u32,
+    /// Its count, its duration or both ends of a `between`, or a score or weight for each child.
+    pub(crate) operands: u32,
+    /// Operands are numbered in the order of their nodes.
+    pub(crate) first_operand: u32,
+    pub(crate) parent: u32,
+    /// The first node of its lane.
+    pub(crate) top: u32,
+    pub(super) place: Field<4>,
+    /// Where its own bytes are in the state.
+    pub(super) offset: u32,
+
+    /// The first node at or below it that has something to do when it is entered.
+    pub(super) entry: u32,
+    pub(super) on_success: Jump,
+    pub(super) on_failure: Jump,
+    /// The entry at which a tick begins while this is the place, or `NONE` if that depends on
+    /// whether its lanes or its guest protect it.
+    pub(super) resume: u32,
+    /// The nearest node above it in its lane that ticks a guard, chooses or reads a timer before
+    /// it ticks this one again.
+    pub(super) asker: u32,
+    /// The same while this node is protected.
+    pub(super) asker_if_protected: u32,
+
+    /// The outermost `uninterruptible` or `interruptible` above it in its lane.
+    pub(super) cover: Cover,
+    pub(crate) may_protect: bool,
+    /// Whether there may be a `resume_sequence` at or below it.
+    pub(super) has_position: bool,
+    /// It declares a variable that is the same in every run.
+    pub(crate) is_constant: bool,
+    /// A tick can enter it from its start while it runs.
+    pub(super) is_asked_again: bool,
+    /// Nothing has to happen at this node or above it when it is halted or finishes.
+    pub(super) is_plain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cover {
+    None,
+    Protects,
+    Stops,
+}
+
+/// What a tick does next.
+#[derive(Clone, Copy)]
+pub(super) enum Next {
+    Enter(u32),
+    /// The node has this answer for its parent.
+    Answer(u32, Status),
+}
+
+/// A [`Next`] in one word. To enter a node, it is that node's number.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Jump(pub u32);
+
+impl Jump {
+    const SUCCEEDS: u32 = 1 << 30;
+    const FAILS: u32 = 1 << 31;
+
+    pub const fn answer(id: u32, result: Finished) -> Self {
+        match result {
+            Finished::Success => Self(Self::SUCCEEDS | id),
+            Finished::Failure => Self(Self::FAILS | id),
+        }
+    }
+
+    #[inline]
+    pub fn next(self) -> Next {
+        match self.0 {
+            ..Self::SUCCEEDS => Next::Enter(self.0),
+            Self::SUCCEEDS..Self::FAILS => Next::Answer(self.0 - Self::SUCCEEDS, Status::Success),
+            Self::FAILS.. => Next::Answer(self.0 - Self::FAILS, Status::Failure),
+        }
+    }
+}
+
+#[inline]
+pub(super) fn status(result: Finished) -> Status {
+    match result {
+        Finished::Success => Status::Success,
+        Finished::Failure => Status::Failure,
+    }
+}
+
+/// How many bytes a node has in the state, and for how long. They are 0 while not in use.
+pub(super) enum Bytes {
+    /// Nodes that cannot run together share these.
+    ForRun(u32),
+    UntilReset(u32),
+}
+
+impl Step {
+    /// `id` is its index in the program. It has no children until `end` is set.
+    pub const fn new(kind: Kind, id: u32, number: u32, operands: u32) -> Self {
+        let behavior = kind.behavior();
+        Self {
+            behavior: if let Behavior::Subtree = behavior {
+                Behavior::Map { success: Finished::Success, failure: Finished::Failure }
+            } else {
+                behavior
+            },
+            function: if matches!(behavior, Behavior::Cond | Behavior::Act) { id } else { NONE },
+            number,
+            end: id + 1,
+            operands,
+            first_operand: 0,
+            parent: NONE,
+            top: 0,
+            place: Field(0),
+            offset: 0,
+            entry: id,
+            on_success: Jump::answer(id, Finished::Success),
+            on_failure: Jump::answer(id, Finished::Failure),
+            resume: NONE,
+            asker: NONE,
+            asker_if_protected: NONE,
+            cover: Cover::None,
+            may_protect: false,
+            has_position: false,
+            is_constant: false,
+            is_asked_again: false,
+            is_plain: true,
+        }
+    }
+
+    /// Makes a `subtree` one that the user's code ticks.
+    pub(crate) const fn set_guest(&mut self, may_protect: bool) {
+        (self.behavior, self.may_protect) = (Behavior::Subtree, may_protect);
+    }
+
+    /// Whether only the state can tell if it protects the nodes above it while it is the place.
+    #[inline]
+    pub(super) const fn may_protect_from_within(&self) -> bool {
+        self.may_protect
+            && (self.behavior.is_concurrent() || matches!(self.behavior, Behavior::Subtree))
+    }
+
+    pub(super) const fn bytes(&self) -> Bytes {
+        match self.behavior {
+            Behavior::Wait | Behavior::Timeout => Bytes::ForRun(8 * self.operands),
+            Behavior::Cooldown => Bytes::UntilReset(8 * self.operands + 1),
+            Behavior::Rounds { .. } => Bytes::ForRun(4 * self.operands),
+            Behavior::Limit | Behavior::Chain { resumes: Resumes::AtPosition, .. } => {
+                Bytes::UntilReset(4)
+            }
+            Behavior::Once => Bytes::UntilReset(1),
+            Behavior::Uninterruptible => Bytes::ForRun(1),
+            Behavior::Variable(Filling::Items) => Bytes::ForRun(8),
+            Behavior::Choice { by: Chooser::Weight, .. } => Bytes::ForRun(2 * self.operands),
+            Behavior::RandomOrder { .. } => Bytes::ForRun(2 * self.operands + 8),
+            Behavior::Custom => Bytes::UntilReset(2),
+            Behavior::Cond
+            | Behavior::Act
+            | Behavior::Task
+            | Behavior::Future
+            | Behavior::Subtree
+            | Behavior::Answer(_)
+            | Behavior::Running
+            | Behavior::Chain { .. }
+            | Behavior::Choice { .. }
+            | Behavior::Parallel
+            | Behavior::Race
+            | Behavior::Map { .. }
+            | Behavior::Variable(_)
+            | Behavior::Finally
+            | Behavior::Fresh
+            | Behavior::Interruptible => Bytes::ForRun(0),
+        }
+    }
+}
+
+/// Its fields in the state. [`Step::bytes`] says which nodes have room for which.
+impl Step {
+    /// When its timer began.
+    #[inline]
+    pub(crate) fn start(&self) -> Field<8> {
+        Field(self.offset)
+    }
+
+    /// The microseconds that were drawn, if its duration is a `between`.
+    #[inline]
+    pub(crate) fn drawn(&self) -> Option<Field<8>> {
+        (self.operands == 2).then_some(Field(self.offset + 8))
+    }
+
+    #[inline]
+    pub(crate) fn is_cooling(&self) -> Field<1> {
+        Field(self.offset + 8 * self.operands)
+    }
+
+    /// The rounds or runs that are over, or the position of a `resume_sequence`.
+    #[inline]
+    pub(crate) fn count(&self) -> Field<4> {
+        Field(self.offset)
+    }
+
+    /// That of a `once`, or one that an `uninterruptible` has from a save.
+    #[inline]
+    pub(crate) fn result(&self) -> Field<1> {
+        Field(self.offset)
+    }
+
+    /// The index of the item of a `for_each`.
+    #[inline]
+    pub(crate) fn item(&self) -> Field<8> {
+        Field(self.offset)
+    }
+
+    /// Holds a child's weight during a draw, so that it is read only once.
+    #[inline]
+    pub(super) fn weight(&self, index: u32) -> Field<2> {
+        Field(self.offset + 2 * index)
+    }
+
+    /// A bit for each child that a random order has drawn.
+    #[inline]
+    pub(crate) fn tried(&self) -> Field<8> {
+        Field(self.offset + 2 * self.operands)
+    }
+
+    #[inline]
+    pub(crate) fn has_control(&self) -> Field<1> {
+        Field(self.offset)
+    }
+
+    /// Whether the control is owed a halt. After a panic no place can tell.
+    #[inline]
+    pub(crate) fn control_runs(&self) -> Field<1> {
+        Field(self.offset + 1)
+    }
+}

@@ -1,0 +1,64 @@
+//! `wait`, `timeout` and `cooldown`.
+
+use core::time::Duration;
+
+use super::Engine;
+use crate::inspect::Reading;
+
+impl<C: ?Sized> Engine<'_, C> {
+    pub(super) fn is_cooling(&mut self, id: u32) -> bool {
+        let step = self.step(id);
+        if self.state.get(step.is_cooling()) != 0 && self.has_expired(id, true) {
+            self.state.clear(step);
+        }
+        self.state.get(step.is_cooling()) != 0
+    }
+
+    pub(super) fn start_cooling(&mut self, id: u32) {
+        let now = self.user.now(self.ctx);
+        self.start_timer(id, now);
+        self.state.set(self.step(id).is_cooling(), 1);
+        self.tell(id, Reading::Clock(now));
+        self.tell(id, Reading::Elapsed(0));
+    }
+
+    fn start_timer(&mut self, id: u32, now: u64) {
+        let step = self.step(id);
+        self.state.set(step.start(), now);
+        if let Some(drawn) = step.drawn() {
+            self.note_effect();
+            // Rounded up, so that a timer never ends early. At most 84 bits, so nothing overflows.
+            let [low, high] =
+                [0, 1].map(|end| self.read(step, end).duration().as_nanos().div_ceil(1000));
+            let share = u128::from(self.user.draw(self.ctx)) * (high.saturating_sub(low) + 1);
+            self.state.set(drawn, (low + (share >> 32)).try_into().unwrap_or(u64::MAX));
+        }
+    }
+
+    /// Starts the timer unless it `runs`. If the clock has gone back, it counts from now.
+    pub(super) fn has_expired(&mut self, id: u32, runs: bool) -> bool {
+        let (step, now) = (self.step(id), self.user.now(self.ctx));
+        if !runs {
+            self.start_timer(id, now);
+        }
+        let start = now.min(self.state.get(step.start()));
+        self.state.set(step.start(), start);
+        let duration = match step.drawn().map(|drawn| self.state.get(drawn)) {
+            None => self.read(step, 0).duration(),
+            Some(u64::MAX) => Duration::MAX,
+            Some(drawn) => Duration::from_micros(drawn),
+        };
+        let has_expired = u128::from(now - start) * 1000 >= duration.as_nanos();
+        if self.reporter.is_some() || self.schedule.is_some() {
+            let period = duration.as_nanos().div_ceil(1000).try_into().ok();
+            self.tell(id, Reading::Clock(now));
+            self.tell(id, Reading::Elapsed(now - start));
+            self.tell(id, Reading::Period(period.unwrap_or(u64::MAX)));
+            let is_pending = runs && !has_expired;
+            if let (Some(schedule), Some(period), true) = (self.schedule, period, is_pending) {
+                schedule.note_timer(start, period);
+            }
+        }
+        has_expired
+    }
+}

@@ -1,0 +1,117 @@
+//! What the interpreter asks of whoever keeps the user's functions and values.
+
+use core::fmt::Debug;
+use core::time::Duration;
+
+use super::{Guest, Inside, Step};
+use crate::Status;
+use crate::inspect::Node;
+use crate::inspect::tracker::{Event, EventSink};
+use crate::schedule::Schedule;
+
+/// The functions and values of one agent. `id` is a node's index in the program.
+pub trait UserCode<C: ?Sized> {
+    /// Calls [`plain::tick`](super::plain::tick), which is thereby compiled for this type, with
+    /// the leaves inlined. The rest of the interpreter is compiled once for each context.
+    fn tick(&mut self, steps: &[Step], bytes: &mut [u8], ctx: &mut C) -> Status;
+
+    /// Calls a `cond` or an `act`. Gives `None` for the function [`NONE`](super::NONE).
+    fn poll(&mut self, function: u32, id: u32, ctx: &mut C) -> Option<Status>;
+
+    fn read(&mut self, operand: u32, ctx: &C) -> Number;
+
+    fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status;
+
+    /// Ticks a control or a guest. Since that calls back, it must first be taken out of `self`.
+    fn tick_inside(&mut self, id: u32, inside: Inside<'_, C>, ctx: &mut C) -> Status;
+
+    fn guest(&self, id: u32) -> Option<&dyn Guest>;
+
+    /// The node's variable, if its type is known to implement `Debug`.
+    fn shown(&self, id: u32) -> Option<&dyn Debug>;
+
+    fn now(&mut self, ctx: &C) -> u64;
+
+    fn draw(&mut self, ctx: &mut C) -> u32;
+}
+
+/// What to do with the task, control, guest, variable or clean-up of a node.
+#[derive(Clone, Copy)]
+pub enum Request<'r> {
+    /// Makes it, and starts a task. A `for_each` gives the index of the item. Fails if there is no
+    /// value for a variable.
+    Start(usize),
+    /// Ticks a task, and drops it if it finishes.
+    Tick,
+    /// Asks a task or a control when it next needs a tick.
+    Schedule(&'r Schedule),
+    /// Halts it, calls a clean-up or drops a variable. It does nothing if there is no value. A task
+    /// or a clean-up is taken first, so that a panic cannot lead to a second call.
+    Halt(Option<&'r Reporter<'r>>),
+    /// Drops a control, or resets a guest.
+    Reset,
+    /// Tells a guest that a variable around it has ended.
+    ForgetPositions,
+}
+
+/// A count, weight, index, score or duration. A tree is checked to give each node its own sort.
+#[derive(Clone, Copy)]
+pub enum Number {
+    Whole(u32),
+    Score(f32),
+    Duration(Duration),
+}
+
+impl Number {
+    #[inline]
+    pub(crate) fn whole(self) -> u32 {
+        if let Self::Whole(whole) = self { whole } else { 0 }
+    }
+
+    #[inline]
+    pub(super) fn score(self) -> f32 {
+        if let Self::Score(score) = self { score } else { f32::NAN }
+    }
+
+    #[inline]
+    pub(super) fn duration(self) -> Duration {
+        if let Self::Duration(duration) = self { duration } else { Duration::ZERO }
+    }
+}
+
+macro_rules! numbers {
+    ($($source:ty: $convert:expr;)*) => {$(
+        impl From<$source> for Number {
+            #[inline]
+            fn from(source: $source) -> Self {
+                $convert(source)
+            }
+        }
+    )*};
+}
+
+numbers! {
+    u32: Self::Whole;
+    u16: |weight: u16| Self::Whole(weight.into());
+    usize: |index: usize| Self::Whole(index.try_into().unwrap_or(u32::MAX));
+    f32: Self::Score;
+    Duration: Self::Duration;
+}
+
+/// Sends the events of one node to an observer.
+#[derive(Clone, Copy)]
+pub struct Reporter<'r> {
+    pub(super) sink: EventSink<'r>,
+    pub(super) node: Node<'r>,
+}
+
+impl Reporter<'_> {
+    /// The reporter of the node whose number is `offset` more than this one's.
+    pub(super) fn below(self, offset: u32) -> Self {
+        Self { node: self.node.with_id(self.node.id() + offset), ..self }
+    }
+
+    pub(super) fn report(self, event: Event<'_>) {
+        (self.sink)(self.node, event);
+    }
+}

@@ -1,0 +1,114 @@
+//! What a loaded node calls, and with what. All of it is numbers from a registry.
+#![cfg_attr(not(feature = "serde"), allow(dead_code))] // Only saves need to know a value's type.
+#![allow(missing_docs, clippy::must_use_candidate)]
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::ops::RangeInclusive;
+
+use bt_compiler::files::Literal;
+
+use super::probe::Scalar;
+use super::slots::Slots;
+use super::{Registry, Serves};
+use crate::engine::Number;
+
+/// The values that it names go by their keys in [`Slots`].
+#[derive(Default)]
+pub enum Call {
+    #[default]
+    None,
+    /// A `cond`, an `act`, a task, a control or a guest. The first two have no use for a key.
+    Entry { entry: u32, key: u32, arguments: Vec<Argument> },
+    /// With `is_item`, the variable gets what is inside an `Option`.
+    Variable { key: u32, own_type: usize, value: Argument, is_item: bool },
+    /// Its arguments are the clones. `key` has a slot while the call is owed: it is that of the last
+    /// clone, if there is one.
+    CleanUp { entry: u32, key: u32, arguments: Vec<Argument>, clones: Vec<Cloned> },
+}
+
+/// A node's count, duration, score, weight or case.
+pub enum Operand {
+    Fixed(Number),
+    Read(Argument),
+    /// Gives the index of the first case that has a matching pattern.
+    Case { value: Argument, cases: Vec<Vec<Pattern>> },
+}
+
+impl Call {
+    pub fn key(&self) -> Option<u32> {
+        match *self {
+            Self::Entry { key, .. } | Self::Variable { key, .. } | Self::CleanUp { key, .. } => Some(key),
+            Self::None => None,
+        }
+    }
+
+    #[inline]
+    pub fn arguments(&self) -> &[Argument] {
+        if let Self::Entry { arguments, .. } = self { arguments } else { &[] }
+    }
+
+    pub fn clones(&self) -> &[Cloned] {
+        if let Self::CleanUp { clones, .. } = self { clones } else { &[] }
+    }
+}
+
+pub struct Cloned {
+    pub from: u32,
+    pub to: u32,
+    pub own_type: usize,
+}
+
+pub enum Pattern {
+    Any,
+    Range(RangeInclusive<i128>),
+    Entry(u32),
+}
+
+pub enum Argument {
+    /// By its key. As a value it is copied.
+    Variable(u32),
+    Literal(usize, Box<Literal>),
+    Default(usize),
+    Read(u32, Vec<Argument>),
+}
+
+impl Argument {
+    #[inline]
+    pub fn key(&self) -> Option<u32> {
+        if let Self::Variable(key) = self { Some(*key) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        let Self::Literal(_, literal) = self else {
+            return None;
+        };
+        if let Literal::Text(text) = &**literal { Some(text) } else { None }
+    }
+
+    #[inline]
+    pub fn get<R: Serves<C>, C: ?Sized>(
+        &self,
+        slots: &mut Slots<'_, R>,
+        ctx: &C,
+    ) -> Option<R::__Data> {
+        match self {
+            Self::Variable(key) => R::__clone(slots.get(*key)?),
+            Self::Literal(number, literal) => R::__literal(*number, literal),
+            Self::Default(number) => R::__default(*number),
+            Self::Read(entry, arguments) => R::__read(*entry, None, arguments, slots, ctx),
+        }
+    }
+}
+
+impl Pattern {
+    pub(super) fn matches<R: Registry>(&self, value: &R::__Data) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Range(range) => {
+                matches!(R::__scalar(value), Some(Scalar::Integer(whole)) if range.contains(&whole))
+            }
+            Self::Entry(entry) => R::__matches(*entry, value),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The shape of a tree that is known only at run time.
+
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+
+use super::table::Table;
+use super::{Description, Kind, Shape};
+
+pub type Text = Cow<'static, str>;
+
+/// Text that the node lacks is empty.
+pub struct OwnedNode {
+    pub kind: Kind,
+    pub is_constant: bool,
+    pub label: Text,
+    pub name: Text,
+    pub parameter: Text,
+    pub arm: Text,
+    pub file: Text,
+    pub line: u32,
+    /// The nodes below a `subtree` from a macro, which may be too many to copy.
+    pub table: Option<&'static Table>,
+}
+
+impl OwnedNode {
+    pub fn new(kind: Kind, file: Text, line: u32) -> Self {
+        let [label, name, parameter, arm] = Default::default();
+        Self { kind, is_constant: false, label, name, parameter, arm, file, line, table: None }
+    }
+}
+
+struct Placed {
+    node: OwnedNode,
+    number: u32,
+    parent: Option<u32>,
+    size: u32,
+}
+
+/// It is built in pre-order: each node is opened, gets its children, and is closed.
+#[derive(Default)]
+pub struct OwnedShape {
+    nodes: Vec<Placed>,
+    /// The number that the next node gets.
+    next: u32,
+    /// The number of the innermost node that is open.
+    open: Option<u32>,
+}
+
+impl OwnedShape {
+    /// How many nodes it has so far, with those in tables.
+    #[cfg(feature = "files")]
+    pub fn len(&self) -> usize {
+        self.next as usize
+    }
+
+    /// Gives the node's number.
+    pub fn open(&mut self, node: OwnedNode) -> u32 {
+        let (number, below) = (self.next, node.table.map_or(0, |table| table.describe(0).size));
+        self.next = number.saturating_add(1).saturating_add(below);
+        self.nodes.push(Placed { node, number, parent: self.open.replace(number), size: 1 });
+        number
+    }
+
+    /// Closes the innermost open node.
+    pub fn close(&mut self) {
+        let index = self.index_holding(self.open.unwrap_or_default());
+        let placed = &mut self.nodes[index];
+        (placed.size, self.open) = (self.next - placed.number, placed.parent);
+    }
+
+    /// Adds a whole shape as the next child.
+    pub fn append(&mut self, child: Self) {
+        let (base, open) = (self.next, self.open);
+        self.next = base.saturating_add(child.next);
+        self.nodes.extend(child.nodes.into_iter().map(|placed| Placed {
+            number: base.saturating_add(placed.number),
+            parent: placed.parent.map(|parent| base.saturating_add(parent)).or(open),
+            ..placed
+        }));
+    }
+
+    /// The index of the node with this number, or of the `subtree` whose table holds it.
+    fn index_holding(&self, number: u32) -> usize {
+        match self.nodes.get(number as usize) {
+            // No table comes before it, which spares the search.
+            Some(placed) if placed.number == number => number as usize,
+            _ => self.nodes.partition_point(|placed| placed.number <= number) - 1,
+        }
+    }
+
+    #[cfg(feature = "replay")]
+    pub fn copy_of(root: super::Node<'_>) -> Self {
+        let nodes = root.walk().map(|node| {
+            let own = node.describe();
+            let [label, name, parameter, arm, file] =
+                [own.label, own.name, own.parameter, own.arm, own.file]
+                    .map(|text| Text::Owned(text.into()));
+            let copy = OwnedNode::new(own.kind, file, own.line);
+            let copy = OwnedNode { label, name, parameter, arm, ..copy };
+            Placed { node: copy, number: node.id(), parent: own.parent, size: own.size }
+        });
+        Self { nodes: nodes.collect(), next: root.describe().size, open: None }
+    }
+}
+
+impl Shape for OwnedShape {
+    fn describe(&self, id: u32) -> Description<'_> {
+        let &Placed { ref node, number, parent, size } = &self.nodes[self.index_holding(id)];
+        if let Some(table) = node.table.filter(|_| number < id) {
+            let inner = table.describe(id - number - 1);
+            let parent = inner.parent.map_or(number, |parent| number + 1 + parent);
+            return Description { parent: Some(parent), ..inner };
+        }
+        Description { parent, size, ..node.describe(0) }
+    }
+}
+
+/// The node alone.
+impl Shape for OwnedNode {
+    fn describe(&self, _: u32) -> Description<'_> {
+        Description {
+            kind: self.kind,
+            is_constant: self.is_constant,
+            parent: None,
+            size: 1,
+            label: &self.label,
+            name: &self.name,
+            parameter: &self.parameter,
+            arm: &self.arm,
+            file: &self.file,
+            line: self.line,
+        }
+    }
+}
