@@ -4,6 +4,7 @@
 /// Code that treats nodes differently matches on this, without a wildcard arm, so that rustc names
 /// each place that a new variant concerns.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)] // With a tag of its own, the interpreter matches on it in one jump.
 pub enum Behavior {
     Cond,
     Act,

@@ -39,7 +39,7 @@ pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
     let closures = Closures { tree, paths }.all();
     let subtrees = tree.subtrees().map(|id| checked_subtree(tree, id));
     let value = quote! {
-        __bt::boxed::tree(__context, #values, #closures __program(__context, (#(#subtrees,)*)))
+        __bt::boxed::tree(__context, #values, #closures move || __program(__context, (#(#subtrees,)*)))
     };
     expression(runtime, form, &program(tree), &value)
 }
@@ -59,6 +59,7 @@ fn program(tree: &Tree) -> TokenStream {
     let (allow, bounded) = (allow_large_table(tree), quote!(__bt::Names<Type: __bt::Machine>));
     quote! {
         #allow
+        #[inline(always)]
         fn __program<__C: ?__bt::Sized, #(#parameters: #bounded),*>(
             _: __bt::Context<__C>, _: (#(#parameters,)*),
         ) -> &'static __bt::boxed::StaticProgram {
@@ -157,7 +158,7 @@ impl Closures<'_> {
             self.paths.get(&Member::Need(need)).map_or(quote!(0), |leaf| quote!(#leaf(__ctx)))
         });
         quote! {
-            #[inline(always)] |__values, __id, __ctx| #poll,
+            #[inline(always)] |__values, __id, __runs, __ctx| #poll,
             |__values, __id, __ctx| #read,
             |__values, __id, __request, __ctx| #request,
             |__apart, __id, __ctx| #tick_inside,
@@ -183,12 +184,35 @@ impl Closures<'_> {
     }
 
     fn poll(&self, id: NodeId) -> Option<TokenStream> {
+        let running = if self.tree[id].operand() == Operand::Task {
+            self.request(id).map(|request| quote!(let __request = __bt::boxed::Request::Tick; #request))
+        } else if self.tree[id].operand() == Operand::Subtree {
+            let held = &self.paths[&Member::Held(id)];
+            let (names, borrows, arguments) = self.guest_arguments(id);
+            let variables = borrows.iter().map(|&each| self.variable(each));
+            Some(quote! {
+                let #names = (#(#variables?,)*);
+                __bt::boxed::tick_running_guest(__bt::Option::as_mut(&mut #held)?, __ctx, #arguments)
+            })
+        } else {
+            None
+        };
+        if let Some(running) = running {
+            return Some(quote!(if __runs { #running } else { return __bt::None }));
+        }
         let value = self.tree[id].value()?;
         if value.role == Role::Condition {
             let holds = self.call(value, &quote!(&*__ctx))?;
             return Some(quote!(if #holds { __bt::Success } else { __bt::Failure }));
         }
         self.call(value, &quote!(__ctx)).filter(|_| value.role == Role::Action)
+    }
+
+    /// A pattern that names a guest's variables, those variables, and the tuple that it gets.
+    fn guest_arguments(&self, id: NodeId) -> (TokenStream, Vec<Borrow>, TokenStream) {
+        self.tree[id].value().map_or((quote!(()), Vec::new(), quote!(())), |value| {
+            (pattern(self.tree, value), value.borrows(), subtree_arguments(value))
+        })
     }
 
     fn request(&self, id: NodeId) -> Option<TokenStream> {
@@ -239,13 +263,10 @@ impl Closures<'_> {
         let (node, held) = (&self.tree[id], self.paths.get(&Member::Held(id))?);
         let own = quote!(__bt::Option::as_mut(&mut __taken.0)?);
         let (borrows, before, tick) = if node.operand() == Operand::Subtree {
-            let borrows = node.value().map(Value::borrows).unwrap_or_default();
+            let (names, borrows, arguments) = self.guest_arguments(id);
             let lent = (1..).zip(&borrows).map(|(index, each)| {
                 let index = number(index);
                 if each.is_mutable { quote!(__bt::Option::as_mut(&mut __taken.#index)?) } else { quote!(__bt::Option::as_ref(&__taken.#index)?) }
-            });
-            let (names, arguments) = node.value().map_or((quote!(()), quote!(())), |value| {
-                (pattern(self.tree, value), subtree_arguments(value))
             });
             let tick = quote! {
                 let #names = (#(#lent,)*);

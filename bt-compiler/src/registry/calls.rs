@@ -11,9 +11,15 @@ use crate::syntax::first_span;
 
 impl Registry {
     pub(super) fn calls(&self, context: &Type) -> TokenStream {
-        let polls = self.arms(&[Role::Cond, Role::Act], Line::poll);
-        let reads = self
-            .arms(&[Role::From, Role::ForEach, Role::Const, Role::Task, Role::Custom], Line::read);
+        let polls = self.arms(&[Role::Cond, Role::Act, Role::Task, Role::Subtree], |line| {
+            line.poll(context, &self.types)
+        });
+        let reads = self.arms(&[Role::From, Role::ForEach, Role::Const], Line::read);
+        let numbers = self.arms(&[Role::From, Role::Const], |line| {
+            let (name, own) = (&line.name, &self.types[line.own_type]);
+            let value = if line.role == Role::Const { name.clone() } else { line.call(name, &quote!(__ctx)) };
+            if line.parameters.is_empty() { quote!(__bt::Probe::<#own>::scalar(&#value)) } else { quote!(__bt::None) }
+        });
         let requests = self.arms(&[Role::Task, Role::Custom, Role::Subtree], |line| {
             line.request(context, &self.types)
         });
@@ -21,27 +27,31 @@ impl Registry {
         quote! {
             #[inline(always)]
             fn __poll<'__c>(
-                __entry: u32, __arguments: impl __bt::Fn() -> &'__c [__bt::Argument],
-                __slots: &mut __bt::Slots<'_, Self>, __ctx: &mut #context,
+                __entry: u32, __runs: bool, __call: impl __bt::Fn() -> (u32, &'__c [__bt::Argument]),
+                __slots: &mut __bt::Slots<Self>, __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
                 match __entry { #polls _ => __bt::None }
             }
+            #[inline]
+            fn __number(__entry: u32, __ctx: &#context) -> __bt::Number {
+                __bt::Scalar::number(match __entry { #numbers _ => __bt::None })
+            }
             fn __read(
                 __entry: u32, __index: __bt::Option<usize>, __arguments: &[__bt::Argument],
-                __slots: &mut __bt::Slots<'_, Self>, __ctx: &#context,
+                __variables: &mut __bt::Variables<'_, Self>, __ctx: &#context,
             ) -> __bt::Option<__Data> {
                 match __entry { #reads _ => __bt::None }
             }
             #[inline]
             fn __request(
-                __entry: u32, __request: __bt::Request<'_>, __key: u32, __arguments: &[__bt::Argument],
-                __slots: &mut __bt::Slots<'_, Self>, __ctx: &mut #context,
+                __entry: u32, __request: __bt::Request<'_>, __slot: u32, __arguments: &[__bt::Argument],
+                __slots: &mut __bt::Slots<Self>, __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
                 match __entry { #requests _ => {} }
                 __bt::None
             }
             fn __tick_inside(
-                __entry: u32, __key: u32, __arguments: &[__bt::Argument],
+                __entry: u32, __slot: u32, __arguments: &[__bt::Argument],
                 __caller: &mut __bt::Caller<'_, Self>, __inside: __bt::Inside<'_, #context>,
                 __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
@@ -89,12 +99,8 @@ impl Line {
         (0..self.parameters.len()).map(|index| format_ident!("__a{index}")).collect()
     }
 
-    /// Those of the variables, after the node's own value as `__own` if `has_own`.
-    fn borrows(&self, has_own: bool) -> Borrows {
-        let mut all = Borrows::default();
-        if has_own {
-            all.push(quote!(__key), &format_ident!("__own"), self.own_type, true);
-        }
+    /// Adds those of the variables.
+    fn borrows(&self, mut all: Borrows) -> Borrows {
         for (index, (parameter, name)) in self.parameters.iter().zip(self.names()).enumerate() {
             if let Parameter::Shared(number) | Parameter::Mutable(number) = *parameter {
                 let is_mutable = matches!(parameter, Parameter::Mutable(_));
@@ -106,21 +112,21 @@ impl Line {
 
     /// Binds the arguments. All values are read before any variable is borrowed, since reading
     /// one may need a variable that the call borrows as mutable.
-    fn bind(&self, has_own: bool) -> TokenStream {
+    fn bind(&self) -> TokenStream {
         let values = self.parameters.iter().zip(self.names()).enumerate().map(|(index, (parameter, name))| {
             let operand = quote!(__arguments.get(#index)?);
             match *parameter {
                 Parameter::Value(number) => {
                     let variant = variant(number);
-                    quote!(let __Data::#variant(#name) = #operand.get(__slots, &*__ctx)? else { return __bt::None };)
+                    quote!(let __Data::#variant(#name) = #operand.get(&mut *__variables, &*__ctx)? else { return __bt::None };)
                 }
                 Parameter::Text => quote!(let #name = #operand.text()?;),
                 Parameter::Shared(_) | Parameter::Mutable(_) => quote!(),
             }
         });
-        let borrows = self.borrows(has_own);
+        let borrows = self.borrows(Borrows::default());
         let keys = &borrows.keys;
-        let lend = (!keys.is_empty()).then(|| borrows.bind(|last| quote!(__slots.lend([#(#keys),*], #last))));
+        let lend = (!keys.is_empty()).then(|| borrows.bind(|last| quote!(__variables.lend([#(#keys),*], #last))));
         quote!(#(#values)* #lend)
     }
 
@@ -130,7 +136,43 @@ impl Line {
         quote_spanned!(first_span(function)=> (#function)(#first, #(#names),*))
     }
 
-    fn poll(&self) -> TokenStream {
+    /// Binds `__held` to the node's fixed slot, and leaves the variables in `__variables`.
+    fn split() -> TokenStream {
+        quote!(let (__held, mut __variables) = __slots.split(__slot)?; let __variables = &mut __variables;)
+    }
+
+    /// Binds `__own` to the value in `__held`.
+    fn own(&self) -> TokenStream {
+        let own = variant(self.own_type);
+        quote!(let __Data::#own(__own) = &mut *__held else { return __bt::None };)
+    }
+
+    /// A task's trait, what binds the arguments of its methods, and those arguments.
+    fn task_methods(&self, context: &Type, types: &[TokenStream]) -> [TokenStream; 3] {
+        let name = &self.name;
+        if self.maker.is_some() || self.parameters.is_empty() {
+            return [quote!(<#name as __bt::Task<#context>>), quote!(), quote!()];
+        }
+        let (names, types) = (self.names(), self.parameters.iter().map(|one| one.written(types)));
+        // In parentheses, one is itself and several are a tuple.
+        [quote!(<#name as __bt::TaskWith<#context, (#(#types),*)>>), self.bind(), quote!((#(#names),*))]
+    }
+
+    fn poll(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
+        let (names, bind, split, own) = (self.names(), self.bind(), Self::split(), self.own());
+        let running = quote!(if !__runs { return __bt::None; } let (__slot, __arguments) = __call(); #split #own);
+        if self.role == Role::Subtree {
+            return quote!(#running #bind __bt::Some(__bt::tick_running_guest(__own, __ctx, (#(#names,)*))));
+        }
+        if self.role == Role::Task {
+            let [methods, bind, arguments] = self.task_methods(context, types);
+            return quote! {
+                #running #bind
+                let __status = #methods::tick(__own, __ctx, #arguments);
+                if __status != __bt::Status::Running { *__held = __Data::Free; }
+                __bt::Some(__status)
+            };
+        }
         let answer = if self.role == Role::Cond {
             let call = self.call(&self.name, &quote!(&*__ctx));
             quote!(__bt::status::<bool>(#call))
@@ -138,89 +180,71 @@ impl Line {
             let call = self.call(&self.name, &quote!(__ctx));
             quote!(__bt::status(#call))
         };
-        let bind = (!self.parameters.is_empty()).then(|| self.bind(false));
-        let bind = bind.map(|bind| quote!(let __arguments = __arguments(); #bind));
+        let bind = (!self.parameters.is_empty()).then(|| quote!(let ((_, __arguments), __variables) = (__call(), &mut __slots.variables()); #bind));
         quote!(#bind __bt::Some(#answer))
     }
 
     /// With an `__index`, it gives what is inside an `Option`.
     fn read(&self) -> TokenStream {
-        let (name, own, bind) = (&self.name, variant(self.own_type), self.bind(false));
-        let value = match (self.role, &self.maker) {
-            (Role::Const, _) => return quote!(__bt::Some(__Data::#own(#name))),
-            (Role::Task | Role::Custom, None) => {
-                let made = quote_spanned!(first_span(name)=> <#name as ::core::default::Default>::default());
-                return quote!(__bt::Some(__Data::#own(#made)));
-            }
-            (Role::ForEach, _) => self.call(name, &quote!(__ctx, __index?)),
-            (_, maker) => self.call(maker.as_ref().unwrap_or(name), &quote!(__ctx)),
-        };
+        let (name, own, bind) = (&self.name, variant(self.own_type), self.bind());
+        if self.role == Role::Const {
+            return quote!(__bt::Some(__Data::#own(#name)));
+        }
+        let index = (self.role == Role::ForEach).then(|| quote!(, __index?));
+        let value = self.call(name, &quote!(__ctx #index));
         let item = self.item_type.map(variant).map(|item| {
             quote!(if __index.is_some() { return __bt::Option::map(__value, __Data::#item); })
         });
         quote!(#bind let __value = #value; #item __bt::Some(__Data::#own(__value)))
     }
 
-    fn request(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
+    /// Puts a new task or control into `__held`.
+    fn make(&self) -> TokenStream {
         let (name, own) = (&self.name, variant(self.own_type));
-        let borrow_own = quote! {
-            let __Data::#own(__own) = __slots.get_mut(__key)? else { return __bt::None };
+        let made = match &self.maker {
+            None => quote_spanned!(first_span(name)=> <#name as ::core::default::Default>::default()),
+            Some(maker) => {
+                let (bind, call) = (self.bind(), self.call(maker, &quote!(&*__ctx)));
+                quote!({ #bind #call })
+            }
         };
+        quote!(*__held = __Data::#own(#made);)
+    }
+
+    fn request(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
+        let (name, split, own, make) = (&self.name, Self::split(), self.own(), self.make());
         if self.role == Role::Subtree {
-            return quote!(#borrow_own __bt::held::guest(__own, __request, __ctx););
+            return quote!(#split #own __bt::held::guest(__own, __request, __ctx););
         }
-        let ask = |methods: &TokenStream| {
-            quote!(__bt::Request::Schedule(__schedule) => {
-                #borrow_own
-                __bt::ask(__schedule, #methods::next_tick_due(__own, __ctx));
-            })
-        };
-        if self.role == Role::Custom {
+        let (methods, start, halt) = if self.role == Role::Custom {
             let methods = quote!(<#name as __bt::Control<#context>>);
-            let ask = ask(&methods);
-            return quote!(match __request {
-                __bt::Request::Halt(_) => { #borrow_own #methods::halt(__own, __ctx); }
-                __bt::Request::Reset => ::core::mem::drop(__slots.remove(__key)),
-                #ask
-                _ => {}
-            });
-        }
-        let (methods, bind, arguments) = if self.maker.is_some() || self.parameters.is_empty() {
-            (quote!(<#name as __bt::Task<#context>>), borrow_own.clone(), quote!())
+            let halt = quote!(#methods::halt(__own, __ctx););
+            (methods, quote!(), halt)
         } else {
-            let (names, types) =
-                (self.names(), self.parameters.iter().map(|one| one.written(types)));
-            // In parentheses, one is itself and several are a tuple.
-            let methods = quote!(<#name as __bt::TaskWith<#context, (#(#types),*)>>);
-            (methods, self.bind(true), quote!((#(#names),*)))
+            let ([methods, bind, arguments], variant) = (self.task_methods(context, types), variant(self.own_type));
+            let start = quote!(#own #bind #methods::start(__own, __ctx, #arguments););
+            let halt = quote! {
+                if let __Data::#variant(mut __own) = ::core::mem::take(__held) { #methods::halt(&mut __own, __ctx); }
+            };
+            (methods, start, halt)
         };
-        let ask = ask(&methods);
-        quote!(match __request {
-            __bt::Request::Tick => {
-                let __status = { #bind #methods::tick(__own, __ctx, #arguments) };
-                if __status != __bt::Status::Running { __slots.remove(__key); }
-                return __bt::Some(__status);
-            }
-            __bt::Request::Start(_) => { #bind #methods::start(__own, __ctx, #arguments); }
-            #ask
-            _ => {
-                // The tasks of a lane share a key, and after a panic each of them is halted.
-                #borrow_own
-                if let __Data::#own(mut __own) = __slots.remove(__key)? {
-                    #methods::halt(&mut __own, __ctx);
-                }
-            }
+        // Tasks share slots, and after a panic each is halted, so the type of the value is checked.
+        quote!(#split match __request {
+            __bt::Request::Start(_) => { #make #start }
+            __bt::Request::Halt(_) => { #own #halt }
+            __bt::Request::Schedule(__schedule) => { #own __bt::ask(__schedule, #methods::next_tick_due(__own, __ctx)); }
+            _ => *__held = __Data::Free,
         })
     }
 
     fn tick_inside(&self) -> TokenStream {
+        let mut own = Borrows::default();
+        own.push(quote!(__slot), &format_ident!("__own"), self.own_type, true);
         let (borrows, tick) = if self.role == Role::Custom {
-            let mut own = Borrows::default();
-            own.push(quote!(__key), &format_ident!("__own"), self.own_type, true);
             (own, quote!(__bt::Control::tick(__own, &mut { __lanes }, __ctx)))
         } else {
             let names = self.names();
-            (self.borrows(true), quote!(__lanes.tick_guest(__own, __ctx, (#(#names,)*))))
+            (self.borrows(own), quote!(__lanes.tick_guest(__own, __ctx, (#(#names,)*))))
         };
         let (keys, lend) = (&borrows.keys, borrows.bind(|last| quote!(__bt::lend(__taken, __indices, #last))));
         quote!(__caller.apart(__inside, [#(#keys),*], |__lanes, __taken, __indices| {

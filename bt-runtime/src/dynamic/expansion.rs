@@ -13,10 +13,11 @@ pub use core::convert::From;
 pub use core::mem::swap;
 
 pub use super::tree::StaticProgram;
-pub use crate::engine::{Guest, Lanes, Number, Request, Step, held};
+pub use crate::engine::{Guest, Lanes, Number, Request, Step, held, tick_running_guest};
 
 use super::DynTree;
-use crate::engine::{Inside, UserCode, lay_out, plain, with_taken};
+use super::tree::FromMacro;
+use crate::engine::{Agent, Inside, UserCode, lay_out, plain, with_taken};
 use crate::inspect::Kind;
 use crate::machine::inline::{Context, MakesTask, NamesControl};
 use crate::machine::inline_arguments::{CallsTask, Makes, Names};
@@ -147,9 +148,8 @@ pub fn type_of_leaf<L>(_: &L) -> PhantomData<L> {
 }
 
 /// A tree's [`UserCode`], as its own closures see it.
-pub trait Holder<C: ?Sized, L> {
+pub trait Holder<C: ?Sized, L>: FromMacro<C> {
     fn values(&mut self) -> &mut L;
-    fn user(&mut self) -> &mut dyn UserCode<C>;
 }
 
 /// Takes a control, or a guest and its variables, out of the tuple for its tick.
@@ -162,6 +162,16 @@ pub fn apart<C: ?Sized, L, T>(
 ) -> Option<Status> {
     let swap = |holder: &mut (dyn Holder<C, L> + '_), taken: &mut T| swap(holder.values(), taken);
     with_taken(holder, stand_ins, swap, |holder, taken| tick(taken, inside.lanes(holder.user())))
+}
+
+#[inline(never)]
+fn finish_tick<C: ?Sized>(
+    own: &mut dyn FromMacro<C>,
+    bytes: &mut [u8],
+    ctx: &mut C,
+    stop: plain::Stop,
+) -> Status {
+    stop.finish(Agent { steps: own.program().steps, bytes, user: own.user() }, ctx)
 }
 
 /// Declares [`tree`], and the [`UserCode`] that it makes, with the same bounds on their closures.
@@ -177,14 +187,29 @@ macro_rules! with_closures {
             _: Context<C>,
             values: L,
             $($name: $F,)*
-            program: &'static StaticProgram,
         ) -> DynTree<'a, C> {
-            DynTree::sharing(program, Box::new(Closures { values, $($name,)* }))
+            DynTree::of_macro(Box::new(Closures { values, $($name,)* }))
         }
 
         impl<C: ?Sized, L, $($F: $($bound)* + Copy),*> Holder<C, L> for Closures<L, $($F),*> {
             fn values(&mut self) -> &mut L {
                 &mut self.values
+            }
+        }
+
+        impl<C: ?Sized, L, $($F: $($bound)* + Copy),*> FromMacro<C> for Closures<L, $($F),*> {
+            fn program(&self) -> &'static StaticProgram {
+                (self.program)()
+            }
+
+            fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
+                // As for the context in there.
+                let own = if size_of::<L>() > 0 { core::hint::black_box(self) } else { self };
+                let steps = (own.program)().steps;
+                plain::tick((steps, steps[0].is_basic), bytes, own, ctx, #[inline(always)] |own, _, id, runs, ctx| {
+                    (own.poll)(&mut own.values, id, runs, ctx)
+                })
+                .or_else(|stop| finish_tick(own, bytes, ctx, stop))
             }
 
             fn user(&mut self) -> &mut dyn UserCode<C> {
@@ -193,22 +218,22 @@ macro_rules! with_closures {
         }
 
         impl<C: ?Sized, L, $($F: $($bound)* + Copy),*> UserCode<C> for Closures<L, $($F),*> {
-            fn tick(&mut self, steps: &[Step], bytes: &mut [u8], ctx: &mut C) -> Status {
-                plain::tick(self, steps, bytes, ctx)
+            #[inline(never)]
+            fn poll(&mut self, _: u32, id: u32, runs: bool, ctx: &mut C) -> Option<Status> {
+                (self.poll)(&mut self.values, id, runs, ctx)
             }
 
-            #[allow(clippy::inline_always)] // The leaves become arms of the interpreter's loop.
-            #[inline(always)]
-            fn poll(&mut self, _: u32, id: u32, ctx: &mut C) -> Option<Status> {
-                (self.poll)(&mut self.values, id, ctx)
-            }
-
+            #[inline]
             fn read(&mut self, operand: u32, ctx: &C) -> Number {
                 (self.read)(&mut self.values, operand, ctx).unwrap_or(Number::Whole(0))
             }
 
             #[inline]
             fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status {
+                if let Request::Tick = request {
+                    // Spares the closure a second copy of every task's tick.
+                    return Status::Failure;
+                }
                 (self.request)(&mut self.values, id, request, ctx).unwrap_or(Status::Failure)
             }
 
@@ -225,6 +250,7 @@ macro_rules! with_closures {
                 (self.shown)(&self.values, id)
             }
 
+            #[inline]
             fn now(&mut self, ctx: &C) -> u64 {
                 (self.now)(&mut self.values, ctx)
             }
@@ -237,7 +263,7 @@ macro_rules! with_closures {
 }
 
 with_closures! {
-    poll: P [Fn(&mut L, u32, &mut C) -> Option<Status>],
+    poll: P [Fn(&mut L, u32, bool, &mut C) -> Option<Status>],
     read: R [Fn(&mut L, u32, &C) -> Option<Number>],
     request: Q [Fn(&mut L, u32, Request<'_>, &mut C) -> Option<Status>],
     tick_inside: T [Fn((&mut dyn Holder<C, L>, Inside<'_, C>), u32, &mut C) -> Option<Status>],
@@ -245,4 +271,5 @@ with_closures! {
     shown: S [Fn(&L, u32) -> Option<&dyn Debug>],
     now: N [Fn(&mut L, &C) -> u64],
     draw: D [Fn(&mut L, &mut C) -> u32],
+    program: A [Fn() -> &'static StaticProgram],
 }

@@ -8,7 +8,7 @@ use core::fmt::Debug;
 use core::mem;
 
 use crate::Status::{self, Failure};
-use crate::engine::{Guest, Inside, Lanes, Number, Request, Step, UserCode, plain, with_taken};
+use crate::engine::{Guest, Inside, Lanes, Number, Request, UserCode, with_taken};
 
 /// An `Option` of the variable's type.
 pub type Slot = Box<dyn Any + Send + Sync>;
@@ -45,8 +45,8 @@ pub(super) fn value_in<T: Any>(slot: &Slot) -> Option<&T> {
 /// One of the user's functions or values. It has those methods of [`UserCode`] that its node uses.
 #[allow(unused_variables)]
 pub trait Part<C: ?Sized>: Send + Sync {
-    fn poll(&mut self, variables: Variables<'_>, ctx: &mut C) -> Status {
-        Failure
+    fn poll(&mut self, runs: bool, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+        None
     }
 
     fn read(&mut self, variables: Variables<'_>, ctx: &C) -> Number {
@@ -112,15 +112,10 @@ pub(super) struct Parts<'a, C: ?Sized> {
 }
 
 impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
-    #[inline(never)]
-    fn tick(&mut self, steps: &[Step], bytes: &mut [u8], ctx: &mut C) -> Status {
-        plain::tick(self, steps, bytes, ctx)
-    }
-
     #[inline]
-    fn poll(&mut self, function: u32, _: u32, ctx: &mut C) -> Option<Status> {
+    fn poll(&mut self, function: u32, _: u32, runs: bool, ctx: &mut C) -> Option<Status> {
         let Resolved { part, indices, .. } = self.nodes.get_mut(function as usize)?;
-        Some(part.poll(Variables { slots: &mut self.slots, indices }, ctx))
+        part.poll(runs, Variables { slots: &mut self.slots, indices }, ctx)
     }
 
     fn read(&mut self, operand: u32, ctx: &C) -> Number {
@@ -176,8 +171,8 @@ pub(super) fn polled<'a, C: ?Sized>(
     struct Polled<F>(F);
 
     impl<C: ?Sized, F: FnMut(Variables<'_>, &mut C) -> Status + Send + Sync> Part<C> for Polled<F> {
-        fn poll(&mut self, variables: Variables<'_>, ctx: &mut C) -> Status {
-            (self.0)(variables, ctx)
+        fn poll(&mut self, _: bool, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+            Some((self.0)(variables, ctx))
         }
     }
 
@@ -209,6 +204,10 @@ pub(super) fn answering<'a, C: ?Sized>(
     where
         F: FnMut(Request<'_>, Variables<'_>, &mut C) -> Status + Send + Sync,
     {
+        fn poll(&mut self, runs: bool, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+            runs.then(|| (self.0)(Request::Tick, variables, ctx))
+        }
+
         fn request(&mut self, request: Request<'_>, variables: Variables<'_>, ctx: &mut C) -> Status {
             (self.0)(request, variables, ctx)
         }

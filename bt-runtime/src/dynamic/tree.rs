@@ -11,7 +11,7 @@ use super::parts::{Part, Parts, Variables};
 use super::{BuildError, BuildErrorKind, Node};
 use crate::Status;
 use crate::engine::{
-    Agent, Guest, Lanes, Place, Request, State, Step, UserCode, interpreted_tree, lay_out,
+    Agent, Guest, Lanes, Place, Request, State, Step, UserCode, interpreted_tree, lay_out, plain,
 };
 use crate::inspect::probe::Probe;
 use crate::inspect::{self, Inspect, Kind};
@@ -30,8 +30,20 @@ pub struct DynTree<'a, C: ?Sized> {
 }
 
 enum Form<'a, C: ?Sized> {
-    Macro(&'static StaticProgram, Box<dyn UserCode<C> + Send + Sync + 'a>),
+    Macro(Box<dyn FromMacro<C> + Send + Sync + 'a>),
     Built(Box<Built<'a, C>>),
+}
+
+/// The user's code of a tree from `bt_dyn!`.
+#[allow(missing_docs)]
+pub trait FromMacro<C: ?Sized>: UserCode<C> {
+    fn program(&self) -> &'static StaticProgram;
+
+    /// A plain tick, which is compiled for this tree with its leaves inlined. The rest of the
+    /// interpreter is compiled once for each context.
+    fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status;
+
+    fn user(&mut self) -> &mut dyn UserCode<C>;
 }
 
 /// What all trees from one call of `bt_dyn!` share.
@@ -50,6 +62,15 @@ struct Built<'a, C: ?Sized> {
     depth: Depth,
 }
 
+impl<C: ?Sized> Built<'_, C> {
+    #[inline(never)]
+    fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
+        let Self { steps, parts, .. } = self;
+        plain::tick((steps, false), bytes, parts, ctx, Parts::poll)
+            .or_else(|stop| stop.finish(Agent { steps, bytes, user: parts }, ctx))
+    }
+}
+
 impl<'a, C: ?Sized> DynTree<'a, C> {
     /// Makes a tree of `root`.
     ///
@@ -66,11 +87,8 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
         Ok(Self { bytes, form: Form::Built(Box::new(built)) })
     }
 
-    pub(super) fn sharing(
-        shared: &'static StaticProgram,
-        user: Box<dyn UserCode<C> + Send + Sync + 'a>,
-    ) -> Self {
-        Self { bytes: vec![0; shared.bytes].into(), form: Form::Macro(shared, user) }
+    pub(super) fn of_macro(user: Box<dyn FromMacro<C> + Send + Sync + 'a>) -> Self {
+        Self { bytes: vec![0; user.program().bytes].into(), form: Form::Macro(user) }
     }
 
     /// Makes it the guest of a `subtree` node, which takes over its shape.
@@ -82,7 +100,8 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
             return Err(BuildError::of_node(BuildErrorKind::RunningSubtree, Kind::Subtree));
         }
         let (shape, depth) = match &mut self.form {
-            Form::Macro(shared, _) => {
+            Form::Macro(user) => {
+                let shared = user.program();
                 subtree.shape.table = Some(shared.table);
                 (OwnedShape::default(), Depth::of_macro_tree(inspect::Node::new(shared.table, 0)))
             }
@@ -96,7 +115,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
 
     fn state(&self) -> State<'_, &[u8]> {
         let steps = match &self.form {
-            Form::Macro(shared, _) => shared.steps,
+            Form::Macro(user) => user.program().steps,
             Form::Built(built) => &built.steps,
         };
         State { steps, bytes: &self.bytes }
@@ -104,7 +123,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
 
     fn guest(&self, id: u32) -> Option<&dyn Guest> {
         match &self.form {
-            Form::Macro(_, user) => user.guest(id),
+            Form::Macro(user) => user.guest(id),
             Form::Built(built) => built.parts.guest(id),
         }
     }
@@ -112,8 +131,8 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     #[inline]
     fn plain_tick(&mut self, ctx: &mut C) -> Status {
         match &mut self.form {
-            Form::Macro(shared, user) => user.tick(shared.steps, &mut self.bytes, ctx),
-            Form::Built(built) => built.parts.tick(&built.steps, &mut self.bytes, ctx),
+            Form::Macro(user) => user.tick(&mut self.bytes, ctx),
+            Form::Built(built) => built.tick(&mut self.bytes, ctx),
         }
     }
 
@@ -122,7 +141,10 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
         run: impl FnOnce(Agent<'_, C>, inspect::Node<'_>) -> R,
     ) -> R {
         let (steps, user, shape): (_, &mut dyn UserCode<C>, &dyn Shape) = match &mut self.form {
-            Form::Macro(shared, user) => (shared.steps, &mut **user, shared.table),
+            Form::Macro(user) => {
+                let shared = user.program();
+                (shared.steps, user.user(), shared.table)
+            }
             Form::Built(built) => (&*built.steps, &mut built.parts, &built.shape),
         };
         run(Agent { steps, bytes: &mut self.bytes, user }, inspect::Node::new(shape, 0))
@@ -134,7 +156,7 @@ interpreted_tree!(DynTree<'_, C>,);
 impl<C: ?Sized> Probe for DynTree<'_, C> {
     fn __shape(&self) -> &dyn Shape {
         match &self.form {
-            Form::Macro(shared, _) => shared.table,
+            Form::Macro(user) => user.program().table,
             Form::Built(built) => &built.shape,
         }
     }
@@ -171,6 +193,10 @@ impl<C: ?Sized> Guest for DynGuest<'_, C> {
 }
 
 impl<C: ?Sized> Part<C> for DynGuest<'_, C> {
+    fn poll(&mut self, runs: bool, _: Variables<'_>, ctx: &mut C) -> Option<Status> {
+        runs.then(|| self.0.plain_tick(ctx))
+    }
+
     fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
         self.0.with_agent(|agent, _| agent.request(request, ctx));
         Status::Running

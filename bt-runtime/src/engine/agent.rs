@@ -3,6 +3,7 @@
 use core::mem;
 
 use super::state::Place;
+use super::step::Jump;
 use super::{Engine, Lanes, Reporter, Request, State, Step, UserCode};
 use crate::inspect::Node;
 use crate::inspect::tracker::EventSink;
@@ -31,7 +32,7 @@ impl<C: ?Sized> Agent<'_, C> {
         &mut self,
         reporter: Option<&Reporter<'_>>,
         schedule: Option<&Schedule>,
-        outer: &mut dyn MakeWay<C>,
+        outer: Option<&mut dyn MakeWay<C>>,
         ctx: &mut C,
         run: impl FnOnce(&mut Engine<'_, C>) -> R,
     ) -> R {
@@ -44,6 +45,7 @@ impl<C: ?Sized> Agent<'_, C> {
         }
 
         let state = State { steps: self.steps, bytes: &mut *self.bytes };
+        let outer = outer.map(|outer| outer as _);
         let mut guard = Guard(Engine { state, user: self.user, ctx, outer, reporter, schedule });
         let returned = run(&mut guard.0);
         mem::forget(guard);
@@ -51,7 +53,7 @@ impl<C: ?Sized> Agent<'_, C> {
     }
 
     pub fn tick_observed(mut self, observed: Observed<'_>, ctx: &mut C) -> Status {
-        self.run(reporter(observed).as_ref(), None, &mut (), ctx, |it| it.tick_root(false))
+        self.run(reporter(observed).as_ref(), None, None, ctx, |it| it.tick_lane(0, Jump::BEGIN, false))
     }
 
     pub fn tick_scheduled(mut self, observed: Observed<'_>, ctx: &mut C) -> (Status, NextTick) {
@@ -60,7 +62,7 @@ impl<C: ?Sized> Agent<'_, C> {
         };
         Schedule::of_tick(&mut self, digest, |agent, schedule| {
             let reporter = reporter(observed);
-            agent.run(reporter.as_ref(), Some(schedule), &mut (), ctx, |it| it.tick_root(false))
+            agent.run(reporter.as_ref(), Some(schedule), None, ctx, |it| it.tick_lane(0, Jump::BEGIN, false))
         })
     }
 
@@ -71,13 +73,13 @@ impl<C: ?Sized> Agent<'_, C> {
     pub fn tick_as_guest(mut self, mut outer: Lanes<'_, '_, C>, ctx: &mut C) -> Status {
         let (reporter, inside) = (outer.inside.guest_reporter(), &outer.inside);
         let (schedule, is_unasked) = (inside.schedule, inside.is_unasked);
-        self.run(reporter.as_ref(), schedule, &mut outer, ctx, |it| it.tick_root(is_unasked))
+        self.run(reporter.as_ref(), schedule, Some(&mut outer), ctx, |it| it.tick_lane(0, Jump::BEGIN, is_unasked))
     }
 
     /// Answers as a guest does.
     pub fn request(mut self, request: Request<'_>, ctx: &mut C) {
         let reporter = if let Request::Halt(reporter) = request { reporter } else { None };
-        self.run(reporter, None, &mut (), ctx, |engine| match request {
+        self.run(reporter, None, None, ctx, |engine| match request {
             Request::Halt(_) => engine.halt_root(),
             Request::Reset => {
                 engine.halt_root();

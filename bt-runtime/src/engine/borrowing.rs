@@ -1,7 +1,5 @@
 //! Borrowing several of an agent's values at once, without `unsafe` and without cells.
 
-use core::array;
-
 pub enum Lent<'d, D> {
     Absent,
     Shared(&'d D),
@@ -9,17 +7,36 @@ pub enum Lent<'d, D> {
 }
 
 /// Borrows the values at some indices. One that is mutable is not among them twice.
-#[inline]
+#[allow(clippy::inline_always)] // `is_mutable` is a constant, which leaves one of the three ways.
+#[inline(always)]
 pub fn lend<D, const N: usize>(
     values: &mut [D],
     indices: [usize; N],
     is_mutable: [bool; N],
 ) -> [Lent<'_, D>; N] {
+    // Loops over indices, since `array::map` is not always inlined.
+    let mut lent = [const { Lent::Absent }; N];
     if !is_mutable.contains(&true) {
         let values = &*values;
-        return indices.map(|index| values.get(index).map_or(Lent::Absent, Lent::Shared));
+        for at in 0..N {
+            lent[at] = values.get(indices[at]).map_or(Lent::Absent, Lent::Shared);
+        }
+        return lent;
     }
-    let (mut lent, mut rest) = (array::from_fn(|_| Lent::Absent), values);
+    if let (1, Some(at)) = (is_mutable.iter().filter(|&&it| it).count(), is_mutable.iter().position(|&it| it)) {
+        let Some((before, [own, after @ ..])) = values.split_at_mut_checked(indices[at]) else {
+            return lent;
+        };
+        let (before, after) = (&*before, &*after);
+        for other in (0..N).filter(|&other| other != at) {
+            let index = indices[other];
+            let value = before.get(index).or_else(|| after.get(index.wrapping_sub(before.len() + 1)));
+            lent[other] = value.map_or(Lent::Absent, Lent::Shared);
+        }
+        lent[at] = Lent::Mutable(own);
+        return lent;
+    }
+    let mut rest = values;
     while let Some(&last) = indices.iter().filter(|&&index| index < rest.len()).max() {
         let (before, from_last) = rest.split_at_mut(last);
         let (value, takers) = (&mut from_last[0], (0..N).filter(|&at| indices[at] == last));

@@ -2,56 +2,59 @@
 
 use bt_kinds::Chooser;
 
-use super::Engine;
-use super::step::Next;
-use crate::Status::{self, Failure, Success};
+use super::{Engine, UserCode};
+use crate::Status::{Failure, Success};
 use crate::inspect::Reading;
 use crate::inspect::tracker::Event;
 
-impl<C: ?Sized> Engine<'_, C> {
-    /// Picks a child, and halts any other. `old` is the place, if that is below the node.
-    pub(super) fn choose(&mut self, id: u32, by: Chooser, old: Option<u32>) -> Next {
-        let step = self.step(id);
-        let running = old.map(|old| self.state.child_toward(id, old));
-        let picked = match by {
+impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
+    /// The child that a node picks by asking. `old` is the lane's place, which may be below it.
+    #[inline]
+    pub(super) fn choose(&mut self, id: u32, by: Chooser, old: u32) -> Option<u32> {
+        match by {
             Chooser::Condition => {
-                let holds = self.holds(id + 1);
-                self.state.children(id).nth(if holds { 1 } else { 2 })
+                let then = self.step(id + 1).end;
+                Some(if self.holds(id + 1) { then } else { self.step(then).end })
             }
-            Chooser::Case => self.state.children(id).nth(self.read(step, 0).whole() as usize),
-            Chooser::Score => self.best_scored(id, running),
-            Chooser::Weight => self.draw(id, 0).map(|(_, child)| child),
-        };
-        if picked != running {
-            self.displace_before(step.end, id, step.place);
+            Chooser::Case => {
+                let index = self.read(self.step(id), 0).whole();
+                self.state.children(id).nth(index as usize)
+            }
+            Chooser::Score => self.best_scored(id, old),
+            Chooser::Weight => None,
         }
-        picked.map_or(Next::Answer(id, Failure), Next::Enter)
     }
 
+    #[inline]
     fn holds(&mut self, cond: u32) -> bool {
         self.report(cond, Event::Enter);
-        let status = self.user.poll(self.step(cond).function, cond, self.ctx).unwrap_or(Failure);
+        let status = self.user.poll(self.step(cond).function, cond, false, self.ctx).unwrap_or(Failure);
         self.report(cond, Event::Result(status));
         status == Success
     }
 
     /// A tie goes to the running child, and then to the first.
     #[allow(clippy::float_cmp)]
-    fn best_scored(&mut self, id: u32, running: Option<u32>) -> Option<u32> {
-        let (step, mut best) = (self.step(id), None);
-        for (index, child) in (0..).zip(self.state.children(id)) {
-            let score = self.read(step, index).score();
+    #[inline]
+    fn best_scored(&mut self, id: u32, old: u32) -> Option<u32> {
+        let step = self.step(id);
+        let (mut child, mut best, mut highest) = (id + 1, None, f32::NEG_INFINITY);
+        for index in 0..step.operands {
+            let (score, end) = (self.read(step, index).score(), self.step(child).end);
             self.tell(child, Reading::Score(score));
-            let beats = |(_, other)| score > other || (score == other && Some(child) == running);
-            if best.map_or(!score.is_nan(), beats) {
-                best = Some((child, score));
+            if score > highest || (score == highest && (best.is_none() || (child..end).contains(&old))) {
+                (best, highest) = (Some(child), score);
             }
+            child = end;
         }
-        Some(best?.0)
+        best
     }
 
+}
+
+impl<C: ?Sized> Engine<'_, C> {
     /// Draws a child whose bit is not in `tried`, and gives its index too. It reads no other weights.
-    fn draw(&mut self, id: u32, tried: u64) -> Option<(u32, u32)> {
+    pub(super) fn draw(&mut self, id: u32, tried: u64) -> Option<(u32, u32)> {
         let (step, mut total) = (self.step(id), 0);
         for (index, child) in (0..).zip(self.state.children(id)) {
             if tried.checked_shr(index).is_none_or(|bits| bits & 1 == 0) {
@@ -72,14 +75,13 @@ impl<C: ?Sized> Engine<'_, C> {
         picked
     }
 
-    /// Enters the next child of a random order, or finishes with `at_end`.
-    pub(super) fn draw_next(&mut self, id: u32, at_end: Status) -> Next {
+    /// The next child of a random order.
+    #[inline(never)]
+    pub(super) fn draw_untried(&mut self, id: u32) -> Option<u32> {
         let field = self.step(id).tried();
         let tried = self.state.get(field);
-        let Some((index, child)) = self.draw(id, tried) else {
-            return self.finish(id, at_end);
-        };
+        let (index, child) = self.draw(id, tried)?;
         self.state.set(field, tried | 1 << index);
-        Next::Enter(child)
+        Some(child)
     }
 }

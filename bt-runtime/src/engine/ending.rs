@@ -1,64 +1,63 @@
 //! What a node does when it finishes, is halted or is reset.
 
-use bt_kinds::{Behavior, Resumes};
+use bt_kinds::{Behavior, Filling, Resumes};
 
-use super::state::{Field, Place};
-use super::step::{Bytes, Next};
-use super::{Engine, NONE, Request};
-use crate::Status;
+use super::state::Place;
+use super::step::Bytes;
+use super::{Engine, NONE, Request, Step};
 use crate::inspect::tracker::Event;
 
 impl<C: ?Sized> Engine<'_, C> {
-    /// Ends the run of a node that does not wait for its child's answer.
-    pub(super) fn finish(&mut self, id: u32, status: Status) -> Next {
-        let step = self.step(id);
-        self.displace_before(step.end, id, step.place);
-        self.end(id);
-        Next::Answer(id, status)
-    }
-
-    /// Halts a lane's place if that comes before the node `limit`. The nodes above the place go
-    /// with it, unless they are also at or above `successor`.
-    #[inline]
-    pub(super) fn displace_before(&mut self, limit: u32, successor: u32, lane: Field<4>) {
-        let place = self.state.place_in(lane);
-        if place.node() < limit {
-            self.halt_place(place, successor);
-        }
-    }
-
     /// Halts whatever a task that starts at `id` displaces, outermost first.
     pub(super) fn make_way(&mut self, id: u32) {
-        let (step, top) = (self.step(id), self.step(self.step(id).top));
-        match top.parent {
-            NONE => self.outer.make_way(self.ctx),
-            group => self.make_way(group),
+        self.make_way_above(self.step(id).top);
+        self.halt_lane_for(id, id);
+    }
+
+    /// The part of [`Self::make_way`] that concerns the lanes around the one that begins at `top`.
+    #[inline]
+    pub(super) fn make_way_above(&mut self, top: u32) {
+        if top != 0 {
+            self.make_way(self.step(top).parent);
+        } else if let Some(outer) = &mut self.outer {
+            outer.make_way(self.ctx);
         }
-        self.displace_before(top.end, id, step.place);
     }
 
     /// Halts what runs in the lane that begins at `top`, or forgets its result.
     pub(super) fn halt_lane(&mut self, top: u32) {
-        let step = self.step(top);
-        self.displace_before(step.end, NONE, step.place);
-        self.state.set_place_in(step.place, Place::IDLE);
+        self.halt_lane_for(top, NONE);
     }
 
-    #[inline(never)]
-    fn halt_place(&mut self, place: Place, successor: u32) {
-        let mut id = place.node();
-        let top = self.step(id).top;
+    #[inline]
+    pub(super) fn halt_lane_for(&mut self, id: u32, successor: u32) {
+        let place = self.state.place(id);
         self.state.set_place(id, Place::IDLE);
+        if place.is_running() {
+            self.halt_place(place, successor);
+        }
+    }
+
+    /// The nodes above the place go with it, unless they are also at or above `successor`.
+    #[inline(never)]
+    pub(super) fn halt_place(&mut self, place: Place, successor: u32) {
+        let (mut id, top) = (place.node(), self.step(place.node()).top);
         if place.has_ended() {
             id = self.step(id).parent;
         }
-        while !(id..self.step(id).end).contains(&successor) {
-            self.end(id);
+        loop {
+            let step = self.step(id);
+            if (id..step.end).contains(&successor) {
+                return;
+            }
+            if !step.is_left_unseen() {
+                self.end(id);
+            }
             self.report(id, Event::Halt);
             if id == top {
-                break;
+                return;
             }
-            id = self.step(id).parent;
+            id = step.parent;
         }
     }
 
@@ -76,19 +75,11 @@ impl<C: ?Sized> Engine<'_, C> {
                 self.state.children(id).for_each(|child| self.halt_lane(child));
                 self.halt_control(id);
             }
-            Behavior::Variable(_) => {
-                if step.has_position && !step.is_constant {
-                    self.forget_positions(id);
-                }
-                self.request(id, Request::Halt(None));
-                self.state.clear(step);
-            }
+            Behavior::Variable(filling) => self.end_variable(id, step, filling),
             Behavior::Fresh => self.forget(id + 1),
-            Behavior::Wait
-            | Behavior::Timeout
-            | Behavior::Rounds { .. }
-            | Behavior::RandomOrder { .. }
-            | Behavior::Uninterruptible => self.state.clear(step),
+            Behavior::Wait | Behavior::Timeout => self.stop_timer(step),
+            Behavior::Rounds { .. } | Behavior::RandomOrder { .. } => self.state.clear(step),
+            Behavior::Uninterruptible => self.state.set(step.result(), 0),
             Behavior::Cond
             | Behavior::Act
             | Behavior::Future
@@ -105,7 +96,18 @@ impl<C: ?Sized> Engine<'_, C> {
     }
 
     #[inline]
-    fn request(&mut self, id: u32, request: Request<'_>) {
+    pub(super) fn end_variable(&mut self, id: u32, step: &Step, filling: Filling) {
+        if step.has_position && !step.is_constant {
+            self.forget_positions(id);
+        }
+        self.request(id, Request::Halt(None));
+        if filling == Filling::Items {
+            self.state.set(step.item(), 0);
+        }
+    }
+
+    #[inline]
+    pub(super) fn request(&mut self, id: u32, request: Request<'_>) {
         self.user.request(id, request, self.ctx);
     }
 
@@ -119,8 +121,9 @@ impl<C: ?Sized> Engine<'_, C> {
 
     pub(super) fn halt_root(&mut self) {
         if self.state.place(0) == Place::PANICKED {
-            self.reporter = None;
+            let reporter = self.reporter.take();
             self.end_all(0);
+            self.reporter = reporter;
         }
         self.halt_lane(0);
     }

@@ -4,8 +4,8 @@ use bt_kinds::Behavior;
 
 use super::lane::Lane;
 use super::state::Place;
-use super::step::Cover;
-use super::{Engine, Reporter, Request, State, UserCode};
+use super::step::{Cover, Jump};
+use super::{Engine, Reporter, Request, State, Step, UserCode};
 use crate::Children;
 use crate::Status::{self, Failure, Running};
 use crate::control::Sealed;
@@ -14,37 +14,40 @@ use crate::schedule::Schedule;
 
 impl<C: ?Sized> Engine<'_, C> {
     /// Ticks a `parallel`, `race`, `custom` or guest.
-    #[inline(never)]
-    pub(super) fn tick_within(&mut self, lane: &mut Lane, id: u32, runs: bool) -> Status {
-        let (step, is_protected) = (self.step(id), runs && lane.is_protected_from_within);
+    #[allow(clippy::inline_always)] // So that the `Lane` stays in registers.
+    #[inline(always)]
+    pub(super) fn tick_within<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, step: &Step, runs: bool) -> Jump {
+        let is_protected = runs && lane.is_protected_from_within;
         let is_unasked = (lane.is_unasked && step.cover == Cover::None)
             || (is_protected && step.asker != step.asker_if_protected);
-        let status = if step.behavior == Behavior::Subtree {
+        // A task that starts in there halts the place.
+        self.state.set_place_in(step.place, lane.old);
+        let answer = if step.behavior == Behavior::Subtree {
             self.tick_inside(id, is_unasked)
         } else if step.behavior == Behavior::Custom {
             self.custom(id, is_unasked)
         } else {
             self.parallel(id, is_unasked)
         };
-        if status != Running {
-            if step.behavior.is_concurrent() {
-                self.end(id);
-            }
-            if is_protected {
-                lane.note_protected_end();
-            }
+        lane.old = self.state.place_in(step.place);
+        if answer != Running && step.behavior.is_concurrent() {
+            self.end(id);
         }
-        status
+        if answer != Running && is_protected {
+            return lane.answer_after_protection(id, answer);
+        }
+        lane.answer::<EACH>(id, step, answer)
     }
 
     /// A `race` is a `parallel` that the first result decides.
+    #[inline(never)]
     fn parallel(&mut self, id: u32, is_unasked: bool) -> Status {
         let step = self.step(id);
         for child in self.state.children(id) {
             if self.state.place(child).result().is_some() {
                 continue;
             }
-            let status = self.tick_lane(child, is_unasked);
+            let status = self.tick_lane(child, Jump::BEGIN, is_unasked);
             if status != Running {
                 self.state.set_place(child, Place::finished(status));
                 let needed = (step.operands > 0).then(|| self.read(step, 0).whole());
@@ -56,6 +59,7 @@ impl<C: ?Sized> Engine<'_, C> {
         Running
     }
 
+    #[inline(never)]
     fn custom(&mut self, id: u32, is_unasked: bool) -> Status {
         let step = self.step(id);
         if self.state.get(step.has_control()) == 0 {
@@ -71,11 +75,12 @@ impl<C: ?Sized> Engine<'_, C> {
         self.ask_when_due(id, status)
     }
 
-    #[inline]
+    #[inline(never)]
     fn tick_inside(&mut self, id: u32, is_unasked: bool) -> Status {
         let Self { ref mut state, reporter, schedule, .. } = *self;
         let state = State { steps: state.steps, bytes: &mut *state.bytes };
-        let inside = Inside { state, outer: self.outer, reporter, schedule, id, is_unasked };
+        let outer = self.outer.as_deref_mut().map(|outer| outer as _);
+        let inside = Inside { state, outer, reporter, schedule, id, is_unasked };
         self.user.tick_inside(id, inside, self.ctx)
     }
 }
@@ -83,7 +88,7 @@ impl<C: ?Sized> Engine<'_, C> {
 /// A tick that has come to a control or a guest, without the user's code and the context.
 pub struct Inside<'i, C: ?Sized> {
     state: State<'i, &'i mut [u8]>,
-    outer: &'i mut dyn MakeWay<C>,
+    outer: Option<&'i mut dyn MakeWay<C>>,
     reporter: Option<&'i Reporter<'i>>,
     pub(super) schedule: Option<&'i Schedule>,
     id: u32,
@@ -116,7 +121,8 @@ impl<C: ?Sized> Lanes<'_, '_, C> {
     fn engine<'e>(&'e mut self, ctx: &'e mut C) -> Engine<'e, C> {
         let Inside { ref mut state, ref mut outer, reporter, schedule, .. } = self.inside;
         let state = State { steps: state.steps, bytes: &mut *state.bytes };
-        Engine { state, user: self.user, ctx, outer: *outer, reporter, schedule }
+        let outer = outer.as_deref_mut().map(|outer| outer as _);
+        Engine { state, user: self.user, ctx, outer, reporter, schedule }
     }
 
     fn child(&self, index: usize) -> Option<u32> {
@@ -145,7 +151,7 @@ impl<C: ?Sized> Children<C> for Lanes<'_, '_, C> {
         }
         let was_protected = state.step(child).may_protect
             && state.is_lane_protected(child, &|id| self.user.guest(id));
-        let status = self.engine(ctx).tick_lane(child, is_unasked);
+        let status = self.engine(ctx).tick_lane(child, Jump::BEGIN, is_unasked);
         self.is_shut |= was_protected && status != Running;
         status
     }

@@ -11,6 +11,7 @@ use crate::machine::region::Region;
 use crate::machine::storage::{Generated, Machine, Storage};
 use crate::machine::subtree;
 use crate::machine::watch::Silent;
+use crate::machine::way::MakeWay;
 use crate::schedule::Digest;
 
 /// What can be asked of a guest without a context.
@@ -34,6 +35,28 @@ impl<T: Machine> Guest for T {
     }
 }
 
+/// For [`UserCode::poll`](super::UserCode::poll).
+#[inline]
+pub fn tick_running_guest<C: ?Sized, T, A>(tree: &mut T, ctx: &mut C, arguments: A) -> Status
+where
+    T: Machine<Root: Halt<C>>,
+    A: ArgumentsOf<T, C>,
+{
+    tick_unobserved(tree, ctx, arguments, &mut (), false)
+}
+
+#[inline]
+fn tick_unobserved<C: ?Sized, T: Machine<Root: Halt<C>>>(
+    tree: &mut T,
+    ctx: &mut C,
+    arguments: impl ArgumentsOf<T, C>,
+    outer: &mut dyn MakeWay<C>,
+    is_unasked: bool,
+) -> Status {
+    let Storage { root: state, memory } = tree.__storage_mut();
+    arguments.tick_as_guest(subtree::Guest::new(state, memory, Silent, outer, is_unasked), ctx)
+}
+
 impl<'i, C: ?Sized> Lanes<'i, '_, C> {
     /// A scheduled tick gets one that nobody hears, so that the guest is compiled only twice.
     #[inline]
@@ -48,12 +71,11 @@ impl<'i, C: ?Sized> Lanes<'i, '_, C> {
         T: Machine<Root: Halt<C>>,
         A: ArgumentsOf<T, C>,
     {
-        let Storage { root: state, memory } = tree.__storage_mut();
         let (is_unasked, schedule) = (self.inside.is_unasked, self.inside.schedule);
         let Some(root) = self.reporter_for::<T>() else {
-            let guest = subtree::Guest::new(state, memory, Silent, &mut self, is_unasked);
-            return arguments.tick_as_guest(guest, ctx);
+            return tick_unobserved(tree, ctx, arguments, &mut self, is_unasked);
         };
+        let Storage { root: state, memory } = tree.__storage_mut();
         watching(root.node, T::TABLE, root.sink, |watch| {
             let watch = watch.scheduled(schedule);
             let guest = subtree::Guest::new(state, memory, watch, &mut self, is_unasked);

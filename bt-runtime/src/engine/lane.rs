@@ -1,23 +1,29 @@
 //! The tick of one lane.
 //!
-//! It goes from node to node, entering each and passing its answer to its parent. Where it can, it
-//! follows the program's jumps instead, past the nodes that have nothing to do.
+//! There are two copies of it. With `EACH`, it goes from node to node, entering each and passing
+//! its answer to its parent. That is for observers, and for the tick in which a protected child
+//! ends and the one after. The other copy takes the program's jumps past the nodes with nothing
+//! to do.
+#![allow(clippy::inline_always)] // So that each copy is one loop, with the `Lane` in registers.
 
 use bt_kinds::Behavior;
 
 use super::state::{Field, Place};
-use super::step::Next;
+use super::step::{Jump, PAST_ALL_NODES, status};
 use super::{Engine, NONE, Step};
 use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::tracker::Event;
 
 /// What the tick of a lane keeps track of.
-#[allow(clippy::struct_excessive_bools)]
+#[derive(Clone, Copy)]
 pub(super) struct Lane {
-    top: u32,
+    pub top: u32,
     place: Field<4>,
     /// Its place when the tick began.
     pub began: Place,
+    /// The same until the tick comes to that node or halts it, and then idle. The state has the
+    /// place only between ticks, and while a lane or a guest inside this one is ticked.
+    pub old: Place,
     /// Its place if the tick ends with Running.
     rests: Place,
     /// The node at `began` was protected by one of its lanes, or by the guest that it is.
@@ -26,38 +32,41 @@ pub(super) struct Lane {
     pub is_unasked: bool,
     /// The child that has just finished was protected as the tick began.
     pub was_protected: bool,
-    /// The tick takes no jumps: it is observed, or has to do with a protected child that has ended.
-    takes_every_node: bool,
 }
 
 impl Lane {
     /// Has the node `id` answer Running, and leaves the lane at `place`.
-    #[inline]
-    pub fn rest(&mut self, id: u32, place: Place) -> Next {
+    #[inline(always)]
+    pub fn rest<const EACH: bool>(&mut self, id: u32, place: Place) -> Jump {
         self.rests = place;
-        Next::Answer(id, Running)
+        if EACH { Jump::answer(id, Running) } else { Jump::REST }
     }
 
-    /// The answer of a node that has no running child in this lane.
-    #[inline]
-    pub fn answer(&mut self, id: u32, status: Status) -> Next {
-        self.rests = Place(id);
-        Next::Answer(id, status)
+    /// Where the answer leads of a node that has no running child in this lane.
+    #[inline(always)]
+    pub fn answer<const EACH: bool>(&mut self, id: u32, step: &Step, answer: Status) -> Jump {
+        match answer {
+            Running => self.rest::<EACH>(id, Place(id)),
+            Success | Failure if EACH => Jump::answer(id, answer),
+            Success | Failure => step.jumps[answer as usize],
+        }
     }
 
-    /// From here up, the nodes must see the answer, so that they can wait before their next child.
-    pub fn note_protected_end(&mut self) {
-        (self.was_protected, self.takes_every_node) = (true, true);
+    /// From here up, each node must hear the answer, so that it can wait before its next child.
+    #[inline(always)]
+    pub fn answer_after_protection(&mut self, id: u32, answer: Status) -> Jump {
+        self.was_protected = true;
+        Jump::answer(id, answer)
     }
 }
 
 /// The outermost node at or below `id` that has something to ask before the place `old` is ticked
 /// again. If there is none, `old` itself.
-#[inline]
+#[inline(always)]
 pub(super) fn outermost_asker(steps: &[Step], id: u32, old: u32, is_protected: bool) -> u32 {
     let (mut found, step) = (old, &steps[old as usize]);
     let mut asker = if is_protected { step.asker_if_protected } else { step.asker };
-    while id <= asker && asker < found {
+    while id <= asker && asker != NONE {
         found = asker;
         asker = steps[asker as usize].asker;
     }
@@ -65,129 +74,129 @@ pub(super) fn outermost_asker(steps: &[Step], id: u32, old: u32, is_protected: b
 }
 
 impl<C: ?Sized> Engine<'_, C> {
-    #[inline]
-    fn lane(&self, top: u32, is_unasked: bool) -> Lane {
+    /// Ticks the lane that begins at `top`, from [`Jump::BEGIN`] or from where a plain tick stopped.
+    #[inline(never)]
+    pub(super) fn tick_lane(&mut self, top: u32, mut at: Jump, is_unasked: bool) -> Status {
         let place = self.step(top).place;
-        Lane {
+        let old = self.state.place_in(place);
+        let mut lane = Lane {
             top,
             place,
-            began: self.state.place_in(place),
-            rests: Place::IDLE,
+            began: old,
+            old,
+            rests: Place(at.node()),
             is_protected_from_within: false,
             is_unasked,
             was_protected: false,
-            takes_every_node: self.reporter.is_some(),
-        }
-    }
-
-    pub(super) fn tick_root(&mut self, is_unasked: bool) -> Status {
-        if self.state.place(0) == Place::PANICKED {
-            self.halt_root();
-        }
-        self.tick_lane(0, is_unasked)
-    }
-
-    #[inline]
-    pub(super) fn tick_lane(&mut self, top: u32, is_unasked: bool) -> Status {
-        let (mut lane, mut first) = (self.lane(top, is_unasked), top);
-        let (steps, old) = (self.state.steps, lane.began.node());
-        if let Some(step) = steps.get(old as usize) {
-            first = step.resume;
-            if lane.began.has_ended() {
-                lane.takes_every_node = true;
-            } else if first == NONE {
-                let is_protected = self.state.is_protected_from_within(old, &|id| self.user.guest(id));
-                first = outermost_asker(steps, top, old, is_protected);
-                lane.is_protected_from_within = is_protected;
+        };
+        if at == Jump::BEGIN {
+            at = match self.state.steps.get(old.0 as usize) {
+                Some(step) if step.resume != Jump::BEGIN => step.resume,
+                Some(_) => {
+                    lane.is_protected_from_within = self.is_protected_from_within(old.0);
+                    let steps = self.state.steps;
+                    let first = outermost_asker(steps, top, old.0, lane.is_protected_from_within);
+                    self.enter::<false>(first)
+                }
+                None if old == Place::IDLE => self.enter::<false>(top),
+                None if old == Place::PANICKED => return self.tick_after_panic(is_unasked),
+                None => return self.run_each(lane, Jump(top)),
+            };
+            if self.reporter.is_some() {
+                return self.run_each(lane, Jump(top));
             }
+        } else if at.is_running() {
+            at = Jump::REST;
         }
-        let first = if lane.takes_every_node { top } else { first };
-        self.run(&mut lane, Next::Enter(first))
-    }
-
-    /// Takes over a plain tick of the root's lane.
-    #[inline]
-    pub(super) fn go_on(&mut self, next: Next) -> Status {
-        let mut lane = self.lane(0, false);
-        if let Next::Answer(id, _) = next {
-            lane.rests = Place(id);
-            if lane.began == Place(id) {
-                self.state.set_place_in(lane.place, Place::IDLE);
-            }
-        }
-        self.run(&mut lane, next)
+        self.run::<false>(&mut lane, at)
     }
 
     #[inline(never)]
-    fn run(&mut self, lane: &mut Lane, mut next: Next) -> Status {
-        loop {
-            let (id, status) = match next {
-                Next::Enter(id) => {
-                    next = self.enter(lane, id);
-                    continue;
-                }
-                Next::Answer(id, status) => (id, status),
-            };
-            let step = self.step(id);
-            let jumped = match status {
-                _ if lane.takes_every_node => next,
-                Success => step.on_success.next(),
-                Failure => step.on_failure.next(),
-                Running => Next::Answer(lane.top, Running),
-            };
-            let (last, status) = match jumped {
-                Next::Enter(sibling) => {
-                    self.displace_before(sibling, id, lane.place);
-                    next = jumped;
-                    continue;
-                }
-                Next::Answer(last, status) => (last, status),
-            };
-            let step = self.step(last);
-            self.displace_before(step.end, id, lane.place);
-            self.report(last, Event::Result(status));
-            if last == lane.top {
-                if status == Running {
-                    self.state.set_place_in(lane.place, lane.rests);
-                }
-                return status;
-            }
-            next = self.hear(lane, step.parent, last, status);
-        }
+    fn is_protected_from_within(&self, id: u32) -> bool {
+        self.state.is_protected_from_within(id, &|id| self.user.guest(id))
     }
 
-    /// The place is cleared when the tick comes to it, so all that is ever found there is to be
-    /// displaced.
-    #[inline]
-    fn enter(&mut self, lane: &mut Lane, mut id: u32) -> Next {
-        if !lane.takes_every_node {
-            id = self.step(id).entry;
-        }
-        let (step, place) = (self.step(id), self.state.place_in(lane.place));
-        self.report(id, Event::Enter);
-        let old = place.node();
-        if old == id {
-            self.state.set_place_in(lane.place, Place::IDLE);
-            if place.has_ended() {
-                return Next::Answer(id, self.result_that_goes_on(step));
+    #[cold]
+    fn tick_after_panic(&mut self, is_unasked: bool) -> Status {
+        self.halt_root();
+        self.tick_lane(0, Jump::BEGIN, is_unasked)
+    }
+
+    #[inline(never)]
+    fn run_each(&mut self, mut lane: Lane, at: Jump) -> Status {
+        self.run::<true>(&mut lane, at)
+    }
+
+    #[inline(always)]
+    fn run<const EACH: bool>(&mut self, lane: &mut Lane, mut at: Jump) -> Status {
+        let steps = self.state.steps;
+        let answer = loop {
+            if let Some(step) = steps.get(at.0 as usize) {
+                at = self.arrive::<EACH>(lane, at.0, step);
+                continue;
             }
-        } else if id < old && old < step.end {
-            let asker = outermost_asker(self.state.steps, id, old, lane.is_protected_from_within);
-            if asker != id && lane.takes_every_node {
-                self.tell_count(id);
-                return Next::Enter(self.state.child_toward(id, old));
-            } else if asker != id {
-                return Next::Enter(asker);
+            if at == Jump::REST {
+                self.displace_before::<EACH>(lane, PAST_ALL_NODES, lane.rests.node());
+                break Running;
             }
+            if !EACH && lane.was_protected {
+                return self.run_each(*lane, at);
+            }
+            let (id, answer) = (at.node(), at.status());
+            let step = &steps[id as usize];
+            self.displace_before::<EACH>(lane, step.end, id);
+            self.report_if::<EACH>(id, Event::Result(answer));
+            if id == lane.top {
+                break answer;
+            }
+            at = self.hear::<EACH>(lane, step.parent, id, answer);
+            if EACH && at.is_running() && self.reporter.is_none() {
+                at = Jump::REST;
+            }
+        };
+        self.state.set_place_in(lane.place, if answer == Running { lane.rests } else { Place::IDLE });
+        answer
+    }
+
+    #[inline(always)]
+    fn arrive<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, step: &Step) -> Jump {
+        self.report_if::<EACH>(id, Event::Enter);
+        // Only the copy with `EACH` meets a child that has ended.
+        let (old, mut runs) = (if EACH { lane.old.node() } else { lane.old.0 }, false);
+        if old < step.end {
+            if old > id {
+                let asker = outermost_asker(self.state.steps, id, old, lane.is_protected_from_within);
+                if asker != id && EACH {
+                    self.tell_count(id, step);
+                    return Jump(self.state.child_toward(id, old));
+                } else if asker != id {
+                    return self.enter::<EACH>(asker);
+                }
+            } else if old < id {
+                self.displace_before::<EACH>(lane, id, id);
+            } else if core::mem::replace(&mut lane.old, Place::IDLE).has_ended() && EACH {
+                return Jump::answer(id, self.result_that_goes_on(step));
+            }
+            runs = old >= id;
         }
-        self.begin(lane, id, (id <= old && old < step.end).then_some(old))
+        self.begin::<EACH>(lane, id, step, runs)
+    }
+
+    /// Halts the lane's old place if that comes before the node `limit`. The nodes above the place
+    /// go with it, unless they are also at or above `successor`.
+    #[inline(always)]
+    pub(super) fn displace_before<const EACH: bool>(&mut self, lane: &mut Lane, limit: u32, successor: u32) {
+        if (if EACH { lane.old.node() } else { lane.old.0 }) < limit {
+            self.halt_place(lane.old, successor);
+            lane.old = Place::IDLE;
+        }
     }
 
     /// What a child answered if its parent waits to go on after it.
     fn result_that_goes_on(&self, child: &Step) -> Status {
         let parent = self.step(child.parent).behavior;
         if let Behavior::Chain { goes_on, .. } | Behavior::RandomOrder { goes_on } = parent {
-            super::step::status(goes_on)
+            status(goes_on)
         } else {
             Failure
         }

@@ -44,16 +44,6 @@ pub const fn lay_out(steps: &mut [Step]) -> usize {
     bytes as usize
 }
 
-/// Whether it only leads from child to child, and has nothing to do when one finishes.
-const fn is_left_unseen(step: &Step) -> bool {
-    matches!(
-        step.behavior,
-        Behavior::Chain { resumes: Resumes::AtFirst | Resumes::AtRunning, .. }
-            | Behavior::Map { .. }
-            | Behavior::Choice { .. }
-    )
-}
-
 const fn is_reactive(step: &Step) -> bool {
     matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. })
 }
@@ -81,9 +71,12 @@ const fn sum_up_children(steps: &mut [Step], id: usize) {
     let mut step = steps[id];
     let place = if step.behavior.is_concurrent() { PLACE_BYTES } else { 0 };
     let (mut index, mut below) = (id + 1, 0);
+    step.is_basic = matches!(step.behavior, Behavior::Cond | Behavior::Act)
+        || (step.is_left_unseen() && !matches!(step.behavior, Behavior::Choice { .. }));
     while index < step.end as usize {
         let child = &steps[index];
         step.may_protect |= child.may_protect;
+        step.is_basic &= child.is_basic;
         step.has_position |= child.has_position;
         if needs_room_for_each_child(&step) {
             below += place + child.offset;
@@ -126,7 +119,7 @@ const fn hand_down(steps: &mut [Step], id: usize) {
 
 const fn join_lane(child: &mut Step, parent: &Step, is_first: bool) {
     (child.top, child.place) = (parent.top, parent.place);
-    child.is_plain = parent.is_plain && is_left_unseen(parent);
+    child.is_plain = parent.is_plain && parent.is_left_unseen();
     let decides_anew =
         matches!(parent.behavior, Behavior::Timeout | Behavior::Choice { stays: false, .. });
     let is_map = matches!(parent.behavior, Behavior::Map { .. });
@@ -145,13 +138,12 @@ const fn join_lane(child: &mut Step, parent: &Step, is_first: bool) {
 
 const fn link(steps: &mut [Step], id: usize) {
     let mut step = steps[id];
-    if step.top as usize != id && is_left_unseen(&steps[step.parent as usize]) {
-        step.on_success = jump(steps, &step, Finished::Success);
-        step.on_failure = jump(steps, &step, Finished::Failure);
+    if step.top as usize != id && steps[step.parent as usize].is_left_unseen() {
+        step.jumps = [jump(steps, &step, Finished::Success), jump(steps, &step, Finished::Failure)];
     }
     step.resume = match step.asker {
-        _ if step.may_protect_from_within() => NONE,
-        NONE => step.entry,
+        _ if step.may_protect_from_within() => Jump::BEGIN,
+        NONE => Jump(step.entry),
         asker => steps[asker as usize].resume,
     };
     step.is_plain &= matches!(step.behavior, Behavior::Cond | Behavior::Act);
@@ -168,5 +160,5 @@ const fn jump(steps: &[Step], child: &Step, mut result: Finished) -> Jump {
     } else if let Behavior::Map { success, failure } = parent.behavior {
         result = if let Finished::Success = result { success } else { failure };
     }
-    if let Finished::Success = result { parent.on_success } else { parent.on_failure }
+    parent.jumps[result as usize]
 }

@@ -29,33 +29,40 @@ mod user_code;
 pub(crate) use agent::{Agent, interpreted_tree};
 pub use borrowing::{Lent, lend, with_taken};
 pub use groups::{Inside, Lanes};
-pub use guest::Guest;
+pub use guest::{Guest, tick_running_guest};
 pub use layout::lay_out;
 pub(crate) use state::{Place, State};
 pub use step::{NONE, Step};
 pub use user_code::{Number, Reporter, Request, UserCode};
 
+use self::step::Jump;
 use crate::inspect::Reading;
 use crate::inspect::tracker::Event;
 use crate::machine::way::MakeWay;
 use crate::schedule::Schedule;
 
 /// All that one tick or halt works with.
-struct Engine<'e, C: ?Sized> {
+struct Engine<'e, C: ?Sized, U: ?Sized = dyn UserCode<C> + 'e> {
     state: State<'e, &'e mut [u8]>,
-    user: &'e mut dyn UserCode<C>,
+    user: &'e mut U,
     ctx: &'e mut C,
     /// Halts what a task displaces in the outer tree, if this one is a guest.
-    outer: &'e mut dyn MakeWay<C>,
+    outer: Option<&'e mut dyn MakeWay<C>>,
     /// That of the root, if the tick is observed.
     reporter: Option<&'e Reporter<'e>>,
     schedule: Option<&'e Schedule>,
 }
 
-impl<'e, C: ?Sized> Engine<'e, C> {
+impl<'e, C: ?Sized, U: UserCode<C> + ?Sized> Engine<'e, C, U> {
     #[inline]
     fn step(&self, id: u32) -> &'e Step {
         &self.state.steps[id as usize]
+    }
+
+    /// The jump to a node. Only with `EACH` does it stop at one that has nothing to do.
+    #[inline]
+    fn enter<const EACH: bool>(&self, id: u32) -> Jump {
+        Jump(if EACH { id } else { self.step(id).entry })
     }
 
     /// The node's operand with this index.
@@ -67,7 +74,15 @@ impl<'e, C: ?Sized> Engine<'e, C> {
     #[inline]
     fn report(&self, id: u32, event: Event<'_>) {
         if let Some(root) = self.reporter {
-            root.below(self.step(id).number).report(event);
+            root.report(self.step(id).number, event);
+        }
+    }
+
+    /// Only the copy of a tick with `EACH` can have an observer.
+    #[inline]
+    fn report_if<const EACH: bool>(&self, id: u32, event: Event<'_>) {
+        if EACH {
+            self.report(id, event);
         }
     }
 

@@ -1,119 +1,149 @@
 //! What each node does when a tick enters it, and when a child answers.
+#![allow(clippy::inline_always)] // These are parts of the loop of a lane's tick.
 
-use bt_kinds::{Behavior, Filling, Finished, Resumes};
+use bt_kinds::{Behavior, Chooser, Filling, Finished, Resumes};
 
 use super::lane::Lane;
 use super::state::Place;
-use super::step::{Cover, Next, status};
-use super::{Engine, Request};
+use super::step::{Cover, Jump, PAST_ALL_NODES, status};
+use super::{Engine, Request, Step};
 use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::Reading;
 
 impl<C: ?Sized> Engine<'_, C> {
     /// Enters a node that is idle, or is the place, or has something to ask before its running
-    /// child. `old` is the place, if the node runs. The child of a decorator is the node after it.
-    #[inline]
-    pub(super) fn begin(&mut self, lane: &mut Lane, id: u32, old: Option<u32>) -> Next {
-        let (step, runs, child) = (self.step(id), old.is_some(), Next::Enter(id + 1));
+    /// child. The child of a decorator is the node after it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn begin<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, step: &Step, runs: bool) -> Jump {
         let answer = match step.behavior {
-            Behavior::Cond | Behavior::Act => {
-                if step.behavior == Behavior::Act {
-                    self.note_effect();
-                }
-                self.user.poll(step.function, id, self.ctx).unwrap_or(Failure)
+            Behavior::Cond => self.poll(id, step),
+            Behavior::Act => {
+                self.note_effect();
+                self.poll(id, step)
             }
             Behavior::Task => {
                 if !runs {
-                    self.start(id);
+                    self.start::<EACH>(lane, id);
                 }
-                let status = self.user.request(id, Request::Tick, self.ctx);
-                self.ask_when_due(id, status)
+                let answer = self.poll(id, step);
+                self.ask_when_due(id, answer)
             }
             // It is refused when the tree is made.
             Behavior::Future => Failure,
             Behavior::Answer(result) => status(result),
             Behavior::Running => Running,
-            Behavior::Wait if self.has_expired(id, runs) => return self.finish(id, Success),
+            Behavior::Wait if self.has_expired(id, runs) => self.finish::<EACH>(lane, id, Success),
             Behavior::Wait => Running,
             Behavior::Subtree | Behavior::Parallel | Behavior::Race | Behavior::Custom => {
-                self.tick_within(lane, id, runs)
+                return self.tick_within::<EACH>(lane, id, step, runs);
             }
             Behavior::Chain { resumes: Resumes::AtPosition, .. } => {
                 let position = self.state.get(step.count()).try_into().unwrap_or(usize::MAX);
-                return self.state.children(id).nth(position).map_or(child, Next::Enter);
+                return self.enter::<EACH>(self.state.children(id).nth(position).unwrap_or(id + 1));
             }
-            Behavior::RandomOrder { goes_on } => return self.draw_next(id, status(goes_on)),
-            Behavior::Choice { by, .. } => return self.choose(id, by, old),
+            Behavior::RandomOrder { goes_on } => match self.draw_untried(id) {
+                Some(child) => return self.enter::<EACH>(child),
+                None => status(goes_on),
+            },
+            Behavior::Choice { by: Chooser::Weight, .. } => match self.draw(id, 0) {
+                Some((_, child)) => return self.enter::<EACH>(child),
+                None => Failure,
+            },
+            Behavior::Choice { by, .. } => {
+                let (old, picked) = (lane.old.node(), self.choose(id, by, lane.old.node()));
+                if runs && !picked.is_some_and(|it| (it..self.step(it).end).contains(&old)) {
+                    self.displace_before::<EACH>(lane, step.end, id);
+                }
+                match picked {
+                    Some(child) => return self.enter::<EACH>(child),
+                    None => Failure,
+                }
+            }
             Behavior::Rounds { again } => {
-                self.tell_count(id);
+                EACH.then(|| self.tell_count(id, step));
                 if runs || step.operands == 0 || self.read(step, 0).whole() > 0 {
-                    return child;
+                    return self.enter::<EACH>(id + 1);
                 }
                 status(again)
             }
-            Behavior::Timeout if self.has_expired(id, runs) => return self.finish(id, Failure),
+            Behavior::Timeout if self.has_expired(id, runs) => self.finish::<EACH>(lane, id, Failure),
             Behavior::Cooldown if self.is_cooling(id) => Failure,
-            Behavior::Once => return self.state.result(step).map_or(child, |it| lane.answer(id, it)),
+            Behavior::Once => match self.state.result(step) {
+                Some(result) => result,
+                None => return self.enter::<EACH>(id + 1),
+            },
             Behavior::Limit => {
                 self.tell(id, Reading::Count(self.state.get(step.count())));
                 if self.state.get(step.count()) < self.read(step, 0).whole().into() {
-                    return child;
+                    return self.enter::<EACH>(id + 1);
                 }
                 Failure
             }
             Behavior::Variable(filling) => {
                 if runs || self.fill(id, 0) {
-                    self.tell_count(id);
-                    return child;
+                    EACH.then(|| self.tell_count(id, step));
+                    return self.enter::<EACH>(id + 1);
                 }
                 if filling == Filling::Items { Success } else { Failure }
             }
             Behavior::Finally => {
-                self.start(id);
-                return child;
+                self.start::<EACH>(lane, id);
+                return self.enter::<EACH>(id + 1);
             }
             Behavior::Uninterruptible => match self.state.result(step) {
-                Some(held) => return self.finish(id, held),
+                Some(held) => self.finish::<EACH>(lane, id, held),
                 // It would keep the guards that were skipped from ever being asked.
                 None if lane.is_unasked && step.cover == Cover::None => Running,
-                None => return child,
+                None => return self.enter::<EACH>(id + 1),
             },
             Behavior::Chain { .. }
             | Behavior::Map { .. }
             | Behavior::Timeout
             | Behavior::Cooldown
             | Behavior::Fresh
-            | Behavior::Interruptible => return child,
+            | Behavior::Interruptible => return self.enter::<EACH>(id + 1),
         };
-        lane.answer(id, answer)
+        lane.answer::<EACH>(id, step, answer)
     }
 
     /// Passes the answer of `child` to its parent `id`.
-    #[inline]
-    pub(super) fn hear(&mut self, lane: &mut Lane, id: u32, child: u32, answer: Status) -> Next {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn hear<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, child: u32, mut answer: Status) -> Jump {
         let step = self.step(id);
-        if let Some(variable) = self.reporter.and_then(|_| self.user.shown(id)) {
-            self.tell(id, Reading::Variable(variable));
-        }
-        if answer == Running {
-            return Next::Answer(id, Running);
+        if EACH {
+            if let Some(variable) = self.reporter.and_then(|_| self.user.shown(id)) {
+                self.tell(id, Reading::Variable(variable));
+            }
+            if answer == Running {
+                return Jump::answer(id, Running);
+            }
         }
         match step.behavior {
             Behavior::Chain { goes_on, resumes } if answer == status(goes_on) => {
-                return self.go_on_after(lane, child, resumes, answer);
+                let (sibling, mut waits_at) = (self.step(child).end, Place::ended(child));
+                if resumes == Resumes::AtPosition {
+                    self.move_position(id, sibling);
+                    waits_at = Place(id);
+                }
+                if sibling < step.end && EACH && lane.was_protected {
+                    return lane.rest::<EACH>(id, waits_at);
+                } else if sibling < step.end {
+                    return self.enter::<EACH>(sibling);
+                }
             }
             Behavior::RandomOrder { goes_on } if answer == status(goes_on) => {
-                if lane.was_protected && self.state.get(step.tried()).count_ones() < step.operands {
-                    return lane.rest(id, Place::ended(child));
+                let has_untried = self.state.get(step.tried()).count_ones() < step.operands;
+                if EACH && lane.was_protected && has_untried {
+                    return lane.rest::<EACH>(id, Place::ended(child));
+                } else if let Some(next) = self.draw_untried(id) {
+                    return self.enter::<EACH>(next);
                 }
-                return self.draw_next(id, answer);
+                self.end(id);
             }
             Behavior::Map { success, failure } => {
-                return Next::Answer(id, status(if answer == Success { success } else { failure }));
+                answer = status(if answer == Success { success } else { failure });
             }
-            Behavior::Rounds { again } if self.has_another_round(id, again, answer) => {
-                return lane.answer(id, Running);
-            }
+            Behavior::Rounds { again } if self.has_another_round(id, again, answer) => answer = Running,
             Behavior::Cooldown if answer == Success => self.start_cooling(id),
             Behavior::Once => self.state.set_result(step, answer),
             Behavior::Limit => {
@@ -123,29 +153,26 @@ impl<C: ?Sized> Engine<'_, C> {
             }
             Behavior::Variable(Filling::Items) if answer == Success => {
                 let next = self.state.get(step.item()).saturating_add(1);
-                self.end(id);
-                if !self.fill(id, next) {
-                    return Next::Answer(id, Success);
+                self.end_variable(id, step, Filling::Items);
+                if self.fill(id, next) {
+                    self.state.set(step.item(), next);
+                    answer = Running;
                 }
-                self.state.set(step.item(), next);
-                return lane.answer(id, Running);
             }
-            Behavior::Uninterruptible => {
-                if (child..step.end).contains(&lane.began.node()) {
-                    lane.note_protected_end();
-                }
+            Behavior::Variable(filling) => self.end_variable(id, step, filling),
+            Behavior::Finally => self.request(id, Request::Halt(None)),
+            Behavior::Uninterruptible if (child..step.end).contains(&lane.began.node()) => {
+                return lane.answer_after_protection(id, answer);
             }
             Behavior::Interruptible => lane.was_protected = false,
+            Behavior::RandomOrder { .. } | Behavior::Rounds { .. } | Behavior::Timeout | Behavior::Fresh => {
+                self.end(id);
+            }
+            // The first four have nothing to end. The others have no child in their own lane.
             Behavior::Chain { .. }
-            | Behavior::RandomOrder { .. }
-            | Behavior::Rounds { .. }
-            | Behavior::Timeout
-            | Behavior::Variable(_)
-            | Behavior::Finally
-            | Behavior::Fresh => self.end(id),
-            // The first two have nothing to end. The others have no child in their own lane.
-            Behavior::Choice { .. }
+            | Behavior::Choice { .. }
             | Behavior::Cooldown
+            | Behavior::Uninterruptible
             | Behavior::Cond
             | Behavior::Act
             | Behavior::Task
@@ -158,26 +185,26 @@ impl<C: ?Sized> Engine<'_, C> {
             | Behavior::Race
             | Behavior::Custom => {}
         }
-        Next::Answer(id, answer)
+        lane.answer::<EACH>(id, step, answer)
     }
 
-    /// For a chain whose child has given the `answer` after which it goes on.
-    #[inline]
-    fn go_on_after(&mut self, lane: &mut Lane, child: u32, resumes: Resumes, answer: Status) -> Next {
-        let (id, sibling) = (self.step(child).parent, self.step(child).end);
-        let (step, mut waits_at) = (self.step(id), Place::ended(child));
-        if resumes == Resumes::AtPosition {
-            let position = (0..).zip(self.state.children(id)).find(|&(_, it)| it == sibling);
-            self.state.set(step.count(), position.map_or(0, |(index, _)| index));
-            waits_at = Place(id);
-        }
-        if sibling == step.end {
-            Next::Answer(id, answer)
-        } else if lane.was_protected {
-            lane.rest(id, waits_at)
-        } else {
-            Next::Enter(sibling)
-        }
+    #[inline(always)]
+    fn poll(&mut self, id: u32, step: &Step) -> Status {
+        self.user.poll(step.function, id, true, self.ctx).unwrap_or(Failure)
+    }
+
+    /// Ends the run of a node that answers without its child.
+    #[inline(always)]
+    fn finish<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, answer: Status) -> Status {
+        self.displace_before::<EACH>(lane, self.step(id).end, id);
+        self.end(id);
+        answer
+    }
+
+    /// Moves a `resume_sequence` on to `child`, or back to its start if that is past its last.
+    fn move_position(&mut self, id: u32, child: u32) {
+        let position = (0..).zip(self.state.children(id)).find(|&(_, it)| it == child);
+        self.state.set(self.step(id).count(), position.map_or(0, |(index, _)| index));
     }
 
     fn has_another_round(&mut self, id: u32, again: Finished, answer: Status) -> bool {
@@ -192,26 +219,27 @@ impl<C: ?Sized> Engine<'_, C> {
     }
 
     /// Tells an observer which round a loop is in.
-    #[inline]
-    pub(super) fn tell_count(&self, id: u32) {
-        let step = self.step(id);
-        if self.reporter.is_none() {
-        } else if matches!(step.behavior, Behavior::Rounds { .. }) && step.operands > 0 {
+    pub(super) fn tell_count(&self, id: u32, step: &Step) {
+        if matches!(step.behavior, Behavior::Rounds { .. }) && step.operands > 0 {
             self.tell(id, Reading::Count(self.state.get(step.count())));
         } else if step.behavior == Behavior::Variable(Filling::Items) {
             self.tell(id, Reading::Count(self.state.get(step.item())));
         }
     }
 
+    #[inline(always)]
     fn fill(&mut self, id: u32, index: u64) -> bool {
-        let request = Request::Start(index.try_into().unwrap_or(usize::MAX));
-        self.user.request(id, request, self.ctx) != Failure
+        self.user.fill(id, index.try_into().unwrap_or(usize::MAX), self.ctx)
     }
 
     /// Starts a task or a `finally`.
-    fn start(&mut self, id: u32) {
+    #[inline(always)]
+    fn start<const EACH: bool>(&mut self, lane: &mut Lane, id: u32) {
         self.note_effect();
-        self.make_way(id);
+        if lane.top != 0 || self.outer.is_some() {
+            self.make_way_above(lane.top);
+        }
+        self.displace_before::<EACH>(lane, PAST_ALL_NODES, id);
         self.user.request(id, Request::Start(0), self.ctx);
     }
 

@@ -15,7 +15,7 @@ pub const NONE: u32 = u32::MAX;
 pub struct Step {
     /// A `subtree` is a guest. One whose nodes are in the program is a `Map` that changes nothing.
     pub(crate) behavior: Behavior,
-    /// What [`UserCode::poll`](super::UserCode::poll) knows a `cond` or an `act` by.
+    /// What [`UserCode::poll`](super::UserCode::poll) knows a leaf by, or `NONE`.
     pub(crate) function: u32,
     /// Its number in the shape, in which the nodes of guests count.
     pub(crate) number: u32,
@@ -34,11 +34,11 @@ pub struct Step {
 
     /// The first node at or below it that has something to do when it is entered.
     pub(super) entry: u32,
-    pub(super) on_success: Jump,
-    pub(super) on_failure: Jump,
-    /// The entry at which a tick begins while this is the place, or `NONE` if that depends on
+    /// Where Success and Failure lead.
+    pub(super) jumps: [Jump; 2],
+    /// The entry at which a tick begins while this is the place, or `BEGIN` if that depends on
     /// whether its lanes or its guest protect it.
-    pub(super) resume: u32,
+    pub(super) resume: Jump,
     /// The nearest node above it in its lane that ticks a guard, chooses or reads a timer before
     /// it ticks this one again.
     pub(super) asker: u32,
@@ -56,6 +56,8 @@ pub struct Step {
     pub(super) is_asked_again: bool,
     /// Nothing has to happen at this node or above it when it is halted or finishes.
     pub(super) is_plain: bool,
+    /// It and all below it are `cond`, `act`, sequences, selectors or maps, and store nothing.
+    pub(crate) is_basic: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,41 +67,75 @@ pub(super) enum Cover {
     Stops,
 }
 
-/// What a tick does next.
-#[derive(Clone, Copy)]
-pub(super) enum Next {
-    Enter(u32),
-    /// The node has this answer for its parent.
-    Answer(u32, Status),
-}
+pub(super) const PAST_ALL_NODES: u32 = 1 << 30;
 
-/// A [`Next`] in one word. To enter a node, it is that node's number.
+/// What a tick does next: it enters the node with this index, or passes on a node's answer.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Jump(pub u32);
 
 impl Jump {
-    const SUCCEEDS: u32 = 1 << 30;
-    const FAILS: u32 = 1 << 31;
+    /// Works out where the lane's tick begins.
+    pub const BEGIN: Self = Self(NONE);
+    /// Ends the lane's tick with Running.
+    pub const REST: Self = Self(NONE - 1);
+    // A plain tick is over.
+    pub const SUCCEEDED: Self = Self(NONE - 2);
+    pub const FAILED: Self = Self(NONE - 3);
 
-    pub const fn answer(id: u32, result: Finished) -> Self {
-        match result {
-            Finished::Success => Self(Self::SUCCEEDS | id),
-            Finished::Failure => Self(Self::FAILS | id),
-        }
+    #[inline]
+    pub fn done(result: Status) -> Self {
+        if result == Status::Success { Self::SUCCEEDED } else { Self::FAILED }
     }
 
     #[inline]
-    pub fn next(self) -> Next {
-        match self.0 {
-            ..Self::SUCCEEDS => Next::Enter(self.0),
-            Self::SUCCEEDS..Self::FAILS => Next::Answer(self.0 - Self::SUCCEEDS, Status::Success),
-            Self::FAILS.. => Next::Answer(self.0 - Self::FAILS, Status::Failure),
+    pub const fn answer(id: u32, answer: Status) -> Self {
+        Self(id + PAST_ALL_NODES * (answer as u32 + 1))
+    }
+
+    /// Halts what runs in the choice above `child`, and enters `child`.
+    #[inline]
+    pub fn switch_to(child: u32) -> Self {
+        Self(child + PAST_ALL_NODES / 2)
+    }
+
+    #[inline]
+    pub fn switched_to(self) -> Option<u32> {
+        self.0.checked_sub(PAST_ALL_NODES / 2).filter(|_| self.is_enter())
+    }
+
+    #[inline]
+    pub fn is_enter(self) -> bool {
+        self.0 < PAST_ALL_NODES
+    }
+
+    #[inline]
+    pub fn is_answer_of(self, id: u32) -> bool {
+        !self.is_enter() && self.node() == id
+    }
+
+    #[inline]
+    pub fn is_running(self) -> bool {
+        self.0 >= Self::answer(0, Status::Running).0
+    }
+
+    #[inline]
+    pub fn node(self) -> u32 {
+        self.0 % PAST_ALL_NODES
+    }
+
+    /// Only for an answer.
+    #[inline]
+    pub fn status(self) -> Status {
+        match self.0 / PAST_ALL_NODES {
+            1 => Status::Success,
+            2 => Status::Failure,
+            _ => Status::Running,
         }
     }
 }
 
 #[inline]
-pub(super) fn status(result: Finished) -> Status {
+pub(super) const fn status(result: Finished) -> Status {
     match result {
         Finished::Success => Status::Success,
         Finished::Failure => Status::Failure,
@@ -123,7 +159,7 @@ impl Step {
             } else {
                 behavior
             },
-            function: if matches!(behavior, Behavior::Cond | Behavior::Act) { id } else { NONE },
+            function: NONE,
             number,
             end: id + 1,
             operands,
@@ -133,9 +169,8 @@ impl Step {
             place: Field(0),
             offset: 0,
             entry: id,
-            on_success: Jump::answer(id, Finished::Success),
-            on_failure: Jump::answer(id, Finished::Failure),
-            resume: NONE,
+            jumps: [Jump::answer(id, Status::Success), Jump::answer(id, Status::Failure)],
+            resume: Jump::BEGIN,
             asker: NONE,
             asker_if_protected: NONE,
             cover: Cover::None,
@@ -144,6 +179,7 @@ impl Step {
             is_constant: false,
             is_asked_again: false,
             is_plain: true,
+            is_basic: false,
         }
     }
 
@@ -157,6 +193,17 @@ impl Step {
     pub(super) const fn may_protect_from_within(&self) -> bool {
         self.may_protect
             && (self.behavior.is_concurrent() || matches!(self.behavior, Behavior::Subtree))
+    }
+
+    /// Whether it only leads from child to child, and has nothing to do when one finishes.
+    #[inline]
+    pub(super) const fn is_left_unseen(&self) -> bool {
+        matches!(
+            self.behavior,
+            Behavior::Chain { resumes: Resumes::AtFirst | Resumes::AtRunning, .. }
+                | Behavior::Map { .. }
+                | Behavior::Choice { .. }
+        )
     }
 
     pub(super) const fn bytes(&self) -> Bytes {

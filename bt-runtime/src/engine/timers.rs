@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::Engine;
+use super::{Engine, Step, UserCode};
 use crate::inspect::Reading;
 
 impl<C: ?Sized> Engine<'_, C> {
@@ -35,12 +35,29 @@ impl<C: ?Sized> Engine<'_, C> {
         }
     }
 
-    /// Starts the timer unless it `runs`. If the clock has gone back, it counts from now.
+    /// Starts the timer unless it `runs`.
+    #[inline(never)]
     pub(super) fn has_expired(&mut self, id: u32, runs: bool) -> bool {
-        let (step, now) = (self.step(id), self.user.now(self.ctx));
+        let now = self.user.now(self.ctx);
         if !runs {
             self.start_timer(id, now);
         }
+        self.has_run_out(id, self.step(id), now, runs)
+    }
+}
+
+impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
+    #[inline]
+    pub(super) fn stop_timer(&mut self, step: &Step) {
+        self.state.set(step.start(), 0);
+        if let Some(drawn) = step.drawn() {
+            self.state.set(drawn, 0);
+        }
+    }
+
+    /// If the clock has gone back, the timer counts from `now`. `runs` says that it is not new.
+    #[inline]
+    pub(super) fn has_run_out(&mut self, id: u32, step: &Step, now: u64, runs: bool) -> bool {
         let start = now.min(self.state.get(step.start()));
         self.state.set(step.start(), start);
         let duration = match step.drawn().map(|drawn| self.state.get(drawn)) {

@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::time::Duration;
 
-use super::{Guest, Inside, Step};
+use super::{Guest, Inside};
 use crate::Status;
 use crate::inspect::Node;
 use crate::inspect::tracker::{Event, EventSink};
@@ -11,16 +11,18 @@ use crate::schedule::Schedule;
 
 /// The functions and values of one agent. `id` is a node's index in the program.
 pub trait UserCode<C: ?Sized> {
-    /// Calls [`plain::tick`](super::plain::tick), which is thereby compiled for this type, with
-    /// the leaves inlined. The rest of the interpreter is compiled once for each context.
-    fn tick(&mut self, steps: &[Step], bytes: &mut [u8], ctx: &mut C) -> Status;
-
-    /// Calls a `cond` or an `act`. Gives `None` for the function [`NONE`](super::NONE).
-    fn poll(&mut self, function: u32, id: u32, ctx: &mut C) -> Option<Status>;
+    /// Calls a `cond` or an `act`, or ticks a task or a guest that `runs`. Gives `None` for any
+    /// other node. A guest is ticked this way only if it can displace nothing and is not observed.
+    fn poll(&mut self, function: u32, id: u32, runs: bool, ctx: &mut C) -> Option<Status>;
 
     fn read(&mut self, operand: u32, ctx: &C) -> Number;
 
     fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status;
+
+    /// Says whether there is a value for the node's variable.
+    fn fill(&mut self, id: u32, index: usize, ctx: &mut C) -> bool {
+        self.request(id, Request::Start(index), ctx) != Status::Failure
+    }
 
     /// Ticks a control or a guest. Since that calls back, it must first be taken out of `self`.
     fn tick_inside(&mut self, id: u32, inside: Inside<'_, C>, ctx: &mut C) -> Status;
@@ -41,7 +43,7 @@ pub enum Request<'r> {
     /// Makes it, and starts a task. A `for_each` gives the index of the item. Fails if there is no
     /// value for a variable.
     Start(usize),
-    /// Ticks a task, and drops it if it finishes.
+    /// Ticks a task, and drops it if it finishes. The interpreter asks for that through `poll`.
     Tick,
     /// Asks a task or a control when it next needs a tick.
     Schedule(&'r Schedule),
@@ -111,7 +113,8 @@ impl Reporter<'_> {
         Self { node: self.node.with_id(self.node.id() + offset), ..self }
     }
 
-    pub(super) fn report(self, event: Event<'_>) {
-        (self.sink)(self.node, event);
+    #[inline(never)]
+    pub(super) fn report(&self, offset: u32, event: Event<'_>) {
+        (self.sink)(self.below(offset).node, event);
     }
 }

@@ -9,17 +9,17 @@ use core::ops::RangeInclusive;
 use bt_compiler::files::Literal;
 
 use super::probe::Scalar;
-use super::slots::Slots;
+use super::slots::Variables;
 use super::{Registry, Serves};
 use crate::engine::Number;
 
-/// The values that it names go by their keys in [`Slots`].
 #[derive(Default)]
+#[repr(u8)] // Here and below, a tag of its own is quicker to test than one in a `Vec`.
 pub enum Call {
     #[default]
     None,
-    /// A `cond`, an `act`, a task, a control or a guest. The first two have no use for a key.
-    Entry { entry: u32, key: u32, arguments: Vec<Argument> },
+    /// A `cond`, an `act`, a task, a control or a guest. The first two have no use for a slot.
+    Entry { entry: u32, slot: u32, arguments: Vec<Argument> },
     /// With `is_item`, the variable gets what is inside an `Option`.
     Variable { key: u32, own_type: usize, value: Argument, is_item: bool },
     /// Its arguments are the clones. `key` has a slot while the call is owed: it is that of the last
@@ -28,24 +28,21 @@ pub enum Call {
 }
 
 /// A node's count, duration, score, weight or case.
+#[repr(u8)]
 pub enum Operand {
     Fixed(Number),
+    /// A `from` without arguments, or a constant.
+    Entry(u32),
     Read(Argument),
     /// Gives the index of the first case that has a matching pattern.
     Case { value: Argument, cases: Vec<Vec<Pattern>> },
 }
 
 impl Call {
-    pub fn key(&self) -> Option<u32> {
-        match *self {
-            Self::Entry { key, .. } | Self::Variable { key, .. } | Self::CleanUp { key, .. } => Some(key),
-            Self::None => None,
-        }
-    }
-
+    /// The entry's slot and its arguments.
     #[inline]
-    pub fn arguments(&self) -> &[Argument] {
-        if let Self::Entry { arguments, .. } = self { arguments } else { &[] }
+    pub fn of_entry(&self) -> (u32, &[Argument]) {
+        if let Self::Entry { slot, arguments, .. } = self { (*slot, arguments) } else { (0, &[]) }
     }
 
     pub fn clones(&self) -> &[Cloned] {
@@ -65,6 +62,7 @@ pub enum Pattern {
     Entry(u32),
 }
 
+#[repr(u8)]
 pub enum Argument {
     /// By its key. As a value it is copied.
     Variable(u32),
@@ -89,14 +87,14 @@ impl Argument {
     #[inline]
     pub fn get<R: Serves<C>, C: ?Sized>(
         &self,
-        slots: &mut Slots<'_, R>,
+        variables: &mut Variables<'_, R>,
         ctx: &C,
     ) -> Option<R::__Data> {
         match self {
-            Self::Variable(key) => R::__clone(slots.get(*key)?),
+            Self::Variable(key) => R::__clone(variables.get(*key)?),
             Self::Literal(number, literal) => R::__literal(*number, literal),
             Self::Default(number) => R::__default(*number),
-            Self::Read(entry, arguments) => R::__read(*entry, None, arguments, slots, ctx),
+            Self::Read(entry, arguments) => R::__read(*entry, None, arguments, variables, ctx),
         }
     }
 }

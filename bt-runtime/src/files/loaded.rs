@@ -3,14 +3,14 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec;
-use core::{fmt, iter};
+use core::fmt;
 
 use super::link::Linked;
-use super::slots::{Slots, index_of};
+use super::slots::Slots;
 use super::user_code::Caller;
 use super::{Registry, Serves};
 use crate::Status;
-use crate::engine::{Agent, State, UserCode, interpreted_tree};
+use crate::engine::{Agent, State, interpreted_tree, plain};
 use crate::inspect::probe::Probe;
 use crate::inspect::{Inspect, Node};
 use crate::shape::Shape;
@@ -23,37 +23,32 @@ use crate::shape::Shape;
 /// is `Send` or `Sync` if the registry's types are.
 pub struct Loaded<R: Registry> {
     pub(super) linked: Arc<Linked>,
-    /// The interpreter's state, and then the indices of [`Slots`].
     bytes: Box<[u8]>,
-    values: Box<[R::__Data]>,
+    pub(super) slots: Slots<R>,
 }
 
 impl<R: Registry> Loaded<R> {
     pub(super) fn new(linked: &Arc<Linked>) -> Self {
         let mut tree = Self {
             linked: linked.clone(),
-            bytes: vec![0; linked.bytes + 2 * linked.keys].into(),
-            values: iter::repeat_with(R::__Data::default).take(linked.slots).collect(),
+            bytes: vec![0; linked.bytes].into(),
+            slots: Slots::new(linked.slots, linked.keys),
         };
-        for &(key, own_type) in &linked.guests {
-            tree.split().1.slots.insert(key, R::__default(own_type).unwrap_or_default());
+        for &(id, own_type) in &linked.guests {
+            let (slot, _) = linked.calls[id].of_entry();
+            tree.slots.values[slot as usize] = R::__default(own_type).unwrap_or_default();
         }
         tree
     }
 
     #[inline]
     pub(super) fn split(&mut self) -> (State<'_, &mut [u8]>, Caller<'_, R>) {
-        let (linked, values) = (&*self.linked, &mut self.values);
-        let (bytes, indices) = self.bytes.split_at_mut(linked.bytes);
-        (State { steps: &linked.steps, bytes }, Caller { linked, slots: Slots { values, indices } })
+        let Self { linked, bytes, slots } = self;
+        (State { steps: &linked.steps, bytes }, Caller { linked, slots })
     }
 
     pub(super) fn state(&self) -> State<'_, &[u8]> {
-        State { steps: &self.linked.steps, bytes: &self.bytes[..self.linked.bytes] }
-    }
-
-    pub(super) fn value(&self, key: u32) -> Option<&R::__Data> {
-        self.values.get(index_of(&self.bytes[self.linked.bytes..], key))
+        State { steps: &self.linked.steps, bytes: &self.bytes }
     }
 
     #[inline]
@@ -61,10 +56,36 @@ impl<R: Registry> Loaded<R> {
     where
         R: Serves<C>,
     {
-        let (state, mut caller) = self.split();
-        caller.tick(state.steps, state.bytes, ctx)
+        if self.linked.is_basic { self.tick_as::<true, C>(ctx) } else { self.tick_any(ctx) }
     }
 
+    #[inline(never)]
+    fn tick_any<C: ?Sized>(&mut self, ctx: &mut C) -> Status
+    where
+        R: Serves<C>,
+    {
+        self.tick_as::<false, C>(ctx)
+    }
+
+    #[inline]
+    fn tick_as<const IS_BASIC: bool, C: ?Sized>(&mut self, ctx: &mut C) -> Status
+    where
+        R: Serves<C>,
+    {
+        let (state, mut caller) = self.split();
+        plain::tick((state.steps, IS_BASIC), state.bytes, &mut caller, ctx, Caller::poll_inline)
+            .or_else(|stop| self.finish_tick(ctx, stop))
+    }
+
+    #[inline(never)]
+    fn finish_tick<C: ?Sized>(&mut self, ctx: &mut C, stop: plain::Stop) -> Status
+    where
+        R: Serves<C>,
+    {
+        self.with_agent(|agent, _| stop.finish(agent, ctx))
+    }
+
+    #[inline]
     pub(crate) fn with_agent<C: ?Sized, T>(
         &mut self,
         run: impl FnOnce(Agent<'_, C>, Node<'_>) -> T,
@@ -86,7 +107,7 @@ impl<R: Registry> Probe for Loaded<R> {
     }
 
     fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        let guest = |id| R::__guest(self.value(self.linked.guest_key(id)?)?);
+        let guest = |id| R::__guest(self.slots.values.get(self.linked.guest_slot(id)?)?);
         self.state().visit_running(0, &guest, visit);
     }
 }

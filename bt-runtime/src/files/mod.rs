@@ -66,9 +66,9 @@ pub(crate) mod expansion {
     pub use super::call::Argument;
     pub use super::probe::{Lacks, Probe, Scalar};
     pub use super::registry::{Entry, Parameter, Registry, Role, Serves, Type, ask, status};
-    pub use super::slots::Slots;
+    pub use super::slots::{Slots, Variables};
     pub use super::user_code::Caller;
-    pub use crate::engine::{Guest, Inside, Lent, Request, held, lend};
+    pub use crate::engine::{Guest, Inside, Lent, Number, Request, held, lend, tick_running_guest};
     pub use crate::machine::readings::Shown;
     pub use crate::machine::storage::Machine;
     pub use crate::{Control, Status, Task, TaskWith};

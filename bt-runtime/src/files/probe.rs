@@ -8,6 +8,7 @@ use core::time::Duration;
 
 use bt_compiler::files::Literal;
 
+use crate::engine::Number;
 use crate::{Clock, Random};
 
 pub struct Probe<T: ?Sized>(PhantomData<T>);
@@ -76,6 +77,18 @@ pub enum Scalar {
     Duration(Duration),
 }
 
+impl Scalar {
+    #[inline]
+    pub fn number(scalar: Option<Self>) -> Number {
+        match scalar {
+            Some(Self::Integer(whole)) => Number::Whole(whole.try_into().unwrap_or(u32::MAX)),
+            Some(Self::Score(score)) => Number::Score(score),
+            Some(Self::Duration(duration)) => Number::Duration(duration),
+            None => Number::Whole(u32::MAX),
+        }
+    }
+}
+
 /// A type that has literals. The loader checks their suffixes.
 pub trait Primitive: Sized {
     const NAME: &'static str;
@@ -96,6 +109,7 @@ macro_rules! primitives {
             }
 
             #[allow(clippy::useless_conversion, clippy::unnecessary_fallible_conversions)]
+            #[inline]
             fn scalar(&self) -> Option<Scalar> {
                 let $own = *self;
                 $scalar

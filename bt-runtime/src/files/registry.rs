@@ -9,9 +9,9 @@ use serde::{Deserializer, Serializer};
 
 use super::call::Argument;
 use super::probe::Scalar;
-use super::slots::Slots;
+use super::slots::{Slots, Variables};
 use super::user_code::Caller;
-use crate::engine::{Guest, Inside, Request};
+use crate::engine::{Guest, Inside, Number, Request};
 #[cfg(feature = "serde")]
 use crate::saved::{Fingerprint, SeqAccess, SerializeSeq, Sink, Source, Summary};
 use crate::schedule::Schedule;
@@ -89,10 +89,15 @@ pub trait Serves<C: ?Sized>: Registry {
     #[doc(hidden)]
     fn __poll<'c>(
         entry: u32,
-        arguments: impl Fn() -> &'c [Argument],
-        slots: &mut Slots<'_, Self>,
+        runs: bool,
+        slot_and_arguments: impl Fn() -> (u32, &'c [Argument]),
+        slots: &mut Slots<Self>,
         ctx: &mut C,
     ) -> Option<Status>;
+
+    /// Reads an entry without parameters that gives a number.
+    #[doc(hidden)]
+    fn __number(entry: u32, ctx: &C) -> Number;
 
     /// With an `index`, it gives what is inside the `Option` that the function returns.
     #[doc(hidden)]
@@ -100,7 +105,7 @@ pub trait Serves<C: ?Sized>: Registry {
         entry: u32,
         index: Option<usize>,
         arguments: &[Argument],
-        slots: &mut Slots<'_, Self>,
+        variables: &mut Variables<'_, Self>,
         ctx: &C,
     ) -> Option<Self::__Data>;
 
@@ -108,16 +113,16 @@ pub trait Serves<C: ?Sized>: Registry {
     fn __request(
         entry: u32,
         request: Request<'_>,
-        key: u32,
+        slot: u32,
         arguments: &[Argument],
-        slots: &mut Slots<'_, Self>,
+        slots: &mut Slots<Self>,
         ctx: &mut C,
     ) -> Option<Status>;
 
     #[doc(hidden)]
     fn __tick_inside(
         entry: u32,
-        key: u32,
+        slot: u32,
         arguments: &[Argument],
         caller: &mut Caller<'_, Self>,
         inside: Inside<'_, C>,

@@ -1,77 +1,107 @@
-//! Where one agent of a loaded tree keeps its tasks, controls, guests and variables.
+//! Where one agent of a loaded tree keeps its variables, tasks, controls and guests.
 //!
 //! A slot is as large as the registry's largest type, so an agent has only as many as it can use at
-//! once. Whatever may hold a value has a *key*, and two bytes that say which slot it has now.
+//! once. The first slots are for variables, which take any that is free: each variable has a *key*,
+//! under which the agent notes the slot that it has now. Each task, control and guest has a fixed
+//! one.
 #![allow(missing_docs)]
 
 use alloc::boxed::Box;
-use core::mem;
+use alloc::vec;
+use core::{iter, mem};
 
 use super::Registry;
 use crate::engine::{Lent, lend};
 
-pub struct Slots<'s, R: Registry> {
-    pub(super) values: &'s mut Box<[R::__Data]>,
-    /// For each key, one more than the index of its slot, or 0 if it has none.
-    pub(super) indices: &'s mut [u8],
+const NO_SLOT: u16 = u16::MAX;
+
+pub struct Slots<R: Registry> {
+    pub(super) values: Box<[R::__Data]>,
+    /// The slot of each key. The second box keeps an agent without variables small.
+    #[allow(clippy::redundant_allocation)]
+    by_key: Option<Box<Box<[u16]>>>,
 }
 
-/// The index of the key's slot. Without one, it is past all slots.
+/// The slots of the variables.
+pub struct Variables<'v, R: Registry> {
+    values: &'v mut [R::__Data],
+    by_key: &'v [u16],
+}
+
 #[inline]
-pub(super) fn index_of(indices: &[u8], key: u32) -> usize {
-    let at = 2 * key as usize;
-    let Some(&[low, high]) = indices.get(at..at + 2) else {
-        return usize::MAX;
-    };
-    usize::from(u16::from_le_bytes([low, high])).wrapping_sub(1)
+fn slot_of(by_key: &[u16], key: u32) -> usize {
+    by_key.get(key as usize).map_or(usize::MAX, |&slot| slot.into())
 }
 
-impl<R: Registry> Slots<'_, R> {
-    #[inline]
-    pub fn get(&self, key: u32) -> Option<&R::__Data> {
-        self.values.get(index_of(self.indices, key))
+impl<R: Registry> Slots<R> {
+    pub(super) fn new(slots: usize, keys: usize) -> Self {
+        Self {
+            values: iter::repeat_with(R::__Data::default).take(slots).collect(),
+            by_key: (keys > 0).then(|| Box::new(vec![NO_SLOT; keys].into())),
+        }
     }
 
     #[inline]
-    pub fn get_mut(&mut self, key: u32) -> Option<&mut R::__Data> {
-        self.values.get_mut(index_of(self.indices, key))
+    pub fn variables(&mut self) -> Variables<'_, R> {
+        let by_key = self.by_key.as_deref().map_or(&[][..], |all| all);
+        Variables { values: &mut self.values, by_key }
+    }
+
+    /// The value in a fixed slot, and the variables.
+    #[inline]
+    pub fn split(&mut self, slot: u32) -> Option<(&mut R::__Data, Variables<'_, R>)> {
+        let Variables { values, by_key } = self.variables();
+        let (values, rest) = values.split_at_mut_checked(slot as usize)?;
+        Some((rest.first_mut()?, Variables { values, by_key }))
+    }
+
+    #[inline]
+    pub(super) fn slot_of(&self, key: u32) -> Option<usize> {
+        let slot = *self.by_key.as_deref()?.get(key as usize)?;
+        (slot != NO_SLOT).then_some(slot.into())
+    }
+
+    #[inline]
+    pub(super) fn variable(&self, key: u32) -> Option<&R::__Data> {
+        self.values.get(self.slot_of(key)?)
+    }
+
+    /// Takes the variable's value, if it has one.
+    #[inline]
+    pub(super) fn free(&mut self, key: u32) -> Option<R::__Data> {
+        let slot = mem::replace(self.by_key.as_deref_mut()?.get_mut(key as usize)?, NO_SLOT);
+        self.values.get_mut(usize::from(slot)).filter(|_| slot != NO_SLOT).map(mem::take)
+    }
+
+    /// Gives a variable that has no value one of the first `room` slots. Only a save whose records
+    /// contradict each other can find none free.
+    #[inline]
+    pub(super) fn fill(&mut self, key: u32, room: u16, value: R::__Data) -> Option<()> {
+        let (slot, free) = (0..room).zip(&mut self.values).find(|(_, it)| R::__is_free(it))?;
+        *free = value;
+        *self.by_key.as_deref_mut()?.get_mut(key as usize)? = slot;
+        Some(())
+    }
+}
+
+impl<R: Registry> Variables<'_, R> {
+    #[inline]
+    pub(super) fn get(&self, key: u32) -> Option<&R::__Data> {
+        self.values.get(slot_of(self.by_key, key))
     }
 
     /// One that is mutable is not among the keys twice.
-    #[inline]
+    #[allow(clippy::inline_always)] // `is_mutable` is a constant.
+    #[inline(always)]
     pub fn lend<const N: usize>(
         &mut self,
         keys: [u32; N],
         is_mutable: [bool; N],
     ) -> [Lent<'_, R::__Data>; N] {
-        lend(self.values, keys.map(|key| index_of(self.indices, key)), is_mutable)
-    }
-
-    /// Takes the key's value, and frees its slot.
-    #[inline]
-    pub fn remove(&mut self, key: u32) -> Option<R::__Data> {
-        let value = mem::take(self.get_mut(key)?);
-        self.indices[2 * key as usize..][..2].fill(0);
-        Some(value)
-    }
-
-    pub(super) fn insert(&mut self, key: u32, value: R::__Data) {
-        if let Some(own) = self.get_mut(key) {
-            *own = value;
-            return;
+        let mut slots = [0; N];
+        for (slot, &key) in slots.iter_mut().zip(&keys) {
+            *slot = slot_of(self.by_key, key);
         }
-        let index = self.values.iter().position(R::__is_free).unwrap_or_else(|| self.add_slot());
-        self.values[index] = value;
-        let index = u16::try_from(index + 1).unwrap_or(0);
-        self.indices[2 * key as usize..][..2].copy_from_slice(&index.to_le_bytes());
-    }
-
-    /// No tick needs one. A save whose records contradict each other may, before it is refused.
-    #[cold]
-    fn add_slot(&mut self) -> usize {
-        let mut values = mem::take(self.values).into_vec();
-        values.push(R::__Data::default());
-        *self.values = values.into();
-        self.values.len() - 1
+        lend(self.values, slots, is_mutable)
     }
 }

@@ -8,9 +8,7 @@ use bt_compiler::syntax::name_text;
 use bt_compiler::tree::{Borrow, Node, NodeId, Source, Tree, VariableType};
 use bt_kinds::{Filling, Operand as Written};
 
-use super::nodes::Position;
 use super::{Linker, Scope, Variable};
-use crate::engine::NONE;
 use crate::files::Registry;
 use crate::files::call::{Argument, Call, Cloned};
 use crate::files::registry::{Entry, Parameter, Role};
@@ -20,19 +18,13 @@ impl<R: Registry> Linker<'_, R> {
         &mut self,
         scope: &mut Scope<'_>,
         id: NodeId,
-        position: Position,
     ) -> Option<Call> {
         let written = &scope.tree[id];
-        let (role, key) = match written.operand() {
-            Written::Condition => (Role::Cond, Some(NONE)),
-            Written::Action => (Role::Act, Some(NONE)),
-            Written::Task => {
-                let known = self.task_keys.get(&position.lane).copied();
-                let key = known.unwrap_or_else(|| self.new_key());
-                self.task_keys.insert(position.lane, key);
-                (Role::Task, Some(key))
-            }
-            Written::Control => (Role::Custom, None),
+        let role = match written.operand() {
+            Written::Condition => Role::Cond,
+            Written::Action => Role::Act,
+            Written::Task => Role::Task,
+            Written::Control => Role::Custom,
             Written::Variable(filling) => return self.declare(scope, id, filling),
             Written::CleanUp => return self.clean_up(scope, written),
             Written::Future => {
@@ -47,16 +39,15 @@ impl<R: Registry> Linker<'_, R> {
             | Written::Quorum
             | Written::Matched => return None,
         };
-        Some(self.entry_call(scope, written, role, key)?.0)
+        Some(self.entry_call(scope, written, role)?.0)
     }
 
-    /// Without a `key`, it gets a new one.
+    /// It gets its slot once the whole tree is known.
     pub(super) fn entry_call(
         &mut self,
         scope: &Scope<'_>,
         written: &Node,
         role: Role,
-        key: Option<u32>,
     ) -> Option<(Call, &'static Entry)> {
         let function = written.value().and_then(|value| value.function());
         let arguments = written.value().map_or(&[][..], |value| &value.arguments);
@@ -67,8 +58,8 @@ impl<R: Registry> Linker<'_, R> {
         let found = self.entry(role, name, maker, arguments.len());
         let parameters = found.map(|(_, entry)| entry.parameters);
         let arguments = self.arguments(scope, maker.unwrap_or(name), parameters, arguments)?;
-        let ((entry, line), key) = (found?, key.unwrap_or_else(|| self.new_key()));
-        Some((Call::Entry { entry, key, arguments }, line))
+        let (entry, line) = found?;
+        Some((Call::Entry { entry, slot: 0, arguments }, line))
     }
 
     /// Whether the node declares a variable that is the same in every run.
@@ -125,7 +116,7 @@ impl<R: Registry> Linker<'_, R> {
 
     fn clean_up(&mut self, scope: &Scope<'_>, written: &Node) -> Option<Call> {
         let (Call::Entry { entry, mut arguments, .. }, _) =
-            self.entry_call(scope, written, Role::Act, Some(NONE))?
+            self.entry_call(scope, written, Role::Act)?
         else {
             return None;
         };

@@ -9,7 +9,6 @@ mod room;
 mod values;
 
 use alloc::borrow::ToOwned;
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
@@ -19,7 +18,6 @@ use core::marker::PhantomData;
 use bt_compiler::files::{self, NamedTree, Problems};
 use bt_kinds::Behavior;
 
-use self::room::slots_needed;
 use super::call::{Call, Operand};
 use super::error::Source;
 use super::{Diagnostic, LoadError, MAX_BYTES, Registry};
@@ -31,15 +29,19 @@ use crate::shape::owned::OwnedShape;
 #[derive(Default)]
 pub struct Linked {
     pub(super) steps: Vec<Step>,
+    /// That of the root, which a tick reaches sooner here.
+    pub(super) is_basic: bool,
     /// For each step.
     pub(super) calls: Vec<Call>,
     pub(super) operands: Vec<Operand>,
-    /// An agent's bytes of state, its keys, and the most slots that it can use at once.
+    /// How many bytes of state, keys and slots an agent has, and how many of those slots are for
+    /// variables.
     pub(super) bytes: usize,
     pub(super) keys: usize,
     pub(super) slots: usize,
-    /// The key and the type of each compiled subtree.
-    pub(super) guests: Vec<(u32, usize)>,
+    pub(super) variable_slots: u16,
+    /// The step and the type of each compiled subtree.
+    pub(super) guests: Vec<(usize, usize)>,
     pub(super) shape: OwnedShape,
     pub(super) warnings: Vec<Diagnostic>,
     /// What a save knows each step by.
@@ -58,9 +60,9 @@ impl Linked {
         Node::new(&self.shape, 0)
     }
 
-    pub(super) fn guest_key(&self, id: u32) -> Option<u32> {
+    pub(super) fn guest_slot(&self, id: u32) -> Option<usize> {
         let is_guest = self.steps[id as usize].behavior == Behavior::Subtree;
-        self.calls[id as usize].key().filter(|_| is_guest)
+        is_guest.then(|| self.calls[id as usize].of_entry().0 as usize)
     }
 }
 
@@ -104,7 +106,11 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
         let mut linked = Linked { sums, ..linker.linked };
         if errors.0.is_empty() {
             linked.bytes = lay_out(&mut linked.steps);
-            linked.slots = slots_needed(&linked);
+            linked.is_basic = linked.steps[0].is_basic;
+            if linked.allot_slots().is_none() {
+                let message = format!("more than {} variables can have a value at once", u16::MAX);
+                return Err(LoadError::of_file(&source.path, message));
+            }
             linked.warnings = source.diagnostics(warnings, false);
             return Ok(linked);
         }
@@ -130,8 +136,6 @@ struct Linker<'f, R> {
     /// The trees that are being written out, outermost first.
     open: Vec<usize>,
     linked: Linked,
-    /// By lane.
-    task_keys: BTreeMap<usize, u32>,
     registry: PhantomData<R>,
 }
 
@@ -142,8 +146,8 @@ impl<'f, R: Registry> Linker<'f, R> {
         errors: &'f mut Problems,
         path: Option<&'f str>,
     ) -> Self {
-        let (open, linked, task_keys) = Default::default();
-        Self { trees, names, errors, path, open, linked, task_keys, registry: PhantomData }
+        let (open, linked) = Default::default();
+        Self { trees, names, errors, path, open, linked, registry: PhantomData }
     }
 
     fn new_key(&mut self) -> u32 {

@@ -21,40 +21,32 @@ use crate::shape::table::Table;
 const MAX_EXPANDED_NODES: usize = 1 << 16;
 const MAX_EXPANDED_LEVELS: usize = 256;
 
-/// Where a node goes.
-#[derive(Clone, Copy)]
-pub(super) struct Position {
-    level: usize,
-    /// The lane's first node, which tells tasks that cannot run together and so share a key.
-    pub lane: usize,
-}
-
 impl<'f, R: Registry> Linker<'f, R> {
     pub(super) fn add_root(&mut self, named: &'f NamedTree) -> Sums {
         let parameters = named.parameters.iter().map(|parameter| {
             Some(Variable { own_type: self.known_type(&parameter.rust_type)?, key: 0 })
         });
         let parameters = parameters.collect();
-        self.add_tree(named, parameters, Position { level: 1, lane: 0 })
+        self.add_tree(named, parameters, 1)
     }
 
     fn add_tree(
         &mut self,
         named: &'f NamedTree,
         mut variables: Vec<Option<Variable>>,
-        position: Position,
+        level: usize,
     ) -> Sums {
         variables.resize(named.tree.variables.len(), None);
         let (sums, hashes) = named.tree.hashes();
         let mut scope = Scope { tree: &named.tree, variables, hashes, subtrees: Vec::new() };
-        self.add(&mut scope, 0, position);
+        self.add(&mut scope, 0, level);
         Sums::Own(sums, scope.subtrees)
     }
 
-    fn add(&mut self, scope: &mut Scope<'f>, id: NodeId, position: Position) {
+    fn add(&mut self, scope: &mut Scope<'f>, id: NodeId, level: usize) {
         let (tree, index) = (scope.tree, self.linked.steps.len());
         let (written, kind) = (&tree[id], tree[id].kind);
-        if self.linked.shape.len() >= MAX_EXPANDED_NODES || position.level > MAX_EXPANDED_LEVELS {
+        if self.linked.shape.len() >= MAX_EXPANDED_NODES || level > MAX_EXPANDED_LEVELS {
             if self.errors.0.is_empty() {
                 let message = format!(
                     "with its subtrees, a loaded tree has at most {MAX_EXPANDED_NODES} nodes and {MAX_EXPANDED_LEVELS} levels, and this is one more"
@@ -84,20 +76,17 @@ impl<'f, R: Registry> Linker<'f, R> {
         self.linked.steps.push(step);
         self.linked.operands.extend(operands);
         self.linked.hashes.push(core::array::from_fn(|byte| scope.hashes[id * 8 + byte]));
-        let call = self.call(scope, id, position).unwrap_or_default();
-        if let (Kind::Cond | Kind::Act, Call::Entry { entry, .. }) = (kind, &call) {
+        let call = self.call(scope, id).unwrap_or_default();
+        if let (Kind::Cond | Kind::Act | Kind::Task, Call::Entry { entry, .. }) = (kind, &call) {
             self.linked.steps[index].function = *entry;
         }
         self.linked.calls.push(call);
-        let below = Position { level: position.level + 1, ..position };
         if kind == Kind::Subtree {
-            let sums = self.add_subtree(scope, id, below);
+            let sums = self.add_subtree(scope, id, level + 1);
             scope.subtrees.extend(sums);
         }
         for &child in &written.children {
-            let is_lane = kind.behavior().is_concurrent();
-            let lane = if is_lane { self.linked.steps.len() } else { position.lane };
-            self.add(scope, child, Position { lane, ..below });
+            self.add(scope, child, level + 1);
         }
         self.linked.steps[index].end = self.linked.steps.len() as u32;
         self.linked.shape.close();
@@ -125,18 +114,22 @@ impl<'f, R: Registry> Linker<'f, R> {
     }
 
     /// Fills in the last step, and adds what is below it.
-    fn add_subtree(&mut self, scope: &Scope<'_>, id: NodeId, below: Position) -> Option<Sums> {
+    fn add_subtree(&mut self, scope: &Scope<'_>, id: NodeId, level: usize) -> Option<Sums> {
         let written = &scope.tree[id];
         let (name, arguments) = (
             written.operands.rust_type.as_ref()?,
             written.value().map_or(&[][..], |all| &all.arguments),
         );
         let Some(own) = self.own_tree(name) else {
-            let (call, entry) = self.entry_call(scope, written, Role::Subtree, None)?;
-            self.linked.guests.push((call.key()?, entry.own_type));
-            self.linked.steps.last_mut()?.set_guest(entry.guest?.1);
-            *self.linked.calls.last_mut()? = call;
-            return Some(Sums::Guest(entry.own_type));
+            let (call, line) = self.entry_call(scope, written, Role::Subtree)?;
+            let index = self.linked.steps.len() - 1;
+            if let Call::Entry { entry, .. } = call {
+                self.linked.steps[index].function = entry;
+            }
+            self.linked.steps[index].set_guest(line.guest?.1);
+            self.linked.calls[index] = call;
+            self.linked.guests.push((index, line.own_type));
+            return Some(Sums::Guest(line.own_type));
         };
         let parameters = self.parameters_of(name);
         self.arguments(scope, name, parameters.as_deref(), arguments)?;
@@ -147,7 +140,7 @@ impl<'f, R: Registry> Linker<'f, R> {
             let variables =
                 arguments.iter().map(|argument| scope.variables[argument.variable()?.variable]);
             self.open.push(own);
-            let sums = self.add_tree(&self.trees[own], variables.collect(), below);
+            let sums = self.add_tree(&self.trees[own], variables.collect(), level);
             self.open.pop();
             return Some(sums);
         }

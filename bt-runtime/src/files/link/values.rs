@@ -203,7 +203,10 @@ impl<R: Registry> Linker<'_, R> {
             self.errors
                 .add(&value.span, format!("expected `{unit}`, found `{}`", R::__TYPES[found].name));
         }
-        Some(Operand::Read(operand))
+        Some(match operand {
+            Argument::Read(entry, arguments) if arguments.is_empty() => Operand::Entry(entry),
+            other @ (Argument::Read(..) | Argument::Variable(_) | Argument::Literal(..) | Argument::Default(_)) => Operand::Read(other),
+        })
     }
 
     /// The alternatives of a case, for a value of the type `matched`.

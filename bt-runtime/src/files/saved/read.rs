@@ -17,9 +17,9 @@ use crate::files::{Loaded, Registry};
 use crate::saved::checksum::Tag;
 use crate::saved::outline::is_waited_after;
 use crate::saved::subject::Reads;
-use crate::saved::{Number, Record, Source};
+use crate::saved::{Record, Source};
 
-/// Values, each with its key.
+/// Values, each with its fixed slot or its key.
 type Values<R> = Vec<(u32, <R as Registry>::__Data)>;
 
 impl<'de, R: Registry> Reads<'de> for Loaded<R> {
@@ -31,8 +31,7 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
         let (linked, index) = (self.linked.clone(), self.step_holding(source.node));
         let (id, step) = (u32::try_from(index).map_err(Error::custom)?, &linked.steps[index]);
         let fits = if step.number < source.node {
-            let mut slots = self.split().1.slots;
-            let guest = linked.guest_key(id).and_then(|key| slots.get_mut(key));
+            let guest = linked.guest_slot(id).map(|slot| &mut self.slots.values[slot]);
             guest.map(|it| R::__read_guest(it, step.number + 1, source)).transpose()?.is_some()
         } else if let Behavior::Task | Behavior::Custom | Behavior::Variable(_) | Behavior::Finally =
             step.behavior
@@ -141,32 +140,35 @@ impl<R: Registry> Loaded<R> {
 
     /// As [`Self::apply`], for a node that holds data of the user's.
     fn apply_data(&mut self, id: u32, record: Record<Values<R>>) -> bool {
-        let (mut state, mut caller) = self.split();
+        let (mut state, caller) = self.split();
         let (step, call) = (state.step(id), &caller.linked.calls[id as usize]);
-        let values = match (step.behavior, record) {
-            (Behavior::Task, Record::Task(values))
-            | (Behavior::Variable(_) | Behavior::Finally, Record::Variable(values)) => values,
-            (Behavior::Custom, Record::Control(values)) => {
-                state.set(step.has_control(), 1);
-                values
+        let room = caller.linked.variable_slots;
+        let mut fill = |(key, value)| {
+            caller.slots.free(key);
+            caller.slots.fill(key, room, value).is_some()
+        };
+        match (step.behavior, record, call) {
+            (Behavior::Task, Record::Task(values), _) | (Behavior::Custom, Record::Control(values), _) => {
+                if step.behavior == Behavior::Custom {
+                    state.set(step.has_control(), 1);
+                }
+                for (slot, value) in values {
+                    caller.slots.values[slot as usize] = value;
+                }
             }
-            (Behavior::Custom, Record::Running) => {
-                state.set(step.control_runs(), 1);
-                Vec::new()
+            (Behavior::Custom, Record::Running, _) => state.set(step.control_runs(), 1),
+            (Behavior::Variable(_) | Behavior::Finally, Record::Variable(values), _) => {
+                return values.into_iter().all(fill);
             }
-            (Behavior::Finally, Record::Running) if call.clones().is_empty() => {
-                call.key().map(|key| (key, R::__reserved())).into_iter().collect()
+            (_, Record::Running, Call::CleanUp { key, clones, .. }) if clones.is_empty() => {
+                return fill((*key, R::__reserved()));
             }
-            (Behavior::Variable(Filling::Items), Record::Item(Number(index)))
-                if call.key().is_some_and(|key| caller.slots.get(key).is_some()) =>
+            (Behavior::Variable(Filling::Items), Record::Item(index), &Call::Variable { key, .. })
+                if caller.slots.variable(key).is_some() =>
             {
-                state.set(step.item(), index);
-                Vec::new()
+                state.set(step.item(), index.0);
             }
             _ => return false,
-        };
-        for (key, value) in values {
-            caller.slots.insert(key, value);
         }
         true
     }
@@ -218,7 +220,7 @@ impl<'de, R: Registry> DeserializeSeed<'de> for Data<'_, R> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Values<R>, D::Error> {
         let (key, own_type) = match *self.0 {
-            Call::Entry { entry, key, .. } => (key, R::__ENTRIES[entry as usize].own_type),
+            Call::Entry { entry, slot, .. } => (slot, R::__ENTRIES[entry as usize].own_type),
             Call::Variable { key, own_type, .. } => (key, own_type),
             Call::CleanUp { .. } | Call::None => return deserializer.deserialize_tuple(self.0.clones().len(), self),
         };

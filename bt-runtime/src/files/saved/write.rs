@@ -61,13 +61,13 @@ impl<R: Registry> Serialize for One<'_, R> {
 impl<R: Registry> Serialize for Held<'_, R> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
-            Call::Entry { key, .. } | Call::Variable { key, .. } => {
-                One::<R>(self.1.value(*key)).serialize(serializer)
+            Call::Entry { .. } | Call::Variable { .. } => {
+                One::<R>(self.1.value_of(self.0)).serialize(serializer)
             }
             Call::CleanUp { clones, .. } => {
                 let mut tuple = serializer.serialize_tuple(clones.len())?;
                 for cloned in clones {
-                    tuple.serialize_element(&One::<R>(self.1.value(cloned.to)))?;
+                    tuple.serialize_element(&One::<R>(self.1.slots.variable(cloned.to)))?;
                 }
                 tuple.end()
             }
@@ -77,6 +77,15 @@ impl<R: Registry> Serialize for Held<'_, R> {
 }
 
 impl<R: Registry> Loaded<R> {
+    /// The task, control or variable of a node.
+    fn value_of(&self, call: &Call) -> Option<&R::__Data> {
+        match *call {
+            Call::Entry { slot, .. } => self.slots.values.get(slot as usize).filter(|it| !R::__is_free(it)),
+            Call::Variable { key, .. } => self.slots.variable(key),
+            Call::CleanUp { .. } | Call::None => None,
+        }
+    }
+
     /// Lists the records at and below `id`. Its lane `is_live` if the node above that runs.
     pub(super) fn list(&self, id: u32, is_live: bool, to: &mut impl Listing<R>) {
         let (state, step) = (self.state(), &self.linked.steps[id as usize]);
@@ -86,7 +95,7 @@ impl<R: Registry> Loaded<R> {
         }
         let child_runs = (id + 1..step.end).contains(&place.node());
         let runs = child_runs || place == Place(id);
-        if let Some(guest) = self.linked.guest_key(id).and_then(|key| self.value(key)) {
+        if let Some(guest) = self.linked.guest_slot(id).map(|slot| &self.slots.values[slot]) {
             to.guest(guest, step.number + 1);
         } else {
             let is_possible = self.list_own(id, runs, child_runs, to);
@@ -101,7 +110,7 @@ impl<R: Registry> Loaded<R> {
     fn list_own(&self, id: u32, runs: bool, child_runs: bool, to: &mut impl Listing<R>) -> bool {
         let (state, step) = (self.state(), &self.linked.steps[id as usize]);
         let call = &self.linked.calls[id as usize];
-        let (held, has_value) = (Held(call, self), call.key().is_some_and(|key| self.value(key).is_some()));
+        let (held, has_value) = (Held(call, self), self.value_of(call).is_some());
         let mut put = |record| to.record(step.number, &record);
         let count = || Some(u32::from_u64(state.get(step.count()))).filter(|&count| count > 0);
         let timer = |fixed: fn(_) -> _, drawn: fn(_, _) -> _| {
