@@ -2,7 +2,7 @@
 //!
 //! Data goes one way: [`syntax`] reads tokens, [`check`] makes a [`tree`] of them, [`lower`] lays
 //! that out in the intermediate form, [`ir`], and `generate` prints it as Rust.
-//! `docs/architecture.md` explains the terms.
+//! `docs/reference/architecture.md` explains the terms.
 
 // A new kind of node must not fall into an arm that was written for others.
 #![deny(clippy::wildcard_enum_match_arm)]

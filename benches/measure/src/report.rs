@@ -46,7 +46,7 @@ fn write_expansion(peers: &Package, scratch: &Scratch, figures: &Figures) -> Res
         ("hand-written", fenced("rust,ignore", hand.trim_end().to_owned())),
         ("assembly", fenced("text", listings::guards_side_by_side(peers, figures)?)),
     ];
-    fill("expansion.md", &sections)
+    fill("reference/expansion.md", &sections)
 }
 
 pub fn run() -> Result<()> {
@@ -99,8 +99,6 @@ pub fn run() -> Result<()> {
     fill("reference/benchmarks.md", &sections)?;
     chart::draw(&root().join("docs/performance.svg"), &figures, "mission")?;
     let seconds = start.elapsed().as_secs();
-    eprintln!(
-        "Wrote docs/reference/benchmarks.md, the chart and docs/expansion.md in {seconds} s."
-    );
+    eprintln!("Wrote the chart and docs/reference/{{benchmarks,expansion}}.md in {seconds} s.");
     Ok(())
 }

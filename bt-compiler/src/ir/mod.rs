@@ -1,7 +1,7 @@
 //! The intermediate form: a tree's state, and the operations of its tick, halt and reset.
 //!
-//! It is all that the generator needs, and it names no kind of node. `docs/architecture.md`
-//! explains regions, places, scopes and lanes.
+//! It is all that the generator needs, and it names no kind of node.
+//! `docs/reference/architecture.md` explains regions, places, scopes and lanes.
 
 mod code;
 mod field;

@@ -1,6 +1,6 @@
 //! The parts of a generated state machine that do not depend on the tree.
 //!
-//! `docs/architecture.md` explains regions, places and scopes.
+//! `docs/reference/architecture.md` explains regions, places and scopes.
 
 // These are the statements of a generated `tick`, so they must dissolve into it at `opt-level`
 // `s` too. Only the generator calls them.
