@@ -29,7 +29,7 @@ chain!(
     T5 T4 T3 T2 T1 T0
 );
 
-/// As many as `docs/language.md` promises.
+/// As many as `docs/reference/errors.md` promises.
 #[test]
 fn thirty_subtrees_under_parallels_fit_the_default_recursion_limit() {
     let (mut tree, mut ticks, mut running) = (T30::new(), 0, 0);
