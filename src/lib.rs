@@ -9,10 +9,6 @@ mod readme {}
 mod language {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/choosing.md")]
-mod choosing {}
-
-#[cfg(doctest)]
 #[doc = include_str!("../docs/recipes.md")]
 mod recipes {}
 
@@ -23,10 +19,6 @@ mod dynamic {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/files.md")]
 mod files {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/other-libraries.md")]
-mod other_libraries {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/saved-state.md")]

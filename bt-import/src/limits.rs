@@ -1,4 +1,4 @@
-//! What is refused as too large. `docs/importing.md` lists these.
+//! What is refused as too large. `docs/reference/importer.md` lists these.
 
 // Of all files together.
 pub const BYTES: usize = 4 << 20;

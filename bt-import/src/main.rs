@@ -1,4 +1,4 @@
-//! Turns BehaviorTree.CPP and Groot XML into `bt!` source. `docs/importing.md` is the manual.
+//! Turns BehaviorTree.CPP and Groot XML into `bt!` source. `docs/migrating.md` is the manual.
 //!
 //! Data goes one way: `load` gathers the files, `convert` makes a `module` of them, and `print`
 //! writes that as Rust.

@@ -69,7 +69,7 @@ fn line_ends_marks_and_comments_make_no_difference() {
 
 #[test]
 fn the_manual_shows_what_is_printed() {
-    let manual = fs::read_to_string(format!("{FIXTURES}/../../../docs/importing.md")).unwrap();
+    let manual = fs::read_to_string(format!("{FIXTURES}/../../../docs/migrating.md")).unwrap();
     let block = |language| manual.split("```").find_map(|block| block.strip_prefix(language));
     let output = import(&[block("xml").unwrap()]);
     assert_eq!(output.messages, "");
