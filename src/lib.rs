@@ -41,9 +41,5 @@ mod embedded {}
 mod debugging {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/replay.md")]
-mod replay {}
-
-#[cfg(doctest)]
 #[doc = include_str!("../docs/sleeping.md")]
 mod sleeping {}
