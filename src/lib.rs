@@ -25,14 +25,6 @@ mod files {}
 mod saved_state {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/clocks.md")]
-mod clocks {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/crowds.md")]
-mod crowds {}
-
-#[cfg(doctest)]
 #[doc = include_str!("../docs/embedded.md")]
 mod embedded {}
 
