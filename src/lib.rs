@@ -9,10 +9,6 @@ mod readme {}
 mod language {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/choosing.md")]
-mod choosing {}
-
-#[cfg(doctest)]
 #[doc = include_str!("../docs/recipes.md")]
 mod recipes {}
 
@@ -25,20 +21,8 @@ mod dynamic {}
 mod files {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/other-libraries.md")]
-mod other_libraries {}
-
-#[cfg(doctest)]
 #[doc = include_str!("../docs/saved-state.md")]
 mod saved_state {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/clocks.md")]
-mod clocks {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/crowds.md")]
-mod crowds {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedded.md")]
@@ -47,10 +31,6 @@ mod embedded {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/debugging.md")]
 mod debugging {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/replay.md")]
-mod replay {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/sleeping.md")]
