@@ -40,6 +40,8 @@
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
 //! | `watch` | `files::TreeFile`, which reloads a file when it is edited. Turns on `files`. |
 #![no_std]
+// A new kind of node must not fall into an arm that was written for others.
+#![deny(clippy::wildcard_enum_match_arm)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(any(feature = "alloc", feature = "crowd"))]
@@ -53,8 +55,10 @@ pub mod crowd;
 #[cfg(feature = "defmt")]
 mod defmt_format;
 #[cfg(feature = "alloc")]
+#[allow(clippy::wildcard_enum_match_arm)]
 pub mod dynamic;
 #[cfg(feature = "files")]
+#[allow(clippy::wildcard_enum_match_arm)]
 pub mod files;
 pub mod inspect;
 mod machine;

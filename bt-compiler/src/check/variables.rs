@@ -1,6 +1,6 @@
 //! Declaring variables, finding them by name, and the rules on how they are used.
 
-use bt_kinds::{Filling, Kind, Operand};
+use bt_kinds::{Children, Facts, Filling, Kind, Operand, Start};
 use proc_macro2::Ident;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
@@ -178,12 +178,12 @@ pub(super) fn warn_of_unused(tree: &Tree, diagnostics: &mut Diagnostics) {
 
 /// A node that runs only so often outlives the variables that its child fills.
 pub(super) fn warn_of_unfilled(tree: &Tree, diagnostics: &mut Diagnostics) {
-    for (id, node) in tree
-        .nodes
-        .iter()
-        .enumerate()
-        .filter(|(_, node)| matches!(node.kind, Kind::Once | Kind::Limit))
-    {
+    // It may refuse to tick its child, and neither a timer nor a value decides that.
+    let is_limited = |facts: Facts| {
+        (facts.children, facts.start) == (Children::One, Start::Guarded)
+            && matches!(facts.operand, Operand::None | Operand::Count)
+    };
+    for (id, node) in tree.nodes.iter().enumerate().filter(|(_, it)| is_limited(it.kind.facts())) {
         let is_outlived = |variable: VariableId| {
             let declared =
                 if let Owner::Node(owner) = tree.variables[variable].owner { owner } else { 0 };

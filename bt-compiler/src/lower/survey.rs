@@ -1,6 +1,6 @@
 //! What must be known of a branch before the code around it is written.
 
-use bt_kinds::{Behavior, Kind, Nesting, Operand, Protection, Start};
+use bt_kinds::{Behavior, Children, Nesting, Operand, Protection, Start};
 
 use crate::ir::Halting;
 use crate::tree::{NodeId, Tree};
@@ -68,8 +68,9 @@ fn halting(tree: &Tree, id: NodeId) -> Halting {
 
 /// Whether the node is ticked by a call, which holds on to the variables that it is lent.
 pub fn is_called(tree: &Tree, id: NodeId) -> bool {
-    tree[id].operand() == Operand::Subtree
-        || matches!(tree[id].kind, Kind::Custom | Kind::RandomSelector | Kind::RandomSequence)
+    let facts = tree[id].kind.facts();
+    let shares_a_lane = facts.nesting == Nesting::Scope && facts.children != Children::One;
+    shares_a_lane || matches!(tree[id].operand(), Operand::Subtree | Operand::Control)
 }
 
 /// Whether the node's child must be a lane, so that its places are apart from the node's variable.

@@ -174,10 +174,8 @@ impl Watch for Watching<'_> {
     fn reading(self, node: u16, reading: Reading<'_>) {
         let node = self.tracker.root.with_id(self.scope.id(node));
         // A score or a weight is read by the parent, which may not go on to that child.
-        let reader = match reading {
-            Reading::Score(_) | Reading::Weight(_) => node.parent(),
-            _ => Some(node),
-        };
+        let is_arm = matches!(reading, Reading::Score(_) | Reading::Weight(_));
+        let reader = if is_arm { node.parent() } else { None };
         self.tracker.reach(reader.unwrap_or(node).id());
         (self.tracker.sink)(node, Event::Reading(reading));
     }

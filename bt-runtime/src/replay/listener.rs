@@ -3,11 +3,13 @@
 use alloc::{vec, vec::Vec};
 use core::mem;
 
+use bt_kinds::{Protection, Start};
+
+use super::manner::{Manner, Recalls};
 use super::recording::Recording;
-use super::rules::{answers_for_itself, waits};
 use super::trace::{Event, Fact, Writer};
 use crate::Status;
-use crate::inspect::{Kind, Node};
+use crate::inspect::Node;
 
 /// From this many ticks in a row, a restart on each is no longer taken for chance.
 const RESTARTS_WORTH_A_HINT: u64 = 3;
@@ -78,7 +80,7 @@ pub(super) struct Listener {
 
 impl Listener {
     pub(super) fn new(recording: Recording) -> Self {
-        let holds = |node: Node<'_>| node.kind() == Kind::Uninterruptible;
+        let holds = |node: Node<'_>| node.kind().facts().protection == Protection::Gives;
         let can_be_held = recording.outline.node(0).walk().any(holds);
         Self {
             past: vec![Past::default(); recording.outline.len()],
@@ -108,10 +110,7 @@ impl Listener {
                 past.began = past.entered;
             }
         }
-        let asks_first = matches!(
-            node.kind(),
-            Kind::Sequence | Kind::Selector | Kind::IfElse | Kind::Switch | Kind::Utility
-        );
+        let Manner { asks_first, makes_way, .. } = Manner::of(node);
         self.open.push(Open {
             node: node.id(),
             held_by: (asks_first && self.can_be_held).then(|| self.holder(node)).flatten(),
@@ -125,7 +124,7 @@ impl Listener {
             past.began = self.now;
             self.count_restart(node);
             // What would halt a running child makes its parent forget an ended one.
-            if matches!(node.kind(), Kind::Task | Kind::Future | Kind::Finally) {
+            if makes_way {
                 for open in &self.open {
                     self.past[open.node as usize].ended = None;
                 }
@@ -135,7 +134,7 @@ impl Listener {
 
     pub(super) fn result(&mut self, node: Node<'_>, status: Status) {
         let Some(open) = self.open.pop() else { return };
-        let (id, kind) = (node.id(), node.kind());
+        let (id, manner) = (node.id(), Manner::of(node));
         let result = self.past[node.index()].result;
         let given = result.filter(|result| open.is_given && result.status == status);
         if let Some(given) = given {
@@ -147,7 +146,7 @@ impl Listener {
         self.trace.push(Event::Answer(id, status));
 
         let last = open.last_answer.map(|(_, answer)| answer);
-        let passed_on = last.filter(|child| !answers_for_itself(kind, child.status, status));
+        let passed_on = last.filter(|child| !manner.answers_for_itself(child.status, status));
         let source = given.or(passed_on);
         let answer = Answer {
             status,
@@ -158,7 +157,8 @@ impl Listener {
         let past = &mut self.past[node.index()];
         (past.is_running, past.answer) = (status == Status::Running, Some(answer));
         past.ended = (open.last_answer)
-            .filter(|(_, child)| kind != Kind::ResumeSequence && waits(kind, child.status, status))
+            .filter(|_| manner.recalls != Recalls::BeforePosition)
+            .filter(|(_, child)| manner.order.waits(child.status, status))
             .map(|(child, _)| child);
         if !past.is_running {
             past.result = Some(answer);
@@ -191,20 +191,22 @@ impl Listener {
 
     fn holder(&self, node: Node<'_>) -> Option<(u32, u64)> {
         let past = &self.past[node.index()];
-        match node.kind() {
+        match node.kind().facts().protection {
             _ if !past.is_running => None,
-            Kind::Interruptible => None,
-            Kind::Uninterruptible if self.past[node.index() + 1].is_running => {
+            Protection::Stops => None,
+            Protection::Gives if self.past[node.index() + 1].is_running => {
                 Some((node.id(), past.answer?.time.tick))
             }
-            _ => node.children().find_map(|child| self.holder(child)),
+            Protection::Gives | Protection::AsItsChildren => {
+                node.children().find_map(|child| self.holder(child))
+            }
         }
     }
 
     /// Writes down the earlier answers that made the node tick the children that it did.
     fn recall_for(&mut self, node: Node<'_>, open: &Open) {
         let Past { began, entered, .. } = self.past[node.index()];
-        let kind = node.kind();
+        let Manner { order, recalls, asks_first, .. } = Manner::of(node);
         let resumed = open.first_child.filter(|&child| {
             let child = &self.past[child as usize];
             child.began < entered
@@ -214,7 +216,7 @@ impl Listener {
                 let origin =
                     self.dated(Fact::now(holder, Status::Running), holder, Decision::Held, tick);
                 self.recall(child, Status::Running, origin);
-            } else if picks_once(kind) {
+            } else if order.picks() && !asks_first {
                 let tick = self.past[child as usize].began.tick;
                 let origin = self.dated(
                     Fact::now(node.id(), Status::Running),
@@ -226,18 +228,13 @@ impl Listener {
             }
         }
 
-        let since = match kind {
-            Kind::MemorySequence
-            | Kind::MemorySelector
-            | Kind::MemoryIfElse
-            | Kind::Parallel
-            | Kind::RandomSelector
-            | Kind::RandomSequence => began,
-            Kind::ResumeSequence | Kind::Cooldown | Kind::Once => Time::default(),
-            _ => return,
+        let since = match recalls {
+            Recalls::ThisRun => began,
+            Recalls::AnyRun | Recalls::BeforePosition => Time::default(),
+            Recalls::Nothing => return,
         };
         // What follows the position of a `resume_sequence` is from another run.
-        let end = open.first_child.filter(|_| kind == Kind::ResumeSequence);
+        let end = open.first_child.filter(|_| recalls == Recalls::BeforePosition);
         for child in node.children().map(Node::id) {
             if Some(child) == end {
                 break;
@@ -268,7 +265,7 @@ impl Listener {
     fn count_restart(&mut self, node: Node<'_>) {
         let (past, tick) = (&mut self.past[node.index()], self.now.tick);
         if (past.halted_in, past.began.tick) != (tick, tick)
-            || !matches!(node.kind(), Kind::Task | Kind::Future | Kind::Wait)
+            || node.kind().facts().start != Start::Work
         {
             return;
         }
@@ -281,16 +278,4 @@ impl Listener {
             self.recording.restarts.insert(node.id(), first..=tick);
         }
     }
-}
-
-/// Whether it picks a child by itself, and keeps to it while that runs.
-fn picks_once(kind: Kind) -> bool {
-    matches!(
-        kind,
-        Kind::MemorySwitch
-            | Kind::MemoryUtility
-            | Kind::Random
-            | Kind::RandomSelector
-            | Kind::RandomSequence
-    )
 }

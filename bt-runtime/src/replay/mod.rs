@@ -26,6 +26,7 @@ mod html;
 mod listener;
 #[cfg(feature = "live")]
 mod live;
+mod manner;
 mod outline;
 mod reason;
 mod recording;

@@ -80,10 +80,10 @@ impl<'a> Reason<'a> {
 pub(super) fn values_beside(recording: &Recording, cause: &Cause) -> Vec<(u32, &'static str)> {
     let outline = &recording.outline;
     let (decider, parent) = (outline.node(cause.decider.node), outline.node(cause.parent));
-    let mut nodes = match cause.rule {
-        Rule::TreeTicked | Rule::TreeHalted | Rule::Held(_) | Rule::Given => return Vec::new(),
-        _ => Vec::from([decider, parent]),
-    };
+    if matches!(cause.rule, Rule::TreeTicked | Rule::TreeHalted | Rule::Held(_) | Rule::Given) {
+        return Vec::new();
+    }
+    let mut nodes = Vec::from([decider, parent]);
     nodes.dedup_by_key(|node| node.id());
     let mut wanted = Vec::new();
     for node in nodes {

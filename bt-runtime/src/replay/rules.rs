@@ -2,8 +2,11 @@
 
 use alloc::vec::Vec;
 
+use bt_kinds::Chooser;
+
+use super::manner::{Manner, Order, Recalls};
 use super::trace::Fact;
-use crate::Status::{self, Failure, Running, Success};
+use crate::Status::{self, Running};
 use crate::inspect::{Kind, Node};
 
 /// A reason, without its words and the number of its tick.
@@ -69,34 +72,6 @@ pub(super) struct Visit<'a> {
     pub(super) recalled: &'a [Reply],
 }
 
-/// Whether a node's answer is its own doing, although the last child that it ticked gave `child`.
-pub(super) fn answers_for_itself(kind: Kind, child: Status, own: Status) -> bool {
-    match kind {
-        Kind::Custom => true,
-        Kind::Parallel | Kind::Race => own == Running,
-        Kind::ForceSuccess | Kind::ForceFailure => child != Running,
-        Kind::Repeat | Kind::ForEach => child == Success,
-        Kind::Retry => child == Failure,
-        _ => waits(kind, child, own),
-    }
-}
-
-/// Whether a sequence or selector of any sort has stopped at a child that lets it go on.
-pub(super) fn waits(kind: Kind, child: Status, own: Status) -> bool {
-    own == Running && goes_on(kind) == Some(child)
-}
-
-/// The answer of a child after which a sequence or selector of any sort tries another.
-fn goes_on(kind: Kind) -> Option<Status> {
-    match kind {
-        Kind::Sequence | Kind::MemorySequence | Kind::ResumeSequence | Kind::RandomSequence => {
-            Some(Success)
-        }
-        Kind::Selector | Kind::MemorySelector | Kind::RandomSelector => Some(Failure),
-        _ => None,
-    }
-}
-
 impl Visit<'_> {
     pub(super) fn reply(&self) -> Reply {
         let answer = Fact::now(self.node.id(), self.status);
@@ -107,11 +82,11 @@ impl Visit<'_> {
 
     /// Why it gave its answer.
     pub(super) fn outcome(&self) -> Cause {
-        let (kind, own) = (self.node.kind(), self.reply().answer);
+        let (manner, own) = (Manner::of(self.node), self.reply().answer);
         if let Some(given) = self.given() {
             return self.because_of(given, Rule::Given);
         }
-        let remembers = matches!(kind, Kind::Cooldown | Kind::Once);
+        let remembers = manner.recalls == Recalls::AnyRun;
         let mut cause = match (self.passed_on(), self.recalled.first()) {
             (Some(child), _) => self.because_of(child, Rule::Answered(own)),
             (None, Some(child)) if remembers => self.because_of(child, Rule::Remembered),
@@ -119,9 +94,9 @@ impl Visit<'_> {
         };
         let children = self.recalled.iter().chain(self.ticked);
         let finished = children.filter(|child| child.answer.status != Running);
-        cause.others = if kind == Kind::Parallel {
+        cause.others = if self.node.kind() == Kind::Parallel {
             finished.map(|child| child.answer).collect()
-        } else if goes_on(kind) == Some(self.status) || cause.through.is_none() {
+        } else if manner.order.goes_on_after(self.status) || cause.through.is_none() {
             let origins = finished.map(|child| child.origin);
             origins.filter(|&origin| origin != cause.decider).collect()
         } else {
@@ -134,26 +109,26 @@ impl Visit<'_> {
     pub(super) fn why_ticked(&self, position: usize) -> Option<Cause> {
         let child = self.ticked[position].answer.node;
         let before = position.checked_sub(1).map(|before| &self.ticked[before]);
-        match self.node.kind() {
+        match Manner::of(self.node).order {
             _ if position == 0 && self.resumed().is_some() => self.resumed(),
-            Kind::Custom => Some(self.by_itself(Rule::ControlTicked)),
-            Kind::IfElse | Kind::MemoryIfElse => {
+            Order::ByControl => Some(self.by_itself(Rule::ControlTicked)),
+            Order::Chosen(Chooser::Condition) => {
                 let condition = before.or(self.recalled.first())?;
                 Some(self.because_of(condition, Rule::Branched(child)))
             }
-            kind if picks(kind) => Some(self.by_itself(Rule::Picked(child))),
-            kind if goes_on(kind).is_some() => {
+            Order::Chosen(_) | Order::Drawn(_) => Some(self.by_itself(Rule::Picked(child))),
+            Order::InTurn(_) => {
                 let before = before.or(self.recalled.last())?;
                 Some(self.because_of(before, Rule::WentOn(child)))
             }
-            _ => None,
+            Order::Single | Order::Together => None,
         }
     }
 
     /// Why it did not tick the child.
     pub(super) fn why_left_out(&self, child: u32) -> Cause {
-        let kind = self.node.kind();
-        if kind == Kind::Custom && self.given().is_none() {
+        let order = Manner::of(self.node).order;
+        if order == Order::ByControl && self.given().is_none() {
             return self.by_itself(Rule::ControlLeftOut);
         }
         let Some(last) = self.ticked.last() else {
@@ -165,23 +140,20 @@ impl Visit<'_> {
         }
         let is_ahead = child < last.answer.node;
         let went_no_further = || {
-            if waits(kind, last.answer.status, self.status) {
+            if order.waits(last.answer.status, self.status) {
                 self.by_itself(Rule::Waited)
             } else {
                 self.because_of(last, Rule::WentNoFurther)
             }
         };
-        let cause = match kind {
-            Kind::Parallel | Kind::Race => {
-                (!is_ahead && self.status != Running).then(|| self.outcome())
+        let cause = match order {
+            Order::Together => (!is_ahead && self.status != Running).then(|| self.outcome()),
+            Order::Drawn(goes_on) if goes_on == self.status => Some(self.by_itself(Rule::NoWeight)),
+            Order::InTurn(_) if is_ahead => self.resumed(),
+            Order::InTurn(_) | Order::Drawn(_) => Some(went_no_further()),
+            Order::Single | Order::Chosen(_) | Order::ByControl => {
+                self.why_ticked(self.ticked.len() - 1)
             }
-            Kind::RandomSelector | Kind::RandomSequence => Some(match goes_on(kind) {
-                Some(status) if status == self.status => self.by_itself(Rule::NoWeight),
-                _ => went_no_further(),
-            }),
-            _ if goes_on(kind).is_none() => self.why_ticked(self.ticked.len() - 1),
-            _ if is_ahead => self.resumed(),
-            _ => Some(went_no_further()),
         };
         cause.unwrap_or_else(|| self.by_itself(Rule::Unrecorded))
     }
@@ -189,9 +161,9 @@ impl Visit<'_> {
     /// Why it halted the child. `starter` was being ticked then, if that was a node below it.
     pub(super) fn why_halted(&self, child: u32, starter: Option<Fact>) -> Cause {
         let is_ticked = self.ticked.iter().any(|it| it.answer.node == child);
-        match (self.node.kind(), starter) {
-            (Kind::Custom, _) => self.by_itself(Rule::ControlHalted),
-            (Kind::Parallel | Kind::Race, _) => self.outcome(),
+        match (Manner::of(self.node).order, starter) {
+            (Order::ByControl, _) => self.by_itself(Rule::ControlHalted),
+            (Order::Together, _) => self.outcome(),
             (_, Some(starter)) => self.cause(Rule::Displaced, starter),
             _ if is_ticked => self.outcome(),
             _ => self.why_left_out(child),
@@ -204,9 +176,8 @@ impl Visit<'_> {
     }
 
     fn passed_on(&self) -> Option<&Reply> {
-        let is_own =
-            |child: &Reply| answers_for_itself(self.node.kind(), child.answer.status, self.status);
-        self.ticked.last().filter(|child| !is_own(child))
+        let manner = Manner::of(self.node);
+        self.ticked.last().filter(|it| !manner.answers_for_itself(it.answer.status, self.status))
     }
 
     /// Why it went straight to the child that was running, if it is not in its nature to.
@@ -237,18 +208,4 @@ impl Cause {
     pub(super) fn new(rule: Rule, parent: u32, decider: Fact) -> Self {
         Self { rule, parent, decider, through: None, others: Vec::new() }
     }
-}
-
-/// Whether it picks a child by a value, a score or a draw.
-pub(super) fn picks(kind: Kind) -> bool {
-    matches!(
-        kind,
-        Kind::Switch
-            | Kind::MemorySwitch
-            | Kind::Utility
-            | Kind::MemoryUtility
-            | Kind::Random
-            | Kind::RandomSelector
-            | Kind::RandomSequence
-    )
 }

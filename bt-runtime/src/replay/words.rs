@@ -4,8 +4,11 @@ use alloc::string::String;
 use alloc::{format, vec::Vec};
 use core::ops::RangeInclusive;
 
+use bt_kinds::Chooser;
+
+use super::manner::{Manner, Order};
 use super::outline::Outline;
-use super::rules::{Cause, Rule, picks};
+use super::rules::{Cause, Rule};
 use super::trace::Fact;
 use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::Kind;
@@ -21,48 +24,9 @@ fn verb(status: Status) -> &'static str {
     }
 }
 
-/// What a node did that gave an answer of its own.
-fn own_doing(kind: Kind, status: Status) -> &'static str {
-    match (kind, status) {
-        (Kind::Retry, Failure) => "had used up its attempts",
-        (Kind::Retry, Running) => "was between attempts",
-        (Kind::Repeat, Success) => "had done all its rounds",
-        (Kind::Repeat, Running) => "was between rounds",
-        (Kind::ForEach, Success) => "had no more items",
-        (Kind::ForEach, Running) => "was between items",
-        (Kind::Timeout, Failure) => "ran out of time",
-        (Kind::Wait, Running) => "was waiting",
-        (Kind::Cooldown, Failure) => "was cooling down",
-        (Kind::Limit, Failure) => "had no runs left",
-        (Kind::WithSome, Failure) => "found no value",
-        (Kind::Once, Success) => "repeated its first result, Success",
-        (Kind::Once, Failure) => "repeated its first result, Failure",
-        (Kind::ForceSuccess, Success) => "succeeded, as it does whatever its child's result",
-        (Kind::ForceFailure, Failure) => "failed, as it does whatever its child's result",
-        (Kind::Utility | Kind::MemoryUtility, _) => "found that every score was NaN",
-        (
-            Kind::Sequence
-            | Kind::Selector
-            | Kind::MemorySequence
-            | Kind::MemorySelector
-            | Kind::ResumeSequence
-            | Kind::RandomSequence
-            | Kind::RandomSelector,
-            Running,
-        ) => "waited a tick after a protected child, so that guards are asked before it goes on",
-        (Kind::Random | Kind::RandomSelector | Kind::RandomSequence, _) => {
-            "found that every weight was 0"
-        }
-        (Kind::Uninterruptible, Running) => {
-            "waited to start its child, since guards above it had been skipped for another lane"
-        }
-        _ => verb(status),
-    }
-}
-
 impl Outline {
     pub(super) fn sentence(&self, cause: &Cause) -> String {
-        let (parent, kind) = (self.name(cause.parent), self.node(cause.parent).kind());
+        let (parent, manner) = (self.name(cause.parent), Manner::of(self.node(cause.parent)));
         let so = |effect: &str| format!("{} {parent} {effect}.", self.premise(cause));
         match cause.rule {
             Rule::TreeTicked => "The tree was ticked, and nothing comes before this node.".into(),
@@ -76,14 +40,7 @@ impl Outline {
             }
             Rule::WentOn(child) => so(&format!("went on to {}", self.name(child))),
             Rule::WentNoFurther => so("went no further"),
-            Rule::Remembered => so(match kind {
-                Kind::Cooldown => "was cooling down from then on",
-                Kind::Once => "repeats that result",
-                Kind::Parallel => "keeps that result until it ends",
-                Kind::MemoryIfElse => "does not ask again while its branch runs",
-                Kind::ResumeSequence => "resumes after it",
-                _ => "does not go back to it in this run",
-            }),
+            Rule::Remembered => so(manner.remembering),
             Rule::Unrecorded => {
                 format!("{parent} left this node out, for a reason from before the recording.")
             }
@@ -99,9 +56,9 @@ impl Outline {
                 self.premise(&Cause { through: None, ..cause.clone() })
             ),
             Rule::Branched(child) => so(&format!("took {}", self.name(child))),
-            Rule::Picked(child) => format!("{parent} {}.", self.pick(kind, child)),
+            Rule::Picked(child) => format!("{parent} {}.", self.pick(manner.order, child)),
             Rule::Kept(child) => {
-                let pick = self.pick(kind, child);
+                let pick = self.pick(manner.order, child);
                 format!("{parent} {pick}, and keeps to it while it runs.")
             }
             Rule::NoWeight => format!("{parent} had no child left with a weight above 0."),
@@ -141,8 +98,8 @@ impl Outline {
     }
 
     fn deed(&self, fact: Fact) -> String {
-        let doing = own_doing(self.node(fact.node).kind(), fact.status);
-        format!("{} {doing}", self.name(fact.node))
+        let doing = Manner::of(self.node(fact.node)).doing[fact.status as usize];
+        format!("{} {}", self.name(fact.node), doing.unwrap_or(verb(fact.status)))
     }
 
     /// The start of a sentence that goes on with what the parent did.
@@ -156,14 +113,14 @@ impl Outline {
         }
     }
 
-    fn pick(&self, kind: Kind, child: u32) -> String {
+    fn pick(&self, order: Order, child: u32) -> String {
         let (name, arm) = (self.name(child), self.node(child).arm());
-        match (kind, arm) {
-            (Kind::Switch | Kind::MemorySwitch, Some(arm)) => {
+        match (order, arm) {
+            (Order::Chosen(Chooser::Case), Some(arm)) => {
                 format!("picked {name}, for the case `{arm}`")
             }
-            (Kind::Switch | Kind::MemorySwitch, None) => format!("picked {name}"),
-            (Kind::Utility | Kind::MemoryUtility, _) => {
+            (Order::Chosen(Chooser::Case), None) => format!("picked {name}"),
+            (Order::Chosen(Chooser::Score), _) => {
                 format!("picked {name}, which had the best score")
             }
             _ => format!("drew {name}"),
@@ -173,15 +130,15 @@ impl Outline {
     /// What else went into the parent's answer, as further sentences.
     fn details(&self, cause: &Cause) -> String {
         let node = self.node(cause.parent);
-        let is_parallel = node.kind() == Kind::Parallel;
+        let (order, is_parallel) = (Manner::of(node).order, node.kind() == Kind::Parallel);
         let mut text = match cause.through {
             _ if is_parallel => format!(
                 " It needs {} of its {} children to succeed.",
                 node.parameter().unwrap_or("all"),
                 node.children().count()
             ),
-            Some(child) if picks(node.kind()) => {
-                format!(" It {}.", self.pick(node.kind(), child.node))
+            Some(child) if order.picks() => {
+                format!(" It {}.", self.pick(order, child.node))
             }
             _ => String::new(),
         };

@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 use core::hash::Hasher;
 
+use bt_kinds::{Behavior, Resumes};
 use fnv::FnvHasher;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -27,12 +28,12 @@ pub struct Mark<N> {
 
 /// What a record with a key says of the node that the key is made from.
 pub fn claim(tag: Tag) -> Claim {
-    match tag {
-        Tag::Child => Claim::HasFinished,
-        Tag::Position => Claim::IsNext,
-        Tag::Ended => Claim::HasEnded,
-        _ if tag.is_about_a_run() => Claim::Runs,
-        _ => Claim::Remembers,
+    match (tag, tag.is_about_a_run()) {
+        (Tag::Child, _) => Claim::HasFinished,
+        (Tag::Position, _) => Claim::IsNext,
+        (Tag::Ended, _) => Claim::HasEnded,
+        (_, true) => Claim::Runs,
+        (_, false) => Claim::Remembers,
     }
 }
 
@@ -40,19 +41,33 @@ impl<'a> Mark<Name<'a>> {
     pub fn new(outline: Outline<'a>, entry: Entry) -> Self {
         let (node, claim) = (outline.root.with_id(entry.node), claim(entry.tag));
         let child = |index: u64| node.children().nth(index.try_into().ok()?);
-        let is_innermost = matches!(
-            (entry.tag, node.kind()),
-            (Tag::Held, _)
-                | (_, Kind::Act | Kind::Task | Kind::Running | Kind::Wait)
-                | (
-                    Tag::Running,
-                    Kind::Repeat
-                        | Kind::Retry
-                        | Kind::Custom
-                        | Kind::ResumeSequence
-                        | Kind::Uninterruptible
-                )
-        );
+        let is_innermost = match node.kind().behavior() {
+            _ if entry.tag == Tag::Held => true,
+            Behavior::Act | Behavior::Task | Behavior::Running | Behavior::Wait => true,
+            // These can run while none of their children does.
+            Behavior::Rounds { .. }
+            | Behavior::Custom
+            | Behavior::Chain { resumes: Resumes::AtPosition, .. }
+            | Behavior::Uninterruptible => entry.tag == Tag::Running,
+            Behavior::Cond
+            | Behavior::Future
+            | Behavior::Subtree
+            | Behavior::Answer(_)
+            | Behavior::Chain { .. }
+            | Behavior::RandomOrder { .. }
+            | Behavior::Choice { .. }
+            | Behavior::Parallel
+            | Behavior::Race
+            | Behavior::Map { .. }
+            | Behavior::Timeout
+            | Behavior::Cooldown
+            | Behavior::Once
+            | Behavior::Limit
+            | Behavior::Variable(_)
+            | Behavior::Finally
+            | Behavior::Fresh
+            | Behavior::Interruptible => false,
+        };
         let key = match claim {
             Claim::HasFinished => {
                 child(entry.number / 4).map(|lane| outline.key(lane, claim, Detail::Work))

@@ -10,6 +10,7 @@ mod checksum;
 mod fingerprint;
 mod format_1;
 #[cfg(feature = "files")]
+#[allow(clippy::wildcard_enum_match_arm)]
 pub(crate) mod loaded;
 mod mark;
 mod number;
@@ -60,9 +61,9 @@ pub enum Record<T> {
 #[cfg(feature = "alloc")]
 impl<T> Record<T> {
     fn into_data(self) -> Option<T> {
-        match self {
-            Self::Task(data) | Self::Control(data) | Self::Variable(data) => Some(data),
-            _ => None,
-        }
+        let (Self::Task(data) | Self::Control(data) | Self::Variable(data)) = self else {
+            return None;
+        };
+        Some(data)
     }
 }

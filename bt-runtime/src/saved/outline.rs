@@ -6,6 +6,7 @@
 use core::hash::Hasher;
 use core::iter;
 
+use bt_kinds::{Behavior, Chooser, Facts, Finished, Results, Resumes, Start};
 use fnv::FnvHasher;
 
 use crate::shape::{Kind, Node};
@@ -58,15 +59,11 @@ pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// Whether the node keeps nothing and decides anew at each tick, so that it may come and go.
 pub fn is_transparent(node: Node<'_>) -> bool {
-    match node.kind() {
-        Kind::Sequence
-        | Kind::Selector
-        | Kind::Invert
-        | Kind::ForceSuccess
-        | Kind::ForceFailure => true,
-        Kind::Subtree => node.parameter().is_none() && !node.describe().name.contains('<'),
-        _ => false,
-    }
+    let Facts { start, results, .. } = node.kind().facts();
+    let is_plain = || node.parameter().is_none() && !node.describe().name.contains('<');
+    start == Start::FirstChildEachTick
+        || matches!(results, Results::Mapped { .. })
+        || node.kind() == Kind::Subtree && is_plain()
 }
 
 /// Whether what is claimed of a node below it holds only within this node.
@@ -81,17 +78,16 @@ pub fn ends_memory(node: Node<'_>, claim: Claim) -> bool {
 
 /// Whether its parent may go on to another child, and would keep its result meanwhile.
 pub fn is_waited_after(node: Node<'_>) -> bool {
-    node.parent().is_some_and(|parent| match parent.kind() {
-        Kind::Sequence | Kind::Selector | Kind::MemorySequence | Kind::MemorySelector => {
-            parent.contains(node.id() + node.describe().size)
-        }
-        Kind::RandomSequence | Kind::RandomSelector => parent.children().nth(1).is_some(),
-        _ => false,
-    })
+    let Some(parent) = node.parent() else { return false };
+    if let Behavior::Chain { resumes, .. } = parent.kind().behavior() {
+        return resumes != Resumes::AtPosition && parent.contains(node.id() + node.describe().size);
+    }
+    matches!(parent.kind().behavior(), Behavior::RandomOrder { .. })
+        && parent.children().nth(1).is_some()
 }
 
 pub fn has_variable(node: Node<'_>) -> bool {
-    matches!(node.kind(), Kind::With | Kind::WithSome | Kind::ForEach)
+    matches!(node.kind().behavior(), Behavior::Variable(_))
 }
 
 fn only_asks(branch: Node<'_>) -> bool {
@@ -122,12 +118,10 @@ impl<'a> Outline<'a> {
 
     /// A key ends in a byte of its node's own hash, so that a search passes over most nodes at once.
     fn last_byte(self, node: Node<'_>, claim: Claim) -> u64 {
-        match claim {
-            Claim::IsNext => {
-                (node.parent()).map_or(0, |parent| (parent.kind() == Kind::ResumeSequence).into())
-            }
-            _ => u64::from((self.hashes)(node.id()).work & 0xFF),
+        if claim == Claim::IsNext {
+            return node.parent().is_some_and(|it| it.kind() == Kind::ResumeSequence).into();
         }
+        u64::from((self.hashes)(node.id()).work & 0xFF)
     }
 
     fn may_have(self, key: u64, node: Node<'_>, claim: Claim) -> bool {
@@ -223,38 +217,59 @@ impl Key<'_> {
         }
     }
 
-    /// What it takes for granted that `child` runs.
+    /// Hashes what must have happened in `parent` for `child` to be running.
     fn way(&mut self, parent: Node<'_>, child: Node<'_>, is_protected: bool) {
         if !is_transparent(parent) {
             self.node(parent);
         }
         let earlier = earlier(parent, child);
-        match parent.kind() {
+        match parent.kind().behavior() {
             // Its guards are asked again before the child's next tick.
-            Kind::Sequence => {
+            Behavior::Chain { goes_on: Finished::Success, resumes: Resumes::AtFirst } => {
                 let steps = earlier.filter(|&step| is_protected || !only_asks(step));
                 steps.for_each(|step| self.branch(step));
             }
-            Kind::MemorySequence | Kind::MemorySelector | Kind::ResumeSequence => {
+            Behavior::Chain { resumes: Resumes::AtRunning | Resumes::AtPosition, .. } => {
                 earlier.for_each(|step| self.branch(step));
             }
-            Kind::Parallel | Kind::Race | Kind::IfElse | Kind::MemoryIfElse => {
+            Behavior::Parallel
+            | Behavior::Race
+            | Behavior::Choice { by: Chooser::Condition, .. } => {
                 (parent.children())
                     .for_each(|other| self.number((other.id() == child.id()).into()));
             }
-            Kind::Switch | Kind::MemorySwitch => self.text(child.arm()),
+            Behavior::Choice { by: Chooser::Case, .. } => self.text(child.arm()),
             // These remember children by their index.
-            Kind::Custom | Kind::RandomSelector | Kind::RandomSequence => {
+            Behavior::Custom | Behavior::RandomOrder { .. } => {
                 self.branch(parent);
                 self.number(child.id() - parent.id());
             }
             // Its value is the work of whatever may write to it.
-            _ if has_variable(parent) => {
+            Behavior::Variable(_) => {
                 let writers =
                     parent.walk().filter(|node| node.describe().parameter.contains("&mut"));
                 writers.for_each(|writer| self.node(writer));
             }
-            _ => {}
+            Behavior::Chain { goes_on: Finished::Failure, resumes: Resumes::AtFirst }
+            | Behavior::Choice { by: Chooser::Score | Chooser::Weight, .. }
+            | Behavior::Cond
+            | Behavior::Act
+            | Behavior::Task
+            | Behavior::Future
+            | Behavior::Subtree
+            | Behavior::Answer(_)
+            | Behavior::Running
+            | Behavior::Wait
+            | Behavior::Map { .. }
+            | Behavior::Rounds { .. }
+            | Behavior::Timeout
+            | Behavior::Cooldown
+            | Behavior::Once
+            | Behavior::Limit
+            | Behavior::Finally
+            | Behavior::Fresh
+            | Behavior::Uninterruptible
+            | Behavior::Interruptible => {}
         }
     }
 

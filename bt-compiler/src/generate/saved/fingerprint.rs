@@ -2,7 +2,7 @@
 
 use std::hash::Hasher;
 
-use bt_kinds::{Kind, Operand};
+use bt_kinds::{Filling, Kind, Operand};
 use fnv::FnvHasher;
 use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -85,9 +85,9 @@ fn work(tree: &Tree, node: &Node) -> Vec<String> {
     all.extend(work_words(tree, node, &by_name));
     all.extend(node.operands.variable.map(|variable| tree.variables[variable].name.to_string()));
     if let Some(value) = node.value() {
-        if node.kind == Kind::ForEach || matches!(value.role, Role::Number(Unit::Quorum(_))) {
+        if matches!(value.role, Role::Variable(Filling::Items) | Role::Number(Unit::Quorum(_))) {
             all.extend(value_words(value, &by_name));
-        } else if matches!(node.kind, Kind::Repeat | Kind::Retry) {
+        } else if node.operand() == Operand::OptionalCount {
             // With a count of 1 it has no records.
             all.push((value.integer() == Some(1)).to_string());
         }

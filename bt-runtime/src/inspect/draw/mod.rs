@@ -39,10 +39,10 @@ enum Role {
 
 impl Role {
     fn of(node: Node<'_>) -> Self {
-        match node.kind() {
-            Kind::Cond => Self::Question,
-            _ if node.children().next().is_none() => Self::Work,
-            _ => Self::Control,
+        match node.children().next() {
+            None if node.kind() == Kind::Cond => Self::Question,
+            None => Self::Work,
+            Some(_) => Self::Control,
         }
     }
 }

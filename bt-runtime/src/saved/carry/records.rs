@@ -7,6 +7,7 @@ use core::fmt;
 use core::iter::{self, Zip};
 use core::marker::PhantomData;
 
+use bt_kinds::Operand;
 use serde::de::value::SeqDeserializer;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -19,7 +20,7 @@ use crate::saved::checksum::{Checksum, Entry, Tag};
 use crate::saved::mark::Name;
 use crate::saved::read::{Source, half_a_pair};
 use crate::saved::subject::Reads;
-use crate::shape::{Kind, Node};
+use crate::shape::Node;
 
 pub enum Placing {
     ByMarks(Zip<IntoIter<Mark>, IntoIter<Option<u32>>>),
@@ -127,13 +128,13 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
 
     fn report(&mut self, tag: Tag, name: String, data: Option<D>) {
         self.restarted |= tag.is_about_a_run();
-        let kind = match tag {
+        let kind = match (tag, tag.is_about_a_run()) {
             _ if name.starts_with("finally(") => DroppedKind::CleanUp,
-            Tag::Task => DroppedKind::Task,
-            Tag::Variable => DroppedKind::Variable,
-            Tag::Control => DroppedKind::Control,
-            _ if tag.is_about_a_run() => return,
-            _ => DroppedKind::Memory,
+            (Tag::Task, _) => DroppedKind::Task,
+            (Tag::Variable, _) => DroppedKind::Variable,
+            (Tag::Control, _) => DroppedKind::Control,
+            (_, true) => return,
+            (_, false) => DroppedKind::Memory,
         };
         self.dropped.push(Dropped { kind, name, data });
     }
@@ -141,11 +142,13 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
 
 /// A node whose data is written as that of the same name.
 fn namesake<'a>(root: Node<'a>, tag: Tag, name: &str) -> Option<Node<'a>> {
-    let holds_data = |node: &Node<'_>| match node.kind() {
-        Kind::Task => tag == Tag::Task,
-        Kind::Custom => tag == Tag::Control,
-        Kind::With | Kind::WithSome | Kind::ForEach | Kind::Finally => tag == Tag::Variable,
-        _ => false,
+    let holds_data = |node: &Node<'_>| {
+        matches!(
+            (node.kind().facts().operand, tag),
+            (Operand::Task, Tag::Task)
+                | (Operand::Control, Tag::Control)
+                | (Operand::Variable(_) | Operand::CleanUp, Tag::Variable)
+        )
     };
     (root.walk().filter(holds_data)).find(|&node| Name::of(node, tag).to_string() == name)
 }
