@@ -64,6 +64,7 @@ pub mod inspect;
 mod machine;
 mod macros;
 mod random;
+mod reading;
 #[cfg(feature = "replay")]
 pub mod replay;
 mod runner;

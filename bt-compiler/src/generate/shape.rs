@@ -6,25 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::calls::is_constant;
 use super::number;
-use crate::syntax::expression_text;
-use crate::tree::{Arm, Node, NodeId, Tree};
-
-impl Node {
-    /// Its label, name, parameter and arm; those that it lacks are empty.
-    pub fn text(&self, parameter: String) -> [String; 4] {
-        let arm = match &self.arm {
-            Some(Arm::Pattern(pattern)) => expression_text(pattern),
-            Some(Arm::Value(value)) => value.text.clone(),
-            None => String::new(),
-        };
-        [self.label.clone().unwrap_or_default(), self.name(), parameter, arm]
-    }
-
-    /// An expression for its source line. A span can tell that itself only from Rust 1.88.
-    fn line(&self) -> TokenStream {
-        quote_spanned!(self.span=> ::core::line!())
-    }
-}
+use crate::tree::{NodeId, Tree};
 
 /// A constant expression for the tree's `&'static Table`.
 pub(super) fn table(tree: &Tree, type_of_subtree: impl Fn(NodeId) -> TokenStream) -> TokenStream {
@@ -34,7 +16,9 @@ pub(super) fn table(tree: &Tree, type_of_subtree: impl Fn(NodeId) -> TokenStream
             number(node.parent),
             number(node.end),
         );
-        let (line, text) = (node.line(), node.text(tree.parameter(id)));
+        // A span can tell its line itself only from Rust 1.88.
+        let line = quote_spanned!(node.span=> ::core::line!());
+        let text = node.text(tree.parameter(id));
         let subtree = (node.operand() == Operand::Subtree).then(|| {
             let written = type_of_subtree(id);
             quote!(.above(<#written as __bt::Machine>::TABLE))

@@ -1,5 +1,6 @@
 //! A checked tree: what `check` makes, and `lower` and `generate` read.
 
+mod hashes;
 mod value;
 mod variable;
 
@@ -12,7 +13,7 @@ use proc_macro2::{Span, TokenStream};
 pub use value::{Argument, Role, Source, Unit, Value};
 pub use variable::{Borrow, Owner, Use, Variable, VariableId, VariableType};
 
-use crate::syntax::type_text;
+use crate::syntax::{expression_text, type_text};
 
 /// A node's number in pre-order.
 pub type NodeId = usize;
@@ -159,6 +160,16 @@ impl Node {
         });
         let rust_type = self.operands.rust_type.as_ref().map(type_text);
         rust_type.or(function.map(|function| function.text.clone())).unwrap_or_default()
+    }
+
+    /// Its label, name, parameter and arm; those that it lacks are empty.
+    pub fn text(&self, parameter: String) -> [String; 4] {
+        let arm = match &self.arm {
+            Some(Arm::Pattern(pattern)) => expression_text(pattern),
+            Some(Arm::Value(value)) => value.text.clone(),
+            None => String::new(),
+        };
+        [self.label.clone().unwrap_or_default(), self.name(), parameter, arm]
     }
 
     /// The values that it evaluates, its arm's first. Their arguments hold more.

@@ -30,7 +30,6 @@
 mod defmt_observer;
 mod draw;
 pub(crate) mod last_tick;
-mod reading;
 mod running;
 #[cfg(feature = "tracing")]
 mod tracing_observer;
@@ -39,11 +38,11 @@ pub(crate) mod tracker;
 #[cfg(feature = "defmt")]
 pub use defmt_observer::DefmtObserver;
 pub use last_tick::LastTick;
-pub use reading::Reading;
 pub use running::Running;
 #[cfg(feature = "tracing")]
 pub use tracing_observer::TracingObserver;
 
+pub use crate::reading::Reading;
 pub use crate::shape::{Kind, Node, Path};
 
 use crate::{Status, Tree};

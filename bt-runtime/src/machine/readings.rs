@@ -5,7 +5,7 @@ use core::ops::Deref;
 
 use super::timer::{HasTimer, Period};
 use super::watch::Watch;
-use crate::inspect::Reading;
+use crate::reading::Reading;
 
 #[inline(always)]
 pub fn tell_score<W: Watch>(watch: W, child: u16, score: f32) -> f32 {

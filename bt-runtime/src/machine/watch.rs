@@ -4,7 +4,7 @@ use core::fmt::Debug;
 use core::task::Poll;
 
 use crate::Status;
-use crate::inspect::Reading;
+use crate::reading::Reading;
 use crate::schedule::Schedule;
 use crate::shape::table::Scope;
 

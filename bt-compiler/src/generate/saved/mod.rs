@@ -3,16 +3,16 @@
 //! Both directions go by the fields and places of the intermediate form, so whatever a node
 //! stores is saved.
 
-mod fingerprint;
 mod load;
 mod save;
 
 use std::collections::BTreeMap;
 
-use proc_macro2::TokenStream;
+use bt_kinds::Kind;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::Machine;
+use super::{Machine, number};
 use crate::ir::{Content, FieldId, FieldType, Place, PlaceId, RegionId};
 use crate::syntax::Attributes;
 use crate::tree::{NodeId, Tree};
@@ -53,6 +53,27 @@ impl Machine<'_> {
         let fingerprint = self.fingerprint(written);
         let items = quote!(#[cfg(#either)] #runtime::__with_serde! { #fingerprint #(#regions)* });
         (quote!(#[cfg_attr(#either, serde(transparent))]), items)
+    }
+
+    /// Of the tree as it is written, so that it does not matter which subtrees are spliced.
+    fn fingerprint(&self, written: &Tree) -> TokenStream {
+        let (([shape, in_any_order, in_order], nodes), own) =
+            (written.hashes(), self.signature.tree_type());
+        let is_written = |&id: &usize| {
+            self.tree[id].kind == Kind::Subtree
+                && !self.tree.ancestors(id).any(|above| self.tree[above].is_spliced())
+        };
+        let own_subtrees = (0..self.tree.nodes.len()).filter(is_written);
+        let subtrees = written.subtrees().zip(own_subtrees).map(|(row, id)| {
+            let (row, subtree) = (number(row), self.leaves.rust_type(id));
+            quote!((#row, <#subtree as __bt::Fingerprinted>::FINGERPRINT))
+        });
+        let nodes = Literal::byte_string(&nodes);
+        let header = self.signature.implement(&quote!(__bt::Fingerprinted for #own));
+        quote!(#header {
+            const FINGERPRINT: __bt::Fingerprint =
+                __bt::Fingerprint::new([#shape, #in_any_order, #in_order], #nodes, &[#(#subtrees),*]);
+        })
     }
 
     /// For each region, the nodes that have records in it.

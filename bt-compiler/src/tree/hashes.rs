@@ -2,13 +2,12 @@
 
 use std::hash::Hasher;
 
-use bt_kinds::{Filling, Kind, Operand};
+use bt_kinds::{Filling, Operand};
 use fnv::FnvHasher;
-use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
 
-use crate::generate::{Machine, number};
-use crate::tree::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
+use super::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
 
 impl Tree {
     /// Those of its shape and of its wording in any order and in order, and 8 bytes for each node.
@@ -35,29 +34,6 @@ impl Tree {
             }
         }
         ([shape.finish(), in_any_order, in_order.finish()], nodes)
-    }
-}
-
-impl Machine<'_> {
-    /// Of the tree as it is written, so that it does not matter which subtrees are spliced.
-    pub(super) fn fingerprint(&self, written: &Tree) -> TokenStream {
-        let (([shape, in_any_order, in_order], nodes), own) =
-            (written.hashes(), self.signature.tree_type());
-        let is_written = |&id: &usize| {
-            self.tree[id].kind == Kind::Subtree
-                && !self.tree.ancestors(id).any(|above| self.tree[above].is_spliced())
-        };
-        let own_subtrees = (0..self.tree.nodes.len()).filter(is_written);
-        let subtrees = written.subtrees().zip(own_subtrees).map(|(row, id)| {
-            let (row, subtree) = (number(row), self.leaves.rust_type(id));
-            quote!((#row, <#subtree as __bt::Fingerprinted>::FINGERPRINT))
-        });
-        let nodes = Literal::byte_string(&nodes);
-        let header = self.signature.implement(&quote!(__bt::Fingerprinted for #own));
-        quote!(#header {
-            const FINGERPRINT: __bt::Fingerprint =
-                __bt::Fingerprint::new([#shape, #in_any_order, #in_order], #nodes, &[#(#subtrees),*]);
-        })
     }
 }
 

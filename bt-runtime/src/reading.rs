@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-/// A value that a node has just read or worked out, for [`Observer::reading`](super::Observer::reading).
+/// A value that a node has just read or worked out, for
+/// [`Observer::reading`](crate::inspect::Observer::reading).
 ///
 /// Times are in microseconds, as a [`Clock`](crate::Clock) gives them.
 #[derive(Clone, Copy, Debug)]
