@@ -1,7 +1,7 @@
 //! Writes subtrees in place, where the same call defines them.
 //!
-//! The host's places then include the subtree's, so that resuming is one jump and the state one
-//! number. Any other subtree is a guest, which behaves the same and has a number of its own.
+//! The outer tree's places then include the subtree's, so that resuming is one jump and the state
+//! one number. Any other subtree is a guest, which behaves the same and has a number of its own.
 
 use std::collections::HashMap;
 
@@ -25,10 +25,10 @@ impl<'a> Siblings<'a> {
     }
 
     /// The tree, with each subtree that it takes in as the only child of its `subtree` node.
-    pub fn spliced(&self, host: &Named, tree: &Tree) -> Tree {
+    pub fn spliced(&self, outer: &Named, tree: &Tree) -> Tree {
         let (mut tree, mut id) = (tree.clone(), 0);
         while id < tree.nodes.len() {
-            let subtree = self.subtree_at(host, &tree, id);
+            let subtree = self.subtree_at(outer, &tree, id);
             if let Some(subtree) =
                 subtree.filter(|it| tree.nodes.len() + it.nodes.len() <= MOST_NODES)
             {
@@ -39,10 +39,10 @@ impl<'a> Siblings<'a> {
         tree
     }
 
-    fn subtree_at(&self, host: &Named, tree: &Tree, id: NodeId) -> Option<&'a Tree> {
+    fn subtree_at(&self, outer: &Named, tree: &Tree, id: NodeId) -> Option<&'a Tree> {
         let node = Some(&tree[id]).filter(|node| node.operand() == Operand::Subtree)?;
         let (form, subtree) = self.0.get(&node.name())?;
-        (means_the_same_in(host, form) && fits(node, form)).then_some(subtree)
+        (means_the_same_in(outer, form) && fits(node, form)).then_some(subtree)
     }
 }
 
@@ -84,16 +84,16 @@ fn may_declare_a_static(tokens: &TokenStream) -> bool {
         })
 }
 
-/// Whether the subtree's tokens have the same names, context, lints and derives in the host.
-fn means_the_same_in(host: &Named, subtree: &Named) -> bool {
+/// Whether the subtree's tokens have the same names, context, lints and derives in the outer tree.
+fn means_the_same_in(outer: &Named, subtree: &Named) -> bool {
     let surroundings = |form: &Named| {
         [form.context.to_token_stream().to_string(), form.attributes.on_code.to_string()]
     };
-    let has_derives = host.attributes.derives.iter().all(|derive| {
+    let has_derives = outer.attributes.derives.iter().all(|derive| {
         let conditions = subtree.attributes.conditions_of(&derive.name);
         conditions.iter().any(|condition| condition.to_string() == derive.condition.to_string())
     });
-    host.generics.params.is_empty() && surroundings(host) == surroundings(subtree) && has_derives
+    outer.generics.params.is_empty() && surroundings(outer) == surroundings(subtree) && has_derives
 }
 
 fn insert_below(tree: &mut Tree, parent: NodeId, subtree: &Tree) {
@@ -132,7 +132,7 @@ fn renumber_nodes(tree: &mut Tree, new: impl Fn(NodeId) -> NodeId) {
     }
 }
 
-/// Numbers the value's variables after those of the host.
+/// Numbers the value's variables after those of the outer tree.
 fn shift(value: &mut Value, variables: usize) {
     if let Source::Variable(used) = &mut value.source {
         used.variable += variables;

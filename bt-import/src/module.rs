@@ -73,7 +73,7 @@ pub struct Remapping {
 
 /// What a port is set to.
 #[derive(Clone)]
-pub enum Value {
+pub enum Setting {
     Text(String),
     /// The path of a constant `Port`.
     Entry(String),

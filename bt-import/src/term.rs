@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::module::Value;
+use crate::module::Setting;
 use crate::types::TypeId;
 
 #[derive(Clone)]
@@ -15,9 +15,9 @@ pub enum Term {
     /// Has angle brackets but is no node, such as `from<..>` and `case<..>`.
     Part(&'static str, Vec<Term>),
     Word(String),
-    Port(TypeId, Value),
+    Port(TypeId, Setting),
     /// A stub and its arguments, which are known only when all its uses are.
-    Stub(usize, IndexMap<String, Value>),
+    Stub(usize, IndexMap<String, Setting>),
     /// A script, as a function of the context alone.
     Closure(Box<Term>),
     /// The index of a tree, and the type to write for it.

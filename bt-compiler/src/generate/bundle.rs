@@ -251,7 +251,7 @@ fn closure_bound(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
             quote!(__bt::Names<Type: __bt::HasParameters<__C>> + for<'__a> __bt::TicksSubtree<__C, #variables>)
         }
         Role::Future => quote!(__bt::MakesFuture<__C> + __bt::Clone),
-        Role::CleanUp => quote!(__bt::Optional<Value: #function>),
+        Role::CleanUp => quote!(__bt::Optional<Inner: #function>),
         Role::Condition
         | Role::Action
         | Role::Case

@@ -83,7 +83,7 @@ pub fn written_type(tree: &Tree, variable: VariableId) -> TokenStream {
         VariableType::Written(written) => written.clone(),
         VariableType::OfParameter { tree: subtree, index } => {
             let index = super::number(*index);
-            quote_spanned!(located_at(tree.variables[variable].name.span())=> <#subtree as __bt::Parameter<#index>>::Value)
+            quote_spanned!(located_at(tree.variables[variable].name.span())=> <#subtree as __bt::Parameter<#index>>::Owned)
         }
     }
 }

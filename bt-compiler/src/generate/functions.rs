@@ -34,7 +34,7 @@ impl Writer<'_> {
         let elapsed =
             ops.any(|op| matches!(op, Op::ReadTimer(_))).then(|| quote!(let mut __elapsed = 0;));
         // The optimizer would leave a call in front of a split region, and hesitates over a subtree.
-        // But a host may hold two copies of a subtree, so theirs would double with each level.
+        // But a tree may hold two copies of a subtree, so theirs would double with each level.
         let is_small = machine.tree.nodes.len() <= MOST_NODES_ALWAYS_INLINED;
         let is_innermost = self.region == 0 && machine.tree.subtrees().next().is_none();
         let inline = if is_innermost && is_small || code.parts.len() > 1 {

@@ -49,9 +49,9 @@ impl Machine<'_> {
         let pin = self.makers().map(|makers| {
             quote! {
                 fn __pin(
-                    __scope: __bt::Scope, __pinned: impl __bt::Slots<#context>, __then: impl __bt::WithSlots<#context>,
+                    __scope: __bt::Scope, __pinned: impl __bt::PinnedFutures<#context>, __then: impl __bt::AfterPinning<#context>,
                 ) -> impl __bt::Future<Output = __bt::Status> {
-                    __bt::WithSlots::run_with_more(__then, #makers, __scope, __pinned)
+                    __bt::AfterPinning::run_with_more(__then, #makers, __scope, __pinned)
                 }
             }
         });

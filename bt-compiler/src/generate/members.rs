@@ -102,7 +102,7 @@ impl Machine<'_> {
                     |(node, Path { rust_type, .. })| {
                         (
                             clean_up_name(node),
-                            quote!(__bt::Option<<#rust_type as __bt::Optional>::Value>),
+                            quote!(__bt::Option<<#rust_type as __bt::Optional>::Inner>),
                         )
                     },
                 ));

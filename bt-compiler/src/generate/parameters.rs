@@ -16,7 +16,7 @@ impl Machine<'_> {
         let values = parameters.iter().enumerate().map(|(index, parameter)| {
             let (index, value) = (number(index), value_type(&parameter.rust_type));
             let header = signature.implement(&quote!(__bt::Parameter<#index> for #own));
-            quote!(#header { type Value = #value; })
+            quote!(#header { type Owned = #value; })
         });
         let has_parameters =
             signature.implement_in_context(&quote!(__bt::HasParameters<#context> for #own));

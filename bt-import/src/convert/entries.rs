@@ -4,7 +4,7 @@
 
 use super::Converter;
 use crate::limits;
-use crate::module::{Entry, Key, Value};
+use crate::module::{Entry, Key, Setting};
 use crate::report::{Place, Result, error};
 use crate::types::TypeId;
 
@@ -45,8 +45,8 @@ impl Converter<'_> {
         Ok(format!("{prefix}{}", entry.constant))
     }
 
-    pub(super) fn named(&mut self, key: &str, type_id: TypeId, at: &Place) -> Result<Value> {
-        self.entry(Key::Named(key.into()), None, type_id, at).map(Value::Entry)
+    pub(super) fn named(&mut self, key: &str, type_id: TypeId, at: &Place) -> Result<Setting> {
+        self.entry(Key::Named(key.into()), None, type_id, at).map(Setting::Entry)
     }
 
     /// What `port="text"` means.
@@ -56,11 +56,11 @@ impl Converter<'_> {
         text: &str,
         type_id: TypeId,
         at: &Place,
-    ) -> Result<Value> {
+    ) -> Result<Setting> {
         if let Some(key) = key(port, text) {
             return self.named(key, type_id, at);
         }
         self.module.types.must_hold(type_id, text, at);
-        Ok(Value::Text(text.into()))
+        Ok(Setting::Text(text.into()))
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Converter, entries, refuse};
 use crate::limits;
-use crate::module::{Stub, StubKind, StubPort, Value};
+use crate::module::{Setting, Stub, StubKind, StubPort};
 use crate::report::Result;
 use crate::term::{Term, node};
 use crate::xml::Element;
@@ -105,7 +105,7 @@ impl Converter<'_> {
         element: &Element,
         declared: &[Element],
         stub: usize,
-    ) -> Result<IndexMap<String, Value>> {
+    ) -> Result<IndexMap<String, Setting>> {
         let mut given = IndexMap::new();
         for port in declared {
             let name = port.require("name")?;
@@ -133,7 +133,7 @@ impl Converter<'_> {
                 self.value(name, text, type_id, &element.place)?
             };
             self.stub_port(stub, name, port).literals +=
-                usize::from(matches!(value, Value::Text(_)));
+                usize::from(matches!(value, Setting::Text(_)));
             arguments.insert(name.into(), value);
         }
         if self.module.stubs[stub].ports.len() > limits::PORTS {

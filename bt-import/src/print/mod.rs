@@ -7,7 +7,7 @@ mod context;
 mod stubs;
 mod trees;
 
-use crate::module::{Module, StubKind, Value};
+use crate::module::{Module, Setting, StubKind};
 use crate::report::printable;
 use crate::support::{self, Support};
 use crate::types::{Type, TypeId};
@@ -68,10 +68,12 @@ fn comment(text: &str) -> String {
 }
 
 /// An expression of the type `Port`.
-fn port(module: &Module, type_id: TypeId, value: Option<&Value>) -> String {
+fn port(module: &Module, type_id: TypeId, value: Option<&Setting>) -> String {
     match value {
         None => "Port::Unset".into(),
-        Some(Value::Text(text)) => format!("Port::Value(|| {})", module.types.value(type_id, text)),
-        Some(Value::Entry(constant)) => constant.clone(),
+        Some(Setting::Text(text)) => {
+            format!("Port::Value(|| {})", module.types.value(type_id, text))
+        }
+        Some(Setting::Entry(constant)) => constant.clone(),
     }
 }

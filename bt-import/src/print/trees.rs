@@ -1,7 +1,7 @@
 //! The `bt!` calls.
 
 use super::{comment, port, stubs};
-use crate::module::{Module, StubKind, Tree, Value};
+use crate::module::{Module, Setting, StubKind, Tree};
 use crate::term::Term;
 use crate::types::Type;
 
@@ -93,8 +93,11 @@ fn layout(module: &Module, term: &Term) -> Vec<Layout> {
             let port = port(module, *type_id, Some(value));
             // The functions that take these are generic, so a literal has to state its type.
             let typed = format!("Port::<{}>::", module.types.name(*type_id));
-            let port =
-                if let Value::Text(_) = value { port.replacen("Port::", &typed, 1) } else { port };
+            let port = if let Setting::Text(_) = value {
+                port.replacen("Port::", &typed, 1)
+            } else {
+                port
+            };
             Layout::word(format!("{{ {port} }}"))
         }
         Term::Closure(script) => {
@@ -120,7 +123,7 @@ fn layout(module: &Module, term: &Term) -> Vec<Layout> {
             }
             for (name, own) in &stub.ports {
                 items.push(Layout::word(match given.get(name) {
-                    Some(Value::Text(text)) if stubs::is_plain(module, stub, own) => {
+                    Some(Setting::Text(text)) if stubs::is_plain(module, stub, own) => {
                         literal(module.types.of(own.type_id), text)
                     }
                     value => format!("{{ {} }}", port(module, own.type_id, value)),

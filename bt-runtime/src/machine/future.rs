@@ -123,22 +123,22 @@ impl<F: Future<Output: Outcome>> Checked<IsFuture, (), F> {
 }
 
 /// Room for the future of one leaf.
-pub trait Slot<C: ?Sized> {
+pub trait PinnedFuture<C: ?Sized> {
     fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>);
     /// Drops the future once it is ready. `None` if there is none.
     fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>>;
     fn clear(&mut self);
 }
 
-/// The slots of all leaves of a tree, by their nodes.
-pub trait Slots<C: ?Sized> {
-    fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>>;
+/// The room for the futures of all leaves of a tree, by their nodes.
+pub trait PinnedFutures<C: ?Sized> {
+    fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>>;
     /// Through `&mut`, so that no future needs to be `Sync`.
     fn is_any_running(&mut self) -> bool;
 }
 
-impl<C: ?Sized> Slots<C> for () {
-    fn find(&mut self, _: u32) -> Option<&mut dyn Slot<C>> {
+impl<C: ?Sized> PinnedFutures<C> for () {
+    fn find(&mut self, _: u32) -> Option<&mut dyn PinnedFuture<C>> {
         None
     }
 
@@ -153,7 +153,7 @@ pub(super) struct Pinned<'a, M, F> {
     pub future: Pin<&'a mut Option<F>>,
 }
 
-impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
+impl<C: ?Sized, M: MakesFuture<C>> PinnedFuture<C> for Pinned<'_, M, M::Future> {
     fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>) {
         self.future.set(self.make.make(ctx, variables));
     }
@@ -171,8 +171,8 @@ impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
     }
 }
 
-impl<C: ?Sized, M: MakesFuture<C>> Slots<C> for Pinned<'_, M, M::Future> {
-    fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>> {
+impl<C: ?Sized, M: MakesFuture<C>> PinnedFutures<C> for Pinned<'_, M, M::Future> {
+    fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>> {
         (node == self.node).then_some(self)
     }
 

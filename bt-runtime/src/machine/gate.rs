@@ -39,7 +39,7 @@ pub const fn is_made_control<T: Control<C>, C: ?Sized>() -> bool {
     true
 }
 
-// A subtree needs each derive of its host that covers the whole state.
+// A subtree needs each derive of the outer tree that covers the whole state.
 macro_rules! derive_checks {
     ($($(#[$attribute:meta])* $name:ident: $bound:path,)*) => {
         $($(#[$attribute])* pub const fn $name<N: $bound>() {})*

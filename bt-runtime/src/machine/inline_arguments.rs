@@ -15,13 +15,13 @@ use crate::{Control, Status, Task, TaskWith};
 
 /// A leaf that is moved into the state.
 pub trait Optional {
-    type Value;
+    type Inner;
 
-    fn take_value(&mut self) -> Option<Self::Value>;
+    fn take_value(&mut self) -> Option<Self::Inner>;
 }
 
 impl<T> Optional for Option<T> {
-    type Value = T;
+    type Inner = T;
 
     fn take_value(&mut self) -> Option<T> {
         self.take()

@@ -27,8 +27,8 @@ pub trait Takes<const COUNT: usize, C: ?Sized> {}
     label = "this is one argument too many"
 )]
 pub trait Parameter<const INDEX: usize> {
-    /// What the host keeps when it passes a value, and not a variable.
-    type Value;
+    /// What the outer tree keeps when it passes a value, and not a variable.
+    type Owned;
 }
 
 /// Whether the tree's parameter is a `&`.

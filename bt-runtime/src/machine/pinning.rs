@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::pin::pin;
 
-use super::future::{MakesFuture, Pinned, Slot, Slots};
+use super::future::{MakesFuture, Pinned, PinnedFuture, PinnedFutures};
 use super::storage::Machine;
 use crate::Status;
 use crate::shape::table::Scope;
@@ -18,8 +18,8 @@ pub trait FutureMakers<C: ?Sized> {
     fn pin(
         self,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status>;
 }
 
@@ -32,8 +32,8 @@ pub trait AnyFutures {
     fn pin<C: ?Sized>(
         makers: impl FutureMakers<C>,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status>;
 }
 
@@ -46,8 +46,8 @@ impl AnyFutures for HasFutures<false> {
     fn pin<C: ?Sized>(
         _: impl FutureMakers<C>,
         _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         then.run(pinned)
     }
@@ -60,16 +60,16 @@ impl AnyFutures for HasFutures<true> {
     fn pin<C: ?Sized>(
         makers: impl FutureMakers<C>,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         makers.pin(scope, pinned, then)
     }
 }
 
-/// What goes on once some slots are pinned.
-pub trait WithSlots<C: ?Sized>: Sized {
-    fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status>;
+/// What runs next, inside the frames in which futures have been pinned.
+pub trait AfterPinning<C: ?Sized>: Sized {
+    fn run(self, pinned: impl PinnedFutures<C>) -> impl Future<Output = Status>;
 
     /// Pins more first. Since it is called on a type parameter, rustc follows it into the subtrees
     /// only for a tree that is given to a runner.
@@ -77,7 +77,7 @@ pub trait WithSlots<C: ?Sized>: Sized {
         self,
         makers: M,
         scope: Scope,
-        pinned: impl Slots<C>,
+        pinned: impl PinnedFutures<C>,
     ) -> impl Future<Output = Status> {
         M::Any::pin(makers, scope, pinned, self)
     }
@@ -94,8 +94,8 @@ pub trait PinsFutures<C: ?Sized>: Machine {
     /// A tree with futures or subtrees overrides this.
     fn __pin(
         _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         then.run(pinned)
     }
@@ -110,8 +110,8 @@ impl<C: ?Sized, N: PinsFutures<C>> FutureMakers<C> for FuturesOf<N> {
     fn pin(
         self,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         N::__pin(self.0.map_or(scope, |row| scope.within(row)), pinned, then)
     }
@@ -126,14 +126,14 @@ impl<C: ?Sized> FutureMakers<C> for () {
     fn pin(
         self,
         _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         then.run(pinned)
     }
 }
 
-/// The slots of one frame, and those that were pinned before it.
+/// The futures that were pinned before a frame, and those of the frame itself.
 struct Frame<'a, S, P>(&'a mut S, P);
 
 macro_rules! frames {
@@ -144,8 +144,8 @@ macro_rules! frames {
             fn pin(
                 mut self,
                 scope: Scope,
-                mut pinned: impl Slots<C>,
-                then: impl WithSlots<C>,
+                mut pinned: impl PinnedFutures<C>,
+                then: impl AfterPinning<C>,
             ) -> impl Future<Output = Status> {
                 let nodes = [$(scope.id(self.0.$index.0)),*];
                 async move {
@@ -156,8 +156,8 @@ macro_rules! frames {
             }
         }
 
-        impl<C: ?Sized, S: Slots<C>, $($maker: Slots<C>),*> Slots<C> for Frame<'_, S, ($($maker,)*)> {
-            fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>> {
+        impl<C: ?Sized, S: PinnedFutures<C>, $($maker: PinnedFutures<C>),*> PinnedFutures<C> for Frame<'_, S, ($($maker,)*)> {
+            fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>> {
                 self.0.find(node)$(.or(self.1.$index.find(node)))*
             }
 
@@ -184,8 +184,8 @@ impl<C: ?Sized, A: FutureMakers<C>, B: FutureMakers<C>> FutureMakers<C> for (A, 
     fn pin(
         self,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         A::Any::pin(self.0, scope, pinned, PinNext { makers: self.1, scope, then })
     }
@@ -197,8 +197,8 @@ struct PinNext<M, K> {
     then: K,
 }
 
-impl<C: ?Sized, M: FutureMakers<C>, K: WithSlots<C>> WithSlots<C> for PinNext<M, K> {
-    fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status> {
-        M::Any::pin(self.makers, self.scope, slots, self.then)
+impl<C: ?Sized, M: FutureMakers<C>, K: AfterPinning<C>> AfterPinning<C> for PinNext<M, K> {
+    fn run(self, pinned: impl PinnedFutures<C>) -> impl Future<Output = Status> {
+        M::Any::pin(self.makers, self.scope, pinned, self.then)
     }
 }

@@ -7,8 +7,8 @@ use core::time::Duration;
 
 use super::Runnable;
 use crate::inspect::Observer;
-use crate::machine::future::Slots;
-use crate::machine::pinning::{FutureMakers, RunsTree, WithSlots};
+use crate::machine::future::PinnedFutures;
+use crate::machine::pinning::{AfterPinning, FutureMakers, RunsTree};
 use crate::{Clock, NextTick, Status};
 
 pub struct Settings<'a, C: ?Sized, S, E, O> {
@@ -50,16 +50,16 @@ where
     }
 }
 
-impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> WithSlots<C>
+impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> AfterPinning<C>
     for (&mut T, Settings<'_, C, S, E, O>)
 where
     S: FnMut(Duration) -> F,
     F: Future,
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
-    async fn run(self, slots: impl Slots<C>) -> Status {
+    async fn run(self, pinned: impl PinnedFutures<C>) -> Status {
         let (tree, Settings { ctx, pace, mut sleep, mut events, observer }) = self;
-        let mut run = Run { tree, ctx, slots, observer };
+        let mut run = Run { tree, ctx, pinned, observer };
         poll_fn(|cx| Poll::Ready(_ = events(run.ctx, cx))).await;
         loop {
             let started = run.ctx.now_micros();
@@ -75,7 +75,7 @@ where
                     || timer.as_mut().as_pin_mut().is_some_and(|timer| timer.poll(cx).is_ready());
                 // The futures have the runner's own waker, so any wake-up may be theirs. A busy
                 // tree polls them at its next step, or they would set the pace of its `act`s.
-                let may_be_woken = next != NextTick::Now && run.slots.is_any_running();
+                let may_be_woken = next != NextTick::Now && run.pinned.is_any_running();
                 if has_yielded && (is_due || may_be_woken) {
                     return Poll::Ready(());
                 }
@@ -92,17 +92,17 @@ where
 }
 
 /// A tree with its futures, which is halted when this is dropped.
-struct Run<'a, T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> {
+struct Run<'a, T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> {
     tree: &'a mut T,
     ctx: &'a mut C,
-    slots: S,
+    pinned: S,
     observer: Option<O>,
 }
 
-impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Run<'_, T, C, S, O> {
+impl<T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> Run<'_, T, C, S, O> {
     fn tick(&mut self, waker: &Waker) -> (Status, NextTick) {
         let (status, next) = self.tick_once(waker);
-        if status != Status::Running || next == NextTick::Now || !self.slots.is_any_running() {
+        if status != Status::Running || next == NextTick::Now || !self.pinned.is_any_running() {
             return (status, next);
         }
         // A future that was woken may have changed what the guards before it read. One that is
@@ -112,13 +112,13 @@ impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Run<'_, T, C, S, O> {
 
     fn tick_once(&mut self, waker: &Waker) -> (Status, NextTick) {
         let observer = self.observer.as_mut().map(|observer| observer as &mut dyn Observer);
-        self.tree.__tick(self.ctx, &mut self.slots, waker, observer)
+        self.tree.__tick(self.ctx, &mut self.pinned, waker, observer)
     }
 }
 
-impl<T: Runnable<C>, C: ?Sized, S: Slots<C>, O: Observer> Drop for Run<'_, T, C, S, O> {
+impl<T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> Drop for Run<'_, T, C, S, O> {
     fn drop(&mut self) {
         let observer = self.observer.as_mut().map(|observer| observer as &mut dyn Observer);
-        self.tree.__halt(self.ctx, &mut self.slots, observer);
+        self.tree.__halt(self.ctx, &mut self.pinned, observer);
     }
 }

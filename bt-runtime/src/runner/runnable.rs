@@ -6,7 +6,7 @@ use core::task::Waker;
 
 use crate::inspect::tracker::observing;
 use crate::inspect::{Observer, Reading};
-use crate::machine::future::{Slot, Slots};
+use crate::machine::future::{PinnedFuture, PinnedFutures};
 use crate::machine::pinning::RunsTree;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::{Futures, Silent, Watch};
@@ -32,7 +32,7 @@ pub trait Runnable<C: ?Sized>: Sealed<C> + Sized {
     fn __tick(
         &mut self,
         ctx: &mut C,
-        slots: &mut impl Slots<C>,
+        pinned: &mut impl PinnedFutures<C>,
         waker: &Waker,
         observer: Option<&mut dyn Observer>,
     ) -> (Status, NextTick);
@@ -41,7 +41,7 @@ pub trait Runnable<C: ?Sized>: Sealed<C> + Sized {
     fn __halt(
         &mut self,
         ctx: &mut C,
-        slots: &mut impl Slots<C>,
+        pinned: &mut impl PinnedFutures<C>,
         observer: Option<&mut dyn Observer>,
     );
 }
@@ -65,18 +65,18 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
     fn __tick(
         &mut self,
         ctx: &mut C,
-        slots: &mut impl Slots<C>,
+        pinned: &mut impl PinnedFutures<C>,
         waker: &Waker,
         observer: Option<&mut dyn Observer>,
     ) -> (Status, NextTick) {
-        let slots = SharedSlots(RefCell::new(slots));
+        let pinned = SharedFutures(RefCell::new(pinned));
         let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
         Schedule::of_tick(self, digest, |tree, schedule| {
-            slots.with_futures(T::TABLE, waker, |futures| match observer {
-                None => tree.tick_with(&mut &slots, false, WithFutures(schedule, futures), ctx),
+            pinned.with_futures(T::TABLE, waker, |futures| match observer {
+                None => tree.tick_with(&mut &pinned, false, WithFutures(schedule, futures), ctx),
                 Some(observer) => observing(T::TABLE, observer, |watch| {
                     tree.tick_with(
-                        &mut &slots,
+                        &mut &pinned,
                         false,
                         WithFutures(watch.scheduled(Some(schedule)), futures),
                         ctx,
@@ -90,11 +90,11 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
     fn __halt(
         &mut self,
         ctx: &mut C,
-        slots: &mut impl Slots<C>,
+        pinned: &mut impl PinnedFutures<C>,
         observer: Option<&mut dyn Observer>,
     ) {
-        let (slots, storage) = (SharedSlots(RefCell::new(slots)), self.__storage_mut());
-        slots.with_futures(T::TABLE, Waker::noop(), |futures| match observer {
+        let (pinned, storage) = (SharedFutures(RefCell::new(pinned)), self.__storage_mut());
+        pinned.with_futures(T::TABLE, Waker::noop(), |futures| match observer {
             None => storage.halt(WithFutures(Silent, futures), ctx),
             Some(observer) => observing(T::TABLE, observer, |watch| {
                 storage.halt(WithFutures(watch, futures), ctx);
@@ -106,7 +106,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
 #[cfg(feature = "alloc")]
 mod dynamic {
     use super::{
-        NextTick, Observer, Runnable, RunsTree, Scope, Sealed, Slots, Status, Table, Waker,
+        NextTick, Observer, PinnedFutures, Runnable, RunsTree, Scope, Sealed, Status, Table, Waker,
     };
     use crate::dynamic::DynTree;
     use crate::inspect::Observe;
@@ -136,7 +136,7 @@ mod dynamic {
                 fn __tick(
                     &mut self,
                     ctx: &mut C,
-                    _: &mut impl Slots<C>,
+                    _: &mut impl PinnedFutures<C>,
                     _: &Waker,
                     observer: Option<&mut dyn Observer>,
                 ) -> (Status, NextTick) {
@@ -149,7 +149,7 @@ mod dynamic {
                 fn __halt(
                     &mut self,
                     ctx: &mut C,
-                    _: &mut impl Slots<C>,
+                    _: &mut impl PinnedFutures<C>,
                     observer: Option<&mut dyn Observer>,
                 ) {
                     match observer {
@@ -168,17 +168,17 @@ mod dynamic {
 
 /// The hook starts futures, since it knows the context, and the watch polls and drops them, since
 /// it reaches every halt.
-struct SharedSlots<'a, S>(RefCell<&'a mut S>);
+struct SharedFutures<'a, S>(RefCell<&'a mut S>);
 
-impl<S> SharedSlots<'_, S> {
-    /// A future cannot reach the tree, so the slots are never in use here.
-    fn with_slot<C: ?Sized, R>(
+impl<S> SharedFutures<'_, S> {
+    /// A future cannot reach the tree, so the `RefCell` is never borrowed here.
+    fn with_future<C: ?Sized, R>(
         &self,
         node: u32,
-        work: impl FnOnce(&mut dyn Slot<C>) -> R,
+        work: impl FnOnce(&mut dyn PinnedFuture<C>) -> R,
     ) -> Option<R>
     where
-        S: Slots<C>,
+        S: PinnedFutures<C>,
     {
         Some(work(self.0.try_borrow_mut().ok()?.find(node)?))
     }
@@ -191,21 +191,21 @@ impl<S> SharedSlots<'_, S> {
         run: impl FnOnce(Futures<'_>) -> R,
     ) -> R
     where
-        S: Slots<C>,
+        S: PinnedFutures<C>,
     {
         run(Futures {
             scope: Scope::new(table, 0),
-            poll: &|node| self.with_slot(node, |slot| slot.poll(waker)).flatten(),
-            clear: &|node| _ = self.with_slot(node, |slot| slot.clear()),
+            poll: &|node| self.with_future(node, |future| future.poll(waker)).flatten(),
+            clear: &|node| _ = self.with_future(node, |future| future.clear()),
         })
     }
 }
 
-impl<C: ?Sized, S: Slots<C>> MakeWay<C> for &SharedSlots<'_, S> {
+impl<C: ?Sized, S: PinnedFutures<C>> MakeWay<C> for &SharedFutures<'_, S> {
     fn make_way(&mut self, _: &mut C) {}
 
     fn start_future(&mut self, node: u32, ctx: &C, variables: &AnyVariables<'_>) {
-        self.with_slot(node, |slot| slot.start(ctx, variables));
+        self.with_future(node, |future| future.start(ctx, variables));
     }
 }
 
