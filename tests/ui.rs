@@ -32,23 +32,14 @@ fn expect_no_hidden_name(path: &Path) {
     assert_eq!(names.find(|name| is_hidden(name)), None, "in {}", path.display());
 }
 
-const GENERIC_SUBTREES: &str = "tests/ui/rustc/derives_of_generic_subtrees.stderr";
-
 #[test]
 fn no_error_shows_a_hidden_name() {
     let files = ["tests/ui/macro", "tests/ui/rustc"].map(|folder| fs::read_dir(folder).unwrap());
     let paths: Vec<_> = (files.into_iter().flatten().map(|file| file.unwrap().path()))
         .filter(|path| path.extension() == Some("stderr".as_ref()))
-        .filter(|path| path != Path::new(GENERIC_SUBTREES))
         .collect();
     assert!(!paths.is_empty());
     for path in paths {
         expect_no_hidden_name(&path);
     }
-}
-
-#[test]
-#[ignore = "a subtree that takes a parameter of its host is checked only through its state"]
-fn a_generic_subtree_without_a_derive_shows_no_hidden_name() {
-    expect_no_hidden_name(Path::new(GENERIC_SUBTREES));
 }

@@ -52,7 +52,7 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
             );
             let siblings = Siblings::new(&forms, &trees);
             let trees = forms.iter().zip(&trees).map(|(form, written)| {
-                generate::named(&runtime, form, written, siblings.spliced(form, written))
+                generate::named(&runtime, form, &forms, written, siblings.spliced(form, written))
             });
             quote!(#stray #(#trees)*)
         }

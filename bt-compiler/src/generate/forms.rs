@@ -13,17 +13,20 @@ use crate::lower::lower;
 use crate::syntax::{Inline, Named};
 use crate::tree::Tree;
 
-/// `spliced` is the `written` tree with some of its subtrees in place.
+/// `spliced` is the `written` tree with some of its subtrees in place. `siblings` are all the
+/// trees of the call.
 pub fn named(
     runtime: &TokenStream,
     form: &Named,
+    siblings: &[Named],
     written: &Tree,
     mut spliced: Tree,
 ) -> TokenStream {
     let tree = &mut spliced;
     let Named { attributes, visibility, name, generics, context, diagnostics, .. } = form;
     let signature = Signature::named(name, generics, context, &attributes.on_state);
-    let Gates { aliases, items: gates } = Gates::new(tree, form, signature.has_concrete_context());
+    let Gates { aliases, items: gates } =
+        Gates::new(tree, form, siblings, signature.has_concrete_context());
     let leaves = Leaves::new(
         tree,
         Form::Named {

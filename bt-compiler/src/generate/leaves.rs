@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use bt_kinds::Operand;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
 
 use super::bundle::{Key, Path, bundled_type};
 use super::calls::{
@@ -31,7 +31,7 @@ pub enum Form {
     Named {
         context: TokenStream,
         /// By which some types go.
-        aliases: HashMap<NodeId, Ident>,
+        aliases: HashMap<NodeId, TokenStream>,
         /// The type that has the functions of `values.rs`.
         root: TokenStream,
     },
@@ -99,7 +99,7 @@ impl<'t> Leaves<'t> {
         let held = match (&self.form, &node.operands.rust_type) {
             (_, None) => return TokenStream::new(),
             (Form::Named { aliases, .. }, Some(written)) => {
-                return aliases.get(&id).map_or_else(|| written.clone(), ToTokens::to_token_stream);
+                return aliases.get(&id).unwrap_or(written).clone();
             }
             (Form::Inline(paths), Some(_)) => paths.get(&key).map(|path| &path.rust_type),
         };
