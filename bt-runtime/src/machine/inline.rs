@@ -92,6 +92,7 @@ impl<T, C: ?Sized> TaskType<T, C> {
     }
 
     #[inline(always)]
+    #[allow(clippy::extra_unused_type_parameters)] // Its bound is the check.
     pub fn by_default<Same: DefaultTask>(self) -> Checked<role::DefaultTask<T>, C, ()> {
         Checked::new(())
     }

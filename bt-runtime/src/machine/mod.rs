@@ -12,6 +12,7 @@
     clippy::missing_errors_doc,
     clippy::must_use_candidate,
     clippy::new_without_default,
+    clippy::unused_self,
     missing_docs
 )]
 

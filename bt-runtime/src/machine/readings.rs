@@ -88,7 +88,6 @@ impl<T: ?Sized> Deref for Shown<'_, T> {
 
 impl NotShown {
     #[inline(always)]
-    #[allow(clippy::unused_self)]
     pub fn get<'a>(&self) -> Option<&'a dyn Debug> {
         None
     }
