@@ -77,16 +77,15 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         R: Halt<C>,
         K: MakeWay<C>,
     {
-        let Self { region, memory, last, kept, outer, watch } = self;
-        let mut both =
-            Memories { real: memory, spare: R::Memory::idle(), own, is_swapped: R::USES_MEMORY };
+        let (real, spare) = (self.memory, R::Memory::idle());
+        let mut both = Memories { real, spare, own, is_swapped: R::USES_MEMORY };
         both.swap();
         let (part, memory) = if R::USES_MEMORY {
             (&mut both.spare, &mut *both.real)
         } else {
             (&mut *both.real, &mut both.spare)
         };
-        tick((both.own)(part), &mut Rivals { region, memory, last, kept, outer, watch })
+        tick((both.own)(part), &mut Rivals { memory, ..self })
     }
 }
 
