@@ -129,8 +129,8 @@ impl Scheduler {
         }
     }
 
-    /// A tick branches on what it reads, so ticks would wait for memory one after another. Here the
-    /// waits overlap. To swap a value with itself is how safe code can read one of any type.
+    /// Loads the due agents into the cache together, since their ticks would wait for memory one
+    /// after another. Safe code can read a value of any type only by swapping it with itself.
     #[inline]
     fn prefetch<A>(&self, words: Range<usize>, agents: &mut [A]) {
         let (zero, mut read) = (black_box(0), 0);
@@ -197,13 +197,13 @@ const BUCKET_MICROS: u64 = 4096;
 
 /// At most one deadline for each agent.
 ///
-/// The time goes on reading memory that is not in the cache. So a timer that is set and runs out
-/// needs nothing from `of_agent`. Only one that is taken back does.
+/// Cache misses are the main cost. So a timer that is set and runs out never reads `of_agent`. Only
+/// one that is cancelled does.
 #[derive(Clone, Default)]
 struct Timers {
     /// A bit for each agent that has a deadline.
     is_set: Vec<u64>,
-    /// Means nothing for the other agents.
+    /// Valid only for the agents whose bit in `is_set` is 1.
     of_agent: Vec<Timer>,
     /// By `deadline / BUCKET_MICROS`. None is empty.
     buckets: BTreeMap<u64, Vec<Sleeper>>,
@@ -301,7 +301,7 @@ impl Timers {
     }
 }
 
-/// Or each bucket that a crowd has passed through could keep room for all of it.
+/// Frees a bucket's spare capacity, or each could keep room for the whole crowd.
 fn release_room(mut entry: OccupiedEntry<'_, u64, Vec<Sleeper>>) {
     let bucket = entry.get_mut();
     if bucket.is_empty() {

@@ -73,15 +73,15 @@ impl Schedule {
         self.0.set(self.0.get().min(tick));
     }
 
-    /// The tick has done something that its state need not show. An end needs no report: what ends
-    /// either began in this tick, or leaves another state.
+    /// Notes that the tick may have changed the context, so that the next is due at once. The end
+    /// of a node needs no such note: it either began in this tick, or changes the state.
     #[inline]
     pub(crate) fn note_effect(&self) {
         self.0.set(NextTick::Now);
     }
 
-    /// For a timer that was there before the tick, and has not run out. A new one either does not
-    /// outlast the tick, or leaves another state.
+    /// Asks for a tick at the end of a timer from an earlier tick. A new timer needs no deadline:
+    /// it either ends in this tick, or changes the state.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     pub(crate) fn note_timer(&self, start: u64, micros: u64) {
@@ -102,7 +102,7 @@ impl Hasher for Digest {
         u64::from(self.0) << 32 | u64::from(self.1)
     }
 
-    /// A Feistel round, so nothing that was written is lost, in halves that any chip can multiply.
+    /// One Feistel round: reversible, so no word is lost, and with only 32-bit multiplication.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     fn write_u32(&mut self, word: u32) {

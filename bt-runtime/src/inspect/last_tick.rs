@@ -38,7 +38,7 @@ use crate::Status;
 #[derive(Clone, Debug)]
 pub struct LastTick<S> {
     marks: S,
-    /// The root has answered or been halted, so the next report belongs to a new step.
+    /// The root has answered or been halted, so the next report belongs to a new tick or halt.
     over: bool,
 }
 
@@ -119,7 +119,7 @@ impl<S: AsRef<[u8]> + AsMut<[u8]>> LastTick<S> {
 
 impl<S: AsRef<[u8]> + AsMut<[u8]>> Observer for LastTick<S> {
     fn enter(&mut self, node: Node<'_>) {
-        // Not left to `over`, which a tick that panicked never set.
+        // `over` is not enough, since a tick that panicked never set it.
         if node.index() == 0 {
             self.clear();
         }

@@ -23,7 +23,7 @@ pub enum Event<'a> {
     Reading(Reading<'a>),
 }
 
-/// An observer that a tick and the hooks above it can share.
+/// An observer behind a shared reference, so that a tick and the halts in it can both report.
 pub(crate) type EventSink<'a> = &'a dyn Fn(Node<'_>, Event<'_>);
 
 pub(crate) fn with_sink<R>(observer: &mut dyn Observer, run: impl FnOnce(EventSink<'_>) -> R) -> R {
@@ -48,7 +48,7 @@ struct Tracker<'a> {
     sink: EventSink<'a>,
     /// The innermost node that was entered and has not answered.
     open: Cell<Option<u32>>,
-    /// The answer of its last child, if the tick is on its way up.
+    /// The answer of the last child of `open`, until the next node is entered.
     answer: Cell<Option<Status>>,
 }
 
@@ -101,8 +101,8 @@ impl<'a> Tracker<'a> {
         self.close(node, status);
     }
 
-    /// The ancestors of a place are halted with it, up to one that the tick is in. The node above
-    /// `first` has a place itself, and reports its own halt.
+    /// Reports the halt of a node and its ancestors, but not of those that are being ticked. It
+    /// stops at `first`, the top of the region: the node above that reports its own halt.
     fn halted(&self, id: u32, first: u32) {
         let goes_with_it = |node: &Node<'_>| {
             node.id() >= first && !self.open.get().is_some_and(|open| node.contains(open))

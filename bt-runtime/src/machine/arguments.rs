@@ -25,13 +25,13 @@ pub fn status_of(outcome: impl Outcome) -> Status {
     outcome.into_status()
 }
 
-/// `&name` as a value.
+/// Reads a variable where the tree has `&name` in place of a value.
 #[inline(always)]
 pub fn copy_of<T: Copy>(variable: &T) -> T {
     *variable
 }
 
-/// `&name` as an argument of a clean-up.
+/// Clones a variable for the clean-up of a `finally`.
 #[inline]
 pub fn clone_of<T: Clone>(variable: &T) -> T {
     variable.clone()
@@ -54,7 +54,7 @@ impl<T: Default> DefaultVariable for T {
     }
 }
 
-/// A method of a task, whose arguments are `A`.
+/// Which method of a [`TaskWith`] to call, with the arguments `A`.
 pub enum Call<'s, A> {
     Start(A),
     /// If there is a schedule, a task that goes on is asked for its next tick too.
@@ -80,7 +80,7 @@ impl<'s, A> Call<'s, A> {
     }
 }
 
-/// One function makes all the calls, so that rustc reports a wrong type once.
+/// Calls one method of a task. All calls go through here, so that rustc reports a wrong type once.
 #[inline(always)]
 pub fn task_with<T: TaskWith<C, A>, C: ?Sized, A>(
     task: &mut T,
@@ -102,7 +102,7 @@ pub fn task_with<T: TaskWith<C, A>, C: ?Sized, A>(
     Status::Failure
 }
 
-/// The same with the arguments that `convert` makes of the variables.
+/// Calls [`task_with`] with the arguments that `convert` makes of the variables.
 #[inline(always)]
 pub fn task_from<T: TaskWith<C, A>, C: ?Sized, V, A>(
     task: &mut T,

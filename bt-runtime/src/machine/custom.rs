@@ -1,4 +1,4 @@
-//! `custom`: the user's value, and its view of the lanes.
+//! `custom` nodes: the user's `Control`, and the `Children` through which it ticks the lanes.
 
 use core::hash::{Hash, Hasher};
 
@@ -55,7 +55,7 @@ pub enum Order {
     MakeWay,
 }
 
-/// Obeys Halt or Reset. Nobody reads the status.
+/// Halts or resets a lane. The status only gives all arms of the caller's `match` one type.
 #[inline]
 pub fn stop_lane<C: ?Sized, R: Halt<C>>(
     lane: &mut R,
@@ -93,7 +93,7 @@ impl Activity {
     }
 }
 
-/// Brings the watch back up to `node`, whose lane has answered `status`.
+/// Tells an observer that the tick has returned from a lane to `node`, and passes `status` on.
 #[inline(always)]
 pub fn after_lane(node: u16, status: Status, watch: impl Watch) -> Status {
     watch.return_to(node);

@@ -51,7 +51,7 @@ pub fn tick_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
         return Status::Failure;
     };
     let node = scope.id(row);
-    // One whose output was Running is made anew, as an `act` would be called again.
+    // A future that ended with the output Running is made anew, as an `act` is called again.
     let mut answer = poll(node);
     if answer.is_none() {
         hook.start_future(node, ctx, variables);
@@ -91,7 +91,7 @@ where
     }
 }
 
-/// Tells the closure its signature.
+/// Returns `make`. The bound lets rustc infer the types of that closure's parameters.
 pub fn future_maker<C: ?Sized, F, M>(_: inline::Context<C>, make: M) -> M
 where
     M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
@@ -109,7 +109,7 @@ pub trait FutureOutput {}
 #[diagnostic::do_not_recommend]
 impl<T: Outcome> FutureOutput for T {}
 
-/// Where rustc reports a function that returns something else.
+/// The bound makes rustc report a `future(f)` here if `f` returns no suitable future.
 pub fn checked_future<F: Future<Output: FutureOutput>>(future: F) -> Checked<IsFuture, (), F> {
     Checked::new(future)
 }
@@ -133,7 +133,7 @@ pub trait PinnedFuture<C: ?Sized> {
 /// The room for the futures of all leaves of a tree, by their nodes.
 pub trait PinnedFutures<C: ?Sized> {
     fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>>;
-    /// Through `&mut`, so that no future needs to be `Sync`.
+    /// It takes `&mut self`, so that no future needs to be `Sync`.
     fn is_any_running(&mut self) -> bool;
 }
 

@@ -1,7 +1,7 @@
 //! Checks a type in a named tree once, though the tree's declarations mention it many times.
 //!
-//! They mention it as `Gated<{ is_subtree::<N, C>() }, N>`. If that constant does not compile, the
-//! type is one that rustc knows to be wrong and says no more about.
+//! They mention it as `Gated<{ is_subtree::<N, C>() }, N>`. If that constant does not compile,
+//! rustc reports it and then suppresses all other errors about the type.
 
 use super::parameters::Takes;
 use super::storage::{Machine, Subtree};

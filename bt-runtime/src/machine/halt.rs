@@ -12,11 +12,11 @@ pub trait Halt<C: ?Sized>: Region {
     const HOOKS: usize = 0;
     /// Whether `unwind` is too large for a copy wherever something may be halted.
     const IS_LARGE: bool = Self::HOOKS > MOST_HOOKS_INLINED;
-    /// If not, it may be given any memory.
+    /// Whether `unwind` touches the memory. If it does not, a caller may pass a blank one.
     const USES_MEMORY: bool = false;
 
-    /// Halts the running place and then each scope around it, until the place is `kept`. Nobody
-    /// reads the status.
+    /// Halts the running place and then each scope around it, until the place is `kept`. The status
+    /// that it returns means nothing.
     #[inline(always)]
     fn unwind<W: Watch>(
         region: &mut Self,
@@ -29,7 +29,7 @@ pub trait Halt<C: ?Sized>: Region {
     }
 }
 
-/// Given those of the regions inside each place that has a hook or holds some.
+/// Counts a region's halt hooks, from the counts of the regions inside each place that has any.
 pub const fn count_hooks(mut places: &[&[usize]]) -> usize {
     let mut all = 0_usize;
     while let [place, later @ ..] = places {
@@ -42,7 +42,7 @@ pub const fn count_hooks(mut places: &[&[usize]]) -> usize {
     all
 }
 
-/// Ends the halt of a place outside all scopes, at which `node` ran.
+/// Leaves the region idle after a halt, and tells an observer that `node` was halted.
 #[inline(always)]
 pub fn after_halt<R: Region, W: Watch>(node: Option<u16>, region: &mut R, watch: W) -> Status {
     if let (true, Some(node)) = (W::ACTIVE, node) {
@@ -80,7 +80,7 @@ seldom_called! {
     fn unwind_apart<C: ?Sized, R: Halt<C>, W: Watch>(
         region: &mut R,
         ctx: &mut C,
-        // As one, since that convention takes four in registers, and counts those of no size.
+        // A pair, since `win64` passes four arguments in registers, and counts zero-sized ones.
         (kept, watch): (u16, W),
         memory: &mut R::Memory,
     ) {
@@ -100,7 +100,7 @@ seldom_called! {
 
 /// Halts the running place if it is one of `first..=last`, which are inside the scope `kept`.
 ///
-/// No higher place runs, though one may still be on record: see [`leave`](super::region::leave).
+/// No higher place runs, though the state may still name one: see [`leave`](super::region::leave).
 #[inline(always)]
 pub fn halt_places<C: ?Sized, R: Halt<C>, W: Watch>(
     region: &mut R,
@@ -114,7 +114,7 @@ pub fn halt_places<C: ?Sized, R: Halt<C>, W: Watch>(
     halt_places_after(region, memory, first, last, kept, watch, ctx, || {});
 }
 
-/// The same, with what must come before a call of the hooks that is not inlined.
+/// Like [`halt_places`], but runs `before_call` first if the hooks are called out of line.
 #[inline(always)]
 #[allow(clippy::too_many_arguments)]
 pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
@@ -130,7 +130,7 @@ pub fn halt_places_after<C: ?Sized, R: Halt<C>, W: Watch>(
     if first > last || (!R::HAS_HOOKS && !W::ACTIVE && kept == 0) {
         return;
     }
-    // Of a small region, the copy for one place is no more than that place's hooks.
+    // In a small region, an inlined halt of one place comes down to that place's hooks.
     let is_apart = R::IS_LARGE && (first < last || R::NODES.len() > FEW_PLACES);
     // The upper bound tells the optimizer which hooks to leave out of a copy.
     let is_running = if is_apart { region.place() >= first } else { is_among(region, first, last) };

@@ -1,4 +1,5 @@
-//! The inline form evaluates its leaves where it stands, and hands them to a generic machine.
+//! The leaves of the inline form, `let tree = bt!(..)`. Its state machine cannot name their types,
+//! so it is generic over them.
 
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -112,8 +113,8 @@ pub mod role {
 
 /// A leaf that has been checked. `leaf` gives it in the form that a machine takes.
 ///
-/// If the check failed, none of those methods applies and rustc finds [`Rejected::leaf`]. Its
-/// result has no known type, so the slip causes no second error.
+/// If the check failed, no `leaf` of this type applies and rustc finds [`Rejected::leaf`]. Its
+/// result has no known type, so the mistake causes no second error.
 pub struct Checked<Role, C: ?Sized, F>(pub(super) F, PhantomData<fn(Role, &mut C)>);
 
 impl<Role, C: ?Sized, F> Checked<Role, C, F> {
@@ -207,8 +208,8 @@ impl<C: Random + ?Sized> Checked<role::Random, C, ()> {
     }
 }
 
-// `&mut F` is a function too, but one that is inlined so late that the tick comes out longer than
-// the named form's.
+// These wrap a leaf that is stored in the tree. `&mut F` is callable too, but is inlined so late
+// that the tick comes out longer than the named form's.
 
 #[inline(always)]
 pub fn held_cond<C: ?Sized>(f: &mut impl FnMut(&C) -> bool) -> impl FnMut(&C) -> bool {

@@ -13,7 +13,7 @@ use super::way::MakeWay;
 use crate::schedule::Schedule;
 use crate::{Control, Status, Task, TaskWith};
 
-/// A leaf that is moved into the state.
+/// An `Option` that holds a clean-up, which is moved into the state because a halt gets no leaves.
 pub trait Optional {
     type Inner;
 
@@ -67,7 +67,7 @@ pub fn tick_held_task<C: ?Sized, V, L: CallsTask<C, V>>(
     status
 }
 
-/// The closure `F` of a leaf about the type `T`, whose arguments are `A` if it is a [`TaskWith`].
+/// A closure that makes or calls the task or control `T`. `A` are the arguments of a [`TaskWith`].
 pub struct Leaf<T, F, A = ()>(F, Type<(T, A)>);
 
 impl<T, F, A> Names for Leaf<T, F, A> {

@@ -25,7 +25,7 @@ pub trait ActFn<C: ?Sized, R>: FnMut(&mut C) -> R {}
 #[diagnostic::do_not_recommend]
 impl<C: ?Sized, R, F: FnMut(&mut C) -> R> ActFn<C, R> for F {}
 
-/// A bound on the function and not on `R`, so that rustc points at the function.
+/// Says that `R` is an [`Outcome`]. As a bound on the function, it makes rustc point at that.
 pub trait Returns<R> {
     fn status(returned: R) -> Status;
 }

@@ -1,9 +1,8 @@
 //! The parts of a generated state machine that do not depend on the tree.
 //!
-//! `docs/architecture.md` explains regions, places and scopes.
+//! The architecture page of the manual explains regions, places and scopes.
 
-// These are the statements of a generated `tick`, so they must dissolve into it at `opt-level`
-// `s` too. Only the generator calls them.
+// These are the statements of a generated `tick`, so they must be inlined at `opt-level` `s` too.
 //
 // A function that holds a whole state by value is `#[inline]` and never `#[inline(always)]`: a
 // debug build would give each copy its own room in the frame of the tick.
@@ -16,8 +15,8 @@
     missing_docs
 )]
 
-/// A function for what few ticks do. On x86-64 it has the calling convention in which the registers
-/// of the tree and the context outlast the call, so that all other ticks need not save any.
+/// Declares a function that few ticks call. On x86-64 its calling convention makes the callee save
+/// the registers, so that the other ticks need not.
 macro_rules! seldom_called {
     ($($function:tt)*) => {
         #[cfg(target_arch = "x86_64")]

@@ -63,7 +63,7 @@ pub fn if_untried(tried: impl Into<u64>, child: u32, weight: impl FnOnce() -> u1
     if tried.into().wrapping_shr(child) & 1 == 0 { weight() } else { 0 }
 }
 
-/// Adds the drawn child to those `tried`, and gives it. If none was drawn, empties them.
+/// Sets the drawn child's bit in `tried`, or clears all if none was drawn. Returns `child`.
 #[inline(always)]
 pub fn mark_tried<T: Copy + From<u8> + BitOr<Output = T> + Shl<usize, Output = T>>(
     tried: &mut T,
@@ -73,7 +73,7 @@ pub fn mark_tried<T: Copy + From<u8> + BitOr<Output = T> + Shl<usize, Output = T
     child
 }
 
-/// Whether none of so many children is left.
+/// Whether all the children of a random order have been tried.
 #[inline(always)]
 pub fn has_tried(tried: impl Into<u64>, children: u32) -> bool {
     tried.into().count_ones() == children
@@ -165,7 +165,7 @@ impl Index {
         self.0
     }
 
-    /// Gives the new index.
+    /// Moves on to the next item, and returns its index.
     #[inline(always)]
     pub const fn advance(&mut self) -> usize {
         self.0 = self.0.wrapping_add(1);

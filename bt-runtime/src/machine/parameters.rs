@@ -27,7 +27,7 @@ pub trait Takes<const COUNT: usize, C: ?Sized> {}
     label = "this is one argument too many"
 )]
 pub trait Parameter<const INDEX: usize> {
-    /// What the outer tree keeps when it passes a value, and not a variable.
+    /// The type that the outer tree stores when it passes a value, and not a variable.
     type Owned;
 }
 

@@ -10,8 +10,9 @@ use crate::shape::table::Scope;
 
 /// What makes the futures of a tree: `()`, [`Leaves`], [`FuturesOf`], or a pair of these.
 ///
-/// Safe Rust can pin a value without a heap only in the frame of an `async` block, and cannot
-/// get from a pinned tuple to its members. So the leaves add frames, and go on inside them.
+/// Safe Rust can pin a value without a heap only as a local of an `async` block, and cannot get
+/// from a pinned tuple to its members. So each few leaves get such a block, a *frame*, and the rest
+/// of the run is awaited inside it.
 pub trait FutureMakers<C: ?Sized> {
     type Any: AnyFutures;
 
@@ -71,8 +72,8 @@ impl AnyFutures for HasFutures<true> {
 pub trait AfterPinning<C: ?Sized>: Sized {
     fn run(self, pinned: impl PinnedFutures<C>) -> impl Future<Output = Status>;
 
-    /// Pins more first. Since it is called on a type parameter, rustc follows it into the subtrees
-    /// only for a tree that is given to a runner.
+    /// Pins the futures of `makers`, and then runs. Since it is called on a type parameter, rustc
+    /// follows it into the subtrees only for a tree that is given to a runner.
     fn run_with_more<M: FutureMakers<C>>(
         self,
         makers: M,
@@ -101,7 +102,7 @@ pub trait PinsFutures<C: ?Sized>: Machine {
     }
 }
 
-/// The makers of a named tree: of the subtree in a row, or else of the root.
+/// Makes the futures of the named tree `N`. It holds the row of the `subtree` node, if `N` is one.
 pub struct FuturesOf<N>(pub Option<u16>, pub PhantomData<fn() -> N>);
 
 impl<C: ?Sized, N: PinsFutures<C>> FutureMakers<C> for FuturesOf<N> {
@@ -168,7 +169,7 @@ macro_rules! frames {
     )*};
 }
 
-// Several to a frame, since rustc limits their depth.
+// A frame holds several futures, since rustc limits how deep `async` blocks nest.
 frames! {
     (M0 f0 0)
     (M0 f0 0, M1 f1 1)

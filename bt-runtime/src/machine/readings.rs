@@ -1,4 +1,4 @@
-//! Tells a watch the values that a tick has at hand. A plain tick's watch makes all of it vanish.
+//! Reports scores, timers and counts to an observer. In a plain tick all of it compiles to nothing.
 
 use core::fmt::Debug;
 use core::ops::Deref;
@@ -23,7 +23,7 @@ pub fn tell_weight<W: Watch>(watch: W, child: u16, weight: u16) -> u16 {
     weight
 }
 
-/// `more` is what the count has yet to take in.
+/// Reports `count + more`, for a node that has not stored its new count yet.
 #[inline(always)]
 pub fn tell_count<W: Watch>(watch: W, node: u16, count: impl TryInto<u64>, more: u8) {
     if W::ACTIVE {
@@ -32,7 +32,8 @@ pub fn tell_count<W: Watch>(watch: W, node: u16, count: impl TryInto<u64>, more:
     }
 }
 
-/// The clock is worked out from the timer, which has just been read.
+/// Reports a timer. The time is its start plus `elapsed`, since an observer causes no clock
+/// reading.
 #[inline(always)]
 pub fn tell_timer<W: Watch>(
     watch: W,
@@ -49,7 +50,7 @@ pub fn tell_timer<W: Watch>(
     }
 }
 
-/// For a timer that starts without a look at its period.
+/// Reports a timer that has just started, and whose period has not been read.
 #[inline(always)]
 pub fn tell_start<W: Watch, T: HasTimer>(watch: W, node: u16, mut timer: T) -> T {
     if W::ACTIVE {

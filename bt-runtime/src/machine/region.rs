@@ -19,7 +19,7 @@ pub trait Region: Idle {
     const NODES: &'static [u16];
     /// Whether halting may take more than forgetting the place.
     const HAS_HOOKS: bool = false;
-    /// Whether it is no more than its place, and [`copy`](Self::copy) works.
+    /// Whether the state is only the number of its place, so that [`copy`](Self::copy) works.
     const IS_COPIED: bool = false;
 
     /// The place that runs; 0 when idle.
@@ -31,19 +31,20 @@ pub trait Region: Idle {
         Self::IDLE
     }
 
-    /// Whether an `uninterruptible` in it holds the nodes above it.
+    /// Whether an `uninterruptible` in it protects the nodes above it.
     #[inline(always)]
     fn is_protected(&self) -> bool {
         false
     }
 
-    /// The same for the subtree or the lanes that the running place holds.
+    /// Whether the subtree or a lane that the running place holds is protected.
     #[inline(always)]
     fn is_protected_inside(&self) -> bool {
         false
     }
 
-    /// Writes its timers and counters, and the places inside it.
+    /// Hashes its timers, its counters and the places inside it, to tell whether a tick changed
+    /// any.
     #[inline(always)]
     fn digest(&self, _digest: &mut Digest) {}
 
@@ -104,8 +105,8 @@ pub fn record<R>(region: &mut R, make: impl FnOnce() -> R) {
 
 /// Leaves a place that is outside all scopes.
 ///
-/// Where halting costs nothing it may stay on record. That is safe within a tick, which never goes
-/// back and ends by recording where it stopped.
+/// If no place has a halt hook, the state goes on naming this one. That is safe within a tick,
+/// which never goes back and ends by recording where it stopped.
 #[inline(always)]
 pub fn leave<R: Region, W: Watch>(region: &mut R, _watch: W) {
     if R::HAS_HOOKS || W::ACTIVE {
@@ -120,14 +121,14 @@ pub fn finish<R: Region>(region: &mut R, status: Status) -> Status {
     status
 }
 
-/// The first half of a move to another place, which keeps some of the data.
+/// Takes the state out, so that the data of its scopes can move to another place.
 #[inline]
 pub fn take<R: Region>(region: &mut R) -> R {
     mem::replace(region, R::idle())
 }
 
-/// For what [`take`] cannot give, so that no `drop` is compiled for it. Clippy would warn the user
-/// of a call of `mem::forget`.
+/// Forgets a state in a `match` arm that cannot be reached, so that no `drop` is compiled for it.
+/// Clippy would warn the user of a call of `mem::forget`.
 #[inline]
 pub fn forget<R>(region: R) {
     mem::forget(region);
@@ -164,9 +165,9 @@ pub const fn is_any(mut flags: &[bool]) -> bool {
     !flags.is_empty()
 }
 
-/// Makes the optimizer read the state anew from here on. It would otherwise carry the places that
-/// it has seen in registers, through every tick, for the few that come here. It is no instruction,
-/// but the tests that it brings back take flash.
+/// Makes the optimizer read the state anew from here on. It would otherwise keep the place in a
+/// register through every tick, for the few that come here. Firmware does without, since the
+/// repeated tests take flash.
 #[inline(always)]
 pub fn read_again() {
     if !cfg!(target_os = "none") {

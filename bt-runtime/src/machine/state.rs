@@ -58,8 +58,8 @@ impl<const N: usize> Idle for [u8; N] {
     const IDLE: Self = [0; N];
 }
 
-/// Takes the place of that padding where its length is not known: rustc makes the tag as wide as
-/// the alignment of `T`.
+/// Stands in for the padding before a variable of a generic type, whose length is not known: rustc
+/// makes the enum's tag as wide as the alignment of `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aligner<T> {
     Only([T; 0]),
@@ -70,7 +70,7 @@ impl<T> Idle for Aligner<T> {
     const IDLE: Self = Self::Only([]);
 }
 
-/// For a `T` that follows `end` bytes of other members.
+/// The bytes of padding before a `T` that follows `end` bytes of other members.
 pub const fn padding_before<T>(end: usize) -> usize {
     end.next_multiple_of(align_of::<T>()) - end
 }
@@ -85,7 +85,7 @@ pub trait Memory: Idle {
     #[inline(always)]
     fn end_scope(&mut self) {}
 
-    /// Writes what it remembers, the user's own values aside.
+    /// Hashes its fields, the user's own values aside, to tell whether a tick changed any.
     #[inline(always)]
     fn digest(&self, _digest: &mut Digest) {}
 }

@@ -22,9 +22,9 @@ pub trait Machine: Sized {
     type Root: Region;
     type Futures: AnyFutures;
     const TABLE: &'static Table;
-    /// Whether it, or a subtree, may hold the nodes above it with an `uninterruptible`.
+    /// Whether it, or one of its subtrees, has an `uninterruptible`.
     const CAN_PROTECT: bool = false;
-    /// For each parameter, or for none if all are `&`.
+    /// Whether each parameter is a `&mut`. Empty if none is.
     const IS_MUTABLE: &'static [bool] = &[];
 
     fn __storage(&self) -> &Storage<Self>;
@@ -94,7 +94,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> TickScheduled<C> for T {
 }
 
 /// The field of a generated struct. It has each derivable trait that its contents have.
-// The root comes first, since Thumb reaches only 31 bytes on for a tag in one instruction.
+// The root comes first, since one Thumb instruction loads a byte only from offsets up to 31.
 #[repr(C)]
 pub struct Storage<M: Machine> {
     pub root: M::Root,

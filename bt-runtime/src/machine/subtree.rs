@@ -13,7 +13,7 @@ pub struct Guest<'a, R: Region, K: ?Sized, W> {
     pub memory: &'a mut R::Memory,
     pub watch: W,
     pub hook: &'a mut K,
-    /// Whether a node that it could protect has skipped something in this tick.
+    /// Whether a node above skipped a guard in this tick. If so, no `uninterruptible` may start.
     pub is_unasked: bool,
 }
 

@@ -3,19 +3,19 @@
 use super::watch::{Watch, schedule_after};
 use crate::{Status, Task};
 
-/// One function makes all the calls, so that rustc reports a type that is no task once.
+/// Calls one method of a task. All calls go through here, so that rustc reports a wrong type once.
 #[inline(always)]
 pub fn task<T: Task<C>, C: ?Sized>(task: &mut T, ctx: &mut C, method: impl TaskMethod) -> Status {
     method.call(task, ctx)
 }
 
-/// As a type and not a value, since the optimizer would have to take the others out of each call.
+/// Which method to call. With an enum, each call would be inlined with the code of all three.
 pub trait TaskMethod {
     fn call<T: Task<C>, C: ?Sized>(self, task: &mut T, ctx: &mut C) -> Status;
 }
 
 pub struct StartTask;
-/// With its node.
+/// Holds the row of the task's node, and the watch that hears it.
 pub struct TickTask<W>(pub u16, pub W);
 pub struct HaltTask;
 

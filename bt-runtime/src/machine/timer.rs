@@ -36,7 +36,7 @@ impl Period {
         }
     }
 
-    /// As many as there can be, if it is `Forever`.
+    /// The microseconds, or `u64::MAX` for `Forever`.
     #[inline(always)]
     pub const fn micros(self) -> u64 {
         match self {
@@ -67,7 +67,7 @@ impl Timer {
     }
 
     /// Microseconds since the start. If the clock has gone back past it, starts again.
-    // On a microcontroller a copy takes twice the flash of a call.
+    // On a microcontroller, inlining it takes twice the flash of a call.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
     pub fn elapsed(&mut self, now: u64) -> u64 {
@@ -131,14 +131,15 @@ impl HasTimer for DrawnTimer {
     }
 }
 
-/// For a timer that this tick has started. It asks for no tick, since it has changed the state.
+/// Whether a timer that this tick has started is over. It needs no deadline: the state has changed,
+/// so the next tick comes at once.
 #[inline(always)]
 pub fn is_over_at_once(watch: impl Watch, node: u16, timer: impl HasTimer, period: Period) -> bool {
     tell_timer(watch, node, timer, 0, period);
     is_over(0, period)
 }
 
-/// For a timer that was running before this tick. If it goes on, asks for a tick at its end.
+/// Whether a timer from an earlier tick is over. If not, asks for a tick at its end.
 #[inline(always)]
 pub fn is_over_by_now(
     timer: &mut impl HasTimer,
@@ -151,7 +152,7 @@ pub fn is_over_by_now(
     is_over_after(timer, watch, node, elapsed, period)
 }
 
-/// The same for a timer that has been read.
+/// Like [`is_over_by_now`], for a timer whose `elapsed` time has already been read.
 #[inline(always)]
 pub fn is_over_after(
     timer: &mut impl HasTimer,

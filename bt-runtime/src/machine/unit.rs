@@ -1,4 +1,4 @@
-//! Types to hang the functions of a large tree on, so that rustc optimizes those in parallel.
+//! `Self` types for the functions of a large tree, so that rustc optimizes those in parallel.
 //!
 //! rustc makes a codegen unit of each module, and puts a method with its `Self` type. Modules that
 //! the macro writes do not count, since they are inside a constant or a function.

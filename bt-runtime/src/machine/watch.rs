@@ -8,7 +8,7 @@ use crate::reading::Reading;
 use crate::schedule::Schedule;
 use crate::shape::table::Scope;
 
-/// Hears generated code, which names nodes by their row in its own table.
+/// Hears what generated code does. A `node` is a row in the table of the tree that reports.
 pub trait Watch: Copy {
     /// Whether it hears nodes, so that even a halt without hooks must be reported.
     const ACTIVE: bool = false;
@@ -30,8 +30,8 @@ pub trait Watch: Copy {
     #[inline(always)]
     fn waits(self, _node: u16) {}
 
-    /// This node, a running place, is about to be halted. The branch that displaces it answers
-    /// first, so that its hooks are not taken for part of that branch.
+    /// This running node is about to be halted. The branch that displaces it is reported as
+    /// answered first, so that an observer does not take the halt hooks for part of that branch.
     #[inline(always)]
     fn halting(self, _node: u16) {}
 
@@ -39,7 +39,7 @@ pub trait Watch: Copy {
     #[inline(always)]
     fn halted(self, _node: u16, _first: u16) {}
 
-    /// The node has this value at hand.
+    /// The node has read or worked out this value.
     #[inline(always)]
     fn reading(self, _node: u16, _reading: Reading<'_>) {}
 
@@ -93,7 +93,7 @@ pub fn is_observed<W: Watch>(_watch: W) -> bool {
     W::ACTIVE
 }
 
-/// The tick has done something that its state need not show.
+/// Notes that the tick may have changed the context, so that the tree must not sleep after it.
 #[inline(always)]
 pub fn note_effect(watch: impl Watch) {
     if let Some(schedule) = watch.schedule() {
@@ -101,7 +101,7 @@ pub fn note_effect(watch: impl Watch) {
     }
 }
 
-/// The schedule, if there is one and a task or a control that answered `status` has a say in it.
+/// The schedule, if the tick has one and a task or control that answered `status` is still running.
 #[inline(always)]
 pub fn schedule_after(status: Status, watch: &impl Watch) -> Option<&Schedule> {
     match (watch.schedule(), status) {
@@ -110,8 +110,8 @@ pub fn schedule_after(status: Status, watch: &impl Watch) -> Option<&Schedule> {
     }
 }
 
-/// Whether a tick begins with a jump to a copy of the guards above its place. Those tell an observer
-/// nothing, and take room that firmware has not.
+/// Whether a tick begins with a jump to a copy of the guards above its place. Those copies report
+/// nothing to an observer, and would take too much flash in firmware.
 #[inline(always)]
 pub fn takes_shortcuts<W: Watch>(_watch: W) -> bool {
     !W::ACTIVE && !cfg!(target_os = "none")

@@ -12,9 +12,9 @@ use crate::Status;
 /// The variables that a `future` mentions. Only the code that makes it knows their types.
 pub type AnyVariables<'a> = [&'a dyn Any];
 
-/// What a leaf that starts asks of the callers of its function.
+/// Lets a leaf that starts reach the regions around its subtree or lane.
 pub trait MakeWay<C: ?Sized> {
-    /// Halts what it displaces there, outermost first.
+    /// Halts what the leaf displaces in those regions, outermost first.
     fn make_way(&mut self, ctx: &mut C);
 
     /// Has the runner make the future of the node.
@@ -22,7 +22,7 @@ pub trait MakeWay<C: ?Sized> {
     fn start_future(&mut self, _node: u32, _ctx: &C, _variables: &AnyVariables<'_>) {}
 }
 
-/// Nothing is around a root.
+/// The hook of a whole tree, around which there is nothing to halt.
 impl<C: ?Sized> MakeWay<C> for () {
     #[inline(always)]
     fn make_way(&mut self, _: &mut C) {}
@@ -64,7 +64,8 @@ impl<'a, R: Region, K: ?Sized, W: Watch> Rivals<'a, R, K, W> {
         Self { region, memory, last, kept, outer, watch }
     }
 
-    /// Calls `tick` with the part of the memory that `own` picks, and with these as its hook.
+    /// Calls `tick` with the part of the memory that `own` picks, and with a hook that halts the
+    /// rivals.
     ///
     /// All such hooks have one type, so that a subtree is compiled twice and not for each use.
     #[inline(always)]
@@ -107,7 +108,8 @@ impl<C: ?Sized, R: Halt<C>, K: MakeWay<C> + ?Sized, W: Watch> MakeWay<C> for Riv
     }
 }
 
-/// If halting a rival needs the memory, the part that is in use meanwhile is moved to a spare one.
+/// A subtree borrows its part of the memory while its hook needs the whole to halt a rival. So one
+/// of them gets a spare memory, into which that part is swapped if the halt uses any.
 struct Memories<'a, T, M, F: Fn(&mut T) -> &mut M> {
     real: &'a mut T,
     spare: T,

@@ -77,7 +77,7 @@ impl<T: Ord> Numbering<T> {
     }
 }
 
-/// The keys that go by pattern, and what they refer to.
+/// The JSON entries that have one item for each pattern, and the lists that they refer to.
 struct Patterns {
     traces: Vec<String>,
     events: Vec<Vec<i32>>,

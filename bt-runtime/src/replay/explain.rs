@@ -24,7 +24,7 @@ pub(super) struct Explained {
     pub(super) causes: Vec<Cause>,
     /// For each node.
     pub(super) accounts: Vec<Account>,
-    /// The nodes at which the tree was left running, or else the one at which its result began.
+    /// The nodes at which the tree was left running, or else the one whose result it passed on.
     pub(super) chosen: Vec<u32>,
 }
 
@@ -45,7 +45,7 @@ impl Explained {
         };
         // The answers whose parent has yet to answer. Its children's are the last ones.
         let mut replies = Vec::<Reply>::new();
-        // For each of those, the nodes that were ticked for whatever reason it was.
+        // For each of `replies`, the nodes that were ticked for the same reason as its node.
         let mut heirs = Vec::new();
         let (mut recalled, mut halts) = (Vec::new(), Vec::new());
         for event in events(trace) {
@@ -86,7 +86,8 @@ impl Explained {
         self.causes.len() - 1
     }
 
-    /// Gives the nodes whose reason is that for this visit.
+    /// Explains each child, and returns the nodes that were ticked for the same reason as the
+    /// parent.
     fn explain_children(
         &mut self,
         visit: &Visit<'_>,

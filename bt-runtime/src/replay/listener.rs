@@ -11,7 +11,7 @@ use super::trace::{Event, Fact, Writer};
 use crate::Status;
 use crate::inspect::Node;
 
-/// From this many ticks in a row, a restart on each is no longer taken for chance.
+/// A node that is restarted in this many ticks in a row gets a hint.
 const RESTARTS_WORTH_A_HINT: u64 = 3;
 
 /// Orders the entries and answers of all ticks.
@@ -24,9 +24,9 @@ struct Time {
 #[derive(Clone, Copy)]
 struct Answer {
     status: Status,
-    /// The answer at which this one began.
+    /// The answer of the node below that this one passes on, or else this one.
     origin: Fact,
-    /// The tick of that: this answer's own, unless a parent has waited in between.
+    /// The tick of `origin`: that of this answer, unless a parent has waited in between.
     origin_tick: u64,
     time: Time,
 }
@@ -35,13 +35,13 @@ struct Answer {
 #[derive(Clone, Default)]
 struct Past {
     is_running: bool,
-    /// Its first entry in this run.
+    /// When it was first entered in this run.
     began: Time,
     entered: Time,
     answer: Option<Answer>,
     /// Its last answer that was not Running.
     result: Option<Answer>,
-    /// The child after which it waits, and whose result it will take as given.
+    /// The protected child that has ended. The node waits a tick, and then reuses that result.
     ended: Option<u32>,
     halted_in: u64,
     /// The first and last of the latest ticks in a row that both halted and started it.
@@ -52,7 +52,7 @@ struct Past {
 #[derive(Clone)]
 struct Open {
     node: u32,
-    /// The `uninterruptible` that held it when it was entered, and the tick of its last answer.
+    /// The `uninterruptible` that protected it when it was entered, and when that last answered.
     held_by: Option<(u32, u64)>,
     /// Its parent has waited after it, so it only repeats its result.
     is_given: bool,
@@ -60,7 +60,7 @@ struct Open {
     last_answer: Option<(u32, Answer)>,
 }
 
-/// The sorts of earlier tick that one node can stand for in one step.
+/// What a node did in an earlier tick. A recording keeps one tick for each node and variant.
 #[derive(Clone, Copy)]
 enum Decision {
     Finished,
@@ -105,7 +105,8 @@ impl Listener {
             parent.first_child.get_or_insert(node.id());
             let past = &mut self.past[parent.node as usize];
             is_given = past.ended.take_if(|ended| *ended == node.id()).is_some();
-            // A control has made way, which nobody hears of, so the parent runs again after all.
+            // `Children::make_way`, of which no observer hears, has erased the result that the
+            // parent was to repeat. So the parent runs again.
             if mem::take(&mut parent.is_given) {
                 past.began = past.entered;
             }

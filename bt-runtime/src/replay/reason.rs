@@ -136,7 +136,7 @@ pub struct Hint<'a> {
 }
 
 impl<'a> Hint<'a> {
-    /// The node that suffers from it.
+    /// The node that the hint is about.
     #[must_use]
     pub fn node(&self) -> Node<'a> {
         self.recording.outline.node(self.node)

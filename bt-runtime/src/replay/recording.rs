@@ -86,7 +86,7 @@ impl Recording {
         self.decisions.entry(key).or_default().set(end, tick, start);
     }
 
-    /// Sets a value from the step under way, or else the next one, on.
+    /// Sets a value for the current step, or between steps for the next, and for all after it.
     pub(super) fn set_value(&mut self, node: Option<u32>, name: &str, value: Stored) {
         let Range { start, end } = self.steps();
         let all = self.values.entry(node).or_default();

@@ -13,7 +13,7 @@ use crate::inspect::{Kind, Node};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cause {
     pub(super) rule: Rule,
-    /// The node whose rule it is.
+    /// The node that applied the rule.
     pub(super) parent: u32,
     pub(super) decider: Fact,
     /// The child of `parent` that passed the decider's answer on.
@@ -35,7 +35,7 @@ pub(super) enum Rule {
     Remembered,
     /// The parent remembers something that the recorder did not hear.
     Unrecorded,
-    /// An `uninterruptible` kept the parent at this child.
+    /// The parent went straight to this child, because an `uninterruptible` protected it.
     Held(u32),
     /// A protected child has ended, and the parent goes on at its next tick.
     Waited,
@@ -58,7 +58,7 @@ pub(super) enum Rule {
 #[derive(Clone, Copy)]
 pub(super) struct Reply {
     pub(super) answer: Fact,
-    /// Where the answer began.
+    /// The answer of the node below that `answer` passes on, or else `answer` itself.
     pub(super) origin: Fact,
 }
 
@@ -68,7 +68,7 @@ pub(super) struct Visit<'a> {
     pub(super) status: Status,
     /// The children that it ticked, in order.
     pub(super) ticked: &'a [Reply],
-    /// What it remembered, as `Event::Recall` has it.
+    /// The answers from earlier ticks that it went by: see `Event::Recall`.
     pub(super) recalled: &'a [Reply],
 }
 
@@ -170,7 +170,7 @@ impl Visit<'_> {
         }
     }
 
-    /// The result that it ended with, if it only repeats that.
+    /// Its earlier result, if it only repeats that after its parent has waited a tick.
     fn given(&self) -> Option<&Reply> {
         (self.recalled.first()).filter(|it| it.answer.node == self.node.id())
     }
@@ -180,7 +180,7 @@ impl Visit<'_> {
         self.ticked.last().filter(|it| !manner.answers_for_itself(it.answer.status, self.status))
     }
 
-    /// Why it went straight to the child that was running, if it is not in its nature to.
+    /// Why it went straight to its running child: it was protected, or keeps to an earlier pick.
     fn resumed(&self) -> Option<Cause> {
         let Reply { answer, origin } = *self.recalled.first()?;
         let rule = if origin.node == self.node.id() {

@@ -1,4 +1,4 @@
-//! What happened in one step, in order, and its form as bytes.
+//! What happened in one step (a tick, or a halt between ticks), in order, and its form as bytes.
 //!
 //! A trace names no tick, so that ticks that went alike have the same one. It holds all that the
 //! reasons of its step depend on.
@@ -14,7 +14,7 @@ use crate::Status;
 pub(super) struct Fact {
     pub(super) node: u32,
     pub(super) status: Status,
-    /// If it was given in an earlier tick, the key of the recording's `decisions` that has which.
+    /// If it is from an earlier tick, the key under which `Recording::decisions` has that tick.
     pub(super) earlier: Option<u32>,
 }
 

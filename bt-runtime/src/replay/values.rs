@@ -1,4 +1,4 @@
-//! Files readings and the user's values in their series.
+//! Stores readings and the user's values in a recording.
 
 use alloc::string::String;
 use core::fmt::{self, Write};

@@ -74,7 +74,7 @@ where
                     || events(run.ctx, cx).is_ready()
                     || timer.as_mut().as_pin_mut().is_some_and(|timer| timer.poll(cx).is_ready());
                 // The futures have the runner's own waker, so any wake-up may be theirs. A busy
-                // tree polls them at its next step, or they would set the pace of its `act`s.
+                // tree waits for its next step anyway, or they would speed up its `act`s.
                 let may_be_woken = next != NextTick::Now && run.pinned.is_any_running();
                 if has_yielded && (is_due || may_be_woken) {
                     return Poll::Ready(());

@@ -166,8 +166,8 @@ mod dynamic {
     runnable!(crate::files::Loaded<R>, R: crate::files::Serves<C>);
 }
 
-/// The hook starts futures, since it knows the context, and the watch polls and drops them, since
-/// it reaches every halt.
+/// The futures of a tick, shared by its hook and its watch. The hook starts them, since only it
+/// knows the context's type. The watch polls and drops them, since every halt gets it.
 struct SharedFutures<'a, S>(RefCell<&'a mut S>);
 
 impl<S> SharedFutures<'_, S> {

@@ -18,8 +18,7 @@ pub trait Shape: Sync {
 #[derive(Clone, Copy)]
 pub struct Description<'a> {
     pub(crate) kind: Kind,
-    /// It is a `with` whose variable is the same in every run. Only a tree that can be saved
-    /// has to tell.
+    /// Whether it is a `with` whose variable is the same in every run. Only saves read this.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) is_constant: bool,
     pub(crate) parent: Option<u32>,

@@ -54,7 +54,7 @@ impl Row {
     }
 }
 
-/// Numbers the rows.
+/// Gives each row its node's number in the whole tree, in which the nodes of subtrees count.
 pub const fn link<const N: usize>(mut rows: [Row; N]) -> [Row; N] {
     let mut row = 1;
     while row < N {

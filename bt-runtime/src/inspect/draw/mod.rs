@@ -30,7 +30,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// What a node's outline tells in a diagram.
+/// Decides which shape a node has in a diagram.
 enum Role {
     Question,
     Work,
