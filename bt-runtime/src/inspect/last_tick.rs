@@ -47,19 +47,13 @@ pub struct LastTick<S> {
 pub(crate) struct Mark(pub(crate) u8);
 
 impl Mark {
-    const SUCCESS: u8 = 1;
-    const FAILURE: u8 = 2;
-    const RUNNING: u8 = 3;
+    /// The bits that hold 0, or else the status's number plus 1.
     const STATUS: u8 = 3;
     const HALTED: u8 = 4;
 
     pub(crate) fn status(self) -> Option<Status> {
-        match self.0 & Self::STATUS {
-            Self::SUCCESS => Some(Status::Success),
-            Self::FAILURE => Some(Status::Failure),
-            Self::RUNNING => Some(Status::Running),
-            _ => None,
-        }
+        let all = [None, Some(Status::Success), Some(Status::Failure), Some(Status::Running)];
+        all[usize::from(self.0 & Self::STATUS)]
     }
 
     pub(crate) fn halted(self) -> bool {
@@ -90,15 +84,11 @@ impl<S: AsRef<[u8]> + AsMut<[u8]>> LastTick<S> {
     /// Draws [`Node::text`] with each node's result beside it.
     #[must_use]
     pub fn text<'a>(&'a self, top: Node<'a>) -> impl fmt::Display + use<'a, S> {
-        Text::new(top, Some(self.marks()))
-    }
-
-    fn marks(&self) -> &[u8] {
-        self.marks.as_ref()
+        Text { top, marks: Some(self.marks.as_ref()) }
     }
 
     fn mark(&self, node: Node<'_>) -> Option<Mark> {
-        self.marks().get(node.index()).copied().map(Mark)
+        self.marks.as_ref().get(node.index()).copied().map(Mark)
     }
 
     fn clear(&mut self) {
@@ -126,12 +116,7 @@ impl<S: AsRef<[u8]> + AsMut<[u8]>> Observer for LastTick<S> {
     }
 
     fn result(&mut self, node: Node<'_>, status: Status) {
-        let bits = match status {
-            Status::Success => Mark::SUCCESS,
-            Status::Failure => Mark::FAILURE,
-            Status::Running => Mark::RUNNING,
-        };
-        self.update(node, Mark::HALTED, bits);
+        self.update(node, Mark::HALTED, status as u8 + 1);
     }
 
     fn halt(&mut self, node: Node<'_>) {

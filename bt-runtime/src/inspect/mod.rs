@@ -76,7 +76,7 @@ impl<T: Probe> Inspect for T {
     }
 
     fn running(&self) -> Running<'_> {
-        Running::new(self)
+        Running(self)
     }
 }
 

@@ -10,13 +10,9 @@ use crate::shape::Node;
 /// It displays as the [`Path`](super::Path) of each running leaf, with commas between them, and as nothing
 /// when the tree is idle.
 #[derive(Clone, Copy)]
-pub struct Running<'a>(&'a dyn Probe);
+pub struct Running<'a>(pub(super) &'a dyn Probe);
 
 impl<'a> Running<'a> {
-    pub(super) fn new(tree: &'a dyn Probe) -> Self {
-        Self(tree)
-    }
-
     /// Visits, left to right, each running node that has no running child: a leaf, a `repeat`
     /// or `retry` between rounds, a `custom` node, or one that waits for guards to be asked before
     /// or after protected work.

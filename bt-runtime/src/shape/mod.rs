@@ -132,7 +132,7 @@ impl<'a> Node<'a> {
     /// The way here from the root, such as `chase > Chase`.
     #[must_use]
     pub fn path(self) -> Path<'a> {
-        Path::new(self)
+        Path(self)
     }
 }
 

@@ -9,13 +9,9 @@ use super::{Kind, Node};
 /// It displays the labels and subtrees on the way and then the node's name, as in
 /// `chase > Chase`. A node with neither a label nor a name gives its keyword.
 #[derive(Clone, Copy, Debug)]
-pub struct Path<'a>(Node<'a>);
+pub struct Path<'a>(pub(super) Node<'a>);
 
-impl<'a> Path<'a> {
-    pub(super) fn new(end: Node<'a>) -> Self {
-        Self(end)
-    }
-
+impl Path<'_> {
     /// Visits the words of the path in order.
     pub(crate) fn for_each(self, visit: &mut dyn FnMut(&str)) {
         let end = self.0;

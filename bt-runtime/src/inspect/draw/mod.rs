@@ -14,7 +14,7 @@ impl<'a> Node<'a> {
     /// [`LastTick::text`](super::LastTick::text) adds results.
     #[must_use]
     pub fn text(self) -> impl fmt::Display + use<'a> {
-        Text::new(self, None)
+        Text { top: self, marks: None }
     }
 
     /// Draws this node and all below it as a Mermaid flowchart.

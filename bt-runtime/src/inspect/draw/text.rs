@@ -5,15 +5,11 @@ use crate::inspect::Node;
 use crate::inspect::last_tick::Mark;
 
 pub(crate) struct Text<'a> {
-    top: Node<'a>,
-    marks: Option<&'a [u8]>,
+    pub(crate) top: Node<'a>,
+    pub(crate) marks: Option<&'a [u8]>,
 }
 
-impl<'a> Text<'a> {
-    pub(crate) fn new(top: Node<'a>, marks: Option<&'a [u8]>) -> Self {
-        Self { top, marks }
-    }
-
+impl Text<'_> {
     /// Writes a column for each level above `node`, and then one of `ends` for its own.
     fn indent(&self, f: &mut fmt::Formatter<'_>, node: Node<'_>, ends: [&str; 2]) -> fmt::Result {
         let Some(parent) = parent_within(self.top, node) else {
