@@ -40,6 +40,8 @@
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
 //! | `watch` | `files::TreeFile`, which reloads a file when it is edited. Turns on `files`. |
 #![no_std]
+// A new kind of node must not fall into an arm that was written for others.
+#![deny(clippy::wildcard_enum_match_arm)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(any(feature = "alloc", feature = "crowd"))]
@@ -62,6 +64,7 @@ pub mod inspect;
 mod machine;
 mod macros;
 mod random;
+mod reading;
 #[cfg(feature = "replay")]
 pub mod replay;
 mod runner;

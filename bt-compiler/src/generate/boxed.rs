@@ -35,7 +35,7 @@ enum Member {
 
 pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
     let mut paths = HashMap::new();
-    let values = nest(members(tree), &quote!(__values), &mut paths);
+    let values = nest(&members(tree), &quote!(__values), &mut paths);
     let closures = Closures { tree, paths }.all();
     let subtrees = tree.subtrees().map(|id| checked_subtree(tree, id));
     let value = quote! {
@@ -81,13 +81,16 @@ fn program(tree: &Tree) -> TokenStream {
 /// In the order of writing, which is the order in which the leaves are evaluated.
 fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
     let shared = |span: Span, value| quote_spanned!(span=> __bt::boxed::shared(#value));
-    let empty = |span: Span, held: &TokenStream| shared(span, quote_spanned!(span=> __bt::None::<#held>));
+    let empty =
+        |span: Span, held: &TokenStream| shared(span, quote_spanned!(span=> __bt::None::<#held>));
     let mut all = Vec::new();
     for (id, node) in tree.nodes.iter().enumerate() {
         // A `future` has been reported.
         for value in node.values().filter(|it| !matches!(it.role, Role::Subtree | Role::Future)) {
             let leaf = checked_value(tree, id, value);
-            all.extend(leaf.map(|leaf| (Member::Leaf(value.id), shared(located_at(value.span), leaf))));
+            all.extend(
+                leaf.map(|leaf| (Member::Leaf(value.id), shared(located_at(value.span), leaf))),
+            );
         }
         if let Some(variable) = node.operands.variable {
             let held = written_type(tree, variable);
@@ -97,11 +100,14 @@ fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
             let clones = tuple_of(&Borrow::all(node.uses()), |it, _| written_type(tree, it));
             all.push((Member::Held(id), empty(located_at(node.span), &clones)));
         } else if let Some(held) = &node.operands.rust_type {
-            let (span, guest) = (start_of(held), checked_subtree(tree, id));
-            all.push((Member::Held(id), match node.operand() == Operand::Subtree {
-                true => shared(span, quote_spanned!(span=> __bt::boxed::guest_of(#guest))),
-                false => empty(span, held),
-            }));
+            let span = start_of(held);
+            let held = if node.operand() == Operand::Subtree {
+                let guest = checked_subtree(tree, id);
+                shared(span, quote_spanned!(span=> __bt::boxed::guest_of(#guest)))
+            } else {
+                empty(span, held)
+            };
+            all.push((Member::Held(id), held));
         }
     }
     // Last, so that the leaves have told the context by then.
@@ -114,7 +120,7 @@ fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
 
 /// A tuple of the members, or of tuples of them, at `path`.
 fn nest(
-    members: Vec<(Member, TokenStream)>,
+    members: &[(Member, TokenStream)],
     path: &TokenStream,
     paths: &mut HashMap<Member, TokenStream>,
 ) -> TokenStream {
@@ -123,7 +129,7 @@ fn nest(
     let items = members.chunks(size).enumerate().map(|(index, chunk)| {
         let index = number(index);
         let [(member, value)] = chunk else {
-            return nest(chunk.to_vec(), &quote!(#path.#index), paths);
+            return nest(chunk, &quote!(#path.#index), paths);
         };
         paths.insert(*member, quote!((*#path.#index)));
         value.clone()
@@ -172,7 +178,11 @@ impl Closures<'_> {
     /// An `Option` of a reference to the variable.
     fn variable(&self, Borrow { variable, is_mutable }: Borrow) -> TokenStream {
         let held = &self.paths[&Member::Variable(variable)];
-        if is_mutable { quote!(__bt::Option::as_mut(&mut #held)) } else { quote!(__bt::Option::as_ref(&#held)) }
+        if is_mutable {
+            quote!(__bt::Option::as_mut(&mut #held))
+        } else {
+            quote!(__bt::Option::as_ref(&#held))
+        }
     }
 
     /// Calls the function of a value. `first` are the arguments before its variables.
@@ -185,7 +195,8 @@ impl Closures<'_> {
 
     fn poll(&self, id: NodeId) -> Option<TokenStream> {
         let running = if self.tree[id].operand() == Operand::Task {
-            self.request(id).map(|request| quote!(let __request = __bt::boxed::Request::Tick; #request))
+            self.request(id)
+                .map(|request| quote!(let __request = __bt::boxed::Request::Tick; #request))
         } else if self.tree[id].operand() == Operand::Subtree {
             let held = &self.paths[&Member::Held(id)];
             let (names, borrows, arguments) = self.guest_arguments(id);
@@ -218,12 +229,17 @@ impl Closures<'_> {
     fn request(&self, id: NodeId) -> Option<TokenStream> {
         let (node, held) = (&self.tree[id], self.paths.get(&Member::Held(id)));
         if node.operand() == Operand::Subtree {
-            return Some(quote!(__bt::boxed::held::guest(__bt::Option::as_mut(&mut #held)?, __request, __ctx)));
+            return Some(
+                quote!(__bt::boxed::held::guest(__bt::Option::as_mut(&mut #held)?, __request, __ctx)),
+            );
         }
         let value = node.value()?;
         let leaf = self.paths.get(&Member::Leaf(value.id))?;
         if let Some(variable) = node.operands.variable {
-            let (held, index) = (&self.paths[&Member::Variable(variable)], value.has_index().then(|| quote!(, __index)));
+            let (held, index) = (
+                &self.paths[&Member::Variable(variable)],
+                value.has_index().then(|| quote!(, __index)),
+            );
             let read = self.call(value, &quote!(&*__ctx #index))?;
             let is_optional = node.kind.behavior() != Behavior::Variable(bt_kinds::Filling::Value);
             let read = if is_optional { read } else { quote!(__bt::Some(#read)) };
@@ -239,7 +255,10 @@ impl Closures<'_> {
             if let (#(__bt::Some(#names),)*) = (#(#variables,)*) { __bt::Some((#(#names,)*)) } else { __bt::None }
         };
         if value.role == Role::CleanUp {
-            let (cloners, types) = (borrows.iter().map(|it| cloner(self.tree, id, it.variable)), reference_types(self.tree, &borrows));
+            let (cloners, types) = (
+                borrows.iter().map(|it| cloner(self.tree, id, it.variable)),
+                reference_types(self.tree, &borrows),
+            );
             return Some(quote! {{
                 let (__variables, __leaf): (__bt::Option<#types>, _) = (#variables, &mut #leaf);
                 __bt::boxed::held::clean_up(
@@ -266,7 +285,11 @@ impl Closures<'_> {
             let (names, borrows, arguments) = self.guest_arguments(id);
             let lent = (1..).zip(&borrows).map(|(index, each)| {
                 let index = number(index);
-                if each.is_mutable { quote!(__bt::Option::as_mut(&mut __taken.#index)?) } else { quote!(__bt::Option::as_ref(&__taken.#index)?) }
+                if each.is_mutable {
+                    quote!(__bt::Option::as_mut(&mut __taken.#index)?)
+                } else {
+                    quote!(__bt::Option::as_ref(&__taken.#index)?)
+                }
             });
             let tick = quote! {
                 let #names = (#(#lent,)*);
@@ -280,11 +303,16 @@ impl Closures<'_> {
                 let __values = __bt::boxed::Holder::values(__apart.0);
                 let __leaf = __bt::boxed::type_of_leaf(&#leaf);
             };
-            (Vec::new(), Some(before), quote!(__bt::Some(__bt::boxed::tick_control(__leaf, #own, __lanes, __ctx))))
+            (
+                Vec::new(),
+                Some(before),
+                quote!(__bt::Some(__bt::boxed::tick_control(__leaf, #own, __lanes, __ctx))),
+            )
         };
         let variables = borrows.iter().map(|each| &self.paths[&Member::Variable(each.variable)]);
         let taken: Vec<_> = [held].into_iter().chain(variables).collect();
-        let (stand_ins, indices) = (taken.iter().map(|_| quote!(__bt::None)), (0..taken.len()).map(number));
+        let (stand_ins, indices) =
+            (taken.iter().map(|_| quote!(__bt::None)), (0..taken.len()).map(number));
         Some(quote! {{
             #before
             __bt::boxed::apart(
@@ -303,7 +331,8 @@ impl Closures<'_> {
 
     fn shown(&self, id: NodeId) -> Option<TokenStream> {
         let variable = self.tree[id].operands.variable?;
-        let (show, held) = (shower(self.tree, variable), self.variable(Borrow { variable, is_mutable: false }));
+        let (show, held) =
+            (shower(self.tree, variable), self.variable(Borrow { variable, is_mutable: false }));
         Some(quote!(#show(#held?)?))
     }
 }

@@ -17,8 +17,16 @@ impl Registry {
         let reads = self.arms(&[Role::From, Role::ForEach, Role::Const], Line::read);
         let numbers = self.arms(&[Role::From, Role::Const], |line| {
             let (name, own) = (&line.name, &self.types[line.own_type]);
-            let value = if line.role == Role::Const { name.clone() } else { line.call(name, &quote!(__ctx)) };
-            if line.parameters.is_empty() { quote!(__bt::Probe::<#own>::scalar(&#value)) } else { quote!(__bt::None) }
+            let value = if line.role == Role::Const {
+                name.clone()
+            } else {
+                line.call(name, &quote!(__ctx))
+            };
+            if line.parameters.is_empty() {
+                quote!(__bt::Probe::<#own>::scalar(&#value))
+            } else {
+                quote!(__bt::None)
+            }
         });
         let requests = self.arms(&[Role::Task, Role::Custom, Role::Subtree], |line| {
             line.request(context, &self.types)
@@ -89,8 +97,8 @@ impl Borrows {
     /// `lend` gives what is lent, given the last argument.
     fn bind(&self, lend: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
         let Self { is_mutable, patterns, .. } = self;
-        let lent = lend(quote!([#(#is_mutable),*]));
-        quote!(let [#(#patterns),*] = #lent else { return __bt::None };)
+        let values = lend(quote!([#(#is_mutable),*]));
+        quote!(let [#(#patterns),*] = #values else { return __bt::None };)
     }
 }
 
@@ -126,7 +134,8 @@ impl Line {
         });
         let borrows = self.borrows(Borrows::default());
         let keys = &borrows.keys;
-        let lend = (!keys.is_empty()).then(|| borrows.bind(|last| quote!(__variables.lend([#(#keys),*], #last))));
+        let lend = (!keys.is_empty())
+            .then(|| borrows.bind(|last| quote!(__variables.lend([#(#keys),*], #last))));
         quote!(#(#values)* #lend)
     }
 
@@ -155,7 +164,11 @@ impl Line {
         }
         let (names, types) = (self.names(), self.parameters.iter().map(|one| one.written(types)));
         // In parentheses, one is itself and several are a tuple.
-        [quote!(<#name as __bt::TaskWith<#context, (#(#types),*)>>), self.bind(), quote!((#(#names),*))]
+        [
+            quote!(<#name as __bt::TaskWith<#context, (#(#types),*)>>),
+            self.bind(),
+            quote!((#(#names),*)),
+        ]
     }
 
     fn poll(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
@@ -202,7 +215,9 @@ impl Line {
     fn make(&self) -> TokenStream {
         let (name, own) = (&self.name, variant(self.own_type));
         let made = match &self.maker {
-            None => quote_spanned!(first_span(name)=> <#name as ::core::default::Default>::default()),
+            None => {
+                quote_spanned!(first_span(name)=> <#name as ::core::default::Default>::default())
+            }
             Some(maker) => {
                 let (bind, call) = (self.bind(), self.call(maker, &quote!(&*__ctx)));
                 quote!({ #bind #call })
@@ -221,7 +236,8 @@ impl Line {
             let halt = quote!(#methods::halt(__own, __ctx););
             (methods, quote!(), halt)
         } else {
-            let ([methods, bind, arguments], variant) = (self.task_methods(context, types), variant(self.own_type));
+            let ([methods, bind, arguments], variant) =
+                (self.task_methods(context, types), variant(self.own_type));
             let start = quote!(#own #bind #methods::start(__own, __ctx, #arguments););
             let halt = quote! {
                 if let __Data::#variant(mut __own) = ::core::mem::take(__held) { #methods::halt(&mut __own, __ctx); }
@@ -246,7 +262,8 @@ impl Line {
             let names = self.names();
             (self.borrows(own), quote!(__lanes.tick_guest(__own, __ctx, (#(#names,)*))))
         };
-        let (keys, lend) = (&borrows.keys, borrows.bind(|last| quote!(__bt::lend(__taken, __indices, #last))));
+        let (keys, lend) =
+            (&borrows.keys, borrows.bind(|last| quote!(__bt::lend(__taken, __indices, #last))));
         quote!(__caller.apart(__inside, [#(#keys),*], |__lanes, __taken, __indices| {
             #lend
             __bt::Some(#tick)

@@ -38,7 +38,11 @@ pub fn weight<'a, C: ?Sized>(
 
 /// The parent reads the values, so a variable that a child declares is not in scope for its own.
 #[track_caller]
-pub(super) fn with_arms<'a, C: ?Sized + 'a, V: Copy + fmt::Debug + Into<Number> + Send + Sync + 'a>(
+pub(super) fn with_arms<
+    'a,
+    C: ?Sized + 'a,
+    V: Copy + fmt::Debug + Into<Number> + Send + Sync + 'a,
+>(
     kind: Kind,
     arms: impl IntoIterator<Item = Arm<'a, C, V>>,
 ) -> Node<'a, C> {

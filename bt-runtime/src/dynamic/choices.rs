@@ -70,7 +70,13 @@ pub fn memory_switch<'a, C: ?Sized + 'a, F>(
 where
     F: FnMut(&C) -> usize + Send + Sync + 'a,
 {
-    with_cases::<C, _>(Kind::MemorySwitch, function_name::<F>(), move |ctx, ()| pick(ctx), (), cases)
+    with_cases::<C, _>(
+        Kind::MemorySwitch,
+        function_name::<F>(),
+        move |ctx, ()| pick(ctx),
+        (),
+        cases,
+    )
 }
 
 /// A [`memory_switch`] whose function takes [arguments](super::Arguments).

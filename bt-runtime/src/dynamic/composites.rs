@@ -115,7 +115,12 @@ where
         held::control(&mut self.control, request, ctx, |ctx| Some((self.make)(ctx)))
     }
 
-    fn tick_inside(&mut self, mut lanes: Lanes<'_, '_, C>, _: Variables<'_>, ctx: &mut C) -> Status {
+    fn tick_inside(
+        &mut self,
+        mut lanes: Lanes<'_, '_, C>,
+        _: Variables<'_>,
+        ctx: &mut C,
+    ) -> Status {
         self.control.as_mut().map_or(Status::Failure, |control| control.tick(&mut lanes, ctx))
     }
 }

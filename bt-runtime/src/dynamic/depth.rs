@@ -30,7 +30,8 @@ impl Depth {
     pub fn with_parent(self, kind: Kind) -> Self {
         Self {
             levels: self.levels + 1,
-            concurrent_levels: self.concurrent_levels + usize::from(kind.behavior().is_concurrent()),
+            concurrent_levels: self.concurrent_levels
+                + usize::from(kind.behavior().is_concurrent()),
         }
     }
 

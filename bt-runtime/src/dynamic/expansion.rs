@@ -34,7 +34,8 @@ pub const fn program<const N: usize>(
 ) -> ([Step; N], usize) {
     let (mut steps, mut id) = ([Step::new(Kind::Failure, 0, 0, 0); N], 0);
     while id < N {
-        let (row, count) = (&table.rows[id], u16::from_le_bytes([operands[2 * id], operands[2 * id + 1]]));
+        let (row, count) =
+            (&table.rows[id], u16::from_le_bytes([operands[2 * id], operands[2 * id + 1]]));
         let mut step = Step::new(row.kind, id as u32, row.offset, count as u32);
         (step.end, step.is_constant) = (row.end as u32, row.is_constant);
         if let (Kind::Subtree, [may_protect, later @ ..]) = (row.kind, protecting) {

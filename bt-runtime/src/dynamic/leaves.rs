@@ -89,7 +89,8 @@ pub fn task_with<'a, C: ?Sized, T: Send + Sync + 'a, A: TaskArguments<'a, C, T>>
 ) -> Node<'a, C> {
     let ((mut args, written), mut task) = (args.__prepare(), None);
     let part = answering(move |request, variables, ctx| {
-        let call = |task: &mut T, ctx: &mut C| A::__call_task(&mut args, task, ctx, request, variables);
+        let call =
+            |task: &mut T, ctx: &mut C| A::__call_task(&mut args, task, ctx, request, variables);
         held::any_task(&mut task, request, ctx, |_| Some(make()), call)
     });
     Node::leaf(Kind::Task).holding(part, written).named(short_name::<T>())

@@ -58,7 +58,8 @@ mod decorators;
 mod depth;
 mod duration;
 mod error;
-pub(crate) mod expansion;
+#[doc(hidden)]
+pub mod expansion;
 mod leaves;
 mod names;
 mod node;

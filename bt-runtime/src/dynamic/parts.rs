@@ -131,7 +131,7 @@ impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
 
     fn tick_inside(&mut self, id: u32, inside: Inside<'_, C>, ctx: &mut C) -> Status {
         let swap = |all: &mut Self, own: &mut _| mem::swap(&mut all.nodes[id as usize], own);
-        let swap_variables = |all: &mut Self, own: &mut &mut Resolved<'_, C>| {
+        let swap_variables = |all: &mut Self, (own,): &mut (&mut Resolved<'_, C>,)| {
             for (mention, &index) in own.indices.iter().enumerate() {
                 if own.lent_indices[mention] == mention {
                     mem::swap(&mut all.slots[index], &mut own.lent[mention]);
@@ -139,7 +139,7 @@ impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
             }
         };
         with_taken(self, Resolved::default(), swap, |all, own| {
-            with_taken(all, own, swap_variables, |rest, own| {
+            with_taken(all, (own,), swap_variables, |rest, (own,)| {
                 let variables = Variables { slots: &mut own.lent, indices: &own.lent_indices };
                 own.part.tick_inside(inside.lanes(rest), variables, ctx)
             })
@@ -208,7 +208,12 @@ pub(super) fn answering<'a, C: ?Sized>(
             runs.then(|| (self.0)(Request::Tick, variables, ctx))
         }
 
-        fn request(&mut self, request: Request<'_>, variables: Variables<'_>, ctx: &mut C) -> Status {
+        fn request(
+            &mut self,
+            request: Request<'_>,
+            variables: Variables<'_>,
+            ctx: &mut C,
+        ) -> Status {
             (self.0)(request, variables, ctx)
         }
     }

@@ -44,9 +44,13 @@ pub fn with<'a, C: ?Sized + 'a, T: Clone + Send + Sync + 'static>(
 ) -> Node<'a, C> {
     let Value { mut source, written } = value.into();
     let is_fixed = matches!(source, Source::Fixed(_));
-    declare(Node::parent(Kind::With, [child]), variable, written, is_fixed, move |variables, ctx, _| {
-        Some(source.get(variables, ctx))
-    })
+    declare(
+        Node::parent(Kind::With, [child]),
+        variable,
+        written,
+        is_fixed,
+        move |variables, ctx, _| Some(source.get(variables, ctx)),
+    )
 }
 
 /// A [`with`] whose variable begins as `T::default()`.
@@ -111,7 +115,12 @@ impl<C: ?Sized, F, T: 'static> Part<C> for Fills<F, T>
 where
     F: FnMut(Variables<'_>, &C, usize) -> Option<T> + Send + Sync,
 {
-    fn request(&mut self, request: Request<'_>, mut variables: Variables<'_>, ctx: &mut C) -> Status {
+    fn request(
+        &mut self,
+        request: Request<'_>,
+        mut variables: Variables<'_>,
+        ctx: &mut C,
+    ) -> Status {
         let mut value = None;
         let read = |index| (self.read)(variables.from(0), ctx, index);
         let status = held::variable(&mut value, request, read);

@@ -101,7 +101,8 @@ fn generated<'a, C: ?Sized, T: Machine<Root: Halt<C>> + Send + Sync + 'a>(
     let node = Node::leaf(Kind::Subtree).named(short_name::<T>());
     node.holding(Box::new(GeneratedGuest { tree, tick }), arguments).edit(|draft| {
         draft.shape.table = Some(T::TABLE);
-        draft.guest = Some(GuestFacts { may_protect: T::CAN_PROTECT, shape: OwnedShape::default() });
+        draft.guest =
+            Some(GuestFacts { may_protect: T::CAN_PROTECT, shape: OwnedShape::default() });
     })
 }
 

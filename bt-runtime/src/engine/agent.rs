@@ -53,7 +53,9 @@ impl<C: ?Sized> Agent<'_, C> {
     }
 
     pub fn tick_observed(mut self, observed: Observed<'_>, ctx: &mut C) -> Status {
-        self.run(reporter(observed).as_ref(), None, None, ctx, |it| it.tick_lane(0, Jump::BEGIN, false))
+        self.run(reporter(observed).as_ref(), None, None, ctx, |it| {
+            it.tick_lane(0, Jump::BEGIN, false)
+        })
     }
 
     pub fn tick_scheduled(mut self, observed: Observed<'_>, ctx: &mut C) -> (Status, NextTick) {
@@ -62,7 +64,9 @@ impl<C: ?Sized> Agent<'_, C> {
         };
         Schedule::of_tick(&mut self, digest, |agent, schedule| {
             let reporter = reporter(observed);
-            agent.run(reporter.as_ref(), Some(schedule), None, ctx, |it| it.tick_lane(0, Jump::BEGIN, false))
+            agent.run(reporter.as_ref(), Some(schedule), None, ctx, |it| {
+                it.tick_lane(0, Jump::BEGIN, false)
+            })
         })
     }
 
@@ -73,7 +77,9 @@ impl<C: ?Sized> Agent<'_, C> {
     pub fn tick_as_guest(mut self, mut outer: Lanes<'_, '_, C>, ctx: &mut C) -> Status {
         let (reporter, inside) = (outer.inside.guest_reporter(), &outer.inside);
         let (schedule, is_unasked) = (inside.schedule, inside.is_unasked);
-        self.run(reporter.as_ref(), schedule, Some(&mut outer), ctx, |it| it.tick_lane(0, Jump::BEGIN, is_unasked))
+        self.run(reporter.as_ref(), schedule, Some(&mut outer), ctx, |it| {
+            it.tick_lane(0, Jump::BEGIN, is_unasked)
+        })
     }
 
     /// Answers as a guest does.

@@ -23,14 +23,17 @@ pub fn lend<D, const N: usize>(
         }
         return lent;
     }
-    if let (1, Some(at)) = (is_mutable.iter().filter(|&&it| it).count(), is_mutable.iter().position(|&it| it)) {
+    if let (1, Some(at)) =
+        (is_mutable.iter().filter(|&&it| it).count(), is_mutable.iter().position(|&it| it))
+    {
         let Some((before, [own, after @ ..])) = values.split_at_mut_checked(indices[at]) else {
             return lent;
         };
         let (before, after) = (&*before, &*after);
         for other in (0..N).filter(|&other| other != at) {
             let index = indices[other];
-            let value = before.get(index).or_else(|| after.get(index.wrapping_sub(before.len() + 1)));
+            let value =
+                before.get(index).or_else(|| after.get(index.wrapping_sub(before.len() + 1)));
             lent[other] = value.map_or(Lent::Absent, Lent::Shared);
         }
         lent[at] = Lent::Mutable(own);

@@ -28,7 +28,8 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
     #[inline]
     fn holds(&mut self, cond: u32) -> bool {
         self.report(cond, Event::Enter);
-        let status = self.user.poll(self.step(cond).function, cond, false, self.ctx).unwrap_or(Failure);
+        let status =
+            self.user.poll(self.step(cond).function, cond, false, self.ctx).unwrap_or(Failure);
         self.report(cond, Event::Result(status));
         status == Success
     }
@@ -42,14 +43,15 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
         for index in 0..step.operands {
             let (score, end) = (self.read(step, index).score(), self.step(child).end);
             self.tell(child, Reading::Score(score));
-            if score > highest || (score == highest && (best.is_none() || (child..end).contains(&old))) {
+            if score > highest
+                || (score == highest && (best.is_none() || (child..end).contains(&old)))
+            {
                 (best, highest) = (Some(child), score);
             }
             child = end;
         }
         best
     }
-
 }
 
 impl<C: ?Sized> Engine<'_, C> {

@@ -16,7 +16,13 @@ impl<C: ?Sized> Engine<'_, C> {
     /// Ticks a `parallel`, `race`, `custom` or guest.
     #[allow(clippy::inline_always)] // So that the `Lane` stays in registers.
     #[inline(always)]
-    pub(super) fn tick_within<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, step: &Step, runs: bool) -> Jump {
+    pub(super) fn tick_within<const EACH: bool>(
+        &mut self,
+        lane: &mut Lane,
+        id: u32,
+        step: &Step,
+        runs: bool,
+    ) -> Jump {
         let is_protected = runs && lane.is_protected_from_within;
         let is_unasked = (lane.is_unasked && step.cover == Cover::None)
             || (is_protected && step.asker != step.asker_if_protected);

@@ -154,7 +154,8 @@ impl<C: ?Sized> Engine<'_, C> {
                 at = Jump::REST;
             }
         };
-        self.state.set_place_in(lane.place, if answer == Running { lane.rests } else { Place::IDLE });
+        self.state
+            .set_place_in(lane.place, if answer == Running { lane.rests } else { Place::IDLE });
         answer
     }
 
@@ -165,7 +166,8 @@ impl<C: ?Sized> Engine<'_, C> {
         let (old, mut runs) = (if EACH { lane.old.node() } else { lane.old.0 }, false);
         if old < step.end {
             if old > id {
-                let asker = outermost_asker(self.state.steps, id, old, lane.is_protected_from_within);
+                let asker =
+                    outermost_asker(self.state.steps, id, old, lane.is_protected_from_within);
                 if asker != id && EACH {
                     self.tell_count(id, step);
                     return Jump(self.state.child_toward(id, old));
@@ -185,7 +187,12 @@ impl<C: ?Sized> Engine<'_, C> {
     /// Halts the lane's old place if that comes before the node `limit`. The nodes above the place
     /// go with it, unless they are also at or above `successor`.
     #[inline(always)]
-    pub(super) fn displace_before<const EACH: bool>(&mut self, lane: &mut Lane, limit: u32, successor: u32) {
+    pub(super) fn displace_before<const EACH: bool>(
+        &mut self,
+        lane: &mut Lane,
+        limit: u32,
+        successor: u32,
+    ) {
         if (if EACH { lane.old.node() } else { lane.old.0 }) < limit {
             self.halt_place(lane.old, successor);
             lane.old = Place::IDLE;

@@ -14,7 +14,13 @@ impl<C: ?Sized> Engine<'_, C> {
     /// Enters a node that is idle, or is the place, or has something to ask before its running
     /// child. The child of a decorator is the node after it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn begin<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, step: &Step, runs: bool) -> Jump {
+    pub(super) fn begin<const EACH: bool>(
+        &mut self,
+        lane: &mut Lane,
+        id: u32,
+        step: &Step,
+        runs: bool,
+    ) -> Jump {
         let answer = match step.behavior {
             Behavior::Cond => self.poll(id, step),
             Behavior::Act => {
@@ -31,9 +37,8 @@ impl<C: ?Sized> Engine<'_, C> {
             // It is refused when the tree is made.
             Behavior::Future => Failure,
             Behavior::Answer(result) => status(result),
-            Behavior::Running => Running,
             Behavior::Wait if self.has_expired(id, runs) => self.finish::<EACH>(lane, id, Success),
-            Behavior::Wait => Running,
+            Behavior::Wait | Behavior::Running => Running,
             Behavior::Subtree | Behavior::Parallel | Behavior::Race | Behavior::Custom => {
                 return self.tick_within::<EACH>(lane, id, step, runs);
             }
@@ -66,7 +71,9 @@ impl<C: ?Sized> Engine<'_, C> {
                 }
                 status(again)
             }
-            Behavior::Timeout if self.has_expired(id, runs) => self.finish::<EACH>(lane, id, Failure),
+            Behavior::Timeout if self.has_expired(id, runs) => {
+                self.finish::<EACH>(lane, id, Failure)
+            }
             Behavior::Cooldown if self.is_cooling(id) => Failure,
             Behavior::Once => match self.state.result(step) {
                 Some(result) => result,
@@ -108,7 +115,13 @@ impl<C: ?Sized> Engine<'_, C> {
 
     /// Passes the answer of `child` to its parent `id`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn hear<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, child: u32, mut answer: Status) -> Jump {
+    pub(super) fn hear<const EACH: bool>(
+        &mut self,
+        lane: &mut Lane,
+        id: u32,
+        child: u32,
+        mut answer: Status,
+    ) -> Jump {
         let step = self.step(id);
         if EACH {
             if let Some(variable) = self.reporter.and_then(|_| self.user.shown(id)) {
@@ -143,7 +156,9 @@ impl<C: ?Sized> Engine<'_, C> {
             Behavior::Map { success, failure } => {
                 answer = status(if answer == Success { success } else { failure });
             }
-            Behavior::Rounds { again } if self.has_another_round(id, again, answer) => answer = Running,
+            Behavior::Rounds { again } if self.has_another_round(id, again, answer) => {
+                answer = Running;
+            }
             Behavior::Cooldown if answer == Success => self.start_cooling(id),
             Behavior::Once => self.state.set_result(step, answer),
             Behavior::Limit => {
@@ -165,7 +180,10 @@ impl<C: ?Sized> Engine<'_, C> {
                 return lane.answer_after_protection(id, answer);
             }
             Behavior::Interruptible => lane.was_protected = false,
-            Behavior::RandomOrder { .. } | Behavior::Rounds { .. } | Behavior::Timeout | Behavior::Fresh => {
+            Behavior::RandomOrder { .. }
+            | Behavior::Rounds { .. }
+            | Behavior::Timeout
+            | Behavior::Fresh => {
                 self.end(id);
             }
             // The first four have nothing to end. The others have no child in their own lane.

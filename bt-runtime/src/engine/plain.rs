@@ -44,7 +44,8 @@ pub fn tick<C: ?Sized, U: UserCode<C>>(
         _ => return Stop(Jump::BEGIN),
     };
     let (mut at, mut has_reached_place) = (first as usize, false);
-    #[allow(clippy::cast_possible_truncation)] // They are `usize` only to index without a conversion.
+    #[allow(clippy::cast_possible_truncation)]
+    // They are `usize` only to index without a conversion.
     loop {
         while let Some(step) = ahead.get(at) {
             let (id, runs) = (at as u32, at == old);

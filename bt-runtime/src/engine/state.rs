@@ -182,8 +182,8 @@ impl<'p, B: Deref<Target = [u8]>> State<'p, B> {
     }
 
     fn digest_guests(&self, id: u32, guests: Guests<'_>, digest: &mut Digest) {
-        if self.step(id).behavior == Behavior::Subtree {
-            guests(id).into_iter().for_each(|guest| guest.digest(digest));
+        if let Some(guest) = guests(id) {
+            guest.digest(digest);
         } else if self.step(id).has_position {
             // That holds above every guest, so most branches are passed over.
             self.children(id).for_each(|child| self.digest_guests(child, guests, digest));

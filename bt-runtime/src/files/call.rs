@@ -35,7 +35,10 @@ pub enum Operand {
     Entry(u32),
     Read(Argument),
     /// Gives the index of the first case that has a matching pattern.
-    Case { value: Argument, cases: Vec<Vec<Pattern>> },
+    Case {
+        value: Argument,
+        cases: Vec<Vec<Pattern>>,
+    },
 }
 
 impl Call {

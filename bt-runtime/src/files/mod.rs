@@ -56,12 +56,14 @@ pub use watch::TreeFile;
 const MAX_BYTES: usize = 1 << 20;
 
 /// What `bt_registry!` uses.
-pub(crate) mod expansion {
+#[doc(hidden)]
+pub mod expansion {
     pub use core::fmt::Debug;
     pub use core::ops::Fn;
     pub use core::option::Option::{self, None, Some};
 
     pub use bt_compiler::files::Literal;
+    pub use bt_macros::bt_registry;
 
     pub use super::call::Argument;
     pub use super::probe::{Lacks, Probe, Scalar};

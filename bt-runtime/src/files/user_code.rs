@@ -5,15 +5,13 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::mem;
 
-use super::call::{Call, Argument, Operand, Pattern};
+use super::call::{Argument, Call, Operand, Pattern};
 use super::link::Linked;
 use super::probe::Scalar;
 use super::slots::Slots;
 use super::{Registry, Serves};
 use crate::Status::{self, Failure, Running};
-use crate::engine::{
-    Guest, Inside, Lanes, Number, Request, UserCode, with_taken,
-};
+use crate::engine::{Guest, Inside, Lanes, Number, Request, UserCode, with_taken};
 
 /// One agent's slots, and the calls of its tree.
 pub struct Caller<'c, R: Registry> {
@@ -51,7 +49,13 @@ impl<R: Registry> Caller<'_, R> {
 
     #[allow(clippy::inline_always)] // The leaves become arms of the interpreter's loop.
     #[inline(always)]
-    pub(super) fn poll_inline<C: ?Sized>(&mut self, entry: u32, id: u32, runs: bool, ctx: &mut C) -> Option<Status>
+    pub(super) fn poll_inline<C: ?Sized>(
+        &mut self,
+        entry: u32,
+        id: u32,
+        runs: bool,
+        ctx: &mut C,
+    ) -> Option<Status>
     where
         R: Serves<C>,
     {
@@ -85,9 +89,12 @@ impl<R: Registry> Caller<'_, R> {
     {
         let (slots, room) = (&mut *self.slots, self.linked.variable_slots);
         let (key, value) = match *call {
-            Call::Variable { key, value: Argument::Read(entry, ref arguments), is_item, .. } => {
-                (key, R::__read(entry, is_item.then_some(index), arguments, &mut slots.variables(), ctx)?)
-            }
+            Call::Variable {
+                key, value: Argument::Read(entry, ref arguments), is_item, ..
+            } => (
+                key,
+                R::__read(entry, is_item.then_some(index), arguments, &mut slots.variables(), ctx)?,
+            ),
             Call::Variable { key, ref value, .. } => (key, value.get(&mut slots.variables(), ctx)?),
             Call::CleanUp { key, ref clones, .. } if clones.is_empty() => (key, R::__reserved()),
             Call::CleanUp { .. } | Call::Entry { .. } | Call::None => {

@@ -51,7 +51,7 @@ pub fn tick_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
         return Status::Failure;
     };
     let node = scope.id(row);
-    // One whose output was Running is made anew, as an `act` would be called again.
+    // A future that ended with the output Running is made anew, as an `act` is called again.
     let mut answer = poll(node);
     if answer.is_none() {
         hook.start_future(node, ctx, variables);
@@ -91,7 +91,7 @@ where
     }
 }
 
-/// Tells the closure its signature.
+/// Returns `make`. The bound lets rustc infer the types of that closure's parameters.
 pub fn future_maker<C: ?Sized, F, M>(_: inline::Context<C>, make: M) -> M
 where
     M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
@@ -109,7 +109,7 @@ pub trait FutureOutput {}
 #[diagnostic::do_not_recommend]
 impl<T: Outcome> FutureOutput for T {}
 
-/// Where rustc reports a function that returns something else.
+/// The bound makes rustc report a `future(f)` here if `f` returns no suitable future.
 pub fn checked_future<F: Future<Output: FutureOutput>>(future: F) -> Checked<IsFuture, (), F> {
     Checked::new(future)
 }
@@ -123,22 +123,22 @@ impl<F: Future<Output: Outcome>> Checked<IsFuture, (), F> {
 }
 
 /// Room for the future of one leaf.
-pub trait Slot<C: ?Sized> {
+pub trait PinnedFuture<C: ?Sized> {
     fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>);
     /// Drops the future once it is ready. `None` if there is none.
     fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>>;
     fn clear(&mut self);
 }
 
-/// The slots of all leaves of a tree, by their nodes.
-pub trait Slots<C: ?Sized> {
-    fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>>;
-    /// Through `&mut`, so that no future needs to be `Sync`.
+/// The room for the futures of all leaves of a tree, by their nodes.
+pub trait PinnedFutures<C: ?Sized> {
+    fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>>;
+    /// It takes `&mut self`, so that no future needs to be `Sync`.
     fn is_any_running(&mut self) -> bool;
 }
 
-impl<C: ?Sized> Slots<C> for () {
-    fn find(&mut self, _: u32) -> Option<&mut dyn Slot<C>> {
+impl<C: ?Sized> PinnedFutures<C> for () {
+    fn find(&mut self, _: u32) -> Option<&mut dyn PinnedFuture<C>> {
         None
     }
 
@@ -153,7 +153,7 @@ pub(super) struct Pinned<'a, M, F> {
     pub future: Pin<&'a mut Option<F>>,
 }
 
-impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
+impl<C: ?Sized, M: MakesFuture<C>> PinnedFuture<C> for Pinned<'_, M, M::Future> {
     fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>) {
         self.future.set(self.make.make(ctx, variables));
     }
@@ -171,8 +171,8 @@ impl<C: ?Sized, M: MakesFuture<C>> Slot<C> for Pinned<'_, M, M::Future> {
     }
 }
 
-impl<C: ?Sized, M: MakesFuture<C>> Slots<C> for Pinned<'_, M, M::Future> {
-    fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>> {
+impl<C: ?Sized, M: MakesFuture<C>> PinnedFutures<C> for Pinned<'_, M, M::Future> {
+    fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>> {
         (node == self.node).then_some(self)
     }
 

@@ -1,7 +1,7 @@
 //! Checks a type in a named tree once, though the tree's declarations mention it many times.
 //!
-//! They mention it as `Gated<{ is_subtree::<N, C>() }, N>`. If that constant does not compile, the
-//! type is one that rustc knows to be wrong and says no more about.
+//! They mention it as `Gated<{ is_subtree::<N, C>() }, N>`. If that constant does not compile,
+//! rustc reports it and then suppresses all other errors about the type.
 
 use super::parameters::Takes;
 use super::storage::{Machine, Subtree};
@@ -39,7 +39,7 @@ pub const fn is_made_control<T: Control<C>, C: ?Sized>() -> bool {
     true
 }
 
-// A subtree needs each derive of its host that covers the whole state.
+// A subtree needs each derive of the outer tree that covers the whole state.
 macro_rules! derive_checks {
     ($($(#[$attribute:meta])* $name:ident: $bound:path,)*) => {
         $($(#[$attribute])* pub const fn $name<N: $bound>() {})*

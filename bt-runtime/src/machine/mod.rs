@@ -2,8 +2,7 @@
 //!
 //! `docs/reference/architecture.md` explains regions, places and scopes.
 
-// These are the statements of a generated `tick`, so they must dissolve into it at `opt-level`
-// `s` too. Only the generator calls them.
+// These are the statements of a generated `tick`, so they must be inlined at `opt-level` `s` too.
 //
 // A function that holds a whole state by value is `#[inline]` and never `#[inline(always)]`: a
 // debug build would give each copy its own room in the frame of the tick.
@@ -12,11 +11,12 @@
     clippy::missing_errors_doc,
     clippy::must_use_candidate,
     clippy::new_without_default,
+    clippy::unused_self,
     missing_docs
 )]
 
-/// A function for what few ticks do. On x86-64 it has the calling convention in which the registers
-/// of the tree and the context outlast the call, so that all other ticks need not save any.
+/// Declares a function that few ticks call. On x86-64 its calling convention makes the callee save
+/// the registers, so that the other ticks need not.
 macro_rules! seldom_called {
     ($($function:tt)*) => {
         #[cfg(target_arch = "x86_64")]

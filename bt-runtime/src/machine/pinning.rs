@@ -3,23 +3,24 @@
 use core::marker::PhantomData;
 use core::pin::pin;
 
-use super::future::{MakesFuture, Pinned, Slot, Slots};
+use super::future::{MakesFuture, Pinned, PinnedFuture, PinnedFutures};
 use super::storage::Machine;
 use crate::Status;
 use crate::shape::table::Scope;
 
 /// What makes the futures of a tree: `()`, [`Leaves`], [`FuturesOf`], or a pair of these.
 ///
-/// Safe Rust can pin a value without a heap only in the frame of an `async` block, and cannot
-/// get from a pinned tuple to its members. So the leaves add frames, and go on inside them.
+/// Safe Rust can pin a value without a heap only as a local of an `async` block, and cannot get
+/// from a pinned tuple to its members. So each few leaves get such a block, a *frame*, and the rest
+/// of the run is awaited inside it.
 pub trait FutureMakers<C: ?Sized> {
     type Any: AnyFutures;
 
     fn pin(
         self,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status>;
 }
 
@@ -32,8 +33,8 @@ pub trait AnyFutures {
     fn pin<C: ?Sized>(
         makers: impl FutureMakers<C>,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status>;
 }
 
@@ -46,8 +47,8 @@ impl AnyFutures for HasFutures<false> {
     fn pin<C: ?Sized>(
         _: impl FutureMakers<C>,
         _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         then.run(pinned)
     }
@@ -60,24 +61,24 @@ impl AnyFutures for HasFutures<true> {
     fn pin<C: ?Sized>(
         makers: impl FutureMakers<C>,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         makers.pin(scope, pinned, then)
     }
 }
 
-/// What goes on once some slots are pinned.
-pub trait WithSlots<C: ?Sized>: Sized {
-    fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status>;
+/// What runs next, inside the frames in which futures have been pinned.
+pub trait AfterPinning<C: ?Sized>: Sized {
+    fn run(self, pinned: impl PinnedFutures<C>) -> impl Future<Output = Status>;
 
-    /// Pins more first. Since it is called on a type parameter, rustc follows it into the subtrees
-    /// only for a tree that is given to a runner.
+    /// Pins the futures of `makers`, and then runs. Since it is called on a type parameter, rustc
+    /// follows it into the subtrees only for a tree that is given to a runner.
     fn run_with_more<M: FutureMakers<C>>(
         self,
         makers: M,
         scope: Scope,
-        pinned: impl Slots<C>,
+        pinned: impl PinnedFutures<C>,
     ) -> impl Future<Output = Status> {
         M::Any::pin(makers, scope, pinned, self)
     }
@@ -94,14 +95,14 @@ pub trait PinsFutures<C: ?Sized>: Machine {
     /// A tree with futures or subtrees overrides this.
     fn __pin(
         _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         then.run(pinned)
     }
 }
 
-/// The makers of a named tree: of the subtree in a row, or else of the root.
+/// Makes the futures of the named tree `N`. It holds the row of the `subtree` node, if `N` is one.
 pub struct FuturesOf<N>(pub Option<u16>, pub PhantomData<fn() -> N>);
 
 impl<C: ?Sized, N: PinsFutures<C>> FutureMakers<C> for FuturesOf<N> {
@@ -110,8 +111,8 @@ impl<C: ?Sized, N: PinsFutures<C>> FutureMakers<C> for FuturesOf<N> {
     fn pin(
         self,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         N::__pin(self.0.map_or(scope, |row| scope.within(row)), pinned, then)
     }
@@ -126,14 +127,14 @@ impl<C: ?Sized> FutureMakers<C> for () {
     fn pin(
         self,
         _: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         then.run(pinned)
     }
 }
 
-/// The slots of one frame, and those that were pinned before it.
+/// The futures that were pinned before a frame, and those of the frame itself.
 struct Frame<'a, S, P>(&'a mut S, P);
 
 macro_rules! frames {
@@ -144,8 +145,8 @@ macro_rules! frames {
             fn pin(
                 mut self,
                 scope: Scope,
-                mut pinned: impl Slots<C>,
-                then: impl WithSlots<C>,
+                mut pinned: impl PinnedFutures<C>,
+                then: impl AfterPinning<C>,
             ) -> impl Future<Output = Status> {
                 let nodes = [$(scope.id(self.0.$index.0)),*];
                 async move {
@@ -156,8 +157,8 @@ macro_rules! frames {
             }
         }
 
-        impl<C: ?Sized, S: Slots<C>, $($maker: Slots<C>),*> Slots<C> for Frame<'_, S, ($($maker,)*)> {
-            fn find(&mut self, node: u32) -> Option<&mut dyn Slot<C>> {
+        impl<C: ?Sized, S: PinnedFutures<C>, $($maker: PinnedFutures<C>),*> PinnedFutures<C> for Frame<'_, S, ($($maker,)*)> {
+            fn find(&mut self, node: u32) -> Option<&mut dyn PinnedFuture<C>> {
                 self.0.find(node)$(.or(self.1.$index.find(node)))*
             }
 
@@ -168,7 +169,7 @@ macro_rules! frames {
     )*};
 }
 
-// Several to a frame, since rustc limits their depth.
+// A frame holds several futures, since rustc limits how deep `async` blocks nest.
 frames! {
     (M0 f0 0)
     (M0 f0 0, M1 f1 1)
@@ -184,8 +185,8 @@ impl<C: ?Sized, A: FutureMakers<C>, B: FutureMakers<C>> FutureMakers<C> for (A, 
     fn pin(
         self,
         scope: Scope,
-        pinned: impl Slots<C>,
-        then: impl WithSlots<C>,
+        pinned: impl PinnedFutures<C>,
+        then: impl AfterPinning<C>,
     ) -> impl Future<Output = Status> {
         A::Any::pin(self.0, scope, pinned, PinNext { makers: self.1, scope, then })
     }
@@ -197,8 +198,8 @@ struct PinNext<M, K> {
     then: K,
 }
 
-impl<C: ?Sized, M: FutureMakers<C>, K: WithSlots<C>> WithSlots<C> for PinNext<M, K> {
-    fn run(self, slots: impl Slots<C>) -> impl Future<Output = Status> {
-        M::Any::pin(self.makers, self.scope, slots, self.then)
+impl<C: ?Sized, M: FutureMakers<C>, K: AfterPinning<C>> AfterPinning<C> for PinNext<M, K> {
+    fn run(self, pinned: impl PinnedFutures<C>) -> impl Future<Output = Status> {
+        M::Any::pin(self.makers, self.scope, pinned, self.then)
     }
 }

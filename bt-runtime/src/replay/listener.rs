@@ -3,13 +3,15 @@
 use alloc::{vec, vec::Vec};
 use core::mem;
 
+use bt_kinds::{Protection, Start};
+
+use super::manner::{Manner, Recalls};
 use super::recording::Recording;
-use super::rules::{answers_for_itself, waits};
 use super::trace::{Event, Fact, Writer};
 use crate::Status;
-use crate::inspect::{Kind, Node};
+use crate::inspect::Node;
 
-/// From this many ticks in a row, a restart on each is no longer taken for chance.
+/// A node that is restarted in this many ticks in a row gets a hint.
 const RESTARTS_WORTH_A_HINT: u64 = 3;
 
 /// Orders the entries and answers of all ticks.
@@ -22,9 +24,9 @@ struct Time {
 #[derive(Clone, Copy)]
 struct Answer {
     status: Status,
-    /// The answer at which this one began.
+    /// The answer of the node below that this one passes on, or else this one.
     origin: Fact,
-    /// The tick of that: this answer's own, unless a parent has waited in between.
+    /// The tick of `origin`: that of this answer, unless a parent has waited in between.
     origin_tick: u64,
     time: Time,
 }
@@ -33,13 +35,13 @@ struct Answer {
 #[derive(Clone, Default)]
 struct Past {
     is_running: bool,
-    /// Its first entry in this run.
+    /// When it was first entered in this run.
     began: Time,
     entered: Time,
     answer: Option<Answer>,
     /// Its last answer that was not Running.
     result: Option<Answer>,
-    /// The child after which it waits, and whose result it will take as given.
+    /// The protected child that has ended. The node waits a tick, and then reuses that result.
     ended: Option<u32>,
     halted_in: u64,
     /// The first and last of the latest ticks in a row that both halted and started it.
@@ -50,7 +52,7 @@ struct Past {
 #[derive(Clone)]
 struct Open {
     node: u32,
-    /// The `uninterruptible` that held it when it was entered, and the tick of its last answer.
+    /// The `uninterruptible` that protected it when it was entered, and when that last answered.
     held_by: Option<(u32, u64)>,
     /// Its parent has waited after it, so it only repeats its result.
     is_given: bool,
@@ -58,7 +60,7 @@ struct Open {
     last_answer: Option<(u32, Answer)>,
 }
 
-/// The sorts of earlier tick that one node can stand for in one step.
+/// What a node did in an earlier tick. A recording keeps one tick for each node and variant.
 #[derive(Clone, Copy)]
 enum Decision {
     Finished,
@@ -78,7 +80,7 @@ pub(super) struct Listener {
 
 impl Listener {
     pub(super) fn new(recording: Recording) -> Self {
-        let holds = |node: Node<'_>| node.kind() == Kind::Uninterruptible;
+        let holds = |node: Node<'_>| node.kind().facts().protection == Protection::Gives;
         let can_be_held = recording.outline.node(0).walk().any(holds);
         Self {
             past: vec![Past::default(); recording.outline.len()],
@@ -103,15 +105,13 @@ impl Listener {
             parent.first_child.get_or_insert(node.id());
             let past = &mut self.past[parent.node as usize];
             is_given = past.ended.take_if(|ended| *ended == node.id()).is_some();
-            // A control has made way, which nobody hears of, so the parent runs again after all.
+            // `Children::make_way`, of which no observer hears, has erased the result that the
+            // parent was to repeat. So the parent runs again.
             if mem::take(&mut parent.is_given) {
                 past.began = past.entered;
             }
         }
-        let asks_first = matches!(
-            node.kind(),
-            Kind::Sequence | Kind::Selector | Kind::IfElse | Kind::Switch | Kind::Utility
-        );
+        let Manner { asks_first, makes_way, .. } = Manner::of(node);
         self.open.push(Open {
             node: node.id(),
             held_by: (asks_first && self.can_be_held).then(|| self.holder(node)).flatten(),
@@ -125,7 +125,7 @@ impl Listener {
             past.began = self.now;
             self.count_restart(node);
             // What would halt a running child makes its parent forget an ended one.
-            if matches!(node.kind(), Kind::Task | Kind::Future | Kind::Finally) {
+            if makes_way {
                 for open in &self.open {
                     self.past[open.node as usize].ended = None;
                 }
@@ -135,7 +135,7 @@ impl Listener {
 
     pub(super) fn result(&mut self, node: Node<'_>, status: Status) {
         let Some(open) = self.open.pop() else { return };
-        let (id, kind) = (node.id(), node.kind());
+        let (id, manner) = (node.id(), Manner::of(node));
         let result = self.past[node.index()].result;
         let given = result.filter(|result| open.is_given && result.status == status);
         if let Some(given) = given {
@@ -147,7 +147,7 @@ impl Listener {
         self.trace.push(Event::Answer(id, status));
 
         let last = open.last_answer.map(|(_, answer)| answer);
-        let passed_on = last.filter(|child| !answers_for_itself(kind, child.status, status));
+        let passed_on = last.filter(|child| !manner.answers_for_itself(child.status, status));
         let source = given.or(passed_on);
         let answer = Answer {
             status,
@@ -158,7 +158,8 @@ impl Listener {
         let past = &mut self.past[node.index()];
         (past.is_running, past.answer) = (status == Status::Running, Some(answer));
         past.ended = (open.last_answer)
-            .filter(|(_, child)| kind != Kind::ResumeSequence && waits(kind, child.status, status))
+            .filter(|_| manner.recalls != Recalls::BeforePosition)
+            .filter(|(_, child)| manner.order.waits(child.status, status))
             .map(|(child, _)| child);
         if !past.is_running {
             past.result = Some(answer);
@@ -191,20 +192,22 @@ impl Listener {
 
     fn holder(&self, node: Node<'_>) -> Option<(u32, u64)> {
         let past = &self.past[node.index()];
-        match node.kind() {
+        match node.kind().facts().protection {
             _ if !past.is_running => None,
-            Kind::Interruptible => None,
-            Kind::Uninterruptible if self.past[node.index() + 1].is_running => {
+            Protection::Stops => None,
+            Protection::Gives if self.past[node.index() + 1].is_running => {
                 Some((node.id(), past.answer?.time.tick))
             }
-            _ => node.children().find_map(|child| self.holder(child)),
+            Protection::Gives | Protection::AsItsChildren => {
+                node.children().find_map(|child| self.holder(child))
+            }
         }
     }
 
     /// Writes down the earlier answers that made the node tick the children that it did.
     fn recall_for(&mut self, node: Node<'_>, open: &Open) {
         let Past { began, entered, .. } = self.past[node.index()];
-        let kind = node.kind();
+        let Manner { order, recalls, asks_first, .. } = Manner::of(node);
         let resumed = open.first_child.filter(|&child| {
             let child = &self.past[child as usize];
             child.began < entered
@@ -214,7 +217,7 @@ impl Listener {
                 let origin =
                     self.dated(Fact::now(holder, Status::Running), holder, Decision::Held, tick);
                 self.recall(child, Status::Running, origin);
-            } else if picks_once(kind) {
+            } else if order.picks() && !asks_first {
                 let tick = self.past[child as usize].began.tick;
                 let origin = self.dated(
                     Fact::now(node.id(), Status::Running),
@@ -226,18 +229,13 @@ impl Listener {
             }
         }
 
-        let since = match kind {
-            Kind::MemorySequence
-            | Kind::MemorySelector
-            | Kind::MemoryIfElse
-            | Kind::Parallel
-            | Kind::RandomSelector
-            | Kind::RandomSequence => began,
-            Kind::ResumeSequence | Kind::Cooldown | Kind::Once => Time::default(),
-            _ => return,
+        let since = match recalls {
+            Recalls::ThisRun => began,
+            Recalls::AnyRun | Recalls::BeforePosition => Time::default(),
+            Recalls::Nothing => return,
         };
         // What follows the position of a `resume_sequence` is from another run.
-        let end = open.first_child.filter(|_| kind == Kind::ResumeSequence);
+        let end = open.first_child.filter(|_| recalls == Recalls::BeforePosition);
         for child in node.children().map(Node::id) {
             if Some(child) == end {
                 break;
@@ -268,7 +266,7 @@ impl Listener {
     fn count_restart(&mut self, node: Node<'_>) {
         let (past, tick) = (&mut self.past[node.index()], self.now.tick);
         if (past.halted_in, past.began.tick) != (tick, tick)
-            || !matches!(node.kind(), Kind::Task | Kind::Future | Kind::Wait)
+            || node.kind().facts().start != Start::Work
         {
             return;
         }
@@ -281,16 +279,4 @@ impl Listener {
             self.recording.restarts.insert(node.id(), first..=tick);
         }
     }
-}
-
-/// Whether it picks a child by itself, and keeps to it while that runs.
-fn picks_once(kind: Kind) -> bool {
-    matches!(
-        kind,
-        Kind::MemorySwitch
-            | Kind::MemoryUtility
-            | Kind::Random
-            | Kind::RandomSelector
-            | Kind::RandomSequence
-    )
 }

@@ -58,9 +58,9 @@ pub enum Record<T> {
 #[cfg(feature = "alloc")]
 impl<T> Record<T> {
     fn into_data(self) -> Option<T> {
-        match self {
-            Self::Task(data) | Self::Control(data) | Self::Variable(data) => Some(data),
-            _ => None,
-        }
+        let (Self::Task(data) | Self::Control(data) | Self::Variable(data)) = self else {
+            return None;
+        };
+        Some(data)
     }
 }

@@ -14,11 +14,7 @@ use crate::files::call::{Argument, Call, Cloned};
 use crate::files::registry::{Entry, Parameter, Role};
 
 impl<R: Registry> Linker<'_, R> {
-    pub(super) fn call(
-        &mut self,
-        scope: &mut Scope<'_>,
-        id: NodeId,
-    ) -> Option<Call> {
+    pub(super) fn call(&mut self, scope: &mut Scope<'_>, id: NodeId) -> Option<Call> {
         let written = &scope.tree[id];
         let role = match written.operand() {
             Written::Condition => Role::Cond,
@@ -106,12 +102,7 @@ impl<R: Registry> Linker<'_, R> {
         } else {
             self.value(scope, value, own_type)?
         };
-        Some(Call::Variable {
-            key,
-            own_type: own_type?,
-            value,
-            is_item: filling != Filling::Value,
-        })
+        Some(Call::Variable { key, own_type: own_type?, value, is_item: filling != Filling::Value })
     }
 
     fn clean_up(&mut self, scope: &Scope<'_>, written: &Node) -> Option<Call> {
@@ -133,8 +124,7 @@ impl<R: Registry> Linker<'_, R> {
             clones.push(Cloned { from, to: self.new_key(), own_type });
         }
         for argument in &mut arguments {
-            if let Some(cloned) = clones.iter().find(|cloned| argument.key() == Some(cloned.from))
-            {
+            if let Some(cloned) = clones.iter().find(|cloned| argument.key() == Some(cloned.from)) {
                 *argument = Argument::Variable(cloned.to);
             }
         }

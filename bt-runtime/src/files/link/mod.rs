@@ -101,9 +101,9 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
         errors.add(&root.name, format!("`{name}` has parameters, so it can run only as a subtree"));
     }
     if let (Some(root), true) = (root, errors.0.is_empty()) {
-        let mut linker = Linker::<R>::new(&trees, &names, &mut errors, Some(&source.path));
-        let sums = Some(linker.add_root(root));
-        let mut linked = Linked { sums, ..linker.linked };
+        let mut expanding = Linker::<R>::new(&trees, &names, &mut errors, Some(&source.path));
+        let sums = Some(expanding.add_root(root));
+        let mut linked = Linked { sums, ..expanding.linked };
         if errors.0.is_empty() {
             linked.bytes = lay_out(&mut linked.steps);
             linked.is_basic = linked.steps[0].is_basic;

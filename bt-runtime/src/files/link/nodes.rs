@@ -70,7 +70,8 @@ impl<'f, R: Registry> Linker<'f, R> {
         let (is_constant, table) = (self.is_constant(tree, id), self.guest_table(written));
         let place = OwnedNode::new(kind, file, written.span.start().line as u32);
         let node = OwnedNode { is_constant, label, name, parameter, arm, table, ..place };
-        let (number, operands) = (self.linked.shape.open(node), self.operands(scope, id).unwrap_or_default());
+        let (number, operands) =
+            (self.linked.shape.open(node), self.operands(scope, id).unwrap_or_default());
         let mut step = Step::new(kind, index as u32, number, operands.len() as u32);
         step.is_constant = is_constant;
         self.linked.steps.push(step);

@@ -20,7 +20,9 @@ impl Linked {
         self.variable_slots = self.room(0).in_a_tick.try_into().ok()?;
         let mut next = self.allot_to_tasks(0, self.variable_slots.into());
         for (step, call) in self.steps.iter().zip(&mut self.calls) {
-            if let (Behavior::Custom | Behavior::Subtree, Call::Entry { slot, .. }) = (step.behavior, call) {
+            if let (Behavior::Custom | Behavior::Subtree, Call::Entry { slot, .. }) =
+                (step.behavior, call)
+            {
                 (*slot, next) = (next, next + 1);
             }
         }
@@ -30,8 +32,10 @@ impl Linked {
 
     fn room(&self, id: usize) -> Room {
         let step = &self.steps[id];
-        let is_reactive = matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. });
-        let combine = if step.behavior.is_concurrent() { usize::saturating_add } else { usize::max };
+        let is_reactive =
+            matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. });
+        let combine =
+            if step.behavior.is_concurrent() { usize::saturating_add } else { usize::max };
         let (mut child, mut below) = (id + 1, Room::default());
         while child < step.end as usize {
             let Room { between_ticks, while_tried, in_a_tick } = self.room(child);
@@ -57,7 +61,11 @@ impl Linked {
         } else {
             own + below.while_tried
         };
-        Room { between_ticks: own + below.between_ticks, while_tried, in_a_tick: own + below.in_a_tick }
+        Room {
+            between_ticks: own + below.between_ticks,
+            while_tried,
+            in_a_tick: own + below.in_a_tick,
+        }
     }
 
     /// Gives the slot after those that the node's tasks get. A task starts only once all that it

@@ -101,7 +101,14 @@ impl<R: Registry> Linker<'_, R> {
             Source::Duration(duration) => Some(Literal::Duration(*duration)),
             Source::Literal(tokens) => Literal::of(tokens),
             Source::Constant { inside, .. } if Literal::of(inside).is_some() => Literal::of(inside),
-            _ => {
+            Source::Integer(_)
+            | Source::Score(_)
+            | Source::Constant { .. }
+            | Source::Function(_)
+            | Source::Variable(_)
+            | Source::Between(_)
+            | Source::Default
+            | Source::Missing => {
                 let (operand, found) = self.typed(scope, value)?;
                 if found != expected? {
                     let (expected, found) = (R::__TYPES[expected?].name, R::__TYPES[found].name);
@@ -122,14 +129,12 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     fn literal(number: usize, literal: &Literal) -> Option<R::__Data> {
-        match literal {
-            Literal::Integer(_, suffix) | Literal::Float(_, _, suffix)
-                if !suffix.is_empty() && suffix != R::__TYPES[number].primitive =>
-            {
-                None
+        if let Literal::Integer(_, suffix) | Literal::Float(_, _, suffix) = literal {
+            if !suffix.is_empty() && suffix != R::__TYPES[number].primitive {
+                return None;
             }
-            _ => R::__literal(number, literal),
         }
+        R::__literal(number, literal)
     }
 
     /// A value that tells its own type, with that type.
@@ -151,7 +156,13 @@ impl<R: Registry> Linker<'_, R> {
                 }
                 return Some((Argument::Variable(variable.key), variable.own_type));
             }
-            _ => return None,
+            Source::Integer(_)
+            | Source::Score(_)
+            | Source::Duration(_)
+            | Source::Literal(_)
+            | Source::Between(_)
+            | Source::Default
+            | Source::Missing => return None,
         };
         let found = self.entry(role, name, None, value.arguments.len());
         let arguments =
@@ -176,11 +187,7 @@ impl<R: Registry> Linker<'_, R> {
     }
 
     /// A count, weight, score or duration.
-    pub(super) fn number(
-        &mut self,
-        scope: &Scope<'_>,
-        value: &Value,
-    ) -> Option<Operand> {
+    pub(super) fn number(&mut self, scope: &Scope<'_>, value: &Value) -> Option<Operand> {
         let unit = match (&value.source, value.role) {
             (Source::Integer(whole), _) => {
                 return Some(Operand::Fixed(Number::Whole(*whole)));
@@ -205,7 +212,10 @@ impl<R: Registry> Linker<'_, R> {
         }
         Some(match operand {
             Argument::Read(entry, arguments) if arguments.is_empty() => Operand::Entry(entry),
-            other @ (Argument::Read(..) | Argument::Variable(_) | Argument::Literal(..) | Argument::Default(_)) => Operand::Read(other),
+            other @ (Argument::Read(..)
+            | Argument::Variable(_)
+            | Argument::Literal(..)
+            | Argument::Default(_)) => Operand::Read(other),
         })
     }
 

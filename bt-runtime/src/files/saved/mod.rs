@@ -60,7 +60,11 @@ impl<R: Registry> Subject for Loaded<R> {
     }
 
     fn identity(&self) -> (Number, Wording) {
-        let all = Fingerprint::new(self.linked.sums.as_ref().map(Self::sums).unwrap_or_default(), &[], &[]);
+        let all = Fingerprint::new(
+            self.linked.sums.as_ref().map(Self::sums).unwrap_or_default(),
+            &[],
+            &[],
+        );
         // A loaded tree has no generic arguments.
         (all.of_root::<()>(), all.wording)
     }

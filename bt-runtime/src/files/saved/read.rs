@@ -33,8 +33,10 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
         let fits = if step.number < source.node {
             let guest = linked.guest_slot(id).map(|slot| &mut self.slots.values[slot]);
             guest.map(|it| R::__read_guest(it, step.number + 1, source)).transpose()?.is_some()
-        } else if let Behavior::Task | Behavior::Custom | Behavior::Variable(_) | Behavior::Finally =
-            step.behavior
+        } else if let Behavior::Task
+        | Behavior::Custom
+        | Behavior::Variable(_)
+        | Behavior::Finally = step.behavior
         {
             let record = source.read_seed(DataRecord::<R>(&linked.calls[index], PhantomData))?;
             self.apply_data(id, record)
@@ -74,7 +76,8 @@ impl<R: Registry> Loaded<R> {
     /// The node's count, if that is a literal.
     pub(super) fn fixed_count(&self, id: u32) -> Option<u32> {
         let step = &self.linked.steps[id as usize];
-        let operands = &self.linked.operands[step.first_operand as usize..][..step.operands as usize];
+        let operands =
+            &self.linked.operands[step.first_operand as usize..][..step.operands as usize];
         if let [Operand::Fixed(count)] = operands { Some(count.whole()) } else { None }
     }
 
@@ -129,7 +132,9 @@ impl<R: Registry> Loaded<R> {
             {
                 state.set_result(step, result);
             }
-            (Behavior::RandomOrder { .. }, Record::Tried(tried)) => state.set(step.tried(), tried.0),
+            (Behavior::RandomOrder { .. }, Record::Tried(tried)) => {
+                state.set(step.tried(), tried.0);
+            }
             _ => return false,
         }
         if step.behavior == Behavior::Cooldown {
@@ -148,7 +153,8 @@ impl<R: Registry> Loaded<R> {
             caller.slots.fill(key, room, value).is_some()
         };
         match (step.behavior, record, call) {
-            (Behavior::Task, Record::Task(values), _) | (Behavior::Custom, Record::Control(values), _) => {
+            (Behavior::Task, Record::Task(values), _)
+            | (Behavior::Custom, Record::Control(values), _) => {
                 if step.behavior == Behavior::Custom {
                     state.set(step.has_control(), 1);
                 }
@@ -163,9 +169,11 @@ impl<R: Registry> Loaded<R> {
             (_, Record::Running, Call::CleanUp { key, clones, .. }) if clones.is_empty() => {
                 return fill((*key, R::__reserved()));
             }
-            (Behavior::Variable(Filling::Items), Record::Item(index), &Call::Variable { key, .. })
-                if caller.slots.variable(key).is_some() =>
-            {
+            (
+                Behavior::Variable(Filling::Items),
+                Record::Item(index),
+                &Call::Variable { key, .. },
+            ) if caller.slots.variable(key).is_some() => {
                 state.set(step.item(), index.0);
             }
             _ => return false,
@@ -222,7 +230,9 @@ impl<'de, R: Registry> DeserializeSeed<'de> for Data<'_, R> {
         let (key, own_type) = match *self.0 {
             Call::Entry { entry, slot, .. } => (slot, R::__ENTRIES[entry as usize].own_type),
             Call::Variable { key, own_type, .. } => (key, own_type),
-            Call::CleanUp { .. } | Call::None => return deserializer.deserialize_tuple(self.0.clones().len(), self),
+            Call::CleanUp { .. } | Call::None => {
+                return deserializer.deserialize_tuple(self.0.clones().len(), self);
+            }
         };
         Ok(alloc::vec![(key, R::__read_value(own_type, deserializer)?)])
     }

@@ -80,7 +80,9 @@ impl<R: Registry> Loaded<R> {
     /// The task, control or variable of a node.
     fn value_of(&self, call: &Call) -> Option<&R::__Data> {
         match *call {
-            Call::Entry { slot, .. } => self.slots.values.get(slot as usize).filter(|it| !R::__is_free(it)),
+            Call::Entry { slot, .. } => {
+                self.slots.values.get(slot as usize).filter(|it| !R::__is_free(it))
+            }
             Call::Variable { key, .. } => self.slots.variable(key),
             Call::CleanUp { .. } | Call::None => None,
         }

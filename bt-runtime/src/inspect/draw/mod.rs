@@ -14,7 +14,7 @@ impl<'a> Node<'a> {
     /// [`LastTick::text`](super::LastTick::text) adds results.
     #[must_use]
     pub fn text(self) -> impl fmt::Display + use<'a> {
-        Text::new(self, None)
+        Text { top: self, marks: None }
     }
 
     /// Draws this node and all below it as a Mermaid flowchart.
@@ -30,7 +30,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// What a node's outline tells in a diagram.
+/// Decides which shape a node has in a diagram.
 enum Role {
     Question,
     Work,
@@ -39,10 +39,10 @@ enum Role {
 
 impl Role {
     fn of(node: Node<'_>) -> Self {
-        match node.kind() {
-            Kind::Cond => Self::Question,
-            _ if node.children().next().is_none() => Self::Work,
-            _ => Self::Control,
+        match node.children().next() {
+            None if node.kind() == Kind::Cond => Self::Question,
+            None => Self::Work,
+            Some(_) => Self::Control,
         }
     }
 }

@@ -126,12 +126,7 @@ where
 }
 
 /// Reads a save into a new tree.
-pub(crate) fn carry_over<
-    'de,
-    M: Reads<'de>,
-    D: Deserialize<'de>,
-    R: Deserializer<'de>,
->(
+pub(crate) fn carry_over<'de, M: Reads<'de>, D: Deserialize<'de>, R: Deserializer<'de>>(
     new: M,
     deserializer: R,
 ) -> Result<CarriedOver<M, D>, R::Error> {
