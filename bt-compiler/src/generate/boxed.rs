@@ -18,7 +18,7 @@ use super::number;
 use super::rust::{fixed_value, located_at, start_of};
 use super::shape::{allow_large_table, table};
 use crate::syntax::Inline;
-use crate::tree::{Borrow, Need, NodeId, Role, Tree, Value, VariableId};
+use crate::tree::{Borrow, Need, NodeId, Role, Tree, Unit, Value, VariableId};
 
 /// rustc is slow with thousands of values alive at once.
 const TUPLE_SIZE: usize = 32;
@@ -154,10 +154,8 @@ impl Closures<'_> {
         let operands = (0..tree.nodes.len()).flat_map(|id| tree.operands(id));
         let read = matching(operands.map(|value| {
             let number = fixed_value(value).or_else(|| self.call(value, &quote!(__ctx)))?;
-            let Role::Number(unit) = value.role else {
-                return Some(quote!(__bt::boxed::Number::from(#number)));
-            };
-            let rust_type = unit.rust_type();
+            let unit = if let Role::Number(unit) = value.role { Some(unit) } else { None };
+            let rust_type = unit.map_or(quote!(__bt::usize), Unit::rust_type);
             Some(quote!(<__bt::boxed::Number as __bt::boxed::From<#rust_type>>::from(#number)))
         }));
         let [now, draw] = [Need::Clock, Need::Random].map(|need| {
