@@ -1,19 +1,19 @@
 //! Runs the stages in order.
 
-use bt_kinds::Operand;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::check::{Header, check, warn};
-use crate::diagnostics::Diagnostics;
 use crate::generate;
 use crate::splice::Siblings;
 use crate::syntax::{self, Input};
-use crate::tree::Tree;
+#[cfg(feature = "alloc")]
+use crate::{diagnostics::Diagnostics, tree::Tree};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Backend {
     Machine,
+    #[cfg(feature = "alloc")]
     Boxed,
 }
 
@@ -29,6 +29,7 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
             warn([(None, &tree, &mut form.diagnostics)]);
             match backend {
                 Backend::Machine => generate::inline(&runtime, &form, &tree),
+                #[cfg(feature = "alloc")]
                 Backend::Boxed => {
                     reject_futures(&tree, &mut form.diagnostics);
                     generate::boxed(&runtime, &form, &tree)
@@ -37,6 +38,7 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
         }
         Ok(Input::Named { trees: mut forms, stray }) => {
             let checked = forms.iter_mut().map(|form| {
+                #[cfg(feature = "alloc")]
                 if backend == Backend::Boxed {
                     reject_named(&form.name, &mut form.diagnostics);
                 }
@@ -59,13 +61,15 @@ pub fn expand(input: TokenStream, backend: Backend) -> TokenStream {
     }
 }
 
+#[cfg(feature = "alloc")]
 fn reject_named(name: &syn::Ident, diagnostics: &mut Diagnostics) {
     let message = "`bt_dyn!` has no named form: write `bt_dyn!(for Context: ..)`, or use `bt!`";
     diagnostics.error(name, message);
 }
 
+#[cfg(feature = "alloc")]
 fn reject_futures(tree: &Tree, diagnostics: &mut Diagnostics) {
-    for node in tree.nodes.iter().filter(|node| node.operand() == Operand::Future) {
+    for node in tree.nodes.iter().filter(|node| node.operand() == bt_kinds::Operand::Future) {
         diagnostics.error_at(node.span, "a boxed tree cannot hold a `future`: use `bt!`");
     }
 }

@@ -10,6 +10,7 @@ pub fn bt(input: TokenStream) -> TokenStream {
 }
 
 /// Called by `bt_runtime::bt_dyn!`, with the path of that crate before the tree.
+#[cfg(feature = "alloc")]
 #[proc_macro]
 pub fn bt_dyn(input: TokenStream) -> TokenStream {
     expand(input.into(), Backend::Boxed).into()

@@ -14,7 +14,9 @@ pub use core::primitive::{bool, f32, u8, u16, u32, u64, usize};
 pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
-pub use bt_macros::{bt, bt_dyn};
+pub use bt_macros::bt;
+#[cfg(feature = "alloc")]
+pub use bt_macros::bt_dyn;
 
 pub use crate::Status::{self, Failure, Running, Success};
 pub use crate::machine::{

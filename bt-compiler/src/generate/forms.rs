@@ -10,7 +10,7 @@ use super::leaves::{Form, Leaves};
 use super::signature::Signature;
 use crate::ir::Content;
 use crate::lower::lower;
-use crate::syntax::{Inline, Named};
+use crate::syntax::{Attributes, Inline, Named};
 use crate::tree::Tree;
 
 /// `spliced` is the `written` tree with some of its subtrees in place.
@@ -48,7 +48,7 @@ pub fn named(
         machine.parameter_traits(&form.parameters)
     };
     let futures = machine.futures_trait();
-    let (transparent, saved) = machine.saved(runtime, attributes, written);
+    let (transparent, saved) = serde_parts(runtime, &machine, attributes, written);
     quote! {
         #on_struct
         #transparent
@@ -139,4 +139,29 @@ pub fn expression(
             __tree
         }
     })
+}
+
+/// For a tree with serde's derives: the attribute for its struct, and the items behind it.
+///
+/// Without the feature `serde` there are no items, and `__with_serde!` tells the user to turn it on.
+#[cfg_attr(not(feature = "serde"), allow(unused_variables))]
+fn serde_parts(
+    runtime: &TokenStream,
+    machine: &Machine<'_>,
+    attributes: &Attributes,
+    written: &Tree,
+) -> (TokenStream, TokenStream) {
+    let [saves, loads] = ["Serialize", "Deserialize"].map(|name| attributes.conditions_of(name));
+    if saves.is_empty() && loads.is_empty() {
+        return Default::default();
+    }
+    #[cfg(feature = "serde")]
+    let items = machine.saved(&saves, &loads, written);
+    #[cfg(not(feature = "serde"))]
+    let items = TokenStream::new();
+    let either = quote!(any(#(#saves,)* #(#loads,)*));
+    (
+        quote!(#[cfg_attr(#either, serde(transparent))]),
+        quote!(#[cfg(#either)] #runtime::__with_serde! { #items }),
+    )
 }

@@ -8,6 +8,7 @@
 //! from the user's items. It calls functions by their paths, since a trait of the user's could
 //! take over a method call.
 
+#[cfg(feature = "alloc")]
 mod boxed;
 mod bundle;
 mod calls;
@@ -30,6 +31,7 @@ mod parameters;
 mod places;
 mod regions;
 mod rust;
+#[cfg(feature = "serde")]
 mod saved;
 mod shape;
 mod signature;
@@ -39,6 +41,7 @@ mod traits;
 mod values;
 mod variants;
 
+#[cfg(feature = "alloc")]
 pub use boxed::boxed;
 pub use forms::{inline, named};
 

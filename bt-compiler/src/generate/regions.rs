@@ -84,6 +84,7 @@ impl Machine<'_> {
     }
 
     /// The index and the region of each lane that keeps its result.
+    #[cfg(feature = "serde")]
     pub(super) fn lanes_with_results(
         &self,
         id: PlaceId,

@@ -112,6 +112,7 @@ impl Signature {
     }
 
     /// The same with a lifetime more, and `bound` on each type parameter, as a derive has it.
+    #[cfg(feature = "serde")]
     pub fn implement_bounded(
         &self,
         header: &TokenStream,

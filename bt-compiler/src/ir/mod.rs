@@ -7,6 +7,7 @@ mod code;
 mod field;
 mod place;
 #[cfg(test)]
+#[cfg(test)]
 mod print;
 
 use std::iter;

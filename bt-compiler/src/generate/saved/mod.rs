@@ -14,7 +14,6 @@ use quote::quote;
 
 use super::Machine;
 use crate::ir::{Content, FieldId, FieldType, Place, PlaceId, RegionId};
-use crate::syntax::Attributes;
 use crate::tree::{NodeId, Tree};
 use save::Walk;
 
@@ -31,19 +30,13 @@ struct Entry {
 type Entries = BTreeMap<NodeId, Entry>;
 
 impl Machine<'_> {
-    /// The attribute for the tree's struct, and the items behind it.
+    /// `saves` and `loads` are the conditions under which the tree derives each direction.
     pub(super) fn saved(
         &self,
-        runtime: &TokenStream,
-        attributes: &Attributes,
+        saves: &[&TokenStream],
+        loads: &[&TokenStream],
         written: &Tree,
-    ) -> (TokenStream, TokenStream) {
-        let [saves, loads] =
-            ["Serialize", "Deserialize"].map(|name| attributes.conditions_of(name));
-        if saves.is_empty() && loads.is_empty() {
-            return Default::default();
-        }
-        let either = quote!(any(#(#saves,)* #(#loads,)*));
+    ) -> TokenStream {
         let regions = self.entries().into_iter().enumerate().map(|(region, entries)| {
             let [summarize, save] =
                 [Walk::Summarize, Walk::Save].map(|walk| self.walk(region, &entries, walk));
@@ -51,8 +44,7 @@ impl Machine<'_> {
             quote!(#summarize #[cfg(any(#(#saves),*))] #save #[cfg(any(#(#loads),*))] const _: () = { #load };)
         });
         let fingerprint = self.fingerprint(written);
-        let items = quote!(#[cfg(#either)] #runtime::__with_serde! { #fingerprint #(#regions)* });
-        (quote!(#[cfg_attr(#either, serde(transparent))]), items)
+        quote!(#fingerprint #(#regions)*)
     }
 
     /// For each region, the nodes that have records in it.
