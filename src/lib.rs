@@ -1,4 +1,4 @@
-//! Owns the examples, tests and benchmarks.
+//! Tests the code in the README and in `docs/`.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,4 +1,5 @@
-//! Every error and warning, pinned. `TRYBUILD=overwrite cargo test --test ui` records them anew.
+//! Every error and warning, pinned.
+//! `TRYBUILD=overwrite cargo test --workspace --test ui` records them anew.
 
 use std::fs;
 use std::path::Path;

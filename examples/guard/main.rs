@@ -12,7 +12,7 @@ mod tests;
 use ai::{Behaviour, Guard, GuardTree, WAYPOINTS};
 use bt_runtime::inspect::{Inspect, Observe};
 use bt_runtime::{prelude::*, replay::Recorder};
-use clap::{Parser, ValueEnum};
+use lexopt::prelude::*;
 use plane::Point;
 use std::{fs, path::PathBuf, process::ExitCode, time::Duration};
 
@@ -20,22 +20,55 @@ const FRAME: Duration = Duration::from_millis(100);
 const FRAMES: u32 = 200;
 const GUARD_SPEED: f32 = 2.0;
 
-/// Plays a short scene with a guard.
-#[derive(Parser)]
-struct Options {
-    /// Also write the scene as a web page that plays it back
-    #[arg(long, value_name = "FILE")]
-    replay: Option<PathBuf>,
-    /// Print the guard's tree instead
-    #[arg(long, value_name = "FORMAT", conflicts_with = "replay")]
-    diagram: Option<Diagram>,
+const HELP: &str = "\
+Plays a short scene with a guard.
+
+Usage: guard [--replay FILE | --diagram FORMAT]
+
+  --replay FILE     Also write the scene as a web page that plays it back
+  --diagram FORMAT  Print the guard's tree instead: mermaid, dot or text
+  -h, --help        Print this";
+
+enum Command {
+    Play { replay: Option<PathBuf> },
+    Draw(Diagram),
+    Help,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
 enum Diagram {
     Mermaid,
     Dot,
     Text,
+}
+
+impl Command {
+    fn parse(mut arguments: lexopt::Parser) -> Result<Self, lexopt::Error> {
+        let (mut replay, mut diagram) = (None, None);
+        while let Some(argument) = arguments.next()? {
+            match argument {
+                Long("replay") => replay = Some(arguments.value()?.into()),
+                Long("diagram") => diagram = Some(arguments.value()?.parse_with(Diagram::named)?),
+                Short('h') | Long("help") => return Ok(Self::Help),
+                _ => return Err(argument.unexpected()),
+            }
+        }
+        match (replay, diagram) {
+            (replay, None) => Ok(Self::Play { replay }),
+            (None, Some(diagram)) => Ok(Self::Draw(diagram)),
+            (Some(_), Some(_)) => Err("give either --replay or --diagram".into()),
+        }
+    }
+}
+
+impl Diagram {
+    fn named(name: &str) -> Result<Self, &'static str> {
+        match name {
+            "mermaid" => Ok(Self::Mermaid),
+            "dot" => Ok(Self::Dot),
+            "text" => Ok(Self::Text),
+            _ => Err("the formats are mermaid, dot and text"),
+        }
+    }
 }
 
 struct Scene {
@@ -120,25 +153,35 @@ fn narrate(scene: &mut Scene) {
     );
 }
 
-fn main() -> ExitCode {
-    let options = Options::parse();
+fn play(replay: Option<PathBuf>) -> ExitCode {
     let mut scene = Scene::new(&WAYPOINTS);
-    let shape = scene.tree.shape();
-    if options.replay.is_some() {
-        scene.recorder = Some(Recorder::new(shape, FRAMES as usize));
+    if replay.is_some() {
+        scene.recorder = Some(Recorder::new(scene.tree.shape(), FRAMES as usize));
     }
-    match options.diagram {
-        Some(Diagram::Mermaid) => print!("{}", shape.mermaid()),
-        Some(Diagram::Dot) => print!("{}", shape.dot()),
-        Some(Diagram::Text) => print!("{}", shape.text()),
-        None => narrate(&mut scene),
-    }
-    if let (Some(file), Some(recorder)) = (options.replay, scene.recorder) {
+    narrate(&mut scene);
+    if let (Some(file), Some(recorder)) = (replay, scene.recorder) {
         if let Err(error) = fs::write(&file, recorder.to_html()) {
             eprintln!("error: cannot write {}: {error}", file.display());
             return ExitCode::FAILURE;
         }
         println!("Open {} in a browser to see why.", file.display());
+    }
+    ExitCode::SUCCESS
+}
+
+fn main() -> ExitCode {
+    let tree = GuardTree::new();
+    let shape = tree.shape();
+    match Command::parse(lexopt::Parser::from_env()) {
+        Ok(Command::Play { replay }) => return play(replay),
+        Ok(Command::Draw(Diagram::Mermaid)) => print!("{}", shape.mermaid()),
+        Ok(Command::Draw(Diagram::Dot)) => print!("{}", shape.dot()),
+        Ok(Command::Draw(Diagram::Text)) => print!("{}", shape.text()),
+        Ok(Command::Help) => println!("{HELP}"),
+        Err(error) => {
+            eprintln!("error: {error}\n\n{HELP}");
+            return ExitCode::from(2);
+        }
     }
     ExitCode::SUCCESS
 }

@@ -11,9 +11,9 @@ use std::time::Duration;
 use bt_runtime::inspect::Inspect;
 use bt_runtime::replay::{Live, Recorder};
 use bt_runtime::{Clock, Runner, prelude::*};
-use clap::Parser;
+use lexopt::prelude::*;
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 type Room = &'static str;
 
@@ -91,9 +91,9 @@ struct Request {
 async fn planner(mut requests: mpsc::Receiver<Request>, log: Log) {
     let mut delay = Duration::from_secs(3600);
     while let Some(Request { room, mut reply }) = requests.recv().await {
-        tokio::select! {
-            () = reply.closed() => log.say(&format!("the request for the {room} is cancelled")),
-            () = sleep(delay) => reply.send(30).unwrap_or(()),
+        match timeout(delay, reply.closed()).await {
+            Ok(()) => log.say(&format!("the request for the {room} is cancelled")),
+            Err(_) => reply.send(30).unwrap_or(()),
         }
         delay = Duration::from_secs(1);
     }
@@ -156,35 +156,66 @@ async fn run_mission(live: Option<Live>) -> Vec<String> {
     std::iter::from_fn(|| said.try_recv().ok()).collect()
 }
 
-/// A delivery robot on tokio.
-#[derive(Parser)]
-struct Options {
-    /// Run in real time, and serve the live page on this port
-    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "7878")]
-    live: Option<u16>,
+const HELP: &str = "\
+A delivery robot on tokio.
+
+Usage: mission [--live [PORT]]
+
+  --live [PORT]  Run in real time, and serve the live page on this port, by default 7878
+  -h, --help     Print this";
+
+/// The port for the live page, if one is asked for.
+fn parse_port(mut arguments: lexopt::Parser) -> Result<Option<u16>, lexopt::Error> {
+    let mut port = None;
+    while let Some(argument) = arguments.next()? {
+        match argument {
+            Long("live") => {
+                let given = arguments.values().ok().and_then(|mut values| values.next());
+                port = Some(given.map_or(Ok(7878), |port| port.parse())?);
+            }
+            Short('h') | Long("help") => {
+                println!("{HELP}");
+                std::process::exit(0);
+            }
+            _ => return Err(argument.unexpected()),
+        }
+    }
+    Ok(port)
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> ExitCode {
-    let live = match Options::parse().live.map(Live::serve).transpose() {
+/// With nobody watching, tokio's clock is paused, and jumps to each deadline.
+fn run_on_tokio(live: Option<Live>) -> Vec<String> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let runtime = builder.enable_time().start_paused(live.is_none()).build();
+    runtime.expect("a runtime without I/O asks nothing of the system").block_on(run_mission(live))
+}
+
+fn main() -> ExitCode {
+    let port = match parse_port(lexopt::Parser::from_env()) {
+        Ok(port) => port,
+        Err(error) => {
+            eprintln!("error: {error}\n\n{HELP}");
+            return ExitCode::from(2);
+        }
+    };
+    let live = match port.map(Live::serve).transpose() {
         Ok(live) => live,
         Err(error) => {
             eprintln!("error: {error}");
             return ExitCode::FAILURE;
         }
     };
-    match &live {
-        Some(live) => println!("Watch it at {} for five and a half minutes.", live.url()),
-        None => tokio::time::pause(),
+    if let Some(live) = &live {
+        println!("Watch it at {} for five and a half minutes.", live.url());
     }
-    println!("{}", run_mission(live).await.join("\n"));
+    println!("{}", run_on_tokio(live).join("\n"));
     ExitCode::SUCCESS
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_timeout_cancels_the_request_and_a_stop_the_drive() {
+#[test]
+fn a_timeout_cancels_the_request_and_a_stop_the_drive() {
     assert_eq!(
-        run_mission(None).await,
+        run_on_tokio(None),
         [
             "  5 s  the request for the kitchen is cancelled",
             "  6 s  driving to the kitchen",
