@@ -78,7 +78,7 @@ fn a_call_cannot_get_a_mutable_variable_twice() {
     let calls: [Node; 3] = [
         act_with(|_, _| (), (&x, &x)),
         act_with(|_, _| (), (&x, x.mutable())),
-        act_with(|_, _| (), (x.mutable(), (x.mutable(),))),
+        act_with(|_, _| (), (x.mutable(), x.mutable())),
     ];
     let twice = Some(VariableBorrowedTwice);
     assert_eq!(calls.map(|call| fault(with_default(&x, call))), [None, twice, twice]);

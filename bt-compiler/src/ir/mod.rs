@@ -7,7 +7,6 @@ mod code;
 mod field;
 mod place;
 #[cfg(test)]
-#[cfg(test)]
 mod print;
 
 use std::iter;

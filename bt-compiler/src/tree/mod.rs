@@ -1,5 +1,6 @@
 //! A checked tree: what `check` makes, and `lower` and `generate` read.
 
+#[cfg(any(feature = "files", feature = "serde"))]
 mod hashes;
 mod value;
 mod variable;

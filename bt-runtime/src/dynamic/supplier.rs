@@ -22,6 +22,10 @@ pub trait Supplier<C: ?Sized>: Send + Sync {
 
 /// One argument of a tuple. All values are read before any variable is borrowed, since reading a
 /// value may need a variable that the call borrows as mutable.
+#[diagnostic::on_unimplemented(
+    message = "a tuple of arguments cannot hold another tuple",
+    label = "write the arguments side by side"
+)]
 pub trait Item<C: ?Sized>: Supplier<C> {
     type Read;
     const IS_MUTABLE: bool = false;
