@@ -149,8 +149,9 @@ impl Closures<'_> {
         let by_node = |arm: fn(&Self, NodeId) -> Option<TokenStream>| {
             matching((0..tree.nodes.len()).map(|id| arm(self, id)))
         };
-        let [poll, request, tick_inside, guest, shown] =
-            [Self::poll, Self::request, Self::tick_inside, Self::guest, Self::shown].map(by_node);
+        let [poll, tick, request, tick_inside, guest, shown] =
+            [Self::poll, Self::tick, Self::request, Self::tick_inside, Self::guest, Self::shown]
+                .map(by_node);
         let operands = (0..tree.nodes.len()).flat_map(|id| tree.operands(id));
         let read = matching(operands.map(|value| {
             let number = fixed_value(value).or_else(|| self.call(value, &quote!(__ctx)))?;
@@ -162,7 +163,8 @@ impl Closures<'_> {
             self.paths.get(&Member::Need(need)).map_or(quote!(0), |leaf| quote!(#leaf(__ctx)))
         });
         quote! {
-            #[inline(always)] |__values, __id, __runs, __ctx| #poll,
+            #[inline(always)] |__values, __id, __ctx| #poll,
+            |__values, __id, __ctx| #tick,
             |__values, __id, __ctx| #read,
             |__values, __id, __request, __ctx| #request,
             |__apart, __id, __ctx| #tick_inside,
@@ -191,24 +193,25 @@ impl Closures<'_> {
         Some(quote!(#leaf(#first, #variables)))
     }
 
-    fn poll(&self, id: NodeId) -> Option<TokenStream> {
-        let running = if self.tree[id].operand() == Operand::Task {
-            self.request(id)
-                .map(|request| quote!(let __request = __bt::boxed::Request::Tick; #request))
-        } else if self.tree[id].operand() == Operand::Subtree {
-            let held = &self.paths[&Member::Held(id)];
-            let (names, borrows, arguments) = self.guest_arguments(id);
-            let variables = borrows.iter().map(|&each| self.variable(each));
-            Some(quote! {
-                let #names = (#(#variables?,)*);
-                __bt::boxed::tick_running_guest(__bt::Option::as_mut(&mut #held)?, __ctx, #arguments)
-            })
-        } else {
-            None
-        };
-        if let Some(running) = running {
-            return Some(quote!(if __runs { #running } else { return __bt::None }));
+    fn tick(&self, id: NodeId) -> Option<TokenStream> {
+        if self.tree[id].operand() == Operand::Task {
+            let request = self.request(id)?;
+            return Some(quote!({ let __request = __bt::boxed::Request::Tick; #request }));
         }
+        let held = self.held_guest(id)?;
+        let (names, borrows, arguments) = self.guest_arguments(id);
+        let variables = borrows.iter().map(|&each| self.variable(each));
+        Some(quote!({
+            let #names = (#(#variables?,)*);
+            __bt::boxed::TakesArguments::tick_in_place(__bt::Option::as_mut(&mut #held)?, __ctx, #arguments)
+        }))
+    }
+
+    fn held_guest(&self, id: NodeId) -> Option<&TokenStream> {
+        self.paths.get(&Member::Held(id)).filter(|_| self.tree[id].operand() == Operand::Subtree)
+    }
+
+    fn poll(&self, id: NodeId) -> Option<TokenStream> {
         let value = self.tree[id].value()?;
         if value.role == Role::Condition {
             let holds = self.call(value, &quote!(&*__ctx))?;
@@ -291,7 +294,7 @@ impl Closures<'_> {
             });
             let tick = quote! {
                 let #names = (#(#lent,)*);
-                __bt::Some(__bt::boxed::Lanes::tick_guest(__lanes, #own, __ctx, #arguments))
+                __bt::Some(__bt::boxed::TakesArguments::tick_inside(#own, __lanes, __ctx, #arguments))
             };
             (borrows, None, tick)
         } else {
@@ -322,9 +325,8 @@ impl Closures<'_> {
     }
 
     fn guest(&self, id: NodeId) -> Option<TokenStream> {
-        let held = self.paths.get(&Member::Held(id))?;
-        (self.tree[id].operand() == Operand::Subtree)
-            .then(|| quote!(__bt::Option::as_ref(&#held)? as &dyn __bt::boxed::Guest))
+        let held = self.held_guest(id)?;
+        Some(quote!(__bt::Option::as_ref(&#held)? as &dyn __bt::boxed::Guest))
     }
 
     fn shown(&self, id: NodeId) -> Option<TokenStream> {

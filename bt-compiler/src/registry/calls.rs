@@ -11,9 +11,8 @@ use crate::syntax::first_span;
 
 impl Registry {
     pub(super) fn calls(&self, context: &Type) -> TokenStream {
-        let polls = self.arms(&[Role::Cond, Role::Act, Role::Task, Role::Subtree], |line| {
-            line.poll(context, &self.types)
-        });
+        let polls = self.arms(&[Role::Cond, Role::Act], Line::poll);
+        let ticks = self.arms(&[Role::Task, Role::Subtree], |line| line.tick(context, &self.types));
         let reads = self.arms(&[Role::From, Role::ForEach, Role::Const], Line::read);
         let numbers = self.arms(&[Role::From, Role::Const], |line| {
             let (name, own) = (&line.name, &self.types[line.own_type]);
@@ -32,13 +31,25 @@ impl Registry {
             line.request(context, &self.types)
         });
         let insides = self.arms(&[Role::Custom, Role::Subtree], Line::tick_inside);
+        let split = quote! {
+            let (__held, mut __variables) = __slots.split(__slot)?;
+            let __variables = &mut __variables;
+        };
         quote! {
             #[inline(always)]
             fn __poll<'__c>(
-                __entry: u32, __runs: bool, __call: impl __bt::Fn() -> (u32, &'__c [__bt::Argument]),
+                __entry: u32, __arguments: impl __bt::Fn() -> &'__c [__bt::Argument],
                 __slots: &mut __bt::Slots<Self>, __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
                 match __entry { #polls _ => __bt::None }
+            }
+            #[inline(always)]
+            fn __tick(
+                __entry: u32, __slot: u32, __arguments: &[__bt::Argument],
+                __slots: &mut __bt::Slots<Self>, __ctx: &mut #context,
+            ) -> __bt::Option<__bt::Status> {
+                #split
+                match __entry { #ticks _ => __bt::None }
             }
             #[inline]
             fn __number(__entry: u32, __ctx: &#context) -> __bt::Number {
@@ -55,6 +66,7 @@ impl Registry {
                 __entry: u32, __request: __bt::Request<'_>, __slot: u32, __arguments: &[__bt::Argument],
                 __slots: &mut __bt::Slots<Self>, __ctx: &mut #context,
             ) -> __bt::Option<__bt::Status> {
+                #split
                 match __entry { #requests _ => {} }
                 __bt::None
             }
@@ -145,11 +157,6 @@ impl Line {
         quote_spanned!(first_span(function)=> (#function)(#first, #(#names),*))
     }
 
-    /// Binds `__held` to the node's fixed slot, and leaves the variables in `__variables`.
-    fn split() -> TokenStream {
-        quote!(let (__held, mut __variables) = __slots.split(__slot)?; let __variables = &mut __variables;)
-    }
-
     /// Binds `__own` to the value in `__held`.
     fn own(&self) -> TokenStream {
         let own = variant(self.own_type);
@@ -171,21 +178,23 @@ impl Line {
         ]
     }
 
-    fn poll(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
-        let (names, bind, split, own) = (self.names(), self.bind(), Self::split(), self.own());
-        let running = quote!(if !__runs { return __bt::None; } let (__slot, __arguments) = __call(); #split #own);
+    fn tick(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
+        let (names, own) = (self.names(), self.own());
         if self.role == Role::Subtree {
-            return quote!(#running #bind __bt::Some(__bt::tick_running_guest(__own, __ctx, (#(#names,)*))));
+            let bind = self.bind();
+            return quote!(#own #bind __bt::Some(__bt::TakesArguments::tick_in_place(__own, __ctx, (#(#names,)*))));
         }
-        if self.role == Role::Task {
-            let [methods, bind, arguments] = self.task_methods(context, types);
-            return quote! {
-                #running #bind
-                let __status = #methods::tick(__own, __ctx, #arguments);
-                if __status != __bt::Status::Running { *__held = __Data::Free; }
-                __bt::Some(__status)
-            };
+        let [methods, bind, arguments] = self.task_methods(context, types);
+        quote! {
+            #own #bind
+            let __status = #methods::tick(__own, __ctx, #arguments);
+            if __status != __bt::Status::Running { *__held = __Data::Free; }
+            __bt::Some(__status)
         }
+    }
+
+    fn poll(&self) -> TokenStream {
+        let bind = self.bind();
         let answer = if self.role == Role::Cond {
             let call = self.call(&self.name, &quote!(&*__ctx));
             quote!(__bt::status::<bool>(#call))
@@ -193,7 +202,7 @@ impl Line {
             let call = self.call(&self.name, &quote!(__ctx));
             quote!(__bt::status(#call))
         };
-        let bind = (!self.parameters.is_empty()).then(|| quote!(let ((_, __arguments), __variables) = (__call(), &mut __slots.variables()); #bind));
+        let bind = (!self.parameters.is_empty()).then(|| quote!(let (__arguments, __variables) = (__arguments(), &mut __slots.variables()); #bind));
         quote!(#bind __bt::Some(#answer))
     }
 
@@ -227,9 +236,9 @@ impl Line {
     }
 
     fn request(&self, context: &Type, types: &[TokenStream]) -> TokenStream {
-        let (name, split, own, make) = (&self.name, Self::split(), self.own(), self.make());
+        let (name, own, make) = (&self.name, self.own(), self.make());
         if self.role == Role::Subtree {
-            return quote!(#split #own __bt::held::guest(__own, __request, __ctx););
+            return quote!(#own __bt::held::guest(__own, __request, __ctx););
         }
         let (methods, start, halt) = if self.role == Role::Custom {
             let methods = quote!(<#name as __bt::Control<#context>>);
@@ -245,7 +254,7 @@ impl Line {
             (methods, start, halt)
         };
         // Tasks share slots, and after a panic each is halted, so the type of the value is checked.
-        quote!(#split match __request {
+        quote!(match __request {
             __bt::Request::Start(_) => { #make #start }
             __bt::Request::Halt(_) => { #own #halt }
             __bt::Request::Schedule(__schedule) => { #own __bt::ask(__schedule, #methods::next_tick_due(__own, __ctx)); }
@@ -260,7 +269,10 @@ impl Line {
             (own, quote!(__bt::Control::tick(__own, &mut { __lanes }, __ctx)))
         } else {
             let names = self.names();
-            (self.borrows(own), quote!(__lanes.tick_guest(__own, __ctx, (#(#names,)*))))
+            (
+                self.borrows(own),
+                quote!(__bt::TakesArguments::tick_inside(__own, __lanes, __ctx, (#(#names,)*))),
+            )
         };
         let (keys, lend) =
             (&borrows.keys, borrows.bind(|last| quote!(__bt::lend(__taken, __indices, #last))));

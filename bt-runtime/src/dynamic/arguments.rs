@@ -8,7 +8,7 @@ use super::supplier::{CloneSupplier, Copied, Exclusive, Item, Shared, Supplier, 
 use super::variables::{Access, Mention};
 use super::written::Written;
 use super::{Mutable, Value, Variable};
-use crate::engine::{Lanes, Request};
+use crate::engine::{Lanes, Request, TakesArguments};
 use crate::machine::halt::Halt;
 use crate::machine::parameters::ArgumentsOf;
 use crate::machine::storage::Machine;
@@ -128,7 +128,7 @@ where
         lanes: Lanes<'_, '_, C>,
         variables: Variables<'_>,
     ) -> Status {
-        args.call(ctx, variables, |ctx, args| lanes.tick_guest(tree, ctx, args))
+        args.call(ctx, variables, |ctx, args| tree.tick_inside(lanes, ctx, args))
     }
 }
 

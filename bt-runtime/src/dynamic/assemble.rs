@@ -46,7 +46,7 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         let (id, kind) = (self.steps.len(), draft.shape.kind);
         let number = self.shape.open(draft.shape);
         self.steps.push(Step::new(kind, id as u32, number, draft.operands.len() as u32));
-        if let Kind::Cond | Kind::Act | Kind::Task | Kind::Subtree = kind {
+        if let Kind::Cond | Kind::Act = kind {
             self.steps[id].function = id as u32;
         }
         let sources = &mut self.parts.sources;

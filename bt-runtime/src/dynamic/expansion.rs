@@ -13,7 +13,7 @@ pub use core::convert::From;
 pub use core::mem::swap;
 
 pub use super::tree::StaticProgram;
-pub use crate::engine::{Guest, Lanes, Number, Request, Step, held, tick_running_guest};
+pub use crate::engine::{Guest, Lanes, Number, Request, Step, TakesArguments, held};
 
 use super::DynTree;
 use super::tree::FromMacro;
@@ -203,14 +203,12 @@ macro_rules! with_closures {
                 (self.program)()
             }
 
-            fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
+            fn tick_tree(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
                 // As for the context in there.
                 let own = if size_of::<L>() > 0 { core::hint::black_box(self) } else { self };
                 let steps = (own.program)().steps;
-                plain::tick((steps, steps[0].is_basic), bytes, own, ctx, #[inline(always)] |own, _, id, runs, ctx| {
-                    (own.poll)(&mut own.values, id, runs, ctx)
-                })
-                .or_else(|stop| finish_tick(own, bytes, ctx, stop))
+                plain::tick((steps, steps[0].has_questions), bytes, own, ctx)
+                    .or_else(|stop| finish_tick(own, bytes, ctx, stop))
             }
 
             fn user(&mut self) -> &mut dyn UserCode<C> {
@@ -219,9 +217,15 @@ macro_rules! with_closures {
         }
 
         impl<C: ?Sized, L, $($F: $($bound)* + Copy),*> UserCode<C> for Closures<L, $($F),*> {
-            #[inline(never)]
-            fn poll(&mut self, _: u32, id: u32, runs: bool, ctx: &mut C) -> Option<Status> {
-                (self.poll)(&mut self.values, id, runs, ctx)
+            #[allow(clippy::inline_always)] // The leaves become arms of the interpreter's loop.
+            #[inline(always)]
+            fn poll(&mut self, _: u32, id: u32, ctx: &mut C) -> Option<Status> {
+                (self.poll)(&mut self.values, id, ctx)
+            }
+
+            #[inline]
+            fn tick(&mut self, _: u32, id: u32, ctx: &mut C) -> Option<Status> {
+                (self.tick)(&mut self.values, id, ctx)
             }
 
             #[inline]
@@ -264,7 +268,8 @@ macro_rules! with_closures {
 }
 
 with_closures! {
-    poll: P [Fn(&mut L, u32, bool, &mut C) -> Option<Status>],
+    poll: P [Fn(&mut L, u32, &mut C) -> Option<Status>],
+    tick: K [Fn(&mut L, u32, &mut C) -> Option<Status>],
     read: R [Fn(&mut L, u32, &C) -> Option<Number>],
     request: Q [Fn(&mut L, u32, Request<'_>, &mut C) -> Option<Status>],
     tick_inside: T [Fn((&mut dyn Holder<C, L>, Inside<'_, C>), u32, &mut C) -> Option<Status>],

@@ -45,7 +45,11 @@ pub(super) fn value_in<T: Any>(slot: &Slot) -> Option<&T> {
 /// One of the user's functions or values. It has those methods of [`UserCode`] that its node uses.
 #[allow(unused_variables)]
 pub trait Part<C: ?Sized>: Send + Sync {
-    fn poll(&mut self, runs: bool, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+    fn poll(&mut self, variables: Variables<'_>, ctx: &mut C) -> Status {
+        Failure
+    }
+
+    fn tick(&mut self, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
         None
     }
 
@@ -113,9 +117,15 @@ pub(super) struct Parts<'a, C: ?Sized> {
 
 impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
     #[inline]
-    fn poll(&mut self, function: u32, _: u32, runs: bool, ctx: &mut C) -> Option<Status> {
+    fn poll(&mut self, function: u32, _: u32, ctx: &mut C) -> Option<Status> {
         let Resolved { part, indices, .. } = self.nodes.get_mut(function as usize)?;
-        part.poll(runs, Variables { slots: &mut self.slots, indices }, ctx)
+        Some(part.poll(Variables { slots: &mut self.slots, indices }, ctx))
+    }
+
+    #[inline]
+    fn tick(&mut self, _: u32, id: u32, ctx: &mut C) -> Option<Status> {
+        let Resolved { part, indices, .. } = &mut self.nodes[id as usize];
+        part.tick(Variables { slots: &mut self.slots, indices }, ctx)
     }
 
     fn read(&mut self, operand: u32, ctx: &C) -> Number {
@@ -171,8 +181,8 @@ pub(super) fn polled<'a, C: ?Sized>(
     struct Polled<F>(F);
 
     impl<C: ?Sized, F: FnMut(Variables<'_>, &mut C) -> Status + Send + Sync> Part<C> for Polled<F> {
-        fn poll(&mut self, _: bool, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
-            Some((self.0)(variables, ctx))
+        fn poll(&mut self, variables: Variables<'_>, ctx: &mut C) -> Status {
+            (self.0)(variables, ctx)
         }
     }
 
@@ -204,8 +214,8 @@ pub(super) fn answering<'a, C: ?Sized>(
     where
         F: FnMut(Request<'_>, Variables<'_>, &mut C) -> Status + Send + Sync,
     {
-        fn poll(&mut self, runs: bool, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
-            runs.then(|| (self.0)(Request::Tick, variables, ctx))
+        fn tick(&mut self, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+            Some((self.0)(Request::Tick, variables, ctx))
         }
 
         fn request(

@@ -41,7 +41,7 @@ pub trait FromMacro<C: ?Sized>: UserCode<C> {
 
     /// A plain tick, which is compiled for this tree with its leaves inlined. The rest of the
     /// interpreter is compiled once for each context.
-    fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status;
+    fn tick_tree(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status;
 
     fn user(&mut self) -> &mut dyn UserCode<C>;
 }
@@ -66,7 +66,7 @@ impl<C: ?Sized> Built<'_, C> {
     #[inline(never)]
     fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
         let Self { steps, parts, .. } = self;
-        plain::tick((steps, false), bytes, parts, ctx, Parts::poll)
+        plain::tick((steps, true), bytes, parts, ctx)
             .or_else(|stop| stop.finish(Agent { steps, bytes, user: parts }, ctx))
     }
 }
@@ -131,7 +131,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     #[inline]
     fn plain_tick(&mut self, ctx: &mut C) -> Status {
         match &mut self.form {
-            Form::Macro(user) => user.tick(&mut self.bytes, ctx),
+            Form::Macro(user) => user.tick_tree(&mut self.bytes, ctx),
             Form::Built(built) => built.tick(&mut self.bytes, ctx),
         }
     }
@@ -193,8 +193,8 @@ impl<C: ?Sized> Guest for DynGuest<'_, C> {
 }
 
 impl<C: ?Sized> Part<C> for DynGuest<'_, C> {
-    fn poll(&mut self, runs: bool, _: Variables<'_>, ctx: &mut C) -> Option<Status> {
-        runs.then(|| self.0.plain_tick(ctx))
+    fn tick(&mut self, _: Variables<'_>, ctx: &mut C) -> Option<Status> {
+        Some(self.0.plain_tick(ctx))
     }
 
     fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {

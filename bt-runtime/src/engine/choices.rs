@@ -3,9 +3,20 @@
 use bt_kinds::Chooser;
 
 use super::{Engine, UserCode};
-use crate::Status::{Failure, Success};
+use crate::Status::{self, Failure, Success};
 use crate::inspect::Reading;
 use crate::inspect::tracker::Event;
+
+/// Keeps a second copy of the leaves out of the plain tick's loop.
+#[inline(never)]
+fn poll_apart<C: ?Sized>(
+    user: &mut (impl UserCode<C> + ?Sized),
+    function: u32,
+    id: u32,
+    ctx: &mut C,
+) -> Status {
+    user.poll(function, id, ctx).unwrap_or(Failure)
+}
 
 impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
     /// The child that a node picks by asking. `old` is the lane's place, which may be below it.
@@ -28,8 +39,7 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
     #[inline]
     fn holds(&mut self, cond: u32) -> bool {
         self.report(cond, Event::Enter);
-        let status =
-            self.user.poll(self.step(cond).function, cond, false, self.ctx).unwrap_or(Failure);
+        let status = poll_apart(self.user, self.step(cond).function, cond, self.ctx);
         self.report(cond, Event::Result(status));
         status == Success
     }

@@ -35,14 +35,34 @@ impl<T: Machine> Guest for T {
     }
 }
 
-/// For [`UserCode::poll`](super::UserCode::poll).
-#[inline]
-pub fn tick_running_guest<C: ?Sized, T, A>(tree: &mut T, ctx: &mut C, arguments: A) -> Status
-where
-    T: Machine<Root: Halt<C>>,
-    A: ArgumentsOf<T, C>,
-{
-    tick_unobserved(tree, ctx, arguments, &mut (), false)
+/// A generated tree that can be a guest with the arguments `A`. With the tree as `Self`, rustc does
+/// not guess one from the arguments after it has rejected the user's.
+pub trait TakesArguments<C: ?Sized, A> {
+    /// For [`UserCode::tick`](super::UserCode::tick).
+    fn tick_in_place(&mut self, ctx: &mut C, arguments: A) -> Status;
+
+    fn tick_inside(&mut self, lanes: Lanes<'_, '_, C>, ctx: &mut C, arguments: A) -> Status;
+}
+
+impl<C: ?Sized, T: Machine<Root: Halt<C>>, A: ArgumentsOf<T, C>> TakesArguments<C, A> for T {
+    #[inline]
+    fn tick_in_place(&mut self, ctx: &mut C, arguments: A) -> Status {
+        tick_unobserved(self, ctx, arguments, &mut (), false)
+    }
+
+    #[inline]
+    fn tick_inside(&mut self, mut lanes: Lanes<'_, '_, C>, ctx: &mut C, arguments: A) -> Status {
+        let (is_unasked, schedule) = (lanes.inside.is_unasked, lanes.inside.schedule);
+        let Some(root) = lanes.reporter_for::<T>() else {
+            return tick_unobserved(self, ctx, arguments, &mut lanes, is_unasked);
+        };
+        let Storage { root: state, memory } = self.__storage_mut();
+        watching(root.node, T::TABLE, root.sink, |watch| {
+            let watch = watch.scheduled(schedule);
+            let guest = subtree::Guest::new(state, memory, watch, &mut lanes, is_unasked);
+            arguments.tick_as_guest(guest, ctx)
+        })
+    }
 }
 
 #[inline]
@@ -63,24 +83,6 @@ impl<'i, C: ?Sized> Lanes<'i, '_, C> {
     fn reporter_for<T: Machine>(&self) -> Option<Reporter<'i>> {
         let unheard = |_| Reporter { sink: &|_, _| {}, node: Node::new(T::TABLE, 0) };
         self.inside.guest_reporter().or_else(|| self.inside.schedule.map(unheard))
-    }
-
-    #[inline]
-    pub fn tick_guest<T, A>(mut self, tree: &mut T, ctx: &mut C, arguments: A) -> Status
-    where
-        T: Machine<Root: Halt<C>>,
-        A: ArgumentsOf<T, C>,
-    {
-        let (is_unasked, schedule) = (self.inside.is_unasked, self.inside.schedule);
-        let Some(root) = self.reporter_for::<T>() else {
-            return tick_unobserved(tree, ctx, arguments, &mut self, is_unasked);
-        };
-        let Storage { root: state, memory } = tree.__storage_mut();
-        watching(root.node, T::TABLE, root.sink, |watch| {
-            let watch = watch.scheduled(schedule);
-            let guest = subtree::Guest::new(state, memory, watch, &mut self, is_unasked);
-            arguments.tick_as_guest(guest, ctx)
-        })
     }
 
     /// An inline tree holds its leaves, and so cannot be ticked through its storage alone.

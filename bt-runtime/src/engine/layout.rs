@@ -48,6 +48,13 @@ const fn is_reactive(step: &Step) -> bool {
     matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. })
 }
 
+const fn decides_anew(step: &Step) -> bool {
+    matches!(
+        step.behavior,
+        Behavior::Wait | Behavior::Timeout | Behavior::Choice { stays: false, .. }
+    )
+}
+
 /// Whether entering it always means entering its first child.
 const fn is_entered_unseen(step: &Step) -> bool {
     if let Behavior::Chain { resumes: Resumes::AtRunning, .. } = step.behavior {
@@ -71,12 +78,11 @@ const fn sum_up_children(steps: &mut [Step], id: usize) {
     let mut step = steps[id];
     let place = if step.behavior.is_concurrent() { PLACE_BYTES } else { 0 };
     let (mut index, mut below) = (id + 1, 0);
-    step.is_basic = matches!(step.behavior, Behavior::Cond | Behavior::Act)
-        || (step.is_left_unseen() && !matches!(step.behavior, Behavior::Choice { .. }));
+    step.has_questions = decides_anew(&step);
     while index < step.end as usize {
         let child = &steps[index];
         step.may_protect |= child.may_protect;
-        step.is_basic &= child.is_basic;
+        step.has_questions |= child.has_questions;
         step.has_position |= child.has_position;
         if needs_room_for_each_child(&step) {
             below += place + child.offset;
@@ -120,8 +126,7 @@ const fn hand_down(steps: &mut [Step], id: usize) {
 const fn join_lane(child: &mut Step, parent: &Step, is_first: bool) {
     (child.top, child.place) = (parent.top, parent.place);
     child.is_plain = parent.is_plain && parent.is_left_unseen();
-    let decides_anew =
-        matches!(parent.behavior, Behavior::Timeout | Behavior::Choice { stays: false, .. });
+    let decides_anew = decides_anew(parent);
     let is_map = matches!(parent.behavior, Behavior::Map { .. });
     child.is_asked_again = decides_anew || is_reactive(parent) || (is_map && parent.is_asked_again);
     let asks = decides_anew || (is_reactive(parent) && !is_first);

@@ -29,7 +29,7 @@ mod user_code;
 pub(crate) use agent::{Agent, interpreted_tree};
 pub use borrowing::{Lent, lend, with_taken};
 pub use groups::{Inside, Lanes};
-pub use guest::{Guest, tick_running_guest};
+pub use guest::{Guest, TakesArguments};
 pub use layout::lay_out;
 pub(crate) use state::{Place, State};
 pub use step::{NONE, Step};

@@ -31,7 +31,7 @@ impl<C: ?Sized> Engine<'_, C> {
                 if !runs {
                     self.start::<EACH>(lane, id);
                 }
-                let answer = self.poll(id, step);
+                let answer = self.user.tick(step.function, id, self.ctx).unwrap_or(Failure);
                 self.ask_when_due(id, answer)
             }
             // It is refused when the tree is made.
@@ -208,7 +208,7 @@ impl<C: ?Sized> Engine<'_, C> {
 
     #[inline(always)]
     fn poll(&mut self, id: u32, step: &Step) -> Status {
-        self.user.poll(step.function, id, true, self.ctx).unwrap_or(Failure)
+        self.user.poll(step.function, id, self.ctx).unwrap_or(Failure)
     }
 
     /// Ends the run of a node that answers without its child.

@@ -3,6 +3,7 @@
 //! It follows the jumps of the root's lane with so little at hand that all of it stays in
 //! registers, and is compiled for each [`UserCode`] with the leaves inlined. At the first node that
 //! needs more, it hands over to the full interpreter, which is compiled once for each context.
+#![allow(clippy::inline_always)]
 
 use core::hint::black_box;
 
@@ -21,18 +22,16 @@ const IDLE: usize = Place::IDLE.0 as usize;
 #[derive(Clone, Copy)]
 pub struct Stop(Jump);
 
-/// `poll` is [`UserCode::poll`], to be inlined. `is_basic` is that of the root, and should be a
-/// constant: the loop is shorter for such a tree.
-#[allow(clippy::inline_always)]
+/// Ticks guards, actions and the running leaf. With `has_questions` it also asks the timers and
+/// choices above that. It should be a constant, since the loop is much shorter without.
 #[inline(always)]
-pub fn tick<C: ?Sized, U: UserCode<C>>(
-    (steps, is_basic): (&[Step], bool),
+pub fn tick<C: ?Sized>(
+    (steps, has_questions): (&[Step], bool),
     bytes: &mut [u8],
-    user: &mut U,
+    user: &mut impl UserCode<C>,
     ctx: &mut C,
-    poll: impl Fn(&mut U, u32, u32, bool, &mut C) -> Option<Status>,
 ) -> Stop {
-    // Otherwise the optimizer loads what any leaf may read before the loop begins.
+    // Otherwise the optimizer loads all that any leaf may read before the loop begins.
     let ctx = black_box(ctx);
     let state = State { steps, bytes };
     let mut engine = Engine { state, user, ctx, outer: None, reporter: None, schedule: None };
@@ -43,43 +42,43 @@ pub fn tick<C: ?Sized, U: UserCode<C>>(
         (_, Some(root)) if old == IDLE => (steps, Jump(root.entry)),
         _ => return Stop(Jump::BEGIN),
     };
-    let (mut at, mut has_reached_place) = (first as usize, false);
-    #[allow(clippy::cast_possible_truncation)]
-    // They are `usize` only to index without a conversion.
+    let mut at = first as usize;
+    #[allow(clippy::cast_possible_truncation)] // They are `usize` to index without a conversion.
     loop {
         while let Some(step) = ahead.get(at) {
-            let (id, runs) = (at as u32, at == old);
-            has_reached_place = runs && !is_basic;
-            let next = match poll(engine.user, step.function, id, runs, engine.ctx) {
-                Some(Success) => step.jumps[Success as usize],
-                Some(Failure) => step.jumps[Failure as usize],
-                Some(Running) if runs => return Stop(Jump::REST),
+            let id = at as u32;
+            let next = match engine.user.poll(step.function, id, engine.ctx) {
+                Some(Success) => step.jumps[Success as usize].0,
+                Some(Failure) => step.jumps[Failure as usize].0,
+                Some(Running) if at == old => return Stop(Jump::REST),
                 Some(Running) if steps.get(old).is_none_or(|old| old.is_plain) => {
                     engine.state.set_place_in(ROOT, Place(id));
                     return Stop(Jump::REST);
                 }
                 Some(Running) => return Stop(Jump::answer(id, Running)),
-                None if old < step.end as usize => {
-                    let mut inner = outermost_asker(steps, id, old as u32, false);
-                    if inner == id && !is_basic {
-                        inner = match engine.ask(id, step, old as u32) {
-                            Ok(child) => child,
-                            Err(next) => return Stop(next),
-                        };
-                    }
-                    engine.enter::<false>(inner)
+                None if at == old && !(has_questions && step.behavior == Behavior::Wait) => {
+                    let answer = engine.user.tick(step.function, id, engine.ctx);
+                    return Stop(answer.map_or(Jump(id), |it| engine.after_place(step, it)));
                 }
-                None if has_memory(step) => engine.enter::<false>(id + 1),
+                None if old < step.end as usize => {
+                    match outermost_asker(steps, id, old as u32, false) {
+                        asker if asker != id => engine.step(asker).entry,
+                        _ if !has_questions => return Stop(Jump(id)),
+                        _ => match engine.ask(id, step, old as u32) {
+                            Ok(child) => engine.step(child).entry,
+                            Err(next) => return Stop(next),
+                        },
+                    }
+                }
+                None if has_memory(step) => engine.step(id + 1).entry,
                 None => return Stop(Jump(id)),
             };
-            at = next.0 as usize;
+            at = next as usize;
         }
         let next = Jump(at as u32);
         match steps.get(old) {
             None if next.is_answer_of(0) => return Stop(Jump::done(next.status())),
             Some(passed) if passed.is_plain && (at < steps.len() || next.is_answer_of(0)) => {}
-            // It has finished. Below an `uninterruptible` it stays, to show that it ran.
-            Some(passed) if has_reached_place && passed.cover == Cover::None => {}
             _ => return Stop(next),
         }
         engine.state.set_place_in(ROOT, Place::IDLE);
@@ -95,7 +94,6 @@ fn has_memory(step: &Step) -> bool {
 impl<C: ?Sized, U: UserCode<C>> Engine<'_, C, U> {
     /// Asks the timer or the choice of a node at or above the place `old`, and gives the child on
     /// the way there. If the tick does not go that way, where it goes instead.
-    #[allow(clippy::inline_always)]
     #[inline(always)]
     fn ask(&mut self, id: u32, step: &Step, old: u32) -> Result<u32, Jump> {
         if let Behavior::Choice { by, .. } = step.behavior {
@@ -105,16 +103,25 @@ impl<C: ?Sized, U: UserCode<C>> Engine<'_, C, U> {
                 None => Err(step.jumps[Failure as usize]),
             };
         }
-        let is_wait = step.behavior == Behavior::Wait;
-        if !is_wait && step.behavior != Behavior::Timeout {
-            return Err(Jump(id));
-        }
-        let now = self.user.now(self.ctx);
+        let (is_wait, now) = (step.behavior == Behavior::Wait, self.user.now(self.ctx));
         if !self.has_run_out(id, step, now, true) {
             return if is_wait { Err(Jump::REST) } else { Ok(id + 1) };
         }
         self.stop_timer(step);
         Err(step.jumps[if is_wait { Success } else { Failure } as usize])
+    }
+
+    /// Where the answer of the root lane's place leads.
+    #[inline(always)]
+    fn after_place(&mut self, place: &Step, answer: Status) -> Jump {
+        if answer == Running {
+            return Jump::REST;
+        }
+        // Below an `uninterruptible` it stays the place, to show that it ran. Its halt does nothing.
+        if place.cover == Cover::None {
+            self.state.set_place_in(ROOT, Place::IDLE);
+        }
+        place.jumps[answer as usize]
     }
 }
 

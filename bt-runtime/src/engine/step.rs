@@ -56,8 +56,8 @@ pub struct Step {
     pub(super) is_asked_again: bool,
     /// Nothing has to happen at this node or above it when it is halted or finishes.
     pub(super) is_plain: bool,
-    /// It and all below it are `cond`, `act`, sequences, selectors or maps, and store nothing.
-    pub(crate) is_basic: bool,
+    /// A node at or below it reads a timer or chooses at every tick in which it runs.
+    pub(crate) has_questions: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -179,7 +179,7 @@ impl Step {
             is_constant: false,
             is_asked_again: false,
             is_plain: true,
-            is_basic: false,
+            has_questions: false,
         }
     }
 

@@ -11,9 +11,12 @@ use crate::schedule::Schedule;
 
 /// The functions and values of one agent. `id` is a node's index in the program.
 pub trait UserCode<C: ?Sized> {
-    /// Calls a `cond` or an `act`, or ticks a task or a guest that `runs`. Gives `None` for any
-    /// other node. A guest is ticked this way only if it can displace nothing and is not observed.
-    fn poll(&mut self, function: u32, id: u32, runs: bool, ctx: &mut C) -> Option<Status>;
+    /// Calls a `cond` or an `act`. Gives `None` for any other node.
+    fn poll(&mut self, function: u32, id: u32, ctx: &mut C) -> Option<Status>;
+
+    /// Ticks a task, and drops it if it finishes. It may also tick a guest, which is then running,
+    /// is not observed and can displace nothing. Gives `None` for any other node.
+    fn tick(&mut self, function: u32, id: u32, ctx: &mut C) -> Option<Status>;
 
     fn read(&mut self, operand: u32, ctx: &C) -> Number;
 
@@ -43,7 +46,7 @@ pub enum Request<'r> {
     /// Makes it, and starts a task. A `for_each` gives the index of the item. Fails if there is no
     /// value for a variable.
     Start(usize),
-    /// Ticks a task, and drops it if it finishes. The interpreter asks for that through `poll`.
+    /// What [`UserCode::tick`] asks of a task.
     Tick,
     /// Asks a task or a control when it next needs a tick.
     Schedule(&'r Schedule),

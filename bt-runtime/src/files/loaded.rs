@@ -56,24 +56,20 @@ impl<R: Registry> Loaded<R> {
     where
         R: Serves<C>,
     {
-        if self.linked.is_basic { self.tick_as::<true, C>(ctx) } else { self.tick_any(ctx) }
+        if self.linked.has_questions {
+            self.tick_as::<true, C>(ctx)
+        } else {
+            self.tick_as::<false, C>(ctx)
+        }
     }
 
     #[inline(never)]
-    fn tick_any<C: ?Sized>(&mut self, ctx: &mut C) -> Status
-    where
-        R: Serves<C>,
-    {
-        self.tick_as::<false, C>(ctx)
-    }
-
-    #[inline]
-    fn tick_as<const IS_BASIC: bool, C: ?Sized>(&mut self, ctx: &mut C) -> Status
+    fn tick_as<const HAS_QUESTIONS: bool, C: ?Sized>(&mut self, ctx: &mut C) -> Status
     where
         R: Serves<C>,
     {
         let (state, mut caller) = self.split();
-        plain::tick((state.steps, IS_BASIC), state.bytes, &mut caller, ctx, Caller::poll_inline)
+        plain::tick((state.steps, HAS_QUESTIONS), state.bytes, &mut caller, ctx)
             .or_else(|stop| self.finish_tick(ctx, stop))
     }
 

@@ -70,7 +70,7 @@ pub mod expansion {
     pub use super::registry::{Entry, Parameter, Registry, Role, Serves, Type, ask, status};
     pub use super::slots::{Slots, Variables};
     pub use super::user_code::Caller;
-    pub use crate::engine::{Guest, Inside, Lent, Number, Request, held, lend, tick_running_guest};
+    pub use crate::engine::{Guest, Inside, Lent, Number, Request, TakesArguments, held, lend};
     pub use crate::machine::readings::Shown;
     pub use crate::machine::storage::Machine;
     pub use crate::{Control, Status, Task, TaskWith};

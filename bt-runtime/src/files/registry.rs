@@ -89,8 +89,16 @@ pub trait Serves<C: ?Sized>: Registry {
     #[doc(hidden)]
     fn __poll<'c>(
         entry: u32,
-        runs: bool,
-        slot_and_arguments: impl Fn() -> (u32, &'c [Argument]),
+        arguments: impl Fn() -> &'c [Argument],
+        slots: &mut Slots<Self>,
+        ctx: &mut C,
+    ) -> Option<Status>;
+
+    #[doc(hidden)]
+    fn __tick(
+        entry: u32,
+        slot: u32,
+        arguments: &[Argument],
         slots: &mut Slots<Self>,
         ctx: &mut C,
     ) -> Option<Status>;

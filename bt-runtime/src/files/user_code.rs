@@ -47,22 +47,6 @@ impl<R: Registry> Caller<'_, R> {
         })
     }
 
-    #[allow(clippy::inline_always)] // The leaves become arms of the interpreter's loop.
-    #[inline(always)]
-    pub(super) fn poll_inline<C: ?Sized>(
-        &mut self,
-        entry: u32,
-        id: u32,
-        runs: bool,
-        ctx: &mut C,
-    ) -> Option<Status>
-    where
-        R: Serves<C>,
-    {
-        let linked = &self.linked;
-        R::__poll(entry, runs, || linked.calls[id as usize].of_entry(), self.slots, ctx)
-    }
-
     /// Reads an operand that takes arguments, or matches a value.
     #[inline(never)]
     fn work_out<C: ?Sized>(&mut self, operand: &Operand, ctx: &C) -> Number
@@ -127,16 +111,25 @@ impl<R: Registry> Caller<'_, R> {
         let clones = Clones(self.slots, call);
         if let Call::CleanUp { entry, key, ref arguments, .. } = *call {
             if clones.0.variable(key).is_some() {
-                R::__poll(entry, false, || (0, arguments), clones.0, ctx);
+                R::__poll(entry, || arguments, clones.0, ctx);
             }
         }
     }
 }
 
 impl<C: ?Sized, R: Serves<C>> UserCode<C> for Caller<'_, R> {
-    #[inline(never)]
-    fn poll(&mut self, entry: u32, id: u32, runs: bool, ctx: &mut C) -> Option<Status> {
-        self.poll_inline(entry, id, runs, ctx)
+    #[allow(clippy::inline_always)] // The leaves become arms of the interpreter's loop.
+    #[inline(always)]
+    fn poll(&mut self, entry: u32, id: u32, ctx: &mut C) -> Option<Status> {
+        let calls = &self.linked.calls;
+        R::__poll(entry, || calls[id as usize].of_entry().1, self.slots, ctx)
+    }
+
+    #[allow(clippy::inline_always)]
+    #[inline(always)]
+    fn tick(&mut self, entry: u32, id: u32, ctx: &mut C) -> Option<Status> {
+        let (slot, arguments) = self.linked.calls[id as usize].of_entry();
+        R::__tick(entry, slot, arguments, self.slots, ctx)
     }
 
     #[inline]

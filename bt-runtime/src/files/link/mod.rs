@@ -30,7 +30,7 @@ use crate::shape::owned::OwnedShape;
 pub struct Linked {
     pub(super) steps: Vec<Step>,
     /// That of the root, which a tick reaches sooner here.
-    pub(super) is_basic: bool,
+    pub(super) has_questions: bool,
     /// For each step.
     pub(super) calls: Vec<Call>,
     pub(super) operands: Vec<Operand>,
@@ -106,7 +106,7 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
         let mut linked = Linked { sums, ..expanding.linked };
         if errors.0.is_empty() {
             linked.bytes = lay_out(&mut linked.steps);
-            linked.is_basic = linked.steps[0].is_basic;
+            linked.has_questions = linked.steps[0].has_questions;
             if linked.allot_slots().is_none() {
                 let message = format!("more than {} variables can have a value at once", u16::MAX);
                 return Err(LoadError::of_file(&source.path, message));
