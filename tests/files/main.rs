@@ -8,6 +8,7 @@ mod leaves;
 mod patterns;
 mod random;
 mod reloading;
+mod size;
 #[allow(dead_code)] // These tests need only a part.
 #[path = "../behaviour/scripted"]
 mod scripted {

@@ -166,13 +166,13 @@ pub fn apart<C: ?Sized, L, T>(
 }
 
 #[inline(never)]
-fn finish_tick<C: ?Sized>(
-    own: &mut dyn FromMacro<C>,
-    bytes: &mut [u8],
+fn finish_tick<C: ?Sized, T: FromMacro<C>>(
+    own: &mut T,
     ctx: &mut C,
+    bytes: &mut [u8],
     stop: plain::Stop,
 ) -> Status {
-    stop.finish(Agent { steps: own.program().steps, bytes, user: own.user() }, ctx)
+    stop.finish(Agent { steps: own.program().steps, bytes, user: own }, ctx)
 }
 
 /// Declares [`tree`], and the [`UserCode`] that it makes, with the same bounds on their closures.
@@ -203,12 +203,12 @@ macro_rules! with_closures {
                 (self.program)()
             }
 
-            fn tick_tree(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
-                // As for the context in there.
-                let own = if size_of::<L>() > 0 { core::hint::black_box(self) } else { self };
+            fn tick_tree(&mut self, ctx: &mut C, bytes: &mut [u8]) -> Status {
+                let own = if size_of::<L>() > 0 { plain::hidden(self) } else { self };
+                let ctx = plain::hidden(ctx);
                 let steps = (own.program)().steps;
                 plain::tick((steps, steps[0].has_questions), bytes, own, ctx)
-                    .or_else(|stop| finish_tick(own, bytes, ctx, stop))
+                    .or_else(|stop| finish_tick::<C, _>(own, ctx, bytes, stop))
             }
 
             fn user(&mut self) -> &mut dyn UserCode<C> {

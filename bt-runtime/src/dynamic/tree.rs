@@ -41,7 +41,7 @@ pub trait FromMacro<C: ?Sized>: UserCode<C> {
 
     /// A plain tick, which is compiled for this tree with its leaves inlined. The rest of the
     /// interpreter is compiled once for each context.
-    fn tick_tree(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status;
+    fn tick_tree(&mut self, ctx: &mut C, bytes: &mut [u8]) -> Status;
 
     fn user(&mut self) -> &mut dyn UserCode<C>;
 }
@@ -64,7 +64,7 @@ struct Built<'a, C: ?Sized> {
 
 impl<C: ?Sized> Built<'_, C> {
     #[inline(never)]
-    fn tick(&mut self, bytes: &mut [u8], ctx: &mut C) -> Status {
+    fn tick(&mut self, ctx: &mut C, bytes: &mut [u8]) -> Status {
         let Self { steps, parts, .. } = self;
         plain::tick((steps, true), bytes, parts, ctx)
             .or_else(|stop| stop.finish(Agent { steps, bytes, user: parts }, ctx))
@@ -131,8 +131,8 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     #[inline]
     fn plain_tick(&mut self, ctx: &mut C) -> Status {
         match &mut self.form {
-            Form::Macro(user) => user.tick_tree(&mut self.bytes, ctx),
-            Form::Built(built) => built.tick(&mut self.bytes, ctx),
+            Form::Macro(user) => user.tick_tree(ctx, &mut self.bytes),
+            Form::Built(built) => built.tick(ctx, &mut self.bytes),
         }
     }
 

@@ -5,8 +5,6 @@
 //! needs more, it hands over to the full interpreter, which is compiled once for each context.
 #![allow(clippy::inline_always)]
 
-use core::hint::black_box;
-
 use bt_kinds::{Behavior, Resumes};
 
 use super::lane::outermost_asker;
@@ -22,8 +20,17 @@ const IDLE: usize = Place::IDLE.0 as usize;
 #[derive(Clone, Copy)]
 pub struct Stop(Jump);
 
+/// The same reference, which the optimizer can no longer read ahead of time. It would load all that
+/// any leaf may read before the loop begins.
+#[inline(always)]
+pub fn hidden<T: ?Sized>(reference: &mut T) -> &mut T {
+    core::hint::black_box(reference)
+}
+
 /// Ticks guards, actions and the running leaf. With `has_questions` it also asks the timers and
 /// choices above that. It should be a constant, since the loop is much shorter without.
+///
+/// If the leaves are inlined, pass `ctx` through [`hidden`] first.
 #[inline(always)]
 pub fn tick<C: ?Sized>(
     (steps, has_questions): (&[Step], bool),
@@ -31,8 +38,6 @@ pub fn tick<C: ?Sized>(
     user: &mut impl UserCode<C>,
     ctx: &mut C,
 ) -> Stop {
-    // Otherwise the optimizer loads all that any leaf may read before the loop begins.
-    let ctx = black_box(ctx);
     let state = State { steps, bytes };
     let mut engine = Engine { state, user, ctx, outer: None, reporter: None, schedule: None };
     let mut old = engine.state.place_in(ROOT).0 as usize;

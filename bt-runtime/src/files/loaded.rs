@@ -68,7 +68,7 @@ impl<R: Registry> Loaded<R> {
     where
         R: Serves<C>,
     {
-        let (state, mut caller) = self.split();
+        let ((state, mut caller), ctx) = (self.split(), plain::hidden(ctx));
         plain::tick((state.steps, HAS_QUESTIONS), state.bytes, &mut caller, ctx)
             .or_else(|stop| self.finish_tick(ctx, stop))
     }
