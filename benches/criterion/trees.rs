@@ -1,7 +1,7 @@
-//! `cargo bench`: a tick of every workload by every contender, and the making of each tree.
+//! `cargo bench -p bt-criterion`: each contender's tick of each workload, and the making of its tree.
 //!
 //! One iteration of `tick/` is a whole walk of four agents, or one tick of a whole crowd, so
-//! read the throughput. A filter picks some: `cargo bench -- tick/squad`.
+//! read the throughput. A filter picks some: `-- tick/squad`.
 
 use bt_workloads::catalogue::contenders;
 use bt_workloads::contender::{Contender, prove_equal};

@@ -30,7 +30,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | `bt_dyn!` and `dynamic`: the same trees from boxed nodes |
+//! | `alloc` | `bt_dyn!` and `dynamic`: the same trees, interpreted |
 //! | `crowd` | `crowd::Scheduler`, which ticks only the agents that are due or woken. Needs an allocator. |
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
 //! | `files` | `bt_registry!` and `files`: loads `.bt` files at run time. Turns on `alloc`, and needs `std`. |

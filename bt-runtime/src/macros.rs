@@ -88,9 +88,9 @@ macro_rules! bt {
     };
 }
 
-/// Builds the inline form of [`bt!`] from boxed nodes, with the same meaning.
+/// Takes the inline form of [`bt!`], and gives an interpreted tree with the same meaning.
 ///
-/// The tree is `Send + Sync`, as its leaves must be.
+/// The tree is `Send + Sync`, as its leaves must be. All trees from one call share a program.
 ///
 /// ```
 /// use bt_runtime::{bt_dyn, prelude::*};

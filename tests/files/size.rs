@@ -14,7 +14,7 @@ struct Path([Spot; 7]);
 struct Colony {
     now: u64,
     needs: u8,
-    /// A hash of the calls and their arguments, in order.
+    /// A hash of the calls and their arguments, in order. Its first value decides what the leaves do.
     calls: u64,
 }
 
@@ -112,7 +112,7 @@ fn branches_that_displace_each_other_keep_their_variables_apart() {
     let (mut loaded, mut compiled) = (definition().tree(), Colonist::new());
     let (mut random, mut colony) = (fastrand::Rng::with_seed(1), Colony::default());
     for tick in 0..20_000 {
-        colony.now += 250_000;
+        (colony.now, colony.calls) = (colony.now + 250_000, random.u64(..));
         if random.u8(..12) == 0 {
             colony.needs = random.u8(..) & random.u8(..);
         }

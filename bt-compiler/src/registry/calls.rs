@@ -138,7 +138,14 @@ impl Line {
             match *parameter {
                 Parameter::Value(number) => {
                     let variant = variant(number);
-                    quote!(let __Data::#variant(#name) = #operand.get(&mut *__variables, &*__ctx)? else { return __bt::None };)
+                    quote! {
+                        let __argument = #operand;
+                        let __value = match __argument.literal() {
+                            __bt::Some(__literal) => <Self as __bt::Registry>::__literal(#number, __literal),
+                            __bt::None => __argument.get(&mut *__variables, &*__ctx),
+                        };
+                        let __Data::#variant(#name) = __value? else { return __bt::None };
+                    }
                 }
                 Parameter::Text => quote!(let #name = #operand.text()?;),
                 Parameter::Shared(_) | Parameter::Mutable(_) => quote!(),

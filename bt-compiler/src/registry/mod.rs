@@ -106,7 +106,7 @@ impl Registry {
                     _ => __bt::None,
                 }
             }
-            #[inline]
+            #[inline(always)]
             fn __literal(__type: usize, __literal: &__bt::Literal) -> __bt::Option<__Data> {
                 match __type {
                     #(#numbers => __bt::Probe::<#types>::of_literal(__literal).map(__Data::#variants),)*

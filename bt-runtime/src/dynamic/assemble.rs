@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 
 use super::BuildError;
 use super::node::{Draft, Unresolved};
-use super::parts::{Parts, Resolved, Slot, Sources};
+use super::parts::{Lent, Parts, Resolved, Slot, Sources};
 use super::variables::InScope;
 use crate::engine::Step;
-use crate::inspect::Kind;
+use crate::inspect::{self, Kind};
 use crate::shape::owned::OwnedShape;
 
 pub(super) struct Assembly<'a, C: ?Sized> {
@@ -24,7 +24,7 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         let (nodes, operands, slots) = (Vec::with_capacity(root.nodes), Vec::new(), Vec::new());
         let mut assembly = Self {
             steps: Vec::with_capacity(root.nodes),
-            shape: OwnedShape::default(),
+            shape: OwnedShape::with_capacity(root.nodes),
             parts: Parts { nodes, operands, slots, sources: Sources::NONE },
             variables: InScope::default(),
         };
@@ -33,16 +33,16 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
     }
 
     fn add(&mut self, draft: Draft<'a, C>) -> Result<(), BuildError> {
-        let label = draft.shape.label.clone();
-        self.add_unlabelled(draft).map_err(|mut error| {
-            if !label.is_empty() {
+        let id = self.steps.len();
+        self.try_add(draft).map_err(|mut error| {
+            if let Some(label) = inspect::Node::new(&self.shape, self.steps[id].number).label() {
                 error.offer_label(label.into());
             }
             error
         })
     }
 
-    fn add_unlabelled(&mut self, draft: Draft<'a, C>) -> Result<(), BuildError> {
+    fn try_add(&mut self, draft: Draft<'a, C>) -> Result<(), BuildError> {
         let (id, kind) = (self.steps.len(), draft.shape.kind);
         let number = self.shape.open(draft.shape);
         self.steps.push(Step::new(kind, id as u32, number, draft.operands.len() as u32));
@@ -68,8 +68,9 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
             self.steps[id].set_guest(guest.may_protect);
             self.shape.append(guest.shape);
             let first = |index| own.indices.iter().take_while(|&other| other != index).count();
-            own.lent_indices = own.indices.iter().map(first).collect();
-            own.lent = own.indices.iter().map(|_| Box::new(()) as Slot).collect();
+            let indices = own.indices.iter().map(first).collect();
+            let slots = own.indices.iter().map(|_| Box::new(()) as Slot).collect();
+            own.lent = (!own.indices.is_empty()).then(|| Box::new(Lent { slots, indices }));
         }
         self.parts.nodes.push(own);
         for (index, child) in draft.children.into_iter().enumerate() {
@@ -87,6 +88,6 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         Unresolved { part, mentions }: Unresolved<'a, C>,
     ) -> Result<Resolved<'a, C>, BuildError> {
         let indices = self.variables.resolve(kind, &mentions)?;
-        Ok(Resolved { part, indices, ..Resolved::default() })
+        Ok(Resolved { part, indices, lent: None })
     }
 }

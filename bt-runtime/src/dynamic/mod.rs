@@ -1,4 +1,4 @@
-//! Trees that are put together at run time, from boxed nodes.
+//! Trees that are put together at run time, and interpreted.
 //!
 //! Each node of [`bt!`](crate::bt) is a function here, with the same meaning. They return a
 //! [`Node`], and [`DynTree::new`] checks the root and makes it a tree. Building allocates;

@@ -64,7 +64,7 @@ impl<C: ?Sized> Node<'_, C> {
     /// Names the node for traces and diagrams, as `label: node` does.
     pub fn label(mut self, label: impl Into<String>) -> Self {
         match &mut *self.0 {
-            Ok(draft) => draft.shape.label = label.into().into(),
+            Ok(draft) => draft.shape.notes().label = label.into().into(),
             Err(error) => error.offer_label(label.into()),
         }
         self
@@ -81,7 +81,7 @@ impl<C: ?Sized> Node<'_, C> {
     ///
     /// The default is its index in a `switch`, its score or its weight.
     pub fn arm(self, arm: impl Into<String>) -> Self {
-        self.edit(|draft| draft.shape.arm = arm.into().into())
+        self.edit(|draft| draft.shape.notes().arm = arm.into().into())
     }
 
     pub(super) fn named(self, name: impl Into<Text>) -> Self {
@@ -89,13 +89,17 @@ impl<C: ?Sized> Node<'_, C> {
     }
 
     pub(super) fn with_parameter(self, parameter: impl Into<Text>) -> Self {
-        self.edit(|draft| draft.shape.parameter = parameter.into())
+        let parameter = parameter.into();
+        if parameter.is_empty() {
+            return self;
+        }
+        self.edit(|draft| draft.shape.notes().parameter = parameter)
     }
 
     pub(super) fn with_default_arm(self, arm: impl Into<Text>) -> Self {
         self.edit(|draft| {
-            if draft.shape.arm.is_empty() {
-                draft.shape.arm = arm.into();
+            if draft.shape.notes().arm.is_empty() {
+                draft.shape.notes().arm = arm.into();
             }
         })
     }

@@ -45,7 +45,9 @@ pub(super) fn value_in<T: Any>(slot: &Slot) -> Option<&T> {
 /// One of the user's functions or values. It has those methods of [`UserCode`] that its node uses.
 #[allow(unused_variables)]
 pub trait Part<C: ?Sized>: Send + Sync {
-    fn poll(&mut self, variables: Variables<'_>, ctx: &mut C) -> Status {
+    /// It takes its variables as two thin pointers, which are passed in registers.
+    #[allow(clippy::borrowed_box, clippy::ptr_arg)]
+    fn poll(&mut self, slots: &mut Vec<Slot>, indices: &Box<[usize]>, ctx: &mut C) -> Status {
         Failure
     }
 
@@ -86,15 +88,19 @@ impl<C: ?Sized> Part<C> for () {}
 pub(super) struct Resolved<'a, C: ?Sized> {
     pub part: Box<dyn Part<C> + 'a>,
     pub indices: Box<[usize]>,
-    /// For a guest: room for its variables while it runs, and where in that each mention finds one.
-    pub lent: Box<[Slot]>,
-    pub lent_indices: Box<[usize]>,
+    pub lent: Option<Box<Lent>>,
+}
+
+/// Room for the variables of a guest while it runs, and where in that each mention finds its own.
+#[derive(Default)]
+pub(super) struct Lent {
+    pub slots: Box<[Slot]>,
+    pub indices: Box<[usize]>,
 }
 
 impl<C: ?Sized> Default for Resolved<'_, C> {
     fn default() -> Self {
-        let (indices, lent, lent_indices) = Default::default();
-        Self { part: Box::new(()), indices, lent, lent_indices }
+        Self { part: Box::new(()), indices: Box::default(), lent: None }
     }
 }
 
@@ -119,7 +125,7 @@ impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
     #[inline]
     fn poll(&mut self, function: u32, _: u32, ctx: &mut C) -> Option<Status> {
         let Resolved { part, indices, .. } = self.nodes.get_mut(function as usize)?;
-        Some(part.poll(Variables { slots: &mut self.slots, indices }, ctx))
+        Some(part.poll(&mut self.slots, indices, ctx))
     }
 
     #[inline]
@@ -141,17 +147,18 @@ impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
 
     fn tick_inside(&mut self, id: u32, inside: Inside<'_, C>, ctx: &mut C) -> Status {
         let swap = |all: &mut Self, own: &mut _| mem::swap(&mut all.nodes[id as usize], own);
-        let swap_variables = |all: &mut Self, (own,): &mut (&mut Resolved<'_, C>,)| {
-            for (mention, &index) in own.indices.iter().enumerate() {
-                if own.lent_indices[mention] == mention {
-                    mem::swap(&mut all.slots[index], &mut own.lent[mention]);
+        with_taken(self, Resolved::default(), swap, |all, Resolved { part, indices, lent }| {
+            let mut none = Lent::default();
+            let swap = |all: &mut Self, (lent,): &mut (&mut Lent,)| {
+                for (mention, &index) in
+                    lent.indices.iter().enumerate().filter(|(it, first)| it == *first)
+                {
+                    mem::swap(&mut all.slots[indices[index]], &mut lent.slots[mention]);
                 }
-            }
-        };
-        with_taken(self, Resolved::default(), swap, |all, own| {
-            with_taken(all, (own,), swap_variables, |rest, (own,)| {
-                let variables = Variables { slots: &mut own.lent, indices: &own.lent_indices };
-                own.part.tick_inside(inside.lanes(rest), variables, ctx)
+            };
+            with_taken(all, (lent.as_deref_mut().unwrap_or(&mut none),), swap, |rest, (lent,)| {
+                let variables = Variables { slots: &mut lent.slots, indices: &lent.indices };
+                part.tick_inside(inside.lanes(rest), variables, ctx)
             })
         })
     }
@@ -181,8 +188,8 @@ pub(super) fn polled<'a, C: ?Sized>(
     struct Polled<F>(F);
 
     impl<C: ?Sized, F: FnMut(Variables<'_>, &mut C) -> Status + Send + Sync> Part<C> for Polled<F> {
-        fn poll(&mut self, variables: Variables<'_>, ctx: &mut C) -> Status {
-            (self.0)(variables, ctx)
+        fn poll(&mut self, slots: &mut Vec<Slot>, indices: &Box<[usize]>, ctx: &mut C) -> Status {
+            (self.0)(Variables { slots, indices }, ctx)
         }
     }
 

@@ -57,6 +57,8 @@ pub struct StaticProgram {
 
 struct Built<'a, C: ?Sized> {
     steps: Box<[Step]>,
+    /// That of the root, which a tick reaches sooner here.
+    has_questions: bool,
     parts: Parts<'a, C>,
     shape: OwnedShape,
     depth: Depth,
@@ -64,9 +66,9 @@ struct Built<'a, C: ?Sized> {
 
 impl<C: ?Sized> Built<'_, C> {
     #[inline(never)]
-    fn tick(&mut self, ctx: &mut C, bytes: &mut [u8]) -> Status {
+    fn tick<const HAS_QUESTIONS: bool>(&mut self, ctx: &mut C, bytes: &mut [u8]) -> Status {
         let Self { steps, parts, .. } = self;
-        plain::tick((steps, true), bytes, parts, ctx)
+        plain::tick((steps, HAS_QUESTIONS), bytes, parts, ctx)
             .or_else(|stop| stop.finish(Agent { steps, bytes, user: parts }, ctx))
     }
 }
@@ -83,7 +85,8 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
         let depth = root.depth;
         let Assembly { mut steps, shape, parts, .. } = Assembly::of(root)?;
         let bytes = vec![0; lay_out(&mut steps)].into();
-        let built = Built { steps: steps.into(), parts, shape, depth };
+        let has_questions = steps[0].has_questions;
+        let built = Built { steps: steps.into(), has_questions, parts, shape, depth };
         Ok(Self { bytes, form: Form::Built(Box::new(built)) })
     }
 
@@ -132,7 +135,8 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     fn plain_tick(&mut self, ctx: &mut C) -> Status {
         match &mut self.form {
             Form::Macro(user) => user.tick_tree(ctx, &mut self.bytes),
-            Form::Built(built) => built.tick(ctx, &mut self.bytes),
+            Form::Built(built) if built.has_questions => built.tick::<true>(ctx, &mut self.bytes),
+            Form::Built(built) => built.tick::<false>(ctx, &mut self.bytes),
         }
     }
 

@@ -80,11 +80,14 @@ impl Argument {
         if let Self::Variable(key) = self { Some(*key) } else { None }
     }
 
+    #[inline]
+    pub fn literal(&self) -> Option<&Literal> {
+        if let Self::Literal(_, literal) = self { Some(literal) } else { None }
+    }
+
+    #[inline]
     pub fn text(&self) -> Option<&str> {
-        let Self::Literal(_, literal) = self else {
-            return None;
-        };
-        if let Literal::Text(text) = &**literal { Some(text) } else { None }
+        if let Literal::Text(text) = self.literal()? { Some(text) } else { None }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The shape of a tree that is known only at run time.
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::table::Table;
@@ -12,20 +13,44 @@ pub type Text = Cow<'static, str>;
 pub struct OwnedNode {
     pub kind: Kind,
     pub is_constant: bool,
-    pub label: Text,
     pub name: Text,
-    pub parameter: Text,
-    pub arm: Text,
-    pub file: Text,
-    pub line: u32,
+    /// Boxed, since most nodes have none.
+    notes: Option<Box<Notes>>,
+    file: Text,
+    line: u32,
     /// The nodes below a `subtree` from a macro, which may be too many to copy.
     pub table: Option<&'static Table>,
 }
 
+#[derive(Default)]
+pub struct Notes {
+    pub label: Text,
+    pub parameter: Text,
+    pub arm: Text,
+}
+
 impl OwnedNode {
     pub fn new(kind: Kind, file: Text, line: u32) -> Self {
-        let [label, name, parameter, arm] = Default::default();
-        Self { kind, is_constant: false, label, name, parameter, arm, file, line, table: None }
+        Self {
+            kind,
+            is_constant: false,
+            name: Text::default(),
+            notes: None,
+            file,
+            line,
+            table: None,
+        }
+    }
+
+    /// The text is its label, name, parameter and arm.
+    #[cfg(any(feature = "files", feature = "replay"))]
+    pub fn with_text(self, [label, name, parameter, arm]: [Text; 4]) -> Self {
+        let has_notes = !(label.is_empty() && parameter.is_empty() && arm.is_empty());
+        Self { name, notes: has_notes.then(|| Box::new(Notes { label, parameter, arm })), ..self }
+    }
+
+    pub fn notes(&mut self) -> &mut Notes {
+        self.notes.get_or_insert_default()
     }
 }
 
@@ -47,6 +72,10 @@ pub struct OwnedShape {
 }
 
 impl OwnedShape {
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { nodes: Vec::with_capacity(nodes), ..Self::default() }
+    }
+
     /// How many nodes it has so far, with those in tables.
     #[cfg(feature = "files")]
     pub fn len(&self) -> usize {
@@ -92,11 +121,10 @@ impl OwnedShape {
     pub fn copy_of(root: super::Node<'_>) -> Self {
         let nodes = root.walk().map(|node| {
             let own = node.describe();
-            let [label, name, parameter, arm, file] =
-                [own.label, own.name, own.parameter, own.arm, own.file]
-                    .map(|text| Text::Owned(text.into()));
-            let copy = OwnedNode::new(own.kind, file, own.line);
-            let copy = OwnedNode { label, name, parameter, arm, ..copy };
+            let text =
+                [own.label, own.name, own.parameter, own.arm].map(|it| Text::Owned(it.into()));
+            let copy =
+                OwnedNode::new(own.kind, Text::Owned(own.file.into()), own.line).with_text(text);
             Placed { node: copy, number: node.id(), parent: own.parent, size: own.size }
         });
         Self { nodes: nodes.collect(), next: root.describe().size, open: None }
@@ -118,15 +146,16 @@ impl Shape for OwnedShape {
 /// The node alone.
 impl Shape for OwnedNode {
     fn describe(&self, _: u32) -> Description<'_> {
+        let notes = self.notes.as_deref();
         Description {
             kind: self.kind,
             is_constant: self.is_constant,
             parent: None,
             size: 1,
-            label: &self.label,
+            label: notes.map_or("", |it| &it.label),
             name: &self.name,
-            parameter: &self.parameter,
-            arm: &self.arm,
+            parameter: notes.map_or("", |it| &it.parameter),
+            arm: notes.map_or("", |it| &it.arm),
             file: &self.file,
             line: self.line,
         }

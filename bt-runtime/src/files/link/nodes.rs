@@ -65,11 +65,11 @@ impl<'f, R: Registry> Linker<'f, R> {
                 );
             }
         }
-        let [label, name, parameter, arm] = written.text(tree.parameter(id)).map(Text::Owned);
-        let file = Text::Owned(self.path.unwrap_or_default().into());
-        let (is_constant, table) = (self.is_constant(tree, id), self.guest_table(written));
-        let place = OwnedNode::new(kind, file, written.span.start().line as u32);
-        let node = OwnedNode { is_constant, label, name, parameter, arm, table, ..place };
+        let (file, line) = (self.path.unwrap_or_default(), written.span.start().line as u32);
+        let (is_constant, text) = (self.is_constant(tree, id), written.text(tree.parameter(id)));
+        let mut node =
+            OwnedNode::new(kind, Text::Owned(file.into()), line).with_text(text.map(Text::Owned));
+        (node.is_constant, node.table) = (is_constant, self.guest_table(written));
         let (number, operands) =
             (self.linked.shape.open(node), self.operands(scope, id).unwrap_or_default());
         let mut step = Step::new(kind, index as u32, number, operands.len() as u32);
