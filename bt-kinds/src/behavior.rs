@@ -1,10 +1,10 @@
 //! What a node does. Nodes that differ only in a detail, such as `sequence` and `selector`, share
 //! a variant.
 
-/// Code that treats nodes differently matches on this, without a wildcard arm, so that rustc names
-/// each place that a new variant concerns.
+/// What a node does. Code matches on this without a wildcard arm, so that rustc names each `match`
+/// that a new variant concerns.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(u8)] // With a tag of its own, the interpreter matches on it in one jump.
+#[repr(u8)] // With a tag byte and no niche, the interpreter matches on it in one jump.
 pub enum Behavior {
     Cond,
     Act,
@@ -15,12 +15,13 @@ pub enum Behavior {
     Answer(Finished),
     Running,
     Wait,
-    /// Ticks the next child after one that gives `goes_on`.
+    /// A sequence or selector of any sort: it ticks the next child after one that gives `goes_on`.
     Chain {
         goes_on: Finished,
         resumes: Resumes,
     },
-    /// A chain that draws each next child.
+    /// `random_sequence` and `random_selector`: it draws the next child after one that gives
+    /// `goes_on`.
     RandomOrder {
         goes_on: Finished,
     },
@@ -32,12 +33,12 @@ pub enum Behavior {
     Parallel,
     Race,
     Custom,
-    /// What it gives for each result of its child.
+    /// `invert`, `force_success` and `force_failure`: what it gives for each result of its child.
     Map {
         success: Finished,
         failure: Finished,
     },
-    /// Begins another round after one that gives `again`.
+    /// `repeat` and `retry`: it begins another round after one that gives `again`.
     Rounds {
         again: Finished,
     },
@@ -53,13 +54,14 @@ pub enum Behavior {
     Interruptible,
 }
 
+/// A status other than Running.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finished {
     Success,
     Failure,
 }
 
-/// Which child a tick of a chain begins with.
+/// Which child a tick of a sequence or selector begins with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resumes {
     AtFirst,
@@ -68,6 +70,7 @@ pub enum Resumes {
     AtPosition,
 }
 
+/// What picks the child of a [`Behavior::Choice`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Chooser {
     /// Its first child, which is a `cond`.

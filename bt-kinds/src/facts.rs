@@ -15,7 +15,7 @@ pub struct Facts {
     pub most_children: usize,
 }
 
-/// What is written before the children.
+/// What a node takes besides its children.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
     None,
@@ -24,7 +24,7 @@ pub enum Operand {
     Task,
     Subtree,
     Future,
-    /// It needs a context with a clock.
+    /// A duration, for which the context needs a `Clock`.
     Duration,
     Count,
     OptionalCount,
@@ -39,7 +39,7 @@ pub enum Operand {
     CleanUp,
 }
 
-/// Whether the nodes above it must leave it running.
+/// What a node does to the protection of the nodes above it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Protection {
     AsItsChildren,
@@ -62,7 +62,7 @@ pub enum Children {
 pub enum Arm {
     Case,
     Score,
-    /// It needs a context with a source of chance.
+    /// A weight, for which the context needs `Random`.
     Weight,
 }
 
@@ -76,7 +76,7 @@ pub enum Results {
     Runs,
     OfChildren,
     OfChildrenOr(Finished),
-    /// Those of the children after the condition.
+    /// The answers of the two children after the condition.
     OfBranches,
     Mapped {
         success: Finished,
@@ -96,7 +96,7 @@ pub enum Start {
     /// It begins something that lasts several ticks, and that a halt undoes.
     Work,
     FirstChild,
-    /// The same, and also while a later child runs.
+    /// It ticks its first child, and does so again while a later child runs.
     FirstChildEachTick,
     AnyChild,
     /// It may answer without starting anything.
@@ -107,8 +107,9 @@ pub enum Start {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Nesting {
     Flat,
-    /// Its children are one lane.
+    /// It counts towards [`MAX_NESTED_LEVELS`](crate::limits::MAX_NESTED_LEVELS).
     Scope,
+    /// It counts towards both limits on nested nodes.
     Concurrent,
 }
 
@@ -213,7 +214,7 @@ fn choice(operand: Operand, arm: Arm, results: Results) -> Facts {
 }
 
 impl Operand {
-    /// Whether it is Rust in parentheses, in which case no nodes follow.
+    /// Whether it is Rust code in parentheses, as in `act(f)`. Such a node has no children.
     pub fn is_rust(self) -> bool {
         matches!(self, Self::Condition | Self::Action | Self::Task | Self::Subtree | Self::Future)
     }

@@ -1,12 +1,13 @@
 //! How large one tree may be, in every form.
 
-/// A subtree counts as one.
+/// The most nodes in a tree. A subtree counts as one.
 pub const MAX_NODES: usize = 4096;
-/// The root is the first.
+/// The most levels in a tree. The root is the first.
 pub const MAX_LEVELS: usize = 128;
-/// Of `parallel`, `race` and `custom` nodes inside each other.
+/// The most `parallel`, `race` and `custom` nodes inside each other.
 pub const MAX_CONCURRENT_LEVELS: usize = 24;
-/// Of all nodes that are not [`Nesting::Flat`](crate::Nesting::Flat), in a tree from a macro.
+/// The most nodes inside each other that are not [`Nesting::Flat`](crate::Nesting::Flat), in a tree
+/// from a macro.
 pub const MAX_NESTED_LEVELS: usize = 32;
-/// The children of a `random_sequence` or `random_selector`, which has a bit for each.
+/// The most children of a `random_sequence` or `random_selector`, which has a bit for each.
 pub const MAX_RANDOM_ORDER: usize = 64;

@@ -6,7 +6,7 @@ use bt_runtime::Status::{Failure, Running, Success};
 use bt_runtime::dynamic::BuildErrorKind::{RunningSubtree, TooDeep, TooManyConcurrentLevels};
 use bt_runtime::dynamic::*;
 use bt_runtime::inspect::{self, Inspect, Observe};
-use bt_runtime::{Tree, bt, bt_dyn};
+use bt_runtime::{Subtree, Tree, bt, bt_dyn};
 
 use crate::world::{Events, Job, World, alarm, build, fault, job, nest};
 
@@ -136,4 +136,16 @@ fn a_tree_that_owns_its_closures_joins_one_that_borrows() {
     let root = sequence([subtree(owner), act(|_| calls += 1)]);
     DynTree::new(root).unwrap().tick(&mut World::default());
     assert_eq!(calls, 1);
+}
+
+#[test]
+fn a_generic_one_in_the_macro_need_not_be_static() {
+    fn around<'a, S: Subtree<World> + Send + Sync + 'a>() -> DynTree<'a, World> {
+        bt_dyn!(for World: invert<subtree(S)>)
+    }
+
+    bt!(
+        type Fail: Tree<World> = failure;
+    );
+    assert_eq!(around::<Fail>().tick(&mut World::default()), Success);
 }

@@ -20,7 +20,7 @@ use super::shape::{allow_large_table, table};
 use crate::syntax::Inline;
 use crate::tree::{Borrow, Need, NodeId, Role, Tree, Unit, Value, VariableId};
 
-/// rustc is slow with thousands of values alive at once.
+/// The most members in a flat tuple, since rustc is slow with thousands of values alive at once.
 const TUPLE_SIZE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,9 +34,10 @@ enum Member {
 }
 
 pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
-    let mut paths = HashMap::new();
-    let values = nest(&members(tree), &quote!(__values), &mut paths);
-    let closures = Closures { tree, paths }.all();
+    let mut wrappers = HashMap::new();
+    let values = nest(&members(tree), &quote!(__values), &mut wrappers);
+    let paths = wrappers.iter().map(|(&member, wrapper)| (member, quote!((*#wrapper)))).collect();
+    let closures = Closures { tree, wrappers, paths }.all();
     let subtrees = tree.subtrees().map(|id| checked_subtree(tree, id));
     let value = quote! {
         __bt::boxed::tree(__context, #values, #closures move || __program(__context, (#(#subtrees,)*)))
@@ -78,18 +79,23 @@ fn program(tree: &Tree) -> TokenStream {
     }
 }
 
-/// In the order of writing, which is the order in which the leaves are evaluated.
+/// The members of the tuple, each with its first value. They are evaluated in the order of their
+/// nodes.
 fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
-    let shared = |span: Span, value| quote_spanned!(span=> __bt::boxed::shared(#value));
-    let empty =
-        |span: Span, held: &TokenStream| shared(span, quote_spanned!(span=> __bt::None::<#held>));
+    // rustc reports at the argument, and `value` as a whole has the span of the macro's call.
+    let thread_safe = |span: Span, value| quote_spanned!(span=> match #value { __it => __bt::boxed::thread_safe(__it) });
+    let empty = |span: Span, held: &TokenStream| {
+        thread_safe(span, quote_spanned!(span=> __bt::None::<#held>))
+    };
     let mut all = Vec::new();
     for (id, node) in tree.nodes.iter().enumerate() {
-        // A `future` has been reported.
+        // `check/` has already rejected a `future`.
         for value in node.values().filter(|it| !matches!(it.role, Role::Subtree | Role::Future)) {
             let leaf = checked_value(tree, id, value);
             all.extend(
-                leaf.map(|leaf| (Member::Leaf(value.id), shared(located_at(value.span), leaf))),
+                leaf.map(|leaf| {
+                    (Member::Leaf(value.id), thread_safe(located_at(value.span), leaf))
+                }),
             );
         }
         if let Some(variable) = node.operands.variable {
@@ -103,16 +109,16 @@ fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
             let span = start_of(held);
             let held = if node.operand() == Operand::Subtree {
                 let guest = checked_subtree(tree, id);
-                shared(span, quote_spanned!(span=> __bt::boxed::guest_of(#guest)))
+                thread_safe(span, quote_spanned!(span=> __bt::boxed::guest_of(#guest)))
             } else {
                 empty(span, held)
             };
             all.push((Member::Held(id), held));
         }
     }
-    // Last, so that the leaves have told the context by then.
+    // Last, so that rustc has inferred the context from the leaves by then.
     for need in [Need::Clock, Need::Random] {
-        let leaf = checked_need(tree, need).map(|leaf| shared(Span::call_site(), leaf));
+        let leaf = checked_need(tree, need).map(|leaf| thread_safe(Span::call_site(), leaf));
         all.extend(leaf.map(|leaf| (Member::Need(need), leaf)));
     }
     all
@@ -131,7 +137,7 @@ fn nest(
         let [(member, value)] = chunk else {
             return nest(chunk, &quote!(#path.#index), paths);
         };
-        paths.insert(*member, quote!((*#path.#index)));
+        paths.insert(*member, quote!(#path.#index));
         value.clone()
     });
     quote!((#(#items,)*))
@@ -139,11 +145,14 @@ fn nest(
 
 struct Closures<'t> {
     tree: &'t Tree,
+    /// Where each member is in the tuple, as `thread_safe` has wrapped it.
+    wrappers: HashMap<Member, TokenStream>,
+    /// An expression for each member itself.
     paths: HashMap<Member, TokenStream>,
 }
 
 impl Closures<'_> {
-    /// In the order of the parameters of the runtime's `tree`.
+    /// The closures, in the order in which `tree` in `dynamic/expansion.rs` takes them.
     fn all(&self) -> TokenStream {
         let tree = self.tree;
         let by_node = |arm: fn(&Self, NodeId) -> Option<TokenStream>| {
@@ -325,8 +334,8 @@ impl Closures<'_> {
     }
 
     fn guest(&self, id: NodeId) -> Option<TokenStream> {
-        let held = self.held_guest(id)?;
-        Some(quote!(__bt::Option::as_ref(&#held)? as &dyn __bt::boxed::Guest))
+        let wrapper = self.held_guest(id).and(self.wrappers.get(&Member::Held(id)))?;
+        Some(quote!(__bt::boxed::as_guest(&#wrapper)?))
     }
 
     fn shown(&self, id: NodeId) -> Option<TokenStream> {

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::parts::Variables;
+use super::parts::Mentioned;
 use super::supplier::{CloneSupplier, Copied, Exclusive, Item, Shared, Supplier, for_each_tuple};
 use super::variables::{Access, Mention};
 use super::written::Written;
@@ -68,8 +68,8 @@ pub trait SharedArguments<'a, C: ?Sized>: Arguments<'a, C> {}
 )]
 pub trait CleanUpArguments<'a, C: ?Sized>: Arguments<'a, C, Supplier: CloneSupplier<C>> {}
 
-// The next two are bounds on the arguments, so that rustc waits until it knows them. It rejects
-// the same bound on `T`, which it learns first.
+// The next two traits are bounds on the arguments, so that rustc waits until it knows those. As
+// bounds on `T`, which it infers first, they would be rejected too early.
 
 /// The [`Arguments`] that the [`TaskWith`] `T` takes. This trait is sealed.
 pub trait TaskArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
@@ -79,7 +79,7 @@ pub trait TaskArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
         task: &mut T,
         ctx: &mut C,
         request: Request<'_>,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
     ) -> Status;
 }
 
@@ -92,7 +92,7 @@ where
         task: &mut T,
         ctx: &mut C,
         request: Request<'_>,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
     ) -> Status {
         match request {
             Request::Start(_) => args.call(ctx, variables, |ctx, args| task.start(ctx, args)),
@@ -112,7 +112,7 @@ pub trait SubtreeArguments<'a, C: ?Sized, T>: Arguments<'a, C> {
         tree: &mut T,
         ctx: &mut C,
         lanes: Lanes<'_, '_, C>,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
     ) -> Status;
 }
 
@@ -126,7 +126,7 @@ where
         tree: &mut T,
         ctx: &mut C,
         lanes: Lanes<'_, '_, C>,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
     ) -> Status {
         args.call(ctx, variables, |ctx, args| tree.tick_inside(lanes, ctx, args))
     }

@@ -36,7 +36,8 @@ pub fn weight<'a, C: ?Sized>(
     Arm { value: weight.into(), child }
 }
 
-/// The parent reads the values, so a variable that a child declares is not in scope for its own.
+/// Makes a node whose operands are the arms' values. So a child's own variable is not in scope for
+/// its score or weight.
 #[track_caller]
 pub(super) fn with_arms<
     'a,

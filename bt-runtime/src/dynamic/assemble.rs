@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::BuildError;
 use super::node::{Draft, Unresolved};
-use super::parts::{Lent, Parts, Resolved, Slot, Sources};
+use super::parts::{ClockAndRandom, GuestSlots, Parts, Resolved, Slot};
 use super::variables::InScope;
 use crate::engine::Step;
 use crate::inspect::{self, Kind};
@@ -25,7 +25,7 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         let mut assembly = Self {
             steps: Vec::with_capacity(root.nodes),
             shape: OwnedShape::with_capacity(root.nodes),
-            parts: Parts { nodes, operands, slots, sources: Sources::NONE },
+            parts: Parts { nodes, operands, slots, clock_and_random: ClockAndRandom::NONE },
             variables: InScope::default(),
         };
         assembly.add(root)?;
@@ -49,9 +49,9 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         if let Kind::Cond | Kind::Act = kind {
             self.steps[id].function = id as u32;
         }
-        let sources = &mut self.parts.sources;
-        sources.now = sources.now.or(draft.sources.now);
-        sources.draw = sources.draw.or(draft.sources.draw);
+        let clock_and_random = &mut self.parts.clock_and_random;
+        clock_and_random.now = clock_and_random.now.or(draft.clock_and_random.now);
+        clock_and_random.draw = clock_and_random.draw.or(draft.clock_and_random.draw);
         for operand in draft.operands {
             let resolved = self.resolve(kind, operand)?;
             self.parts.operands.push(resolved);
@@ -70,7 +70,8 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
             let first = |index| own.indices.iter().take_while(|&other| other != index).count();
             let indices = own.indices.iter().map(first).collect();
             let slots = own.indices.iter().map(|_| Box::new(()) as Slot).collect();
-            own.lent = (!own.indices.is_empty()).then(|| Box::new(Lent { slots, indices }));
+            own.guest_slots =
+                (!own.indices.is_empty()).then(|| Box::new(GuestSlots { slots, indices }));
         }
         self.parts.nodes.push(own);
         for (index, child) in draft.children.into_iter().enumerate() {
@@ -88,6 +89,6 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         Unresolved { part, mentions }: Unresolved<'a, C>,
     ) -> Result<Resolved<'a, C>, BuildError> {
         let indices = self.variables.resolve(kind, &mentions)?;
-        Ok(Resolved { part, indices, lent: None })
+        Ok(Resolved { part, indices, guest_slots: None })
     }
 }

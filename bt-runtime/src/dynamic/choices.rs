@@ -7,7 +7,7 @@ use bt_kinds::limits::MAX_RANDOM_ORDER;
 use super::arm::{Arm, with_arms};
 use super::names::function_name;
 use super::node::Unresolved;
-use super::parts::reading;
+use super::parts::on_read;
 use super::supplier::Supplier;
 use super::{BuildErrorKind, Node, SharedArguments};
 use crate::Random;
@@ -150,7 +150,7 @@ fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>>(
     cases: impl IntoIterator<Item = Node<'a, C>>,
 ) -> Node<'a, C> {
     let (mut args, written) = args.__prepare();
-    let part = reading(move |variables, ctx| args.call(ctx, variables, &mut pick).into());
+    let part = on_read(move |variables, ctx| args.call(ctx, variables, &mut pick).into());
     let (written, numbered) = (written.read_by(name), cases.into_iter().enumerate());
     let cases = numbered.map(|(index, case)| case.with_default_arm(index.to_string()));
     Node::parent(kind, cases)
@@ -168,6 +168,6 @@ fn in_random_order<'a, C: Random + ?Sized + 'a>(
 
 impl<C: Random + ?Sized> Node<'_, C> {
     fn drawing(self) -> Self {
-        self.edit(|draft| draft.sources.draw = Some(C::next_u32))
+        self.edit(|draft| draft.clock_and_random.draw = Some(C::next_u32))
     }
 }

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use super::names::short_name;
-use super::parts::{Part, Variables};
+use super::parts::{Mentioned, Part};
 use super::written::Written;
 use super::{BuildErrorKind, Node, Value};
 use crate::engine::{Lanes, Request, held};
@@ -111,14 +111,14 @@ impl<C: ?Sized, F, T: Control<C> + Send + Sync> Part<C> for Custom<F, T>
 where
     F: FnMut(&C) -> T + Send + Sync,
 {
-    fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
+    fn request(&mut self, request: Request<'_>, _: Mentioned<'_>, ctx: &mut C) -> Status {
         held::control(&mut self.control, request, ctx, |ctx| Some((self.make)(ctx)))
     }
 
     fn tick_inside(
         &mut self,
         mut lanes: Lanes<'_, '_, C>,
-        _: Variables<'_>,
+        _: Mentioned<'_>,
         ctx: &mut C,
     ) -> Status {
         self.control.as_mut().map_or(Status::Failure, |control| control.tick(&mut lanes, ctx))

@@ -2,7 +2,7 @@
 
 use super::duration::timer;
 use super::names::function_name;
-use super::parts::answering;
+use super::parts::on_request;
 use super::supplier::CloneSupplier;
 use super::value::Source;
 use super::{BuildErrorKind, CleanUpArguments, Node, TimerDuration, Value};
@@ -111,7 +111,7 @@ where
     F: FnMut(&mut C, A::Passed<'_>) + Send + Sync + 'a,
 {
     let ((args, written), mut clones) = (args.__prepare(), None);
-    let part = answering(move |request, variables, ctx| {
+    let part = on_request(move |request, variables, ctx| {
         let clone = || Some(args.clone_values(&variables));
         let call = |clones: &_| clean_up(ctx, A::Supplier::pass_clones(clones));
         held::clean_up(&mut clones, request, clone, call)

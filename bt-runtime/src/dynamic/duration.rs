@@ -33,7 +33,7 @@ pub(super) fn timer<'a, C: Clock + ?Sized>(
     node: Node<'a, C>,
     duration: impl TimerDuration<'a, C>,
 ) -> Node<'a, C> {
-    duration.__add_to(node).edit(|draft| draft.sources.now = Some(C::now_micros))
+    duration.__add_to(node).edit(|draft| draft.clock_and_random.now = Some(C::now_micros))
 }
 
 /// A random duration, from [`between`].
@@ -53,7 +53,7 @@ impl<'a, C: Random + ?Sized + 'a> TimerDuration<'a, C> for Between<'a, C> {
     fn __add_to(self, timer: Node<'a, C>) -> Node<'a, C> {
         let (text, [low, high]) = (format!("{self:?}"), self.0.map(Value::into_operand));
         let timer = timer.with_operand(low).with_operand(high).with_parameter(text);
-        timer.edit(|draft| draft.sources.draw = Some(C::next_u32))
+        timer.edit(|draft| draft.clock_and_random.draw = Some(C::next_u32))
     }
 }
 

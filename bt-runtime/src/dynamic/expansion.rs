@@ -1,7 +1,7 @@
 //! What `bt_dyn!` calls.
 //!
-//! It keeps a tree's leaves and their values in one tuple, and passes a closure for each method of
-//! [`UserCode`], which matches on the node. So a variable is a field of that tuple.
+//! The macro keeps a tree's leaves, tasks and variables in one tuple, and passes a closure for each
+//! method of [`UserCode`], which matches on the node.
 #![allow(missing_docs, clippy::must_use_candidate)]
 
 use alloc::boxed::Box;
@@ -24,8 +24,9 @@ use crate::machine::inline_arguments::{CallsTask, Makes, Names};
 use crate::shape::table::Table;
 use crate::{Control, Status, Task};
 
-/// The program of a table, and the size of its state. `operands` has two bytes for each node, its
-/// number of operands in little-endian order, and `protecting` says of each subtree if it may.
+/// The program of a table, and the size of its state. `operands` has the number of operands of each
+/// node, as two little-endian bytes. `protecting` says of each subtree whether it can protect the
+/// nodes above it.
 #[allow(clippy::cast_possible_truncation)] // A tree has at most 4,096 nodes.
 pub const fn program<const N: usize>(
     table: &Table,
@@ -49,11 +50,12 @@ pub const fn program<const N: usize>(
     (steps, bytes)
 }
 
-/// Has rustc report at the leaf that it is not `Send + Sync`, and not again for the whole tuple.
-pub fn shared<T: Send + Sync>(leaf: T) -> impl DerefMut<Target = T> + Send + Sync {
-    struct Shared<T>(T);
+/// Makes rustc report at the leaf that it is not `Send + Sync`. The opaque type keeps it from
+/// saying so again for the whole tuple.
+pub fn thread_safe<T: Send + Sync>(leaf: T) -> impl DerefMut<Target = T> + Send + Sync {
+    struct ThreadSafe<T>(T);
 
-    impl<T> Deref for Shared<T> {
+    impl<T> Deref for ThreadSafe<T> {
         type Target = T;
 
         #[inline]
@@ -62,14 +64,31 @@ pub fn shared<T: Send + Sync>(leaf: T) -> impl DerefMut<Target = T> + Send + Syn
         }
     }
 
-    impl<T> DerefMut for Shared<T> {
+    impl<T> DerefMut for ThreadSafe<T> {
         #[inline]
         fn deref_mut(&mut self) -> &mut T {
             &mut self.0
         }
     }
 
-    Shared(leaf)
+    ThreadSafe(leaf)
+}
+
+/// The guest in a member of the tuple. A cast in the macro's closure would need it to be `'static`.
+#[inline]
+pub fn as_guest<M: Deref<Target: HoldsGuest>>(member: &M) -> Option<&dyn Guest> {
+    member.guest()
+}
+
+pub trait HoldsGuest {
+    fn guest(&self) -> Option<&dyn Guest>;
+}
+
+impl<T: Guest> HoldsGuest for Option<T> {
+    #[inline]
+    fn guest(&self) -> Option<&dyn Guest> {
+        Some(self.as_ref()?)
+    }
 }
 
 pub fn guest_of<N: Names<Type: Default>>(_: N) -> Option<N::Type> {
@@ -134,7 +153,8 @@ pub fn control_from<C: ?Sized, V, L: Makes<C, V, Type: Control<C>>>(
     held::control(held, request, ctx, |ctx| Some(leaf.make(ctx, variables?)))
 }
 
-/// The leaf is there so that a control which it has rejected raises no second error.
+/// Ticks a control. It takes the leaf's type so that a control which rustc has rejected there
+/// raises no second error.
 pub fn tick_control<C: ?Sized, L: Names<Type: Control<C>>>(
     _: PhantomData<L>,
     control: &mut L::Type,
@@ -148,12 +168,13 @@ pub fn type_of_leaf<L>(_: &L) -> PhantomData<L> {
     PhantomData
 }
 
-/// A tree's [`UserCode`], as its own closures see it.
+/// Lets a closure of the macro reach both the tuple `L` and the [`UserCode`] that holds it.
 pub trait Holder<C: ?Sized, L>: FromMacro<C> {
     fn values(&mut self) -> &mut L;
 }
 
-/// Takes a control, or a guest and its variables, out of the tuple for its tick.
+/// Takes a control, or a guest and its variables, out of the tuple while `tick` runs, since that
+/// calls back into the rest.
 #[inline]
 pub fn apart<C: ?Sized, L, T>(
     (holder, inside): (&mut dyn Holder<C, L>, Inside<'_, C>),
@@ -236,7 +257,7 @@ macro_rules! with_closures {
             #[inline]
             fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status {
                 if let Request::Tick = request {
-                    // Spares the closure a second copy of every task's tick.
+                    // Never sent. Ruling it out keeps the tasks' ticks out of this closure's code.
                     return Status::Failure;
                 }
                 (self.request)(&mut self.values, id, request, ctx).unwrap_or(Status::Failure)

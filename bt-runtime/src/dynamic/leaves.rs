@@ -2,7 +2,7 @@
 
 use super::duration::timer;
 use super::names::{function_name, short_name};
-use super::parts::{answering, polled};
+use super::parts::{on_poll, on_request};
 use super::supplier::Supplier;
 use super::{Arguments, Node, SharedArguments, TaskArguments, TimerDuration};
 use crate::engine::held;
@@ -27,7 +27,7 @@ where
     F: FnMut(&C, A::Passed<'_>) -> bool + Send + Sync + 'a,
 {
     let (mut args, written) = args.__prepare();
-    let part = polled(move |variables, ctx| args.call(&*ctx, variables, &mut holds).into_status());
+    let part = on_poll(move |variables, ctx| args.call(&*ctx, variables, &mut holds).into_status());
     Node::leaf(Kind::Cond).holding(part, written).named(function_name::<F>())
 }
 
@@ -51,7 +51,7 @@ where
     F: FnMut(&mut C, A::Passed<'_>) -> R + Send + Sync + 'a,
 {
     let (mut args, written) = args.__prepare();
-    let part = polled(move |variables, ctx| args.call(ctx, variables, &mut step).into_status());
+    let part = on_poll(move |variables, ctx| args.call(ctx, variables, &mut step).into_status());
     Node::leaf(Kind::Act).holding(part, written).named(function_name::<F>())
 }
 
@@ -74,7 +74,7 @@ where
     T: Task<C> + Send + Sync + 'a,
 {
     let ((mut args, written), mut task) = (args.__prepare(), None);
-    let part = answering(move |request, variables, ctx| {
+    let part = on_request(move |request, variables, ctx| {
         held::task(&mut task, request, ctx, |ctx| Some(args.call(ctx, variables, &mut make)))
     });
     Node::leaf(Kind::Task).holding(part, written).named(short_name::<T>())
@@ -88,7 +88,7 @@ pub fn task_with<'a, C: ?Sized, T: Send + Sync + 'a, A: TaskArguments<'a, C, T>>
     args: A,
 ) -> Node<'a, C> {
     let ((mut args, written), mut task) = (args.__prepare(), None);
-    let part = answering(move |request, variables, ctx| {
+    let part = on_request(move |request, variables, ctx| {
         let call =
             |task: &mut T, ctx: &mut C| A::__call_task(&mut args, task, ctx, request, variables);
         held::any_task(&mut task, request, ctx, |_| Some(make()), call)

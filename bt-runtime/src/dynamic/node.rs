@@ -10,7 +10,7 @@ use bt_kinds::limits::MAX_NODES;
 
 use super::depth::Depth;
 use super::error::{BuildError, BuildErrorKind};
-use super::parts::{Part, Slot, Sources};
+use super::parts::{ClockAndRandom, Part, Slot};
 use super::variables::Mention;
 use super::written::Written;
 use crate::inspect::{self, Kind};
@@ -30,18 +30,19 @@ pub struct Node<'a, C: ?Sized>(
 /// A valid node. It is within the limits, so nothing that recurses over it can go deep.
 pub(super) struct Draft<'a, C: ?Sized> {
     pub shape: OwnedNode,
+    /// Its leaf's function, or what makes its variable, control, guest or clean-up.
     pub own: Unresolved<'a, C>,
     pub operands: Vec<Unresolved<'a, C>>,
     pub declaration: Option<Declaration>,
     pub guest: Option<GuestFacts>,
-    pub sources: Sources<C>,
+    pub clock_and_random: ClockAndRandom<C>,
     pub children: Vec<Self>,
     /// How many nodes it has, if each subtree counts as one.
     pub nodes: usize,
     pub depth: Depth,
 }
 
-/// A part whose variables are known only by name.
+/// A function of the user whose variables are known only by name so far.
 pub struct Unresolved<'a, C: ?Sized> {
     pub(super) part: Box<dyn Part<C> + 'a>,
     pub(super) mentions: Vec<Mention>,
@@ -56,7 +57,7 @@ pub(super) struct Declaration {
 
 pub(super) struct GuestFacts {
     pub may_protect: bool,
-    /// Empty if the guest has a static one.
+    /// The guest's nodes. Empty if it comes from a macro, and so has a static table.
     pub shape: OwnedShape,
 }
 
@@ -119,7 +120,7 @@ impl<'a, C: ?Sized> Node<'a, C> {
             operands: Vec::new(),
             declaration: None,
             guest: None,
-            sources: Sources::NONE,
+            clock_and_random: ClockAndRandom::NONE,
             children: Vec::new(),
             nodes: 1,
             depth: Depth::default().with_parent(kind),

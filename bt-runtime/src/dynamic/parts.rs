@@ -13,8 +13,9 @@ use crate::engine::{Guest, Inside, Lanes, Number, Request, UserCode, with_taken}
 /// An `Option` of the variable's type.
 pub type Slot = Box<dyn Any + Send + Sync>;
 
-/// The variables that one function mentions.
-pub struct Variables<'v> {
+/// The variables that one function of the user takes. A *mention* is one use of a variable among
+/// its arguments, and mentions are numbered from 0.
+pub struct Mentioned<'v> {
     pub(super) slots: &'v mut [Slot],
     /// The slot of each mention.
     pub(super) indices: &'v [usize],
@@ -22,10 +23,10 @@ pub struct Variables<'v> {
 
 pub(super) const CHECKED: &str = "the variables of a tree are checked when it is built";
 
-impl Variables<'_> {
-    /// Those of a value among the arguments, whose mentions begin with this one.
-    pub(super) fn from(&mut self, mention: usize) -> Variables<'_> {
-        Variables { slots: self.slots, indices: &self.indices[mention..] }
+impl Mentioned<'_> {
+    /// Leaves out the mentions before this one, for a nested value that numbers its own from 0.
+    pub(super) fn skip(&mut self, mention: usize) -> Mentioned<'_> {
+        Mentioned { slots: self.slots, indices: &self.indices[mention..] }
     }
 
     pub(super) fn get<T: Any>(&self, mention: usize) -> &T {
@@ -45,28 +46,28 @@ pub(super) fn value_in<T: Any>(slot: &Slot) -> Option<&T> {
 /// One of the user's functions or values. It has those methods of [`UserCode`] that its node uses.
 #[allow(unused_variables)]
 pub trait Part<C: ?Sized>: Send + Sync {
-    /// It takes its variables as two thin pointers, which are passed in registers.
+    /// Calls a `cond` or an `act`. Unlike a [`Mentioned`], the two thin pointers fit in registers.
     #[allow(clippy::borrowed_box, clippy::ptr_arg)]
     fn poll(&mut self, slots: &mut Vec<Slot>, indices: &Box<[usize]>, ctx: &mut C) -> Status {
         Failure
     }
 
-    fn tick(&mut self, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+    fn tick(&mut self, variables: Mentioned<'_>, ctx: &mut C) -> Option<Status> {
         None
     }
 
-    fn read(&mut self, variables: Variables<'_>, ctx: &C) -> Number {
+    fn read(&mut self, variables: Mentioned<'_>, ctx: &C) -> Number {
         Number::Whole(0)
     }
 
-    fn request(&mut self, request: Request<'_>, variables: Variables<'_>, ctx: &mut C) -> Status {
+    fn request(&mut self, request: Request<'_>, variables: Mentioned<'_>, ctx: &mut C) -> Status {
         Failure
     }
 
     fn tick_inside(
         &mut self,
         lanes: Lanes<'_, '_, C>,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
         ctx: &mut C,
     ) -> Status {
         Failure
@@ -81,36 +82,37 @@ pub trait Part<C: ?Sized>: Send + Sync {
     }
 }
 
-/// For a node that has none, and in place of one that is taken out.
+/// The part of a node without user's code, and the stand-in for a part that is taken out.
 impl<C: ?Sized> Part<C> for () {}
 
 /// A part, and where its variables are.
 pub(super) struct Resolved<'a, C: ?Sized> {
     pub part: Box<dyn Part<C> + 'a>,
     pub indices: Box<[usize]>,
-    pub lent: Option<Box<Lent>>,
+    pub guest_slots: Option<Box<GuestSlots>>,
 }
 
-/// Room for the variables of a guest while it runs, and where in that each mention finds its own.
+/// Holds a guest's variables during its tick, when the rest of the tree is borrowed too.
 #[derive(Default)]
-pub(super) struct Lent {
+pub(super) struct GuestSlots {
     pub slots: Box<[Slot]>,
+    /// For each mention, the first mention of the same variable, whose slot here holds it.
     pub indices: Box<[usize]>,
 }
 
 impl<C: ?Sized> Default for Resolved<'_, C> {
     fn default() -> Self {
-        Self { part: Box::new(()), indices: Box::default(), lent: None }
+        Self { part: Box::new(()), indices: Box::default(), guest_slots: None }
     }
 }
 
 /// The context's `Clock` and `Random`, if a node needs them.
-pub(super) struct Sources<C: ?Sized> {
+pub(super) struct ClockAndRandom<C: ?Sized> {
     pub now: Option<fn(&C) -> u64>,
     pub draw: Option<fn(&mut C) -> u32>,
 }
 
-impl<C: ?Sized> Sources<C> {
+impl<C: ?Sized> ClockAndRandom<C> {
     pub const NONE: Self = Self { now: None, draw: None };
 }
 
@@ -118,7 +120,7 @@ pub(super) struct Parts<'a, C: ?Sized> {
     pub nodes: Vec<Resolved<'a, C>>,
     pub operands: Vec<Resolved<'a, C>>,
     pub slots: Vec<Slot>,
-    pub sources: Sources<C>,
+    pub clock_and_random: ClockAndRandom<C>,
 }
 
 impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
@@ -131,34 +133,34 @@ impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
     #[inline]
     fn tick(&mut self, _: u32, id: u32, ctx: &mut C) -> Option<Status> {
         let Resolved { part, indices, .. } = &mut self.nodes[id as usize];
-        part.tick(Variables { slots: &mut self.slots, indices }, ctx)
+        part.tick(Mentioned { slots: &mut self.slots, indices }, ctx)
     }
 
     fn read(&mut self, operand: u32, ctx: &C) -> Number {
         let Resolved { part, indices, .. } = &mut self.operands[operand as usize];
-        part.read(Variables { slots: &mut self.slots, indices }, ctx)
+        part.read(Mentioned { slots: &mut self.slots, indices }, ctx)
     }
 
     #[inline]
     fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status {
         let Resolved { part, indices, .. } = &mut self.nodes[id as usize];
-        part.request(request, Variables { slots: &mut self.slots, indices }, ctx)
+        part.request(request, Mentioned { slots: &mut self.slots, indices }, ctx)
     }
 
     fn tick_inside(&mut self, id: u32, inside: Inside<'_, C>, ctx: &mut C) -> Status {
         let swap = |all: &mut Self, own: &mut _| mem::swap(&mut all.nodes[id as usize], own);
-        with_taken(self, Resolved::default(), swap, |all, Resolved { part, indices, lent }| {
-            let mut none = Lent::default();
-            let swap = |all: &mut Self, (lent,): &mut (&mut Lent,)| {
-                for (mention, &index) in
-                    lent.indices.iter().enumerate().filter(|(it, first)| it == *first)
-                {
-                    mem::swap(&mut all.slots[indices[index]], &mut lent.slots[mention]);
+        with_taken(self, Resolved::default(), swap, |all, own| {
+            let (Resolved { part, indices, guest_slots }, mut none) = (own, GuestSlots::default());
+            let taken = guest_slots.as_deref_mut().unwrap_or(&mut none);
+            let firsts = &taken.indices;
+            #[allow(clippy::mut_mut)] // `with_taken` holds the slots by reference.
+            let swap = |all: &mut Self, slots: &mut &mut [Slot]| {
+                for mention in (0..firsts.len()).filter(|&it| firsts[it] == it) {
+                    mem::swap(&mut all.slots[indices[mention]], &mut slots[mention]);
                 }
             };
-            with_taken(all, (lent.as_deref_mut().unwrap_or(&mut none),), swap, |rest, (lent,)| {
-                let variables = Variables { slots: &mut lent.slots, indices: &lent.indices };
-                part.tick_inside(inside.lanes(rest), variables, ctx)
+            with_taken(all, &mut *taken.slots, swap, |rest, slots| {
+                part.tick_inside(inside.lanes(rest), Mentioned { slots, indices: firsts }, ctx)
             })
         })
     }
@@ -173,37 +175,37 @@ impl<C: ?Sized> UserCode<C> for Parts<'_, C> {
     }
 
     fn now(&mut self, ctx: &C) -> u64 {
-        self.sources.now.map_or(0, |now| now(ctx))
+        self.clock_and_random.now.map_or(0, |now| now(ctx))
     }
 
     fn draw(&mut self, ctx: &mut C) -> u32 {
-        self.sources.draw.map_or(0, |draw| draw(ctx))
+        self.clock_and_random.draw.map_or(0, |draw| draw(ctx))
     }
 }
 
-/// A `cond` or an `act`.
-pub(super) fn polled<'a, C: ?Sized>(
-    poll: impl FnMut(Variables<'_>, &mut C) -> Status + Send + Sync + 'a,
+/// The part of a `cond` or an `act`.
+pub(super) fn on_poll<'a, C: ?Sized>(
+    poll: impl FnMut(Mentioned<'_>, &mut C) -> Status + Send + Sync + 'a,
 ) -> Box<dyn Part<C> + 'a> {
     struct Polled<F>(F);
 
-    impl<C: ?Sized, F: FnMut(Variables<'_>, &mut C) -> Status + Send + Sync> Part<C> for Polled<F> {
+    impl<C: ?Sized, F: FnMut(Mentioned<'_>, &mut C) -> Status + Send + Sync> Part<C> for Polled<F> {
         fn poll(&mut self, slots: &mut Vec<Slot>, indices: &Box<[usize]>, ctx: &mut C) -> Status {
-            (self.0)(Variables { slots, indices }, ctx)
+            (self.0)(Mentioned { slots, indices }, ctx)
         }
     }
 
     Box::new(Polled(poll))
 }
 
-/// An operand.
-pub(super) fn reading<'a, C: ?Sized>(
-    read: impl FnMut(Variables<'_>, &C) -> Number + Send + Sync + 'a,
+/// The part that gives an operand.
+pub(super) fn on_read<'a, C: ?Sized>(
+    read: impl FnMut(Mentioned<'_>, &C) -> Number + Send + Sync + 'a,
 ) -> Box<dyn Part<C> + 'a> {
     struct Reads<F>(F);
 
-    impl<C: ?Sized, F: FnMut(Variables<'_>, &C) -> Number + Send + Sync> Part<C> for Reads<F> {
-        fn read(&mut self, variables: Variables<'_>, ctx: &C) -> Number {
+    impl<C: ?Sized, F: FnMut(Mentioned<'_>, &C) -> Number + Send + Sync> Part<C> for Reads<F> {
+        fn read(&mut self, variables: Mentioned<'_>, ctx: &C) -> Number {
             (self.0)(variables, ctx)
         }
     }
@@ -211,24 +213,24 @@ pub(super) fn reading<'a, C: ?Sized>(
     Box::new(Reads(read))
 }
 
-/// A task or a clean-up, whose value the closure holds.
-pub(super) fn answering<'a, C: ?Sized>(
-    answer: impl FnMut(Request<'_>, Variables<'_>, &mut C) -> Status + Send + Sync + 'a,
+/// The part of a task or a `finally`. The closure holds the task or the clones.
+pub(super) fn on_request<'a, C: ?Sized>(
+    answer: impl FnMut(Request<'_>, Mentioned<'_>, &mut C) -> Status + Send + Sync + 'a,
 ) -> Box<dyn Part<C> + 'a> {
     struct Answers<F>(F);
 
     impl<C: ?Sized, F> Part<C> for Answers<F>
     where
-        F: FnMut(Request<'_>, Variables<'_>, &mut C) -> Status + Send + Sync,
+        F: FnMut(Request<'_>, Mentioned<'_>, &mut C) -> Status + Send + Sync,
     {
-        fn tick(&mut self, variables: Variables<'_>, ctx: &mut C) -> Option<Status> {
+        fn tick(&mut self, variables: Mentioned<'_>, ctx: &mut C) -> Option<Status> {
             Some((self.0)(Request::Tick, variables, ctx))
         }
 
         fn request(
             &mut self,
             request: Request<'_>,
-            variables: Variables<'_>,
+            variables: Mentioned<'_>,
             ctx: &mut C,
         ) -> Status {
             (self.0)(request, variables, ctx)

@@ -5,7 +5,7 @@ use alloc::format;
 use core::fmt::Debug;
 
 use super::node::Declaration;
-use super::parts::{Part, Slot, Variables, value_in};
+use super::parts::{Mentioned, Part, Slot, value_in};
 use super::supplier::Supplier;
 use super::value::Source;
 use super::variable::Show;
@@ -92,13 +92,14 @@ pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArguments
     })
 }
 
-/// `read` gives the item that has an index. `is_fixed` says that it is the same each time.
+/// Makes `node` declare `variable`. `read` gives its value, and gets the index of a `for_each`.
+/// `is_fixed` says that the value is the same in every run.
 fn declare<'a, C: ?Sized, T: Send + Sync + 'static>(
     node: Node<'a, C>,
     variable: &Variable<T>,
     arguments: Written,
     is_fixed: bool,
-    read: impl FnMut(Variables<'_>, &C, usize) -> Option<T> + Send + Sync + 'a,
+    read: impl FnMut(Mentioned<'_>, &C, usize) -> Option<T> + Send + Sync + 'a,
 ) -> Node<'a, C> {
     let (mention, slot) = (Mention::new(variable, Access::Read), Box::new(None::<T>));
     node.holding(Box::new(Fills { read, show: variable.show }), arguments)
@@ -113,16 +114,16 @@ struct Fills<F, T> {
 
 impl<C: ?Sized, F, T: 'static> Part<C> for Fills<F, T>
 where
-    F: FnMut(Variables<'_>, &C, usize) -> Option<T> + Send + Sync,
+    F: FnMut(Mentioned<'_>, &C, usize) -> Option<T> + Send + Sync,
 {
     fn request(
         &mut self,
         request: Request<'_>,
-        mut variables: Variables<'_>,
+        mut variables: Mentioned<'_>,
         ctx: &mut C,
     ) -> Status {
         let mut value = None;
-        let read = |index| (self.read)(variables.from(0), ctx, index);
+        let read = |index| (self.read)(variables.skip(0), ctx, index);
         let status = held::variable(&mut value, request, read);
         *variables.own() = value;
         status

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use super::names::short_name;
 use super::node::GuestFacts;
-use super::parts::{Part, Variables};
+use super::parts::{Mentioned, Part};
 use super::written::Written;
 use super::{Arguments, BuildErrorKind, DynTree, Node, SubtreeArguments};
 use crate::Status;
@@ -83,7 +83,7 @@ impl<C: ?Sized> Sealed<C> for DynTree<'_, C> {}
 #[diagnostic::do_not_recommend]
 impl<'a, 'tree: 'a, C: ?Sized + 'a> IntoSubtree<'a, C> for DynTree<'tree, C> {
     fn __into_node(self) -> Node<'a, C> {
-        Node::leaf(Kind::Subtree).try_edit(|draft| DynTree::<'a, C>::put_below(self, draft))
+        Node::leaf(Kind::Subtree).try_edit(|draft| DynTree::<'a, C>::become_guest(self, draft))
     }
 }
 
@@ -91,7 +91,7 @@ impl<'a, 'tree: 'a, C: ?Sized + 'a> IntoSubtree<'a, C> for DynTree<'tree, C> {
 fn generated<'a, C: ?Sized, T: Machine<Root: Halt<C>> + Send + Sync + 'a>(
     tree: T,
     arguments: Written,
-    tick: impl FnMut(&mut T, Lanes<'_, '_, C>, Variables<'_>, &mut C) -> Status + Send + Sync + 'a,
+    tick: impl FnMut(&mut T, Lanes<'_, '_, C>, Mentioned<'_>, &mut C) -> Status + Send + Sync + 'a,
 ) -> Node<'a, C> {
     let mut is_running = false;
     tree.__visit_running(&mut |_| is_running = true);
@@ -113,16 +113,16 @@ struct GeneratedGuest<T, F> {
 
 impl<C: ?Sized, T: Machine<Root: Halt<C>> + Send + Sync, F> Part<C> for GeneratedGuest<T, F>
 where
-    F: FnMut(&mut T, Lanes<'_, '_, C>, Variables<'_>, &mut C) -> Status + Send + Sync,
+    F: FnMut(&mut T, Lanes<'_, '_, C>, Mentioned<'_>, &mut C) -> Status + Send + Sync,
 {
-    fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
+    fn request(&mut self, request: Request<'_>, _: Mentioned<'_>, ctx: &mut C) -> Status {
         held::guest(&mut self.tree, request, ctx)
     }
 
     fn tick_inside(
         &mut self,
         lanes: Lanes<'_, '_, C>,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
         ctx: &mut C,
     ) -> Status {
         (self.tick)(&mut self.tree, lanes, variables, ctx)

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::parts::{CHECKED, Slot, Variables, value_in};
+use super::parts::{CHECKED, Mentioned, Slot, value_in};
 use super::value::Source;
 use crate::engine::{Lent, lend};
 
@@ -15,7 +15,7 @@ pub trait Supplier<C: ?Sized>: Send + Sync {
     fn call<X: Deref<Target = C>, R>(
         &mut self,
         ctx: X,
-        variables: Variables<'_>,
+        variables: Mentioned<'_>,
         function: impl FnOnce(X, Self::Passed<'_>) -> R,
     ) -> R;
 }
@@ -30,8 +30,9 @@ pub trait Item<C: ?Sized>: Supplier<C> {
     type Read;
     const IS_MUTABLE: bool = false;
 
-    /// Also gives the index of the slot to borrow, or one past all slots.
-    fn read(&mut self, variables: &mut Variables<'_>, ctx: &C) -> (Self::Read, usize);
+    /// Reads the argument if it is a value. Also gives the slot to borrow, or `usize::MAX` for
+    /// none.
+    fn read(&mut self, variables: &mut Mentioned<'_>, ctx: &C) -> (Self::Read, usize);
     fn pass(read: Self::Read, lent: Lent<'_, Slot>) -> Self::Passed<'_>;
 }
 
@@ -39,7 +40,7 @@ pub trait Item<C: ?Sized>: Supplier<C> {
 pub trait CloneSupplier<C: ?Sized>: Supplier<C> {
     type Clones: Send + Sync + 'static;
 
-    fn clone_values(&self, variables: &Variables<'_>) -> Self::Clones;
+    fn clone_values(&self, variables: &Mentioned<'_>) -> Self::Clones;
     fn pass_clones(clones: &Self::Clones) -> Self::Passed<'_>;
 }
 
@@ -55,7 +56,7 @@ macro_rules! lone_supplier {
         fn call<X: Deref<Target = C>, R>(
             &mut self,
             ctx: X,
-            mut variables: Variables<'_>,
+            mut variables: Mentioned<'_>,
             function: impl FnOnce(X, Self::Passed<'_>) -> R,
         ) -> R {
             let (read, index) = self.read(&mut variables, &*ctx);
@@ -72,7 +73,7 @@ impl<C: ?Sized, T: 'static> Supplier<C> for Shared<T> {
 impl<C: ?Sized, T: 'static> Item<C> for Shared<T> {
     type Read = ();
 
-    fn read(&mut self, variables: &mut Variables<'_>, _: &C) -> ((), usize) {
+    fn read(&mut self, variables: &mut Mentioned<'_>, _: &C) -> ((), usize) {
         ((), variables.indices[self.0])
     }
 
@@ -84,7 +85,7 @@ impl<C: ?Sized, T: 'static> Item<C> for Shared<T> {
 impl<C: ?Sized, T: Clone + Send + Sync + 'static> CloneSupplier<C> for Shared<T> {
     type Clones = T;
 
-    fn clone_values(&self, variables: &Variables<'_>) -> T {
+    fn clone_values(&self, variables: &Mentioned<'_>) -> T {
         variables.get::<T>(self.0).clone()
     }
 
@@ -101,7 +102,7 @@ impl<C: ?Sized, T: 'static> Item<C> for Exclusive<T> {
     type Read = ();
     const IS_MUTABLE: bool = true;
 
-    fn read(&mut self, variables: &mut Variables<'_>, _: &C) -> ((), usize) {
+    fn read(&mut self, variables: &mut Mentioned<'_>, _: &C) -> ((), usize) {
         ((), variables.indices[self.0])
     }
 
@@ -118,8 +119,8 @@ impl<C: ?Sized, V: Clone + Send + Sync> Supplier<C> for Copied<'_, C, V> {
 impl<C: ?Sized, V: Clone + Send + Sync> Item<C> for Copied<'_, C, V> {
     type Read = V;
 
-    fn read(&mut self, variables: &mut Variables<'_>, ctx: &C) -> (V, usize) {
-        (self.1.get(variables.from(self.0), ctx), usize::MAX)
+    fn read(&mut self, variables: &mut Mentioned<'_>, ctx: &C) -> (V, usize) {
+        (self.1.get(variables.skip(self.0), ctx), usize::MAX)
     }
 
     fn pass(value: V, _: Lent<'_, Slot>) -> Self::Passed<'_> {
@@ -136,7 +137,7 @@ macro_rules! tuple_supplier {
             fn call<X: Deref<Target = C>, R>(
                 &mut self,
                 ctx: X,
-                mut variables: Variables<'_>,
+                mut variables: Mentioned<'_>,
                 function: impl FnOnce(X, Self::Passed<'_>) -> R,
             ) -> R {
                 let read = ($(self.$index.read(&mut variables, &*ctx),)*);
@@ -149,7 +150,7 @@ macro_rules! tuple_supplier {
         impl<C: ?Sized, $($S: Item<C> + CloneSupplier<C>),*> CloneSupplier<C> for ($($S,)*) {
             type Clones = ($($S::Clones,)*);
 
-            fn clone_values(&self, variables: &Variables<'_>) -> Self::Clones {
+            fn clone_values(&self, variables: &Mentioned<'_>) -> Self::Clones {
                 ($(self.$index.clone_values(variables),)*)
             }
 

@@ -7,7 +7,7 @@ use core::{fmt, mem};
 use super::assemble::Assembly;
 use super::depth::Depth;
 use super::node::{Draft, GuestFacts};
-use super::parts::{Part, Parts, Variables};
+use super::parts::{Mentioned, Part, Parts};
 use super::{BuildError, BuildErrorKind, Node};
 use crate::Status;
 use crate::engine::{
@@ -22,8 +22,9 @@ use crate::shape::table::Table;
 
 /// An interpreted tree, from [`bt_dyn!`](crate::bt_dyn) or [`DynTree::new`].
 ///
-/// It is a [`Tree`](crate::Tree), has [`Inspect`] and [`Observe`](inspect::Observe), and is `Send + Sync`. `'a` is how long the
-/// borrows of its closures last: `DynTree<'static, C>` if they own what they use.
+/// It is a [`Tree`](crate::Tree) with [`Inspect`], [`Observe`](inspect::Observe) and
+/// [`TickScheduled`](crate::TickScheduled), and is `Send + Sync`. `'a` is how long the borrows of
+/// its closures last: `DynTree<'static, C>` if they own what they use.
 pub struct DynTree<'a, C: ?Sized> {
     bytes: Box<[u8]>,
     form: Form<'a, C>,
@@ -39,8 +40,8 @@ enum Form<'a, C: ?Sized> {
 pub trait FromMacro<C: ?Sized>: UserCode<C> {
     fn program(&self) -> &'static StaticProgram;
 
-    /// A plain tick, which is compiled for this tree with its leaves inlined. The rest of the
-    /// interpreter is compiled once for each context.
+    /// Ticks the tree without an observer. The loop of `plain.rs` is compiled into this, with the
+    /// leaves inlined.
     fn tick_tree(&mut self, ctx: &mut C, bytes: &mut [u8]) -> Status;
 
     fn user(&mut self) -> &mut dyn UserCode<C>;
@@ -57,7 +58,7 @@ pub struct StaticProgram {
 
 struct Built<'a, C: ?Sized> {
     steps: Box<[Step]>,
-    /// That of the root, which a tick reaches sooner here.
+    /// A copy of the root step's flag, which spares each tick a load.
     has_questions: bool,
     parts: Parts<'a, C>,
     shape: OwnedShape,
@@ -95,7 +96,7 @@ impl<'a, C: ?Sized> DynTree<'a, C> {
     }
 
     /// Makes it the guest of a `subtree` node, which takes over its shape.
-    pub(super) fn put_below(mut self, subtree: &mut Draft<'a, C>) -> Result<(), BuildError>
+    pub(super) fn become_guest(mut self, subtree: &mut Draft<'a, C>) -> Result<(), BuildError>
     where
         C: 'a,
     {
@@ -197,16 +198,16 @@ impl<C: ?Sized> Guest for DynGuest<'_, C> {
 }
 
 impl<C: ?Sized> Part<C> for DynGuest<'_, C> {
-    fn tick(&mut self, _: Variables<'_>, ctx: &mut C) -> Option<Status> {
+    fn tick(&mut self, _: Mentioned<'_>, ctx: &mut C) -> Option<Status> {
         Some(self.0.plain_tick(ctx))
     }
 
-    fn request(&mut self, request: Request<'_>, _: Variables<'_>, ctx: &mut C) -> Status {
+    fn request(&mut self, request: Request<'_>, _: Mentioned<'_>, ctx: &mut C) -> Status {
         self.0.with_agent(|agent, _| agent.request(request, ctx));
         Status::Running
     }
 
-    fn tick_inside(&mut self, lanes: Lanes<'_, '_, C>, _: Variables<'_>, ctx: &mut C) -> Status {
+    fn tick_inside(&mut self, lanes: Lanes<'_, '_, C>, _: Mentioned<'_>, ctx: &mut C) -> Status {
         self.0.with_agent(|agent, _| agent.tick_as_guest(lanes, ctx))
     }
 

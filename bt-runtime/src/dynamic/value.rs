@@ -7,7 +7,7 @@ use core::fmt;
 
 use super::names::function_name;
 use super::node::Unresolved;
-use super::parts::{Variables, reading};
+use super::parts::{Mentioned, on_read};
 use super::supplier::Supplier;
 use super::variables::{Access, Mention};
 use super::written::Written;
@@ -29,11 +29,11 @@ pub enum Source<'a, C: ?Sized, V> {
     Read(Box<ReadFn<'a, C, V>>),
 }
 
-type ReadFn<'a, C, V> = dyn FnMut(Variables<'_>, &C) -> V + Send + Sync + 'a;
+type ReadFn<'a, C, V> = dyn FnMut(Mentioned<'_>, &C) -> V + Send + Sync + 'a;
 
 impl<C: ?Sized, V: Clone> Source<'_, C, V> {
     #[inline]
-    pub(super) fn get(&mut self, variables: Variables<'_>, ctx: &C) -> V {
+    pub(super) fn get(&mut self, variables: Mentioned<'_>, ctx: &C) -> V {
         match self {
             Self::Fixed(value) => value.clone(),
             Self::Read(read) => read(variables, ctx),
@@ -93,7 +93,7 @@ impl<'a, C: ?Sized + 'a, V: Copy + fmt::Debug + Into<Number> + Send + Sync + 'a>
     /// The value as a node's operand, and its text.
     pub(super) fn into_operand(self) -> (Unresolved<'a, C>, String) {
         let (text, mut source) = (format!("{self:?}"), self.source);
-        let part = reading(move |variables, ctx| source.get(variables, ctx).into());
+        let part = on_read(move |variables, ctx| source.get(variables, ctx).into());
         (Unresolved { part, mentions: self.written.mentions }, text)
     }
 }

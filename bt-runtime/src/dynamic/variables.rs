@@ -22,6 +22,7 @@ pub enum Access {
     BorrowMut,
 }
 
+/// One use or declaration of a variable, before its name is looked up.
 pub struct Mention {
     name: Text,
     type_id: TypeId,
@@ -55,7 +56,7 @@ pub(super) struct InScope {
     cloned: Vec<usize>,
 }
 
-/// How much was in scope around a node.
+/// The lengths of the lists of [`InScope`] before a node, to go back to after it.
 #[derive(Clone, Copy)]
 pub(super) struct Outer(usize, usize);
 
@@ -71,7 +72,8 @@ impl InScope {
         self.declared.push(Declared { variable, slot, is_constant: is_fixed });
     }
 
-    /// Says whether the node has declared a variable that is the same in every run.
+    /// Goes back above a node, and says whether it declared a variable that is the same in every
+    /// run.
     pub fn leave(&mut self, Outer(declared, cloned): Outer) -> bool {
         self.cloned.truncate(cloned);
         self.declared.drain(declared..).any(|own| own.is_constant)

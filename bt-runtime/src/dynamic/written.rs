@@ -9,13 +9,13 @@ use super::variables::{Access, Mention};
 
 #[derive(Default)]
 pub struct Written {
-    /// As they would be written in `bt!`.
+    /// The values and arguments as they would be written in `bt!`.
     pub(super) text: String,
     pub(super) mentions: Vec<Mention>,
 }
 
 impl Written {
-    /// Gives the index of the first of the `mentions`.
+    /// Adds one argument, and gives the index of the first of its `mentions`.
     pub(super) fn push(
         &mut self,
         text: impl Display,
@@ -29,7 +29,7 @@ impl Written {
         first
     }
 
-    /// The value that the function `name` makes of these arguments. A closure has no name.
+    /// Turns these arguments into the value `from(name, arguments..)`. A closure has an empty name.
     pub(super) fn read_by(mut self, name: &str) -> Self {
         let name = if name.is_empty() { ".." } else { name };
         let separator = if self.text.is_empty() { "" } else { ", " };

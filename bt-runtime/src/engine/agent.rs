@@ -26,7 +26,8 @@ fn reporter(observed: Observed<'_>) -> Option<Reporter<'_>> {
 }
 
 impl<C: ?Sized> Agent<'_, C> {
-    /// Marks the tree if `run` panics, at no cost if it does not.
+    /// Calls `run` with an engine for this agent. A panic leaves the root at [`Place::PANICKED`],
+    /// so that the next halt ends every node.
     #[inline]
     pub(super) fn run<R>(
         &mut self,
@@ -82,7 +83,7 @@ impl<C: ?Sized> Agent<'_, C> {
         })
     }
 
-    /// Answers as a guest does.
+    /// Halts or resets the whole tree, or clears the positions of its `resume_sequence` nodes.
     pub fn request(mut self, request: Request<'_>, ctx: &mut C) {
         let reporter = if let Request::Halt(reporter) = request { reporter } else { None };
         self.run(reporter, None, None, ctx, |engine| match request {

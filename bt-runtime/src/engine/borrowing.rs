@@ -1,13 +1,14 @@
 //! Borrowing several of an agent's values at once, without `unsafe` and without cells.
 
+/// A borrow from [`lend`]. It is `Absent` if the index is past the end.
 pub enum Lent<'d, D> {
     Absent,
     Shared(&'d D),
     Mutable(&'d mut D),
 }
 
-/// Borrows the values at some indices. One that is mutable is not among them twice.
-#[allow(clippy::inline_always)] // `is_mutable` is a constant, which leaves one of the three ways.
+/// Borrows the values at `indices`. An index that is borrowed as mutable must occur only once.
+#[allow(clippy::inline_always)] // `is_mutable` is a constant, so only one of three cases remains.
 #[inline(always)]
 pub fn lend<D, const N: usize>(
     values: &mut [D],
@@ -54,8 +55,8 @@ pub fn lend<D, const N: usize>(
     lent
 }
 
-/// Takes values out of `owner`, runs `run` on both, and puts them back, even after a panic. `swap`
-/// exchanges them with `stand_ins`.
+/// Takes values out of `owner`, so that `run` can borrow both, and puts them back even after a
+/// panic. `swap` exchanges them with `stand_ins`.
 #[inline]
 pub fn with_taken<O: ?Sized, T, R>(
     owner: &mut O,

@@ -7,9 +7,9 @@ use crate::Status::{self, Failure, Success};
 use crate::inspect::Reading;
 use crate::inspect::tracker::Event;
 
-/// Keeps a second copy of the leaves out of the plain tick's loop.
+/// Calls a `cond`. Inlined, it would put a second copy of all leaves into the loop of `plain.rs`.
 #[inline(never)]
-fn poll_apart<C: ?Sized>(
+fn poll_out_of_line<C: ?Sized>(
     user: &mut (impl UserCode<C> + ?Sized),
     function: u32,
     id: u32,
@@ -19,7 +19,8 @@ fn poll_apart<C: ?Sized>(
 }
 
 impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
-    /// The child that a node picks by asking. `old` is the lane's place, which may be below it.
+    /// The child that an `if_else`, `switch` or `utility` picks. `old` is the lane's place, which
+    /// wins a tie.
     #[inline]
     pub(super) fn choose(&mut self, id: u32, by: Chooser, old: u32) -> Option<u32> {
         match by {
@@ -39,7 +40,7 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
     #[inline]
     fn holds(&mut self, cond: u32) -> bool {
         self.report(cond, Event::Enter);
-        let status = poll_apart(self.user, self.step(cond).function, cond, self.ctx);
+        let status = poll_out_of_line(self.user, self.step(cond).function, cond, self.ctx);
         self.report(cond, Event::Result(status));
         status == Success
     }
@@ -52,7 +53,7 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
         let (mut child, mut best, mut highest) = (id + 1, None, f32::NEG_INFINITY);
         for index in 0..step.operands {
             let (score, end) = (self.read(step, index).score(), self.step(child).end);
-            self.tell(child, Reading::Score(score));
+            self.report_reading(child, Reading::Score(score));
             if score > highest
                 || (score == highest && (best.is_none() || (child..end).contains(&old)))
             {
@@ -65,13 +66,14 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
 }
 
 impl<C: ?Sized> Engine<'_, C> {
-    /// Draws a child whose bit is not in `tried`, and gives its index too. It reads no other weights.
+    /// Draws among the children whose bit is not in `tried`, reading only their weights. Gives the
+    /// index among its siblings, and the node.
     pub(super) fn draw(&mut self, id: u32, tried: u64) -> Option<(u32, u32)> {
         let (step, mut total) = (self.step(id), 0);
         for (index, child) in (0..).zip(self.state.children(id)) {
             if tried.checked_shr(index).is_none_or(|bits| bits & 1 == 0) {
                 let weight = self.read(step, index).whole().try_into().unwrap_or(u16::MAX);
-                self.tell(child, Reading::Weight(weight));
+                self.report_reading(child, Reading::Weight(weight));
                 self.state.set(step.weight(index), weight.into());
                 total += u64::from(weight);
             }
@@ -87,7 +89,7 @@ impl<C: ?Sized> Engine<'_, C> {
         picked
     }
 
-    /// The next child of a random order.
+    /// Draws the next child of a `random_sequence` or `random_selector`, and marks it as tried.
     #[inline(never)]
     pub(super) fn draw_untried(&mut self, id: u32) -> Option<u32> {
         let field = self.step(id).tried();

@@ -14,7 +14,7 @@ impl<C: ?Sized> Engine<'_, C> {
         self.halt_lane_for(id, id);
     }
 
-    /// The part of [`Self::make_way`] that concerns the lanes around the one that begins at `top`.
+    /// Halts what a task displaces outside its own lane, which begins at `top`.
     #[inline]
     pub(super) fn make_way_above(&mut self, top: u32) {
         if top != 0 {
@@ -29,6 +29,8 @@ impl<C: ?Sized> Engine<'_, C> {
         self.halt_lane_for(top, NONE);
     }
 
+    /// Makes the lane of the node `id` idle. Halts what ran there, except nodes at or above
+    /// `successor`.
     #[inline]
     pub(super) fn halt_lane_for(&mut self, id: u32, successor: u32) {
         let place = self.state.place(id);
@@ -38,7 +40,8 @@ impl<C: ?Sized> Engine<'_, C> {
         }
     }
 
-    /// The nodes above the place go with it, unless they are also at or above `successor`.
+    /// Halts the place and the nodes above it in its lane, except those at or above `successor`,
+    /// where the tick goes on.
     #[inline(never)]
     pub(super) fn halt_place(&mut self, place: Place, successor: u32) {
         let (mut id, top) = (place.node(), self.step(place.node()).top);
@@ -50,7 +53,7 @@ impl<C: ?Sized> Engine<'_, C> {
             if (id..step.end).contains(&successor) {
                 return;
             }
-            if !step.is_left_unseen() {
+            if !step.is_skipped_on_exit() {
                 self.end(id);
             }
             self.report(id, Event::Halt);
@@ -61,8 +64,8 @@ impl<C: ?Sized> Engine<'_, C> {
         }
     }
 
-    /// Ends the run of a node that has no running child in its own lane. A task or a guest is
-    /// ended only by a halt.
+    /// Ends the run of a node that has no running child in its own lane. For a task or a guest this
+    /// is a halt, so it is not called when one finishes.
     pub(super) fn end(&mut self, id: u32) {
         let step = self.step(id);
         match step.behavior {

@@ -16,7 +16,7 @@ impl<C: ?Sized> Engine<'_, C> {
     /// Ticks a `parallel`, `race`, `custom` or guest.
     #[allow(clippy::inline_always)] // So that the `Lane` stays in registers.
     #[inline(always)]
-    pub(super) fn tick_within<const EACH: bool>(
+    pub(super) fn tick_group_or_guest<const EACH: bool>(
         &mut self,
         lane: &mut Lane,
         id: u32,
@@ -26,7 +26,7 @@ impl<C: ?Sized> Engine<'_, C> {
         let is_protected = runs && lane.is_protected_from_within;
         let is_unasked = (lane.is_unasked && step.cover == Cover::None)
             || (is_protected && step.asker != step.asker_if_protected);
-        // A task that starts in there halts the place.
+        // A task that starts below this node finds in the state what it must halt.
         self.state.set_place_in(step.place, lane.old);
         let answer = if step.behavior == Behavior::Subtree {
             self.tick_inside(id, is_unasked)
@@ -91,21 +91,23 @@ impl<C: ?Sized> Engine<'_, C> {
     }
 }
 
-/// A tick that has come to a control or a guest, without the user's code and the context.
+/// What a control or a guest needs of the tick around it. It lacks the user's code and the context,
+/// which the call of that control or guest borrows.
 pub struct Inside<'i, C: ?Sized> {
     state: State<'i, &'i mut [u8]>,
     outer: Option<&'i mut dyn MakeWay<C>>,
     reporter: Option<&'i Reporter<'i>>,
     pub(super) schedule: Option<&'i Schedule>,
     id: u32,
+    /// A node above has skipped a guard, a choice or a timer, so no `uninterruptible` may start.
     pub(super) is_unasked: bool,
 }
 
 impl<'i, C: ?Sized> Inside<'i, C> {
-    /// `user` is what is left after the control or the guest has been taken out.
+    /// Adds the user's code, from which the control or the guest has been taken out.
     #[inline]
     pub fn lanes<'u>(self, user: &'u mut dyn UserCode<C>) -> Lanes<'i, 'u, C> {
-        Lanes { inside: self, user, is_shut: false }
+        Lanes { inside: self, user, is_waiting: false }
     }
 
     /// The reporter for the root of the guest.
@@ -115,12 +117,12 @@ impl<'i, C: ?Sized> Inside<'i, C> {
     }
 }
 
-/// The children of a `custom`. A guest has none, and only makes way.
+/// How a control reaches its children, and how a control or a guest halts what it displaces.
 pub struct Lanes<'i, 'u, C: ?Sized> {
     pub(super) inside: Inside<'i, C>,
     user: &'u mut dyn UserCode<C>,
     /// A protected child has ended in this tick, so no child starts before the guards are asked.
-    is_shut: bool,
+    is_waiting: bool,
 }
 
 impl<C: ?Sized> Lanes<'_, '_, C> {
@@ -152,13 +154,13 @@ impl<C: ?Sized> Children<C> for Lanes<'_, '_, C> {
             return Failure;
         };
         let Inside { ref state, is_unasked, .. } = self.inside;
-        if self.is_shut && !state.place(child).is_running() {
+        if self.is_waiting && !state.place(child).is_running() {
             return Running;
         }
         let was_protected = state.step(child).may_protect
             && state.is_lane_protected(child, &|id| self.user.guest(id));
         let status = self.engine(ctx).tick_lane(child, Jump::BEGIN, is_unasked);
-        self.is_shut |= was_protected && status != Running;
+        self.is_waiting |= was_protected && status != Running;
         status
     }
 

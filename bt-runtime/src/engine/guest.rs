@@ -38,9 +38,10 @@ impl<T: Machine> Guest for T {
 /// A generated tree that can be a guest with the arguments `A`. With the tree as `Self`, rustc does
 /// not guess one from the arguments after it has rejected the user's.
 pub trait TakesArguments<C: ?Sized, A> {
-    /// For [`UserCode::tick`](super::UserCode::tick).
+    /// Ticks a guest that is running and not observed, and that has nothing to displace.
     fn tick_in_place(&mut self, ctx: &mut C, arguments: A) -> Status;
 
+    /// Ticks a guest that may be observed, or may displace nodes of the outer tree through `lanes`.
     fn tick_inside(&mut self, lanes: Lanes<'_, '_, C>, ctx: &mut C, arguments: A) -> Status;
 }
 
@@ -78,14 +79,16 @@ fn tick_unobserved<C: ?Sized, T: Machine<Root: Halt<C>>>(
 }
 
 impl<'i, C: ?Sized> Lanes<'i, '_, C> {
-    /// A scheduled tick gets one that nobody hears, so that the guest is compiled only twice.
+    /// Where the guest's events go. A scheduled tick without an observer discards them, which
+    /// spares a third copy of the guest's code.
     #[inline]
     fn reporter_for<T: Machine>(&self) -> Option<Reporter<'i>> {
         let unheard = |_| Reporter { sink: &|_, _| {}, node: Node::new(T::TABLE, 0) };
         self.inside.guest_reporter().or_else(|| self.inside.schedule.map(unheard))
     }
 
-    /// An inline tree holds its leaves, and so cannot be ticked through its storage alone.
+    /// Ticks a guest that takes no arguments. It may be an inline tree, whose leaves are not in its
+    /// storage.
     pub(crate) fn tick_whole_guest<T: Generated<C>>(mut self, tree: &mut T, ctx: &mut C) -> Status {
         let (is_unasked, schedule) = (self.inside.is_unasked, self.inside.schedule);
         match self.reporter_for::<T>() {

@@ -1,4 +1,4 @@
-//! How each sort of value that a node holds answers a [`Request`].
+//! What a [`Request`] does to a task, a variable, a clean-up, a control or a guest.
 
 use super::Request;
 use crate::Status::{self, Failure, Running};
@@ -27,7 +27,7 @@ pub fn task<C: ?Sized, T: Task<C>>(
     })
 }
 
-/// `call` calls the method of the task that the request stands for.
+/// Makes, keeps and drops a `Task` or a `TaskWith`. `call` calls its method for the request.
 #[inline]
 pub fn any_task<C: ?Sized, T>(
     held: &mut Option<T>,
@@ -55,7 +55,7 @@ pub fn any_task<C: ?Sized, T>(
     status
 }
 
-/// `read` gives the item that has an index.
+/// Fills or drops a variable, and fails if it is then empty. `read` gets the index of a `for_each`.
 #[inline]
 pub fn variable<T>(
     held: &mut Option<T>,
@@ -66,7 +66,8 @@ pub fn variable<T>(
     if held.is_some() { Running } else { Failure }
 }
 
-/// `held` is what `clone` has made of the arguments of `call`.
+/// Clones the arguments of a `finally` into `held` when it starts. Any other request passes them to
+/// `call`, once.
 #[inline]
 pub fn clean_up<T>(
     held: &mut Option<T>,

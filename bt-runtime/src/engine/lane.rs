@@ -1,9 +1,8 @@
 //! The tick of one lane.
 //!
-//! There are two copies of it. With `EACH`, it goes from node to node, entering each and passing
-//! its answer to its parent. That is for observers, and for the tick in which a protected child
-//! ends and the one after. The other copy takes the program's jumps past the nodes with nothing
-//! to do.
+//! There are two copies of it. With `EACH`, it enters each node and passes each answer to the
+//! parent. That is for observers, and for the tick in which a protected child ends and the one
+//! after. The other copy jumps past sequences, selectors and result maps.
 #![allow(clippy::inline_always)] // So that each copy is one loop, with the `Lane` in registers.
 
 use bt_kinds::Behavior;
@@ -21,14 +20,15 @@ pub(super) struct Lane {
     place: Field<4>,
     /// Its place when the tick began.
     pub began: Place,
-    /// The same until the tick comes to that node or halts it, and then idle. The state has the
-    /// place only between ticks, and while a lane or a guest inside this one is ticked.
+    /// The place from the last tick, until this tick reaches or halts it, and then idle. The copy
+    /// in the state is up to date only between ticks, and while an inner lane or a guest is ticked.
     pub old: Place,
     /// Its place if the tick ends with Running.
-    rests: Place,
-    /// The node at `began` was protected by one of its lanes, or by the guest that it is.
+    new_place: Place,
+    /// As the tick began, the place was a group or a guest with a running `uninterruptible` inside.
     pub is_protected_from_within: bool,
-    /// A node above the lane has skipped a guard, a choice or a timer for another lane's sake.
+    /// A node above the lane has skipped a guard, a choice or a timer for another lane's sake, so
+    /// no `uninterruptible` may start.
     pub is_unasked: bool,
     /// The child that has just finished was protected as the tick began.
     pub was_protected: bool,
@@ -38,11 +38,11 @@ impl Lane {
     /// Has the node `id` answer Running, and leaves the lane at `place`.
     #[inline(always)]
     pub fn rest<const EACH: bool>(&mut self, id: u32, place: Place) -> Jump {
-        self.rests = place;
+        self.new_place = place;
         if EACH { Jump::answer(id, Running) } else { Jump::REST }
     }
 
-    /// Where the answer leads of a node that has no running child in this lane.
+    /// The jump that follows the answer of a node which has no running child in this lane.
     #[inline(always)]
     pub fn answer<const EACH: bool>(&mut self, id: u32, step: &Step, answer: Status) -> Jump {
         match answer {
@@ -52,7 +52,8 @@ impl Lane {
         }
     }
 
-    /// From here up, each node must hear the answer, so that it can wait before its next child.
+    /// Passes on the answer of a node that was protected. No parent is jumped over from here, since
+    /// each may have to wait a tick before its next child.
     #[inline(always)]
     pub fn answer_after_protection(&mut self, id: u32, answer: Status) -> Jump {
         self.was_protected = true;
@@ -60,8 +61,7 @@ impl Lane {
     }
 }
 
-/// The outermost node at or below `id` that has something to ask before the place `old` is ticked
-/// again. If there is none, `old` itself.
+/// The outermost asker of the place `old` that is at or below `id`, or else `old` itself.
 #[inline(always)]
 pub(super) fn outermost_asker(steps: &[Step], id: u32, old: u32, is_protected: bool) -> u32 {
     let (mut found, step) = (old, &steps[old as usize]);
@@ -84,7 +84,7 @@ impl<C: ?Sized> Engine<'_, C> {
             place,
             began: old,
             old,
-            rests: Place(at.node()),
+            new_place: Place(at.node()),
             is_protected_from_within: false,
             is_unasked,
             was_protected: false,
@@ -127,6 +127,7 @@ impl<C: ?Sized> Engine<'_, C> {
         self.run::<true>(&mut lane, at)
     }
 
+    /// Follows jumps from `at` until the lane has an answer, and stores its new place.
     #[inline(always)]
     fn run<const EACH: bool>(&mut self, lane: &mut Lane, mut at: Jump) -> Status {
         let steps = self.state.steps;
@@ -136,7 +137,7 @@ impl<C: ?Sized> Engine<'_, C> {
                 continue;
             }
             if at == Jump::REST {
-                self.displace_before::<EACH>(lane, PAST_ALL_NODES, lane.rests.node());
+                self.displace_before::<EACH>(lane, PAST_ALL_NODES, lane.new_place.node());
                 break Running;
             }
             if !EACH && lane.was_protected {
@@ -155,21 +156,23 @@ impl<C: ?Sized> Engine<'_, C> {
             }
         };
         self.state
-            .set_place_in(lane.place, if answer == Running { lane.rests } else { Place::IDLE });
+            .set_place_in(lane.place, if answer == Running { lane.new_place } else { Place::IDLE });
         answer
     }
 
+    /// Enters a node. It first halts the old place if the tick has passed that, and skips to the
+    /// next asker if the place is below.
     #[inline(always)]
     fn arrive<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, step: &Step) -> Jump {
         self.report_if::<EACH>(id, Event::Enter);
-        // Only the copy with `EACH` meets a child that has ended.
+        // A lane at `Place::ended` is always ticked with `EACH`, so the other copy needs no mask.
         let (old, mut runs) = (if EACH { lane.old.node() } else { lane.old.0 }, false);
         if old < step.end {
             if old > id {
                 let asker =
                     outermost_asker(self.state.steps, id, old, lane.is_protected_from_within);
                 if asker != id && EACH {
-                    self.tell_count(id, step);
+                    self.report_count(id, step);
                     return Jump(self.state.child_toward(id, old));
                 } else if asker != id {
                     return self.enter::<EACH>(asker);
@@ -177,15 +180,15 @@ impl<C: ?Sized> Engine<'_, C> {
             } else if old < id {
                 self.displace_before::<EACH>(lane, id, id);
             } else if core::mem::replace(&mut lane.old, Place::IDLE).has_ended() && EACH {
-                return Jump::answer(id, self.result_that_goes_on(step));
+                return Jump::answer(id, self.result_of_ended(step));
             }
             runs = old >= id;
         }
         self.begin::<EACH>(lane, id, step, runs)
     }
 
-    /// Halts the lane's old place if that comes before the node `limit`. The nodes above the place
-    /// go with it, unless they are also at or above `successor`.
+    /// Halts the lane's old place if its index is below `limit`, and the nodes above it that are
+    /// not at or above `successor`.
     #[inline(always)]
     pub(super) fn displace_before<const EACH: bool>(
         &mut self,
@@ -199,8 +202,9 @@ impl<C: ?Sized> Engine<'_, C> {
         }
     }
 
-    /// What a child answered if its parent waits to go on after it.
-    fn result_that_goes_on(&self, child: &Step) -> Status {
+    /// The result of a child at [`Place::ended`]. It needs no storing, since the parent waits only
+    /// after the result that leads to its next child.
+    fn result_of_ended(&self, child: &Step) -> Status {
         let parent = self.step(child.parent).behavior;
         if let Behavior::Chain { goes_on, .. } | Behavior::RandomOrder { goes_on } = parent {
             status(goes_on)

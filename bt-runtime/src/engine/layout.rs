@@ -33,7 +33,7 @@ pub const fn lay_out(steps: &mut [Step]) -> usize {
     }
     while id > 0 {
         id -= 1;
-        if is_entered_unseen(&steps[id]) {
+        if is_skipped_on_entry(&steps[id]) {
             steps[id].entry = steps[id + 1].entry;
         }
     }
@@ -48,6 +48,7 @@ const fn is_reactive(step: &Step) -> bool {
     matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. })
 }
 
+/// Whether it reads a timer or chooses a child at every tick in which it runs.
 const fn decides_anew(step: &Step) -> bool {
     matches!(
         step.behavior,
@@ -56,16 +57,16 @@ const fn decides_anew(step: &Step) -> bool {
 }
 
 /// Whether entering it always means entering its first child.
-const fn is_entered_unseen(step: &Step) -> bool {
+const fn is_skipped_on_entry(step: &Step) -> bool {
     if let Behavior::Chain { resumes: Resumes::AtRunning, .. } = step.behavior {
-        return !step.is_asked_again;
+        return !step.is_reentered;
     }
     is_reactive(step) || matches!(step.behavior, Behavior::Map { .. })
 }
 
-/// Whether several of its children can have a run at once. Under a reactive node, the running child
-/// keeps its run while earlier ones are tried.
-const fn needs_room_for_each_child(step: &Step) -> bool {
+/// Whether several of its children can need their bytes at once. In a `sequence` or `selector`, the
+/// running child keeps its own while earlier ones are tried.
+const fn needs_bytes_for_each_child(step: &Step) -> bool {
     step.behavior.is_concurrent() || is_reactive(step)
 }
 
@@ -84,7 +85,7 @@ const fn sum_up_children(steps: &mut [Step], id: usize) {
         step.may_protect |= child.may_protect;
         step.has_questions |= child.has_questions;
         step.has_position |= child.has_position;
-        if needs_room_for_each_child(&step) {
+        if needs_bytes_for_each_child(&step) {
             below += place + child.offset;
         } else if child.offset > below {
             below = child.offset;
@@ -116,19 +117,20 @@ const fn hand_down(steps: &mut [Step], id: usize) {
         }
         let bytes = child.offset;
         child.offset = offset;
-        if needs_room_for_each_child(&step) {
+        if needs_bytes_for_each_child(&step) {
             offset += bytes;
         }
         index = child.end as usize;
     }
 }
 
+/// Puts a child into its parent's lane, and works out its askers and its protection.
 const fn join_lane(child: &mut Step, parent: &Step, is_first: bool) {
     (child.top, child.place) = (parent.top, parent.place);
-    child.is_plain = parent.is_plain && parent.is_left_unseen();
+    child.needs_no_halt = parent.needs_no_halt && parent.is_skipped_on_exit();
     let decides_anew = decides_anew(parent);
     let is_map = matches!(parent.behavior, Behavior::Map { .. });
-    child.is_asked_again = decides_anew || is_reactive(parent) || (is_map && parent.is_asked_again);
+    child.is_reentered = decides_anew || is_reactive(parent) || (is_map && parent.is_reentered);
     let asks = decides_anew || (is_reactive(parent) && !is_first);
     child.asker = if asks { child.parent } else { parent.asker };
     child.asker_if_protected = parent.asker_if_protected;
@@ -141,9 +143,10 @@ const fn join_lane(child: &mut Step, parent: &Step, is_first: bool) {
     child.cover = if let Cover::None = parent.cover { cover } else { parent.cover };
 }
 
+/// Sets the jumps that follow its results, and the one that begins a tick while it is the place.
 const fn link(steps: &mut [Step], id: usize) {
     let mut step = steps[id];
-    if step.top as usize != id && steps[step.parent as usize].is_left_unseen() {
+    if step.top as usize != id && steps[step.parent as usize].is_skipped_on_exit() {
         step.jumps = [jump(steps, &step, Finished::Success), jump(steps, &step, Finished::Failure)];
     }
     step.resume = match step.asker {
@@ -151,11 +154,11 @@ const fn link(steps: &mut [Step], id: usize) {
         NONE => Jump(step.entry),
         asker => steps[asker as usize].resume,
     };
-    step.is_plain &= matches!(step.behavior, Behavior::Cond | Behavior::Act);
+    step.needs_no_halt &= matches!(step.behavior, Behavior::Cond | Behavior::Act);
     steps[id] = step;
 }
 
-/// Where a result leads through a parent that has nothing to do.
+/// Where the result of `child` leads, if its parent has no work when a child finishes.
 const fn jump(steps: &[Step], child: &Step, mut result: Finished) -> Jump {
     let parent = &steps[child.parent as usize];
     if let Behavior::Chain { goes_on, .. } = parent.behavior {

@@ -48,7 +48,7 @@ struct Engine<'e, C: ?Sized, U: ?Sized = dyn UserCode<C> + 'e> {
     ctx: &'e mut C,
     /// Halts what a task displaces in the outer tree, if this one is a guest.
     outer: Option<&'e mut dyn MakeWay<C>>,
-    /// That of the root, if the tick is observed.
+    /// Where events go, if the tick is observed.
     reporter: Option<&'e Reporter<'e>>,
     schedule: Option<&'e Schedule>,
 }
@@ -59,7 +59,8 @@ impl<'e, C: ?Sized, U: UserCode<C> + ?Sized> Engine<'e, C, U> {
         &self.state.steps[id as usize]
     }
 
-    /// The jump to a node. Only with `EACH` does it stop at one that has nothing to do.
+    /// The jump that enters a node. `EACH` means that the tick visits each node. Without it, the
+    /// jump skips to the first node that has work on entry.
     #[inline]
     fn enter<const EACH: bool>(&self, id: u32) -> Jump {
         Jump(if EACH { id } else { self.step(id).entry })
@@ -78,7 +79,7 @@ impl<'e, C: ?Sized, U: UserCode<C> + ?Sized> Engine<'e, C, U> {
         }
     }
 
-    /// Only the copy of a tick with `EACH` can have an observer.
+    /// Reports only in a tick that visits `EACH` node, since no other is observed.
     #[inline]
     fn report_if<const EACH: bool>(&self, id: u32, event: Event<'_>) {
         if EACH {
@@ -87,10 +88,11 @@ impl<'e, C: ?Sized, U: UserCode<C> + ?Sized> Engine<'e, C, U> {
     }
 
     #[inline]
-    fn tell(&self, id: u32, reading: Reading<'_>) {
+    fn report_reading(&self, id: u32, reading: Reading<'_>) {
         self.report(id, Event::Reading(reading));
     }
 
+    /// Tells a scheduled tick that the context may have changed, so that the next is due at once.
     #[inline]
     fn note_effect(&self) {
         if let Some(schedule) = self.schedule {

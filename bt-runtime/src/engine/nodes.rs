@@ -11,8 +11,8 @@ use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::Reading;
 
 impl<C: ?Sized> Engine<'_, C> {
-    /// Enters a node that is idle, or is the place, or has something to ask before its running
-    /// child. The child of a decorator is the node after it.
+    /// Enters a node that is idle, is the place, or is an asker of the place. `runs` is false in
+    /// the first case. The first child of a node is `id + 1`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn begin<const EACH: bool>(
         &mut self,
@@ -34,13 +34,15 @@ impl<C: ?Sized> Engine<'_, C> {
                 let answer = self.user.tick(step.function, id, self.ctx).unwrap_or(Failure);
                 self.ask_when_due(id, answer)
             }
-            // It is refused when the tree is made.
+            // No interpreted tree can hold a `future`.
             Behavior::Future => Failure,
             Behavior::Answer(result) => status(result),
-            Behavior::Wait if self.has_expired(id, runs) => self.finish::<EACH>(lane, id, Success),
+            Behavior::Wait if self.has_expired(id, runs) => {
+                self.end_without_child::<EACH>(lane, id, Success)
+            }
             Behavior::Wait | Behavior::Running => Running,
             Behavior::Subtree | Behavior::Parallel | Behavior::Race | Behavior::Custom => {
-                return self.tick_within::<EACH>(lane, id, step, runs);
+                return self.tick_group_or_guest::<EACH>(lane, id, step, runs);
             }
             Behavior::Chain { resumes: Resumes::AtPosition, .. } => {
                 let position = self.state.get(step.count()).try_into().unwrap_or(usize::MAX);
@@ -65,14 +67,14 @@ impl<C: ?Sized> Engine<'_, C> {
                 }
             }
             Behavior::Rounds { again } => {
-                EACH.then(|| self.tell_count(id, step));
+                EACH.then(|| self.report_count(id, step));
                 if runs || step.operands == 0 || self.read(step, 0).whole() > 0 {
                     return self.enter::<EACH>(id + 1);
                 }
                 status(again)
             }
             Behavior::Timeout if self.has_expired(id, runs) => {
-                self.finish::<EACH>(lane, id, Failure)
+                self.end_without_child::<EACH>(lane, id, Failure)
             }
             Behavior::Cooldown if self.is_cooling(id) => Failure,
             Behavior::Once => match self.state.result(step) {
@@ -80,7 +82,7 @@ impl<C: ?Sized> Engine<'_, C> {
                 None => return self.enter::<EACH>(id + 1),
             },
             Behavior::Limit => {
-                self.tell(id, Reading::Count(self.state.get(step.count())));
+                self.report_reading(id, Reading::Count(self.state.get(step.count())));
                 if self.state.get(step.count()) < self.read(step, 0).whole().into() {
                     return self.enter::<EACH>(id + 1);
                 }
@@ -88,7 +90,7 @@ impl<C: ?Sized> Engine<'_, C> {
             }
             Behavior::Variable(filling) => {
                 if runs || self.fill(id, 0) {
-                    EACH.then(|| self.tell_count(id, step));
+                    EACH.then(|| self.report_count(id, step));
                     return self.enter::<EACH>(id + 1);
                 }
                 if filling == Filling::Items { Success } else { Failure }
@@ -98,8 +100,8 @@ impl<C: ?Sized> Engine<'_, C> {
                 return self.enter::<EACH>(id + 1);
             }
             Behavior::Uninterruptible => match self.state.result(step) {
-                Some(held) => self.finish::<EACH>(lane, id, held),
-                // It would keep the guards that were skipped from ever being asked.
+                Some(held) => self.end_without_child::<EACH>(lane, id, held),
+                // Starting now could keep the skipped guards from ever being asked.
                 None if lane.is_unasked && step.cover == Cover::None => Running,
                 None => return self.enter::<EACH>(id + 1),
             },
@@ -125,7 +127,7 @@ impl<C: ?Sized> Engine<'_, C> {
         let step = self.step(id);
         if EACH {
             if let Some(variable) = self.reporter.and_then(|_| self.user.shown(id)) {
-                self.tell(id, Reading::Variable(variable));
+                self.report_reading(id, Reading::Variable(variable));
             }
             if answer == Running {
                 return Jump::answer(id, Running);
@@ -164,7 +166,7 @@ impl<C: ?Sized> Engine<'_, C> {
             Behavior::Limit => {
                 let runs = self.state.get(step.count()) + 1;
                 self.state.set(step.count(), runs.min(u32::MAX.into()));
-                self.tell(id, Reading::Count(runs));
+                self.report_reading(id, Reading::Count(runs));
             }
             Behavior::Variable(Filling::Items) if answer == Success => {
                 let next = self.state.get(step.item()).saturating_add(1);
@@ -213,7 +215,12 @@ impl<C: ?Sized> Engine<'_, C> {
 
     /// Ends the run of a node that answers without its child.
     #[inline(always)]
-    fn finish<const EACH: bool>(&mut self, lane: &mut Lane, id: u32, answer: Status) -> Status {
+    fn end_without_child<const EACH: bool>(
+        &mut self,
+        lane: &mut Lane,
+        id: u32,
+        answer: Status,
+    ) -> Status {
         self.displace_before::<EACH>(lane, self.step(id).end, id);
         self.end(id);
         answer
@@ -225,23 +232,24 @@ impl<C: ?Sized> Engine<'_, C> {
         self.state.set(self.step(id).count(), position.map_or(0, |(index, _)| index));
     }
 
+    /// Counts a round of a `repeat` or `retry`, and says whether another follows.
     fn has_another_round(&mut self, id: u32, again: Finished, answer: Status) -> bool {
         let step = self.step(id);
         if answer != status(again) || step.operands == 0 {
             return answer == status(again);
         }
         let (count, rounds) = (self.read(step, 0).whole(), self.state.get(step.count()) + 1);
-        self.tell(id, Reading::Count(rounds));
+        self.report_reading(id, Reading::Count(rounds));
         self.state.set(step.count(), rounds.min(count.into()));
         rounds < count.into()
     }
 
     /// Tells an observer which round a loop is in.
-    pub(super) fn tell_count(&self, id: u32, step: &Step) {
+    pub(super) fn report_count(&self, id: u32, step: &Step) {
         if matches!(step.behavior, Behavior::Rounds { .. }) && step.operands > 0 {
-            self.tell(id, Reading::Count(self.state.get(step.count())));
+            self.report_reading(id, Reading::Count(self.state.get(step.count())));
         } else if step.behavior == Behavior::Variable(Filling::Items) {
-            self.tell(id, Reading::Count(self.state.get(step.item())));
+            self.report_reading(id, Reading::Count(self.state.get(step.item())));
         }
     }
 
@@ -261,7 +269,7 @@ impl<C: ?Sized> Engine<'_, C> {
         self.user.request(id, Request::Start(0), self.ctx);
     }
 
-    /// Passes on the answer of a task or a control.
+    /// In a scheduled tick, asks a running task or control when it next needs one. Gives `answer`.
     #[inline]
     pub(super) fn ask_when_due(&mut self, id: u32, answer: Status) -> Status {
         if let (Some(schedule), Running) = (self.schedule, answer) {

@@ -1,8 +1,8 @@
-//! The usual tick, which nobody observes and which starts and halts nothing.
+//! The *plain* tick: the usual one, which nobody observes and which starts and halts nothing.
 //!
-//! It follows the jumps of the root's lane with so little at hand that all of it stays in
-//! registers, and is compiled for each [`UserCode`] with the leaves inlined. At the first node that
-//! needs more, it hands over to the full interpreter, which is compiled once for each context.
+//! It follows the jumps of the root's lane with so few locals that all stay in registers, and is
+//! compiled for each [`UserCode`] with the leaves inlined. At the first node that needs more, it
+//! hands over to `lane.rs`, which is compiled once for each context.
 #![allow(clippy::inline_always)]
 
 use bt_kinds::{Behavior, Resumes};
@@ -20,15 +20,16 @@ const IDLE: usize = Place::IDLE.0 as usize;
 #[derive(Clone, Copy)]
 pub struct Stop(Jump);
 
-/// The same reference, which the optimizer can no longer read ahead of time. It would load all that
-/// any leaf may read before the loop begins.
+/// Hides a reference from the optimizer, which would otherwise load all that any leaf may read
+/// before the loop begins.
 #[inline(always)]
 pub fn hidden<T: ?Sized>(reference: &mut T) -> &mut T {
     core::hint::black_box(reference)
 }
 
-/// Ticks guards, actions and the running leaf. With `has_questions` it also asks the timers and
-/// choices above that. It should be a constant, since the loop is much shorter without.
+/// Ticks `cond` and `act` leaves, and the running leaf. With `has_questions` it also checks the
+/// timers and choices at or above that leaf. That should be a constant, since the loop is much
+/// shorter without.
 ///
 /// If the leaves are inlined, pass `ctx` through [`hidden`] first.
 #[inline(always)]
@@ -41,7 +42,7 @@ pub fn tick<C: ?Sized>(
     let state = State { steps, bytes };
     let mut engine = Engine { state, user, ctx, outer: None, reporter: None, schedule: None };
     let mut old = engine.state.place_in(ROOT).0 as usize;
-    // With the steps up to the place, one test finds the jumps that pass it and those that answer.
+    // `ahead` ends at the place, so its bounds check catches both a jump past it and an answer.
     let (mut ahead, Jump(first)) = match (steps.get(..=old), steps.first()) {
         (Some(ahead @ [.., running]), _) => (ahead, running.resume),
         (_, Some(root)) if old == IDLE => (steps, Jump(root.entry)),
@@ -56,7 +57,7 @@ pub fn tick<C: ?Sized>(
                 Some(Success) => step.jumps[Success as usize].0,
                 Some(Failure) => step.jumps[Failure as usize].0,
                 Some(Running) if at == old => return Stop(Jump::REST),
-                Some(Running) if steps.get(old).is_none_or(|old| old.is_plain) => {
+                Some(Running) if steps.get(old).is_none_or(|old| old.needs_no_halt) => {
                     engine.state.set_place_in(ROOT, Place(id));
                     return Stop(Jump::REST);
                 }
@@ -75,7 +76,7 @@ pub fn tick<C: ?Sized>(
                         },
                     }
                 }
-                None if has_memory(step) => engine.step(id + 1).entry,
+                None if begins_at_running_child(step) => engine.step(id + 1).entry,
                 None => return Stop(Jump(id)),
             };
             at = next as usize;
@@ -83,22 +84,23 @@ pub fn tick<C: ?Sized>(
         let next = Jump(at as u32);
         match steps.get(old) {
             None if next.is_answer_of(0) => return Stop(Jump::done(next.status())),
-            Some(passed) if passed.is_plain && (at < steps.len() || next.is_answer_of(0)) => {}
+            Some(passed) if passed.needs_no_halt && (at < steps.len() || next.is_answer_of(0)) => {}
             _ => return Stop(next),
         }
+        // The tick has passed a running `act`, which needs no halt.
         engine.state.set_place_in(ROOT, Place::IDLE);
         (ahead, old) = (steps, IDLE);
     }
 }
 
 #[inline]
-fn has_memory(step: &Step) -> bool {
+fn begins_at_running_child(step: &Step) -> bool {
     matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtRunning, .. })
 }
 
 impl<C: ?Sized, U: UserCode<C>> Engine<'_, C, U> {
-    /// Asks the timer or the choice of a node at or above the place `old`, and gives the child on
-    /// the way there. If the tick does not go that way, where it goes instead.
+    /// Checks the timer or the choice of a node at or above the place `old`. Gives the child that
+    /// leads to that place, or else the jump that the tick takes instead.
     #[inline(always)]
     fn ask(&mut self, id: u32, step: &Step, old: u32) -> Result<u32, Jump> {
         if let Behavior::Choice { by, .. } = step.behavior {
@@ -122,7 +124,8 @@ impl<C: ?Sized, U: UserCode<C>> Engine<'_, C, U> {
         if answer == Running {
             return Jump::REST;
         }
-        // Below an `uninterruptible` it stays the place, to show that it ran. Its halt does nothing.
+        // Below an `uninterruptible` the finished node stays the place, so that `lane.rs` sees that
+        // it was protected. Halting it again does nothing.
         if place.cover == Cover::None {
             self.state.set_place_in(ROOT, Place::IDLE);
         }
@@ -142,6 +145,7 @@ impl Stop {
         }
     }
 
+    /// Runs the rest of the tick in `lane.rs`.
     #[inline]
     pub fn finish<C: ?Sized>(self, mut agent: Agent<'_, C>, ctx: &mut C) -> Status {
         agent.run(None, None, None, ctx, |engine| {
@@ -152,6 +156,7 @@ impl Stop {
 }
 
 impl<C: ?Sized> Engine<'_, C> {
+    /// Halts the running branch of a choice that has picked `child` instead, and enters `child`.
     #[inline(never)]
     fn switch_to(&mut self, child: u32) -> Jump {
         self.halt_lane_for(child, child);

@@ -13,53 +13,60 @@ pub const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 #[allow(clippy::struct_excessive_bools)]
 pub struct Step {
-    /// A `subtree` is a guest. One whose nodes are in the program is a `Map` that changes nothing.
+    /// `Subtree` always means a guest. A `subtree` whose nodes are in this program is a `Map` that
+    /// changes nothing.
     pub(crate) behavior: Behavior,
-    /// What [`UserCode::poll`](super::UserCode::poll) knows a leaf by, or `NONE`.
+    /// The number that the user's code gets in `poll` and `tick`, or `NONE`.
     pub(crate) function: u32,
-    /// Its number in the shape, in which the nodes of guests count.
+    /// The number that observers and saves know it by. Unlike its index, that counts the nodes of
+    /// guests.
     pub(crate) number: u32,
     /// The node after its last descendant.
     pub(crate) end: u32,
-    /// Its count, its duration or both ends of a `between`, or a score or weight for each child.
+    /// How many operands it has: two for a `between`, one for each child with a score or a weight,
+    /// and otherwise at most one.
     pub(crate) operands: u32,
     /// Operands are numbered in the order of their nodes.
     pub(crate) first_operand: u32,
     pub(crate) parent: u32,
     /// The first node of its lane.
     pub(crate) top: u32,
+    /// Where the place of its lane is in the state.
     pub(super) place: Field<4>,
     /// Where its own bytes are in the state.
     pub(super) offset: u32,
 
     /// The first node at or below it that has something to do when it is entered.
     pub(super) entry: u32,
-    /// Where Success and Failure lead.
+    /// The jumps that follow its Success and its Failure.
     pub(super) jumps: [Jump; 2],
-    /// The entry at which a tick begins while this is the place, or `BEGIN` if that depends on
-    /// whether its lanes or its guest protect it.
+    /// The first jump of a tick while this is the place. It is `BEGIN` for a group or a guest that
+    /// may hold an `uninterruptible`, since the state then decides.
     pub(super) resume: Jump,
     /// The nearest node above it in its lane that ticks a guard, chooses or reads a timer before
     /// it ticks this one again.
     pub(super) asker: u32,
-    /// The same while this node is protected.
+    /// Its nearest asker while an `uninterruptible` below it runs.
     pub(super) asker_if_protected: u32,
 
     /// The outermost `uninterruptible` or `interruptible` above it in its lane.
     pub(super) cover: Cover,
+    /// An `uninterruptible` at or below it can protect the nodes above it.
     pub(crate) may_protect: bool,
-    /// Whether there may be a `resume_sequence` at or below it.
+    /// There is a `resume_sequence` at or below it, or a guest, which may hold one.
     pub(super) has_position: bool,
     /// It declares a variable that is the same in every run.
     pub(crate) is_constant: bool,
-    /// A tick can enter it from its start while it runs.
-    pub(super) is_asked_again: bool,
-    /// Nothing has to happen at this node or above it when it is halted or finishes.
-    pub(super) is_plain: bool,
+    /// While it runs, a tick may come to it from its parent, and must then go on to its running
+    /// child.
+    pub(super) is_reentered: bool,
+    /// It is a `cond` or an `act`, and no node above it in its lane has work to do when it ends.
+    pub(super) needs_no_halt: bool,
     /// A node at or below it reads a timer or chooses at every tick in which it runs.
     pub(crate) has_questions: bool,
 }
 
+/// What is above a node: neither, an `uninterruptible`, or an `interruptible`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cover {
     None,
@@ -67,6 +74,7 @@ pub(super) enum Cover {
     Stops,
 }
 
+/// More than any index of a node. A [`Jump`] keeps an answer in the bits from here up.
 pub(super) const PAST_ALL_NODES: u32 = 1 << 30;
 
 /// What a tick does next: it enters the node with this index, or passes on a node's answer.
@@ -78,8 +86,9 @@ impl Jump {
     pub const BEGIN: Self = Self(NONE);
     /// Ends the lane's tick with Running.
     pub const REST: Self = Self(NONE - 1);
-    // A plain tick is over.
+    /// The tree has succeeded within a plain tick.
     pub const SUCCEEDED: Self = Self(NONE - 2);
+    /// The tree has failed within a plain tick.
     pub const FAILED: Self = Self(NONE - 3);
 
     #[inline]
@@ -123,7 +132,7 @@ impl Jump {
         self.0 % PAST_ALL_NODES
     }
 
-    /// Only for an answer.
+    /// The status in a jump that [`Self::answer`] has made.
     #[inline]
     pub fn status(self) -> Status {
         match self.0 / PAST_ALL_NODES {
@@ -177,8 +186,8 @@ impl Step {
             may_protect: false,
             has_position: false,
             is_constant: false,
-            is_asked_again: false,
-            is_plain: true,
+            is_reentered: false,
+            needs_no_halt: true,
             has_questions: false,
         }
     }
@@ -195,9 +204,10 @@ impl Step {
             && (self.behavior.is_concurrent() || matches!(self.behavior, Behavior::Subtree))
     }
 
-    /// Whether it only leads from child to child, and has nothing to do when one finishes.
+    /// Whether it has no work when a child finishes or when it is halted, so that jumps can pass
+    /// it.
     #[inline]
-    pub(super) const fn is_left_unseen(&self) -> bool {
+    pub(super) const fn is_skipped_on_exit(&self) -> bool {
         matches!(
             self.behavior,
             Behavior::Chain { resumes: Resumes::AtFirst | Resumes::AtRunning, .. }
@@ -240,7 +250,7 @@ impl Step {
     }
 }
 
-/// Its fields in the state. [`Step::bytes`] says which nodes have room for which.
+/// Where its fields are in the state. [`Step::bytes`] says which nodes have which.
 impl Step {
     /// When its timer began.
     #[inline]
@@ -254,6 +264,7 @@ impl Step {
         (self.operands == 2).then_some(Field(self.offset + 8))
     }
 
+    /// Whether the timer of a `cooldown` runs.
     #[inline]
     pub(crate) fn is_cooling(&self) -> Field<1> {
         Field(self.offset + 8 * self.operands)
@@ -265,7 +276,7 @@ impl Step {
         Field(self.offset)
     }
 
-    /// That of a `once`, or one that an `uninterruptible` has from a save.
+    /// The result that a `once` keeps, or one that an `uninterruptible` has read from a save.
     #[inline]
     pub(crate) fn result(&self) -> Field<1> {
         Field(self.offset)
@@ -289,6 +300,7 @@ impl Step {
         Field(self.offset + 2 * self.operands)
     }
 
+    /// Whether the control of a `custom` has been made.
     #[inline]
     pub(crate) fn has_control(&self) -> Field<1> {
         Field(self.offset)

@@ -18,8 +18,8 @@ impl<C: ?Sized> Engine<'_, C> {
         let now = self.user.now(self.ctx);
         self.start_timer(id, now);
         self.state.set(self.step(id).is_cooling(), 1);
-        self.tell(id, Reading::Clock(now));
-        self.tell(id, Reading::Elapsed(0));
+        self.report_reading(id, Reading::Clock(now));
+        self.report_reading(id, Reading::Elapsed(0));
     }
 
     fn start_timer(&mut self, id: u32, now: u64) {
@@ -35,7 +35,7 @@ impl<C: ?Sized> Engine<'_, C> {
         }
     }
 
-    /// Starts the timer unless it `runs`.
+    /// Reads the clock and checks the timer, after starting it unless it already `runs`.
     #[inline(never)]
     pub(super) fn has_expired(&mut self, id: u32, runs: bool) -> bool {
         let now = self.user.now(self.ctx);
@@ -55,7 +55,8 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
         }
     }
 
-    /// If the clock has gone back, the timer counts from `now`. `runs` says that it is not new.
+    /// Checks the timer at the time `now`, and restarts it if the clock has gone back. `runs` says
+    /// that it began in an earlier tick.
     #[inline]
     pub(super) fn has_run_out(&mut self, id: u32, step: &Step, now: u64, runs: bool) -> bool {
         let start = now.min(self.state.get(step.start()));
@@ -68,9 +69,9 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
         let has_expired = u128::from(now - start) * 1000 >= duration.as_nanos();
         if self.reporter.is_some() || self.schedule.is_some() {
             let period = duration.as_nanos().div_ceil(1000).try_into().ok();
-            self.tell(id, Reading::Clock(now));
-            self.tell(id, Reading::Elapsed(now - start));
-            self.tell(id, Reading::Period(period.unwrap_or(u64::MAX)));
+            self.report_reading(id, Reading::Clock(now));
+            self.report_reading(id, Reading::Elapsed(now - start));
+            self.report_reading(id, Reading::Period(period.unwrap_or(u64::MAX)));
             let is_pending = runs && !has_expired;
             if let (Some(schedule), Some(period), true) = (self.schedule, period, is_pending) {
                 schedule.note_timer(start, period);

@@ -9,20 +9,22 @@ use crate::inspect::Node;
 use crate::inspect::tracker::{Event, EventSink};
 use crate::schedule::Schedule;
 
-/// The functions and values of one agent. `id` is a node's index in the program.
+/// The functions and values of one agent. `id` is a node's index in the program, and `function` is
+/// its `Step::function`.
 pub trait UserCode<C: ?Sized> {
     /// Calls a `cond` or an `act`. Gives `None` for any other node.
     fn poll(&mut self, function: u32, id: u32, ctx: &mut C) -> Option<Status>;
 
-    /// Ticks a task, and drops it if it finishes. It may also tick a guest, which is then running,
-    /// is not observed and can displace nothing. Gives `None` for any other node.
+    /// Ticks a task, and drops it if it finishes. Gives `None` for other nodes, but may tick a
+    /// guest: one comes here only if it is running, is not observed and has nothing to displace.
     fn tick(&mut self, function: u32, id: u32, ctx: &mut C) -> Option<Status>;
 
     fn read(&mut self, operand: u32, ctx: &C) -> Number;
 
     fn request(&mut self, id: u32, request: Request<'_>, ctx: &mut C) -> Status;
 
-    /// Says whether there is a value for the node's variable.
+    /// Fills the node's variable, and says whether there was a value. `index` is that of a
+    /// `for_each`.
     fn fill(&mut self, id: u32, index: usize, ctx: &mut C) -> bool {
         self.request(id, Request::Start(index), ctx) != Status::Failure
     }
@@ -43,23 +45,26 @@ pub trait UserCode<C: ?Sized> {
 /// What to do with the task, control, guest, variable or clean-up of a node.
 #[derive(Clone, Copy)]
 pub enum Request<'r> {
-    /// Makes it, and starts a task. A `for_each` gives the index of the item. Fails if there is no
-    /// value for a variable.
+    /// Makes the value, and starts it if it is a task. A `for_each` gives the index of the item.
+    /// Fails if there is no value for a variable.
     Start(usize),
-    /// What [`UserCode::tick`] asks of a task.
+    /// Ticks a task. The interpreter never sends this: it lets [`UserCode::tick`] share code with
+    /// the other requests.
     Tick,
     /// Asks a task or a control when it next needs a tick.
     Schedule(&'r Schedule),
-    /// Halts it, calls a clean-up or drops a variable. It does nothing if there is no value. A task
-    /// or a clean-up is taken first, so that a panic cannot lead to a second call.
+    /// Halts a task, control or guest, calls a clean-up, or drops a variable. It does nothing if
+    /// there is no value. A task or a clean-up is taken first, so that a panic cannot lead to a
+    /// second call.
     Halt(Option<&'r Reporter<'r>>),
     /// Drops a control, or resets a guest.
     Reset,
-    /// Tells a guest that a variable around it has ended.
+    /// Sends the `resume_sequence` nodes of a guest back to their start, as a variable around it
+    /// ends.
     ForgetPositions,
 }
 
-/// A count, weight, index, score or duration. A tree is checked to give each node its own sort.
+/// The value of an operand. The checks of a tree ensure that each node gets the variant it expects.
 #[derive(Clone, Copy)]
 pub enum Number {
     Whole(u32),

@@ -1,4 +1,5 @@
-//! What a loaded node calls, and with what. All of it is numbers from a registry.
+//! What a loaded node calls, and with what. An *entry* is a line of the registry, and a *key*
+//! stands for a variable. Both are numbers, as are types.
 #![cfg_attr(not(feature = "serde"), allow(dead_code))] // Only saves need to know a value's type.
 #![allow(missing_docs, clippy::must_use_candidate)]
 
@@ -14,16 +15,17 @@ use super::{Registry, Serves};
 use crate::engine::Number;
 
 #[derive(Default)]
-#[repr(u8)] // Here and below, a tag of its own is quicker to test than one in a `Vec`.
+#[repr(u8)] // Here and below, a tag byte is quicker to test than a niche in a `Vec`.
 pub enum Call {
     #[default]
     None,
     /// A `cond`, an `act`, a task, a control or a guest. The first two have no use for a slot.
     Entry { entry: u32, slot: u32, arguments: Vec<Argument> },
-    /// With `is_item`, the variable gets what is inside an `Option`.
+    /// A `with`, `with_some` or `for_each`. `is_item` is true for the last two, whose value comes
+    /// in an `Option`.
     Variable { key: u32, own_type: usize, value: Argument, is_item: bool },
-    /// Its arguments are the clones. `key` has a slot while the call is owed: it is that of the last
-    /// clone, if there is one.
+    /// A `finally`, whose arguments name the clones. `key` has a slot for as long as the call is
+    /// owed. It is the key of the last clone, if there is one.
     CleanUp { entry: u32, key: u32, arguments: Vec<Argument>, clones: Vec<Cloned> },
 }
 
@@ -53,6 +55,7 @@ impl Call {
     }
 }
 
+/// A variable that a `finally` clones when it starts, and the key of the clone.
 pub struct Cloned {
     pub from: u32,
     pub to: u32,
@@ -67,7 +70,7 @@ pub enum Pattern {
 
 #[repr(u8)]
 pub enum Argument {
-    /// By its key. As a value it is copied.
+    /// A variable, by its key. It is copied if it is passed as a value.
     Variable(u32),
     Literal(usize, Box<Literal>),
     Default(usize),

@@ -22,7 +22,7 @@ pub struct Slots<R: Registry> {
     by_key: Option<Box<Box<[u16]>>>,
 }
 
-/// The slots of the variables.
+/// An agent's variables, borrowed for one call.
 pub struct Variables<'v, R: Registry> {
     values: &'v mut [R::__Data],
     by_key: &'v [u16],
@@ -73,11 +73,12 @@ impl<R: Registry> Slots<R> {
         self.values.get_mut(usize::from(slot)).filter(|_| slot != NO_SLOT).map(mem::take)
     }
 
-    /// Gives a variable that has no value one of the first `room` slots. Only a save whose records
-    /// contradict each other can find none free.
+    /// Puts the value of an empty variable into a free slot among the first `variable_slots`. Only
+    /// a save whose records contradict each other can find none free.
     #[inline]
-    pub(super) fn fill(&mut self, key: u32, room: u16, value: R::__Data) -> Option<()> {
-        let (slot, free) = (0..room).zip(&mut self.values).find(|(_, it)| R::__is_free(it))?;
+    pub(super) fn fill(&mut self, key: u32, variable_slots: u16, value: R::__Data) -> Option<()> {
+        let (slot, free) =
+            (0..variable_slots).zip(&mut self.values).find(|(_, it)| R::__is_free(it))?;
         *free = value;
         *self.by_key.as_deref_mut()?.get_mut(key as usize)? = slot;
         Some(())
@@ -90,7 +91,7 @@ impl<R: Registry> Variables<'_, R> {
         self.values.get(slot_of(self.by_key, key))
     }
 
-    /// One that is mutable is not among the keys twice.
+    /// Borrows the variables with these keys. One that is borrowed as mutable must occur only once.
     #[allow(clippy::inline_always)] // `is_mutable` is a constant.
     #[inline(always)]
     pub fn lend<const N: usize>(

@@ -20,8 +20,9 @@ pub struct Caller<'c, R: Registry> {
 }
 
 impl<R: Registry> Caller<'_, R> {
-    /// Takes the values out of a fixed slot and some variables, so that `run` can use them while it
-    /// calls back. It gets those values, and where among them each is.
+    /// Takes a control or a guest out of its slot, and its variables out of theirs, so that `run`
+    /// can use them while it calls back. `run` gets the values, and the index among them for each
+    /// of `slot_and_keys`.
     #[inline]
     pub fn apart<C: ?Sized, const N: usize>(
         &mut self,
@@ -49,7 +50,7 @@ impl<R: Registry> Caller<'_, R> {
 
     /// Reads an operand that takes arguments, or matches a value.
     #[inline(never)]
-    fn work_out<C: ?Sized>(&mut self, operand: &Operand, ctx: &C) -> Number
+    fn read_with_arguments<C: ?Sized>(&mut self, operand: &Operand, ctx: &C) -> Number
     where
         R: Serves<C>,
     {
@@ -71,7 +72,7 @@ impl<R: Registry> Caller<'_, R> {
     where
         R: Serves<C>,
     {
-        let (slots, room) = (&mut *self.slots, self.linked.variable_slots);
+        let (slots, count) = (&mut *self.slots, self.linked.variable_slots);
         let (key, value) = match *call {
             Call::Variable {
                 key, value: Argument::Read(entry, ref arguments), is_item, ..
@@ -84,11 +85,11 @@ impl<R: Registry> Caller<'_, R> {
             Call::CleanUp { .. } | Call::Entry { .. } | Call::None => {
                 return call.clones().iter().try_for_each(|cloned| {
                     let clone = R::__clone(slots.variable(cloned.from)?)?;
-                    slots.fill(cloned.to, room, clone)
+                    slots.fill(cloned.to, count, clone)
                 });
             }
         };
-        slots.fill(key, room, value)
+        slots.fill(key, count, value)
     }
 
     #[inline(never)]
@@ -137,7 +138,9 @@ impl<C: ?Sized, R: Serves<C>> UserCode<C> for Caller<'_, R> {
         match self.linked.operands[operand as usize] {
             Operand::Fixed(number) => number,
             Operand::Entry(entry) => R::__number(entry, ctx),
-            ref other @ (Operand::Read(_) | Operand::Case { .. }) => self.work_out(other, ctx),
+            ref other @ (Operand::Read(_) | Operand::Case { .. }) => {
+                self.read_with_arguments(other, ctx)
+            }
         }
     }
 

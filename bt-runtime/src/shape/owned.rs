@@ -9,7 +9,7 @@ use super::{Description, Kind, Shape};
 
 pub type Text = Cow<'static, str>;
 
-/// Text that the node lacks is empty.
+/// What observers and diagrams know of one node. Text that it lacks is empty.
 pub struct OwnedNode {
     pub kind: Kind,
     pub is_constant: bool,
@@ -42,7 +42,7 @@ impl OwnedNode {
         }
     }
 
-    /// The text is its label, name, parameter and arm.
+    /// Sets its label, name, parameter and arm.
     #[cfg(any(feature = "files", feature = "replay"))]
     pub fn with_text(self, [label, name, parameter, arm]: [Text; 4]) -> Self {
         let has_notes = !(label.is_empty() && parameter.is_empty() && arm.is_empty());
@@ -61,7 +61,7 @@ struct Placed {
     size: u32,
 }
 
-/// It is built in pre-order: each node is opened, gets its children, and is closed.
+/// The nodes of a tree, added in pre-order: each is opened, gets its children, and is closed.
 #[derive(Default)]
 pub struct OwnedShape {
     nodes: Vec<Placed>,
@@ -82,7 +82,7 @@ impl OwnedShape {
         self.next as usize
     }
 
-    /// Gives the node's number.
+    /// Adds a node as the next child of the innermost open one, and gives its number.
     pub fn open(&mut self, node: OwnedNode) -> u32 {
         let (number, below) = (self.next, node.table.map_or(0, |table| table.describe(0).size));
         self.next = number.saturating_add(1).saturating_add(below);
@@ -143,7 +143,7 @@ impl Shape for OwnedShape {
     }
 }
 
-/// The node alone.
+/// A shape of this one node, without its parent or children.
 impl Shape for OwnedNode {
     fn describe(&self, _: u32) -> Description<'_> {
         let notes = self.notes.as_deref();
