@@ -80,9 +80,9 @@ pub use crate::machine::watch::{Silent, Watch, is_observed, note_effect, takes_s
 pub use crate::machine::way::{MakeWay, Rivals, make_way};
 #[cfg(feature = "serde")]
 pub use crate::saved::{
-    Count, Deserialize, Fingerprint, Fingerprinted, IgnoredAny, Load, Number, Record, Save,
-    SeqAccess, Serialize, SerializeSeq, Sink, Source, Summarize, Summary, is_running, load_inside,
-    running_row,
+    Called, Count, Deserialize, Fingerprint, Fingerprinted, IgnoredAny, Load, Number, Record, Save,
+    SeqAccess, Serialize, SerializeSeq, Sink, Source, Summarize, Summary, hash_nodes, is_running,
+    load_inside, number_calls, running_row,
 };
 pub use crate::schedule::Digest;
 pub use crate::shape::Kind;

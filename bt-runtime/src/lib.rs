@@ -60,6 +60,8 @@ pub mod dynamic;
 mod engine;
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(any(feature = "files", feature = "serde"))]
+mod identity;
 pub mod inspect;
 mod machine;
 mod macros;

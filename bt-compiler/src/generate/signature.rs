@@ -53,6 +53,11 @@ impl Signature {
         }
     }
 
+    #[cfg(feature = "serde")]
+    pub fn const_parameters(&self) -> impl Iterator<Item = &Ident> {
+        self.generics.const_params().map(|parameter| &parameter.ident)
+    }
+
     pub fn is_generic(&self) -> bool {
         !self.generics.params.is_empty()
     }

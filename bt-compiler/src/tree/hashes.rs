@@ -1,190 +1,226 @@
-//! The hashes by which a save is matched to a tree. They are format, and must never change.
+//! What each node is known by in an edited tree. These hashes are in saves, so they must never
+//! change. `Hashes` in `bt-runtime` says what each is for.
 
 use std::hash::Hasher;
 
-use bt_kinds::{Filling, Operand};
+use bt_kinds::{Behavior, Filling, Kind};
 use fnv::FnvHasher;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::ToTokens;
 
-use super::{Argument, Arm, Node, Owner, Role, Source, Tree, Unit, Use, Value, VariableType};
+use super::format_2::{words, write};
+use super::{Argument, Arm, NodeId, Owner, Role, Source, Tree, Use, Value, VariableType};
+
+/// It has 28 bits, which are four bytes in postcard. That of no words is 0.
+fn hash(words: impl IntoIterator<Item = String>) -> u32 {
+    let (mut words, mut hasher) = (words.into_iter().peekable(), FnvHasher::default());
+    if words.peek().is_none() {
+        return 0;
+    }
+    write(&mut hasher, words);
+    hasher.write(&hasher.finish().to_le_bytes());
+    (hasher.finish() >> 36) as u32
+}
+
+/// Variables are the same if either half is.
+fn halves(names: u32, uses: u32) -> u32 {
+    (names | 1) << 16 | uses & 0xFFFF
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tuning {
+    Counts,
+    LeftOut,
+}
 
 impl Tree {
-    /// Those of its shape and of its wording in any order and in order, and 8 bytes for each node.
-    pub fn hashes(&self) -> ([u64; 3], Vec<u8>) {
-        let (mut shape, mut in_order) = (FnvHasher::default(), FnvHasher::default());
-        let mut in_any_order = 0_u64;
-        let mut nodes = Vec::new();
-        for node in &self.nodes {
-            let children = node.children.len().to_string();
-            write(
-                &mut shape,
-                [node.kind.keyword().to_owned(), children].into_iter().chain(identity(self, node)),
-            );
-            let mut own = FnvHasher::default();
-            write(&mut own, wording(self, node));
-            // FNV alone would let one hash rise and another fall by as much.
-            own.write(&own.finish().to_le_bytes());
-            in_any_order = in_any_order.wrapping_add(own.finish());
-            in_order.write(&own.finish().to_le_bytes());
-            let mut does = FnvHasher::default();
-            write(&mut does, work(self, node));
-            for hash in [does, own] {
-                nodes.extend(&hash.finish().to_le_bytes()[4..]);
+    /// For each node its `own`, `holds`, `names` and `exact` hashes and its parent, as little-endian
+    /// `u32`s. Then the hashes of the parameters: of their types, and of their names and uses.
+    pub fn hashes(&self) -> (Vec<u8>, [u32; 2]) {
+        let types = self.variables.iter().map(|variable| match &variable.rust_type {
+            VariableType::Written(written) => hash(words(written)),
+            VariableType::OfParameter { index, .. } => hash([index.to_string()]),
+        });
+        let hashing = Hashing { tree: self, types: types.collect() };
+        let ids = 0..self.nodes.len();
+        let mut uses = vec![Vec::new(); self.variables.len()];
+        for id in ids.clone() {
+            let user = hash(hashing.all_words(id, Tuning::LeftOut));
+            for (position, used) in self[id].uses().enumerate() {
+                uses[used.variable].push(format!("{user} {position}"));
             }
         }
-        ([shape.finish(), in_any_order, in_order.finish()], nodes)
+        let nodes = ids.flat_map(|id| {
+            let parent = u32::try_from(self[id].parent).unwrap_or_default();
+            let exact = hash(hashing.all_words(id, Tuning::Counts));
+            [hashing.own(id), hashing.holds(id, exact, &uses), hashing.names(id), exact, parent]
+        });
+        (nodes.flat_map(u32::to_le_bytes).collect(), hashing.parameters(&uses))
     }
 }
 
-fn write(hasher: &mut FnvHasher, words: impl IntoIterator<Item = String>) {
-    for word in words {
-        hasher.write(word.as_bytes());
-        hasher.write(&[0xFF]);
+struct Hashing<'t> {
+    tree: &'t Tree,
+    /// For each variable.
+    types: Vec<u32>,
+}
+
+impl Hashing<'_> {
+    fn own(&self, id: NodeId) -> u32 {
+        let (node, mut all) = (&self.tree[id], self.kind_and_types(id));
+        let behavior = node.kind.behavior();
+        // Their records speak of children by their index.
+        if behavior.is_concurrent() || matches!(behavior, Behavior::RandomOrder { .. }) {
+            all.push(node.children.len().to_string());
+        }
+        match node.value() {
+            Some(value) if does_work(value) => all.extend(self.value(id, value, Tuning::LeftOut)),
+            // Each of these has other records.
+            Some(value) if value.bounds().is_some() => all.push("between".to_owned()),
+            Some(_) if matches!(behavior, Behavior::Rounds { .. }) => all.push("count".to_owned()),
+            _ => {}
+        }
+        hash(all)
     }
-    hasher.write(&[0xFE]);
-}
 
-/// What says which work the node does. Conditions and numbers are left out, since they get tuned.
-fn identity(tree: &Tree, node: &Node) -> Vec<String> {
-    without_own_modules(&work_words(tree, node, &by_number))
-}
-
-/// The same for finding the node in an edited tree, where its position says nothing. So modules
-/// count, and so does whatever gives the node's records their meaning.
-fn work(tree: &Tree, node: &Node) -> Vec<String> {
-    let by_name = |used: &Use| match tree.variables[used.variable].owner {
-        Owner::Node(_) => format!("&{}", used.name),
-        Owner::Parameter { .. } => by_number(used),
-    };
-    let mut all = vec![node.kind.keyword().to_owned()];
-    all.extend(work_words(tree, node, &by_name));
-    all.extend(node.operands.variable.map(|variable| tree.variables[variable].name.to_string()));
-    if let Some(value) = node.value() {
-        if matches!(value.role, Role::Variable(Filling::Items) | Role::Number(Unit::Quorum(_))) {
-            all.extend(value_words(value, &by_name));
-        } else if node.operand() == Operand::OptionalCount {
-            // With a count of 1 it has no records.
-            all.push((value.integer() == Some(1)).to_string());
+    fn holds(&self, id: NodeId, exact: u32, uses: &[Vec<String>]) -> u32 {
+        let node = &self.tree[id];
+        if let Some(variable) = node.operands.variable {
+            let declared = &self.tree.variables[variable];
+            let filler = self.all_words(id, Tuning::LeftOut);
+            let rest = match declared.rust_type {
+                VariableType::Written(_) => hash([filler, uses[variable].clone()].concat()),
+                VariableType::OfParameter { .. } => exact,
+            };
+            return halves(hash([declared.name.to_string()]), rest);
+        }
+        let lanes = u32::try_from(node.children.len()).ok();
+        let count = node.value().map_or(lanes, Value::integer).unwrap_or(0);
+        match node.kind {
+            Kind::Task | Kind::Finally | Kind::Custom => exact.max(1),
+            Kind::Parallel => count,
+            Kind::Repeat | Kind::Retry if node.value().is_some() => count,
+            _ => 0,
         }
     }
-    all
+
+    fn names(&self, id: NodeId) -> u32 {
+        let node = &self.tree[id];
+        let mut all = Vec::from_iter(node.label.clone());
+        all.extend(node.operands.variable.map(|it| self.tree.variables[it].name.to_string()));
+        all.extend(
+            node.operands.rust_type.iter().filter(|_| node.kind == Kind::Subtree).flat_map(words),
+        );
+        let read = node.values().filter(|value| !does_work(value) && !value.is_fixed());
+        all.extend(read.flat_map(|value| self.value(id, value, Tuning::LeftOut)));
+        hash(all)
+    }
+
+    fn parameters(&self, uses: &[Vec<String>]) -> [u32; 2] {
+        let variables = self.tree.variables.iter();
+        let parameters = variables.take_while(|it| matches!(it.owner, Owner::Parameter { .. }));
+        let names: Vec<_> = parameters.map(|parameter| parameter.name.to_string()).collect();
+        if names.is_empty() {
+            return [0; 2];
+        }
+        let types = hash(self.types[..names.len()].iter().map(u32::to_string));
+        let uses = hash(uses[..names.len()].iter().map(|uses| uses.join(" ")));
+        [types, halves(hash(names), uses)]
+    }
+
+    fn kind_and_types(&self, id: NodeId) -> Vec<String> {
+        let node = &self.tree[id];
+        let written = node.operands.rust_type.iter().flat_map(words);
+        // A subtree's nodes say what it is, so it may be renamed.
+        let written = written.skip_while(|word| node.kind == Kind::Subtree && word != "<");
+        let declared = node.operands.variable.map(|variable| self.types[variable].to_string());
+        [node.kind.keyword().to_owned()].into_iter().chain(written).chain(declared).collect()
+    }
+
+    /// All that is written in the node but its label and its children.
+    fn all_words(&self, id: NodeId, tuning: Tuning) -> Vec<String> {
+        let (node, mut all) = (&self.tree[id], self.kind_and_types(id));
+        all.extend(node.value().into_iter().flat_map(|value| self.value(id, value, tuning)));
+        for &child in &node.children {
+            match &self.tree[child].arm {
+                Some(Arm::Pattern(pattern)) if tuning == Tuning::Counts => {
+                    all.extend(words(pattern))
+                }
+                Some(Arm::Value(value)) => all.extend(self.value(id, value, tuning)),
+                Some(Arm::Pattern(_)) | None => {}
+            }
+        }
+        all
+    }
+
+    fn value(&self, id: NodeId, value: &Value, tuning: Tuning) -> Vec<String> {
+        let mut all = match (&value.source, tuning) {
+            (Source::Variable(copied), _) => vec![self.variable(id, copied)],
+            (Source::Between(bounds), _) => {
+                bounds.iter().flat_map(|bound| self.value(id, bound, tuning)).collect()
+            }
+            (Source::Function(tokens), Tuning::LeftOut) => without_literals(words(tokens)),
+            (
+                Source::Function(tokens) | Source::Constant { inside: tokens, .. },
+                Tuning::Counts,
+            ) => words(tokens),
+            (Source::Default, _) => Vec::new(),
+            (_, Tuning::Counts) => vec![value.text.clone()],
+            (_, Tuning::LeftOut) => vec!["_".to_owned()],
+        };
+        for argument in &value.arguments {
+            match argument {
+                Argument::Variable(used) => all.push(self.variable(id, used)),
+                Argument::Value(value) => all.extend(self.value(id, value, tuning)),
+            }
+        }
+        all
+    }
+
+    /// A variable goes by its type, and by how many of that type are declared between it and the
+    /// node. So it can be renamed, and others can come and go.
+    fn variable(&self, id: NodeId, used: &Use) -> String {
+        let Owner::Node(owner) = self.tree.variables[used.variable].owner else {
+            return format!("parameter {} {}", used.variable, used.is_mutable);
+        };
+        let between = self.tree.ancestors(id).take_while(|&above| above > owner);
+        let own_type = self.types[used.variable];
+        let hiding = between.filter_map(|above| self.tree[above].operands.variable);
+        let hiding = hiding.filter(|&other| self.types[other] == own_type).count();
+        format!("variable {own_type} {hiding} {}", used.is_mutable)
+    }
 }
 
-fn work_words(tree: &Tree, node: &Node, variable: &dyn Fn(&Use) -> String) -> Vec<String> {
-    let mut all = node.operands.rust_type.iter().flat_map(words).collect::<Vec<_>>();
-    if node.operand() == Operand::Subtree {
-        // Its nodes say what it is, so it may be renamed.
-        all.drain(..all.iter().position(|word| word == "<").unwrap_or(all.len()));
-    }
-    let does_work = |value: &&Value| match value.role {
+/// Whether another function in its place makes another node. Others only ask, and get tuned.
+fn does_work(value: &Value) -> bool {
+    match value.role {
         Role::Action
         | Role::CleanUp
         | Role::Future
         | Role::Task
         | Role::Control
         | Role::Subtree => true,
-        Role::Condition | Role::Case | Role::Variable(_) | Role::Argument | Role::Number(_) => {
-            false
-        }
-    };
-    all.extend(
-        node.value().filter(does_work).into_iter().flat_map(|value| value_words(value, variable)),
-    );
-    // A drawn duration has a record of its own.
-    all.extend(node.value().and_then(Value::bounds).map(|_| "between".to_owned()));
-    all.extend(variable_words(tree, node));
-    all
-}
-
-/// All that is written in the node, its children aside.
-fn wording(tree: &Tree, node: &Node) -> Vec<String> {
-    let mut all = vec![node.kind.keyword().to_owned(), node.label.clone().unwrap_or_default()];
-    all.extend(node.operands.rust_type.iter().flat_map(words));
-    all.extend(node.value().into_iter().flat_map(|value| value_words(value, &by_number)));
-    all.extend(variable_words(tree, node));
-    match &node.arm {
-        Some(Arm::Pattern(pattern)) => all.extend(words(pattern)),
-        Some(Arm::Value(value)) => all.extend(value_words(value, &by_number)),
-        None => {}
-    }
-    all
-}
-
-/// The type of the variable that the node declares.
-fn variable_words(tree: &Tree, node: &Node) -> Vec<String> {
-    match node.operands.variable.map(|variable| &tree.variables[variable].rust_type) {
-        Some(VariableType::Written(written)) => words(written),
-        Some(VariableType::OfParameter { .. }) | None => Vec::new(),
+        Role::Variable(filling) => filling == Filling::Items,
+        Role::Condition | Role::Case | Role::Argument | Role::Number(_) => false,
     }
 }
 
-/// A variable goes by its number, so that it can be renamed.
-fn by_number(used: &Use) -> String {
-    format!("&{}", used.variable)
-}
-
-fn value_words(value: &Value, variable: &dyn Fn(&Use) -> String) -> Vec<String> {
-    let mut all = match &value.source {
-        Source::Function(tokens) | Source::Constant { inside: tokens, .. } => words(tokens),
-        Source::Variable(copied) => vec![variable(copied)],
-        Source::Between(bounds) => {
-            bounds.iter().flat_map(|bound| value_words(bound, variable)).collect()
+/// Blanks the literals and constants in a closure, or in the arguments of a call. Those of a path,
+/// as in `step::<2>`, say which function it is.
+fn without_literals(words: Vec<String>) -> Vec<String> {
+    let (mut kept, mut is_in_code) = (Vec::<String>::new(), false);
+    for word in words {
+        is_in_code |= word == "(" || word == "|";
+        let is_constant = word.len() > 1 && !word.contains(char::is_lowercase);
+        let is_literal = word.starts_with(|first: char| first.is_ascii_digit())
+            || word.contains(['"', '\''])
+            || word == "true"
+            || word == "false";
+        let is_field = matches!(&kept[..], [.., before, dot] if dot == "." && before != ".");
+        if is_in_code && (is_constant || is_literal) && !is_field {
+            kept.truncate(kept.len() - usize::from(kept.last().is_some_and(|last| last == "-")));
+            kept.push("_".to_owned());
+        } else {
+            kept.push(word);
         }
-        Source::Integer(_)
-        | Source::Score(_)
-        | Source::Duration(_)
-        | Source::Literal(_)
-        | Source::Default
-        | Source::Missing => vec![value.text.clone()],
-    };
-    for argument in &value.arguments {
-        match argument {
-            Argument::Variable(used) => all.push(variable(used)),
-            Argument::Value(value) => all.extend(value_words(value, variable)),
-        }
-    }
-    all
-}
-
-/// The tokens, without those that rustfmt adds and drops.
-fn words(tokens: &TokenStream) -> Vec<String> {
-    let mut all: Vec<String> = Vec::new();
-    for token in tokens.clone() {
-        match token {
-            TokenTree::Group(group) => match group.delimiter() {
-                Delimiter::Brace | Delimiter::None => all.extend(words(&group.stream())),
-                Delimiter::Parenthesis | Delimiter::Bracket => {
-                    all.extend(
-                        [vec!["(".to_owned()], words(&group.stream()), vec![")".to_owned()]]
-                            .concat(),
-                    );
-                }
-            },
-            TokenTree::Punct(punct) if matches!(punct.as_char(), ',' | ';') => {}
-            TokenTree::Punct(punct) if punct.as_char() == '<' => {
-                while all.last().is_some_and(|word| word == ":") {
-                    all.pop();
-                }
-                all.push("<".to_owned());
-            }
-            word @ (TokenTree::Ident(_) | TokenTree::Punct(_) | TokenTree::Literal(_)) => {
-                all.push(word.into_token_stream().to_string());
-            }
-        }
-    }
-    all
-}
-
-/// Drops the modules from `crate::jobs::Walk`, so that it can move, as `Walk` with a `use` can.
-fn without_own_modules(words: &[String]) -> Vec<String> {
-    let (mut kept, mut rest, mut is_in_own_path) = (Vec::new(), words, false);
-    while let [word, later @ ..] = rest {
-        is_in_own_path |= matches!(word.as_str(), "crate" | "$crate" | "self" | "super");
-        is_in_own_path &=
-            later.iter().take(2).eq([":", ":"]) && !word.starts_with(char::is_uppercase);
-        kept.extend((!is_in_own_path).then(|| word.clone()));
-        rest = if is_in_own_path { &later[2..] } else { later };
     }
     kept
 }

@@ -1,6 +1,8 @@
 //! A checked tree: what `check` makes, and `lower` and `generate` read.
 
 #[cfg(any(feature = "files", feature = "serde"))]
+mod format_2;
+#[cfg(any(feature = "files", feature = "serde"))]
 mod hashes;
 mod value;
 mod variable;

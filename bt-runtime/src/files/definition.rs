@@ -41,7 +41,7 @@ pub trait Form: Sized {
 
     fn __load(path: &str, text: &str, name: &str) -> Result<Self::Shared, LoadError>;
     fn __new(shared: &Self::Shared) -> Self;
-    fn __is_from(&self, shared: &Self::Shared) -> bool;
+    fn __update(&mut self, shared: &Self::Shared, halt: impl FnOnce(&mut Self)) -> bool;
     fn __warnings(shared: &Self::Shared) -> &[Diagnostic];
 }
 
@@ -57,8 +57,8 @@ impl<T: Machine + Default> Form for T {
         Self::default()
     }
 
-    fn __is_from(&self, (): &()) -> bool {
-        true
+    fn __update(&mut self, (): &(), _: impl FnOnce(&mut Self)) -> bool {
+        false
     }
 
     fn __warnings((): &()) -> &[Diagnostic] {
@@ -78,8 +78,9 @@ impl<R: Registry> Form for Loaded<R> {
         Self::new(linked)
     }
 
-    fn __is_from(&self, linked: &Arc<Linked>) -> bool {
-        Arc::ptr_eq(&self.linked, linked)
+    #[inline]
+    fn __update(&mut self, linked: &Arc<Linked>, halt: impl FnOnce(&mut Self)) -> bool {
+        !Arc::ptr_eq(&self.linked, linked) && self.reload(linked, halt)
     }
 
     fn __warnings(linked: &Arc<Linked>) -> &[Diagnostic] {
@@ -116,19 +117,17 @@ impl<T: FileTree> Definition<T> {
         T::__new(&self.0)
     }
 
-    /// If `tree` came from another definition, halts it and puts a new one in its place. Says
-    /// whether it did.
+    /// If `tree` came from another definition, makes it a tree of this one. It keeps its run and its
+    /// memory as far as they still fit, and is halted first if its run does not.
+    ///
+    /// Says whether its nodes have changed. If so, wake the agent: what its last scheduled tick said
+    /// no longer holds.
     #[inline]
     pub fn update<C: ?Sized>(&self, tree: &mut T, ctx: &mut C) -> bool
     where
         T: Tree<C>,
     {
-        let is_stale = !tree.__is_from(&self.0);
-        if is_stale {
-            tree.halt(ctx);
-            *tree = self.tree();
-        }
-        is_stale
+        tree.__update(&self.0, |tree| tree.halt(ctx))
     }
 
     /// What `bt!` would warn of in the file.

@@ -37,7 +37,9 @@ mod error;
 mod link;
 mod loaded;
 mod probe;
+mod records;
 mod registry;
+mod reload;
 #[cfg(feature = "serde")]
 mod saved;
 mod slots;

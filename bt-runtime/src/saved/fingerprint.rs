@@ -1,132 +1,108 @@
-//! What tells whether a save is of this tree. The compiler hashes each tree's own nodes, and this
-//! adds its subtrees and its generic arguments. All of it is format.
+//! What the nodes of a generated tree are known by, as static data.
 
-use core::any::type_name;
-use core::array;
-use core::hash::Hasher;
-
-use fnv::FnvHasher;
-use serde::{Deserialize, Serialize};
-
-use super::Number;
-use super::outline::{NodeHashes, Outline};
-use crate::machine::storage::Machine;
-use crate::shape::Node;
+use super::earlier::Sums;
+use crate::identity::{Hashes, fold, mix};
 
 #[diagnostic::on_unimplemented(
     message = "this subtree cannot be saved or loaded",
     label = "it needs the same serde derives as the tree that holds it"
 )]
 pub trait Fingerprinted {
+    const SUBTREES: &'static [Called];
     const FINGERPRINT: Fingerprint;
 }
 
 #[derive(Clone, Copy)]
 pub struct Fingerprint {
-    /// Of the nodes and what their leaves do, without what gets tuned.
-    shape: u64,
-    pub(crate) wording: Wording,
-    /// For each node as it is written, its [`NodeHashes`] in little-endian bytes.
-    nodes: &'static [u8],
+    /// For each node as it is written. Its place there is its *row*.
+    nodes: &'static [Hashes],
+    subtrees: &'static [Called],
+    pub(crate) parameters: [u32; 2],
+    /// With those of its subtrees.
+    pub(crate) sums: Sums,
     /// How many nodes it has, with those of its subtrees.
     size: usize,
-    /// With their numbers among `nodes`.
-    subtrees: &'static [(u16, Self)],
 }
 
-/// Hashes of all that is written in the nodes, tuning included.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Wording {
-    in_any_order: Number,
-    in_order: Number,
+/// One use of a subtree.
+pub struct Called {
+    row: usize,
+    /// How many nodes the subtrees before it have.
+    before: usize,
+    tree: Fingerprint,
 }
 
-impl Wording {
-    /// Nodes that differ only in their tuning can trade places without a change of the shape.
-    pub fn is_rearranged(self, other: Self) -> bool {
-        self.in_any_order == other.in_any_order && self.in_order != other.in_order
+impl Called {
+    pub const fn new(row: usize, tree: Fingerprint) -> Self {
+        Self { row, before: 0, tree }
+    }
+
+    const fn through(&self) -> usize {
+        self.before.saturating_add(self.tree.size)
     }
 }
 
-/// A hash of two hashes. `Hasher` is not `const`.
-const fn chain(first: u64, second: u64) -> u64 {
-    (first.rotate_left(23) ^ second).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+pub const fn number_calls<const N: usize>(mut calls: [Called; N]) -> [Called; N] {
+    let mut at = 1;
+    while at < N {
+        calls[at].before = calls[at - 1].through();
+        at += 1;
+    }
+    calls
 }
 
-/// Adds the hashes of a tree's next subtree to its own.
-pub(crate) const fn fold([shape, in_any_order, in_order]: [u64; 3], next: [u64; 3]) -> [u64; 3] {
-    [chain(shape, next[0]), in_any_order.wrapping_add(next[1]), chain(in_order, next[2])]
-}
-
-#[cfg(feature = "files")]
-pub(crate) fn no_arguments() -> u64 {
-    FnvHasher::default().finish()
+/// Completes what the compiler gives for each row. Other `constants` as the tree's generic
+/// arguments make each node another one.
+#[allow(clippy::cast_possible_truncation)]
+pub const fn hash_nodes<const N: usize>(
+    bytes: &[u8],
+    mut constants: &[u64],
+    mut calls: &[Called],
+) -> [Hashes; N] {
+    let (mut nodes, mut arguments, mut row) = ([Hashes::NONE; N], 0, 0);
+    while let [first, later @ ..] = constants {
+        (arguments, constants) =
+            (mix(mix(mix(arguments, 1), *first as u32), (*first >> 32) as u32), later);
+    }
+    while row < N {
+        nodes[row] = Hashes::read(bytes, row).0;
+        nodes[row].distinguish(arguments);
+        row += 1;
+    }
+    while let [call, later @ ..] = calls {
+        nodes[call.row].add_parameters(call.tree.parameters);
+        nodes[call.row].add_child(call.tree.nodes[0]);
+        calls = later;
+    }
+    while row > 1 {
+        row -= 1;
+        let child = nodes[row];
+        nodes[Hashes::read(bytes, row).1].add_child(child);
+    }
+    nodes
 }
 
 impl Fingerprint {
     pub const fn new(
-        mut sums: [u64; 3],
-        nodes: &'static [u8],
-        subtrees: &'static [(u16, Self)],
+        nodes: &'static [Hashes],
+        subtrees: &'static [Called],
+        parameters: [u32; 2],
+        mut sums: Sums,
     ) -> Self {
-        let (mut rest, mut size) = (subtrees, nodes.len() / 8);
-        while let [(_, next), later @ ..] = rest {
-            sums = fold(sums, next.sums());
-            size = size.saturating_add(next.size);
-            rest = later;
+        let (mut rest, mut below) = (subtrees, 0);
+        while let [call, later @ ..] = rest {
+            (sums, below, rest) = (fold(sums, call.tree.sums), call.through(), later);
         }
-        let [shape, in_any_order, in_order] = sums;
-        let (in_any_order, in_order) = (Number(in_any_order), Number(in_order));
-        Self { shape, wording: Wording { in_any_order, in_order }, nodes, size, subtrees }
-    }
-
-    pub(crate) const fn sums(self) -> [u64; 3] {
-        [self.shape, self.wording.in_any_order.0, self.wording.in_order.0]
+        Self { nodes, subtrees, parameters, sums, size: nodes.len().saturating_add(below) }
     }
 
     /// Of the node with this number, in which the nodes of subtrees count.
-    pub(crate) fn hashes(&self, id: usize) -> NodeHashes {
-        let mut row = id;
-        for (subtree_row, subtree) in self.subtrees {
-            match row.checked_sub(usize::from(*subtree_row) + 1) {
-                None => break,
-                Some(inner) if inner < subtree.size => return subtree.hashes(inner),
-                Some(_) => row -= subtree.size,
-            }
+    pub(crate) fn hashes(&self, id: usize) -> Hashes {
+        let before = self.subtrees.partition_point(|call| call.row + call.before < id);
+        let Some(call) = self.subtrees[..before].last() else { return self.nodes[id] };
+        match id - (call.row + call.before + 1) {
+            inner if inner < call.tree.size => call.tree.hashes(inner),
+            _ => self.nodes[id - call.through()],
         }
-        let [work, wording] = [row * 8, row * 8 + 4]
-            .map(|at| u32::from_le_bytes(array::from_fn(|byte| self.nodes[at + byte])));
-        NodeHashes { work, wording }
     }
-
-    /// The fingerprint of the whole tree `T`.
-    pub(crate) fn of_root<T>(self) -> Number {
-        Number(with_arguments(self.shape, type_name::<T>()))
-    }
-}
-
-pub(crate) fn with_outline<M: Machine + Fingerprinted, T>(
-    read: impl FnOnce(Outline<'_>) -> T,
-) -> T {
-    let fingerprint = M::FINGERPRINT;
-    read(Outline {
-        root: Node::new(M::TABLE, 0),
-        arguments: with_arguments(FnvHasher::default().finish(), type_name::<M>()),
-        hashes: &|id| fingerprint.hashes(id as usize),
-    })
-}
-
-/// A tree's generic arguments are written in no tree, so they come from the name of its type,
-/// without the modules and lifetimes that compilers print differently.
-fn with_arguments(hash: u64, name: &str) -> u64 {
-    let is_generic = name.ends_with('>');
-    let (_, arguments) = name.split_once('<').filter(|_| is_generic).unwrap_or_default();
-    let mut hasher = FnvHasher::with_key(hash);
-    let paths =
-        arguments.split(|letter: char| !letter.is_alphanumeric() && !"_:'-".contains(letter));
-    for path in paths.filter(|path| !path.is_empty() && !matches!(*path, "'_" | "'static")) {
-        hasher.write(path.rsplit("::").next().unwrap_or(path).as_bytes());
-        hasher.write(b";");
-    }
-    hasher.finish()
 }

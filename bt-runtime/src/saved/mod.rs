@@ -6,14 +6,16 @@
 
 #[cfg(feature = "alloc")]
 pub(crate) mod carry;
-pub(crate) mod checksum;
+mod checksum;
+mod compare;
+pub(crate) mod earlier;
 pub(crate) mod fingerprint;
-mod format_1;
 mod mark;
+mod members;
 mod number;
-pub(crate) mod open;
-pub(crate) mod outline;
+mod open;
 mod read;
+pub(crate) mod strict;
 pub(crate) mod subject;
 pub(crate) mod write;
 
@@ -21,46 +23,11 @@ pub use serde::de::{IgnoredAny, SeqAccess};
 pub use serde::ser::SerializeSeq;
 pub use serde::{Deserialize, Serialize};
 
-pub use fingerprint::{Fingerprint, Fingerprinted};
-pub use number::{Count, Number};
+pub use fingerprint::{Called, Fingerprint, Fingerprinted, hash_nodes, number_calls};
+pub use number::Count;
 pub use read::{Load, Source, load_inside};
 pub use write::{Save, Sink, Summarize, Summary, is_running, running_row};
 
-use crate::Status;
+pub use crate::identity::{Number, Record};
 
-const FORMAT: u32 = 2;
-
-/// One thing that is so of one node. The names and the order of the variants are format.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Record<T> {
-    Running,
-    Task(T),
-    Since(Number),
-    Rounds(u32),
-    Child(u32, Status),
-    Cooling(Number),
-    Once(Status),
-    Control(T),
-    Variable(T),
-    Item(Number),
-    Tried(Number),
-    /// No tick makes it, but an old save may hold it.
-    Held(Status),
-    Drawn(Number, Number),
-    CoolingDrawn(Number, Number),
-    Position(u32),
-    Runs(u32),
-    /// A protected child has ended, and its parent goes on at the next tick.
-    Ended,
-}
-
-#[cfg(feature = "alloc")]
-impl<T> Record<T> {
-    fn into_data(self) -> Option<T> {
-        let (Self::Task(data) | Self::Control(data) | Self::Variable(data)) = self else {
-            return None;
-        };
-        Some(data)
-    }
-}
+const FORMAT: u32 = 3;

@@ -6,14 +6,12 @@ use core::fmt;
 use serde::de::{Error, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Number;
 use crate::machine::timer::{DrawnTimer, Timer};
 
 const LARGEST_EXACT: u64 = (1 << 53) - 1;
 
 /// In a text format, a large one is written as a string of digits. Either form is read.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Number(pub u64);
-
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() && self.0 > LARGEST_EXACT {

@@ -1,224 +1,298 @@
-//! Opening a save of any format, whatever the order of its fields.
+//! The one reader of saves, of any format and whatever the order of their fields.
 //!
 //! The loaded tree must give the same records again: so two leaves that exclude each other, or a
 //! timer without its node, cannot get in.
 
-use core::fmt;
+use core::{fmt, iter};
 
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::checksum::{Checksum, Entry, Tag};
-use super::fingerprint::{Fingerprinted, Wording};
-use super::mark::MarksChecksum;
-use super::outline::{Claim, ancestors, ends_memory, has_variable};
-use super::read::{Load, Nodes};
+use super::checksum::Checksum;
+use super::compare::{Difference, compare};
+use super::earlier::{MarkOfFormat2, Wording, fingerprint_of_format_1, fingerprint_of_format_2};
+use super::mark::{Mark, Text};
+use super::read::half_a_pair;
 use super::subject::{Reads, Subject};
-use super::write::Summary;
-use super::{FORMAT, Number, format_1};
-use crate::machine::storage::{Machine, Storage};
+use super::write::{Summary, fingerprint};
+use super::{FORMAT, Number, members};
+use crate::identity::{Entry, Member};
 
-pub const FIELDS: &[&str] = &["bt_format", "fingerprint", "marks", "nodes", "checksum", "wording"];
+const FIELDS: &[&str] =
+    &["bt_format", "fingerprint", "members", "index", "nodes", "checksum", "marks", "wording"];
 
-#[derive(Deserialize)]
+/// In the order of `FIELDS`.
+#[derive(Clone, Copy, Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
 pub enum Field {
     BtFormat,
     Fingerprint,
-    Marks,
+    Members,
+    Index,
     Nodes,
     Checksum,
+    Marks,
     Wording,
     #[serde(other)]
     Unknown,
 }
 
-pub fn unknown_format<E: Error>(format: u32) -> E {
-    E::custom(format_args!(
-        "unknown format: the save has format {format}, and this release opens formats 1 to {FORMAT}"
-    ))
-}
-
-pub fn missing<E: Error>(field: &str) -> E {
-    E::custom(format_args!("damaged save: it has no `{field}`"))
-}
-
-pub fn check_checksum<E: Error>(written: Number, read: Checksum) -> Result<(), E> {
-    if written.0 == read.0 {
-        return Ok(());
+/// Those after `bt_format`, as they are written.
+fn fields_of(format: u32) -> &'static [Field] {
+    use Field::{Checksum, Fingerprint, Index, Marks, Members, Nodes, Wording};
+    match format {
+        1 => &[Fingerprint, Nodes, Checksum],
+        2 => &[Fingerprint, Marks, Nodes, Checksum, Wording],
+        _ => &[Fingerprint, Members, Index, Nodes, Checksum],
     }
-    Err(E::custom("damaged save: its checksum does not match its records"))
+}
+
+/// What has been read of a save so far, but for its lists.
+#[derive(Default)]
+pub struct Header {
+    /// 0 until it has been read.
+    pub format: u32,
+    fingerprint: u64,
+    checksum: u64,
+    wording: Option<Wording>,
+    in_members: Option<Difference>,
+    /// A bit for each field that has been read.
+    fields: u16,
+}
+
+impl Header {
+    pub fn has(&self, field: Field) -> bool {
+        self.fields >> field as u16 & 1 == 1
+    }
+
+    /// Whether enough has been read to tell if the save is of a tree.
+    pub fn can_tell(&self) -> bool {
+        self.format != 0
+            && self.has(Field::Fingerprint)
+            && (self.format < 3 || self.has(Field::Members))
+    }
+
+    /// Only if it [can tell](Self::can_tell).
+    pub fn difference(&self, tree: &impl Subject) -> Option<Difference> {
+        let (saved, own) = (
+            self.fingerprint,
+            match self.format {
+                1 => fingerprint_of_format_1(tree.root()),
+                2 => {
+                    let (sums, name) = tree.sums_of_format_2();
+                    fingerprint_of_format_2(sums, name)
+                }
+                _ => tree.with_outline(fingerprint),
+            },
+        );
+        let is_rearranged = |it: Wording| it.is_rearranged(tree.sums_of_format_2().0);
+        (self.in_members)
+            .or((saved != own).then_some(Difference::Fingerprints { saved, own }))
+            .or(self.wording.is_some_and(is_rearranged).then_some(Difference::Order))
+    }
+}
+
+/// What the strict load and the tolerant one do differently.
+pub trait Loading<'de, M>: Sized {
+    type Text: Deserialize<'de> + Text;
+    type Loaded;
+
+    fn keep_member(&mut self, _: Member) {}
+    fn keep_mark(&mut self, _: Mark<Self::Text>) {}
+
+    /// Comes before the first record.
+    fn begin<E: Error>(&mut self, tree: &M, header: &Header) -> Result<(), E>;
+
+    /// Reads the record in `pair`, and gives it as it is in the save, unless that no longer matters.
+    fn record<A: SeqAccess<'de>>(
+        &mut self,
+        tree: &mut M,
+        node: u32,
+        pair: A,
+    ) -> Result<Option<Entry>, A::Error>;
+
+    /// `is_whole` is the result of checking the checksum.
+    fn finish<E: Error>(
+        self,
+        tree: M,
+        header: &Header,
+        is_whole: Result<(), E>,
+    ) -> Result<Self::Loaded, E>;
 }
 
 /// Checks that the tree gives the records that were loaded into it.
-pub fn check_state<E: Error>(storage: &impl Subject, loaded: Checksum) -> Result<(), E> {
-    if Summary::of(storage, &mut |_| ()).map_err(E::custom)?.1 == loaded {
+pub fn check_state<E: Error>(tree: &impl Subject, loaded: Checksum) -> Result<(), E> {
+    if Summary::of(tree, &mut |_| ()).map_err(E::custom)?.1 == loaded {
         return Ok(());
     }
     Err(E::custom("impossible state: the save's records contradict each other, or one is missing"))
 }
 
-/// The fingerprint leaves out what fills a variable, so an edit may have made one differ from run
-/// to run. A position that has outlasted that variable no longer holds.
-fn check_positions<E: Error>(storage: &impl Subject) -> Result<(), E> {
-    let runs = |id| {
-        let mut runs = false;
-        _ = Summary::of(storage, &mut |entry| {
-            runs |= entry.node == id && entry.tag == Tag::Variable;
-        });
-        runs
-    };
-    let mut stale = None;
-    _ = Summary::of(storage, &mut |Entry { node, tag, .. }| {
-        if tag == Tag::Position {
-            let mut scopes = ancestors(storage.root().with_id(node))
-                .filter(|&above| has_variable(above) && ends_memory(above, Claim::IsNext));
-            stale = stale.or(scopes.next().filter(|scope| !runs(scope.id())));
-        }
-    });
-    stale.map_or(Ok(()), |scope| {
-        Err(E::custom(format_args!(
-            "different tree: a `resume_sequence` has a position, but the variable of `{scope}` has ended and may not be the same next time"
-        )))
-    })
+/// Reads a save into a new tree.
+pub fn open<'de, M: Reads<'de>, L: Loading<'de, M>, D: Deserializer<'de>>(
+    tree: M,
+    loading: L,
+    save: D,
+) -> Result<L::Loaded, D::Error> {
+    let (header, checksum) = Default::default();
+    save.deserialize_struct("SavedTree", FIELDS, Opening { tree, loading, header, checksum })
 }
 
-/// What has been read of a save so far.
-struct Opening<M> {
-    format: Option<u32>,
-    fingerprint: Option<Number>,
-    marks: Option<MarksChecksum>,
-    nodes: Nodes<M>,
-    has_nodes: bool,
-    checksum: Option<Number>,
-    wording: Option<Wording>,
+struct Opening<M, L> {
+    tree: M,
+    loading: L,
+    header: Header,
+    /// Of all that has been read.
+    checksum: Checksum,
 }
 
-impl<'de, M: Reads<'de>> Opening<M> {
-    /// Checks the format and then the fingerprint, as far as they have been read.
-    fn check_header<E: Error>(&mut self) -> Result<(), E> {
-        let own = match self.format {
-            None => return Ok(()),
-            Some(1) => format_1::fingerprint(self.nodes.storage.root()),
-            Some(FORMAT) => self.nodes.storage.identity().0.0,
-            Some(other) => return Err(unknown_format(other)),
-        };
-        match self.fingerprint {
-            Some(Number(saved)) if saved != own => Err(E::custom(format_args!(
-                "different tree: the save has the fingerprint {saved}, and this tree has {own}"
-            ))),
-            saved => {
-                self.nodes.is_of_this_tree = saved.is_some();
-                Ok(())
-            }
+impl<'de, M: Reads<'de>, L: Loading<'de, M>> Opening<M, L> {
+    fn finish<E: Error>(self) -> Result<L::Loaded, E> {
+        let mut fields = [Field::BtFormat].iter().chain(fields_of(self.header.format));
+        if let Some(&field) = fields.find(|&&field| !self.header.has(field)) {
+            return Err(E::custom(format_args!(
+                "damaged save: it has no `{}`",
+                FIELDS[field as usize]
+            )));
         }
-    }
-
-    fn finish<E: Error>(self) -> Result<M, E> {
-        let present = [
-            self.format.is_some(),
-            self.fingerprint.is_some(),
-            self.marks.is_some() || self.format == Some(1),
-            self.has_nodes,
-            self.checksum.is_some(),
-            self.wording.is_some() || self.format == Some(1),
-        ];
-        if let Some((field, _)) = FIELDS.iter().zip(present).find(|(_, is_present)| !is_present) {
-            return Err(missing(field));
-        }
-        let Nodes { storage, checksum, misfit, .. } = self.nodes;
-        if let Some(misfit) = misfit {
-            return Err(misfit.error(storage.root()));
-        }
-        if self.wording.is_some_and(|saved| saved.is_rearranged(storage.identity().1)) {
-            return Err(E::custom("different tree: it has the same nodes in another order"));
-        }
-        let mut read = self.marks.unwrap_or_default().0;
-        read += checksum;
-        check_checksum(self.checksum.ok_or_else(|| missing("checksum"))?, read)?;
-        check_state(&storage, checksum)?;
-        check_positions(&storage)?;
-        Ok(storage)
+        let is_whole = (self.checksum.0 == self.header.checksum).then_some(());
+        let is_whole = is_whole
+            .ok_or_else(|| E::custom("damaged save: its checksum does not match its records"));
+        self.loading.finish(self.tree, &self.header, is_whole)
     }
 }
 
-impl<'de, M: Reads<'de>> Visitor<'de> for Opening<M> {
-    type Value = M;
+impl<'de, M: Reads<'de>, L: Loading<'de, M>> Visitor<'de> for Opening<M, L> {
+    type Value = L::Loaded;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a saved tree")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut fields: A) -> Result<M, A::Error> {
-        self.format = fields.next_element()?;
-        self.check_header()?;
-        self.fingerprint = fields.next_element()?;
-        self.check_header()?;
-        if self.format != Some(1) {
-            self.marks = fields.next_element()?;
-        }
-        self.has_nodes = fields.next_element_seed(&mut self.nodes)?.is_some();
-        self.checksum = fields.next_element()?;
-        if self.format != Some(1) {
-            self.wording = fields.next_element()?;
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut fields: A) -> Result<L::Loaded, A::Error> {
+        fields.next_element_seed(ValueOf(Field::BtFormat, &mut self))?;
+        for &field in fields_of(self.header.format) {
+            fields.next_element_seed(ValueOf(field, &mut self))?;
         }
         self.finish()
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<M, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<L::Loaded, A::Error> {
         while let Some(field) = fields.next_key()? {
-            match field {
-                Field::BtFormat => {
-                    self.format = Some(fields.next_value()?);
-                    self.check_header()?;
+            fields.next_value_seed(ValueOf(field, &mut self))?;
+        }
+        self.finish()
+    }
+}
+
+struct ValueOf<'o, M, L>(Field, &'o mut Opening<M, L>);
+
+impl<'de, M: Reads<'de>, L: Loading<'de, M>> DeserializeSeed<'de> for ValueOf<'_, M, L> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
+        let Self(field, opening) = self;
+        let header = &mut opening.header;
+        if !matches!(field, Field::Unknown) && header.has(field) {
+            return Err(Error::custom(format_args!(
+                "damaged save: it has `{}` twice",
+                FIELDS[field as usize]
+            )));
+        }
+        header.fields |= 1 << field as u16;
+        match field {
+            Field::BtFormat => match u32::deserialize(value)? {
+                format @ 1..=FORMAT => header.format = format,
+                other => {
+                    return Err(Error::custom(format_args!(
+                        "unknown format: the save has format {other}, and this release opens formats 1 to {FORMAT}"
+                    )));
                 }
-                Field::Fingerprint => {
-                    self.fingerprint = Some(fields.next_value()?);
-                    self.check_header()?;
-                }
-                Field::Marks => self.marks = Some(fields.next_value()?),
-                Field::Nodes => {
-                    self.has_nodes = true;
-                    match fields.next_value_seed(&mut self.nodes) {
-                        // The reader cannot go on to the fingerprint after an error of its own.
-                        Err(error) if !self.nodes.is_of_this_tree => {
-                            return Err(Error::custom(format_args!(
-                                "different tree or damaged save: {error}"
-                            )));
-                        }
-                        read => read?,
+            },
+            Field::Fingerprint => header.fingerprint = Number::deserialize(value)?.0,
+            Field::Checksum => header.checksum = Number::deserialize(value)?.0,
+            Field::Wording => header.wording = Some(Wording::deserialize(value)?),
+            Field::Unknown => _ = IgnoredAny::deserialize(value)?,
+            Field::Members | Field::Index | Field::Marks => {
+                value.deserialize_seq(Self(field, opening))?
+            }
+            Field::Nodes => {
+                opening.loading.begin(&opening.tree, &opening.header)?;
+                let can_tell = opening.header.can_tell();
+                return value.deserialize_seq(Self(field, opening)).map_err(|error| {
+                    // A reader cannot go on to the fingerprint after an error of its own.
+                    if can_tell {
+                        error
+                    } else {
+                        Error::custom(format_args!("different tree or damaged save: {error}"))
                     }
-                }
-                Field::Checksum => self.checksum = Some(fields.next_value()?),
-                Field::Wording => self.wording = Some(fields.next_value()?),
-                Field::Unknown => _ = fields.next_value::<IgnoredAny>()?,
+                });
             }
         }
-        self.finish()
+        Ok(())
     }
 }
 
-impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted> Deserialize<'de> for Storage<M> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        open(Self::NEW, deserializer)
+impl<'de, M: Reads<'de>, L: Loading<'de, M>> Visitor<'de> for ValueOf<'_, M, L> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the list `{}`", FIELDS[self.0 as usize])
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        let Self(field, opening) = self;
+        if let Field::Nodes = field {
+            while list.next_element_seed(Pair(opening))?.is_some() {}
+            return Ok(());
+        }
+        let Opening { tree, loading, header, checksum } = opening;
+        if let Field::Members = field {
+            let mut result = Ok(());
+            let next = || list.next_element().map_err(|error| result = Err(error)).ok()?;
+            let mut saved = iter::from_fn(next).fuse().map(|written| {
+                *checksum += members::checksum(written);
+                loading.keep_member(members::read(written));
+                members::read(written)
+            });
+            header.in_members = tree.with_outline(|outline| compare(outline, &mut saved));
+            saved.for_each(drop);
+            return result;
+        }
+        loop {
+            let next = if let Field::Marks = field {
+                list.next_element()?.map(MarkOfFormat2::split)
+            } else {
+                list.next_element()?.map(|mark: Mark<_>| (mark.checksum(), mark))
+            };
+            let Some((sum, mark)) = next else { return Ok(()) };
+            *checksum += sum;
+            loading.keep_mark(mark);
+        }
     }
 }
 
-/// Reads a save into a new tree.
-pub(crate) fn open<'de, M: Reads<'de>, D: Deserializer<'de>>(
-    new: M,
-    deserializer: D,
-) -> Result<M, D::Error> {
-    let nodes =
-        Nodes { storage: new, checksum: Checksum::default(), is_of_this_tree: false, misfit: None };
-    let opening = Opening {
-        format: None,
-        fingerprint: None,
-        marks: None,
-        nodes,
-        has_nodes: false,
-        checksum: None,
-        wording: None,
-    };
-    deserializer.deserialize_struct("SavedTree", FIELDS, opening)
+struct Pair<'o, M, L>(&'o mut Opening<M, L>);
+
+impl<'de, M: Reads<'de>, L: Loading<'de, M>> DeserializeSeed<'de> for Pair<'_, M, L> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_tuple(2, self)
+    }
+}
+
+impl<'de, M: Reads<'de>, L: Loading<'de, M>> Visitor<'de> for Pair<'_, M, L> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a node and its record")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
+        let Opening { tree, loading, checksum, .. } = self.0;
+        let node = pair.next_element()?.ok_or_else(half_a_pair)?;
+        *checksum += loading.record(tree, node, pair)?.map(Checksum::of_record).unwrap_or_default();
+        Ok(())
+    }
 }

@@ -1,14 +1,12 @@
 //! Reading a save's records. Each is applied to a new tree as it is read.
 
-use core::fmt;
-
-use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+use serde::de::{Error, SeqAccess};
 
 use super::Record;
-use super::checksum::{Checksum, Entry};
 use super::subject::Reads;
 use super::write::{Impossible, Summarize};
+use crate::identity::Entry;
 use crate::shape::Node;
 use crate::shape::table::Scope;
 
@@ -28,7 +26,7 @@ pub trait Load<'de>: Summarize {
 
 /// One `(node, record)` pair, of which the node has been read.
 pub struct Source<A> {
-    pair: A,
+    pub(super) pair: A,
     pub(crate) node: u32,
     /// The record, once it has been read.
     pub(crate) entry: Option<Entry>,
@@ -56,7 +54,7 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
     #[cfg(feature = "files")]
     pub(crate) fn read_seed<T>(
         &mut self,
-        seed: impl DeserializeSeed<'de, Value = Record<T>>,
+        seed: impl serde::de::DeserializeSeed<'de, Value = Record<T>>,
     ) -> Result<Record<T>, A::Error> {
         let record = self.pair.next_element_seed(seed)?.ok_or_else(half_a_pair)?;
         self.entry = Some(Entry::new(self.node, &record));
@@ -130,70 +128,6 @@ impl Misfit {
             E::custom(Impossible(root.with_id(self.0)))
         } else {
             E::custom(format_args!("damaged save: the tree has no node {}", self.0))
-        }
-    }
-}
-
-/// The state so far, and the checksum of the records that made it.
-pub(super) struct Nodes<M> {
-    pub storage: M,
-    pub checksum: Checksum,
-    /// Until the save is known to be of this tree, a misfit is only noted: it may not be the cause.
-    pub is_of_this_tree: bool,
-    pub misfit: Option<Misfit>,
-}
-
-impl<'de, M: Reads<'de>> DeserializeSeed<'de> for &mut Nodes<M> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_seq(self)
-    }
-}
-
-impl<'de, M: Reads<'de>> Visitor<'de> for &mut Nodes<M> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of nodes and their records")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut pairs: A) -> Result<(), A::Error> {
-        while self.misfit.is_none() {
-            if pairs.next_element_seed(Pair(self))?.is_none() {
-                return Ok(());
-            }
-        }
-        IgnoredAny.visit_seq(pairs).map(drop)
-    }
-}
-
-struct Pair<'a, M>(&'a mut Nodes<M>);
-
-impl<'de, M: Reads<'de>> DeserializeSeed<'de> for Pair<'_, M> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_tuple(2, self)
-    }
-}
-
-impl<'de, M: Reads<'de>> Visitor<'de> for Pair<'_, M> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a node and its record")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
-        let (nodes, node) = (self.0, pair.next_element()?.ok_or_else(half_a_pair)?);
-        let mut source = Source::new(pair, node);
-        nodes.misfit = source.apply(&mut nodes.storage)?;
-        nodes.checksum += source.entry.map(Entry::checksum).unwrap_or_default();
-        match nodes.misfit {
-            Some(misfit) if nodes.is_of_this_tree => Err(misfit.error(nodes.storage.root())),
-            Some(_) if source.entry.is_none() => source.pair.next_element::<IgnoredAny>().map(drop),
-            _ => Ok(()),
         }
     }
 }

@@ -1,15 +1,18 @@
 //! What saving and loading need of a tree's state, be it generated or loaded from a file.
 
-use super::fingerprint::{Fingerprinted, Wording, with_outline};
-use super::outline::Outline;
-use super::{Load, Number, Save, SeqAccess, SerializeSeq, Sink, Source, Summarize, Summary};
+use core::any::type_name;
+
+use super::earlier::Sums;
+use super::{Fingerprinted, Load, Save, SeqAccess, SerializeSeq, Sink, Source, Summarize, Summary};
+use crate::identity::Outline;
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
 use crate::shape::table::Scope;
 
 pub(crate) trait Subject {
     fn root(&self) -> Node<'_>;
-    fn identity(&self) -> (Number, Wording);
+    /// With the name of the tree's type, if that has generic arguments.
+    fn sums_of_format_2(&self) -> (Sums, &'static str);
     fn with_outline<T>(&self, read: impl FnOnce(Outline<'_>) -> T) -> T;
     fn summarize(&self, summary: &mut Summary<'_>);
 }
@@ -30,12 +33,13 @@ impl<M: Machine<Root: Summarize> + Fingerprinted> Subject for Storage<M> {
         Node::new(M::TABLE, 0)
     }
 
-    fn identity(&self) -> (Number, Wording) {
-        (M::FINGERPRINT.of_root::<M>(), M::FINGERPRINT.wording)
+    fn sums_of_format_2(&self) -> (Sums, &'static str) {
+        (M::FINGERPRINT.sums, type_name::<M>())
     }
 
     fn with_outline<T>(&self, read: impl FnOnce(Outline<'_>) -> T) -> T {
-        with_outline::<M, _>(read)
+        let fingerprint = M::FINGERPRINT;
+        read(Outline { root: self.root(), hashes: &|id| fingerprint.hashes(id as usize) })
     }
 
     fn summarize(&self, summary: &mut Summary<'_>) {

@@ -6,11 +6,12 @@ use core::fmt;
 use serde::ser::{Error, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::checksum::{Checksum, Entry};
-use super::fingerprint::Fingerprinted;
-use super::mark::{Mark, NameHash};
+use super::checksum::Checksum;
+use super::mark::Mark;
+use super::members::Members;
 use super::subject::{Subject, Writes};
-use super::{FORMAT, Number, Record};
+use super::{FORMAT, Fingerprinted, Number, Record};
+use crate::identity::{Entry, Outline};
 use crate::machine::region::{Region, is_among};
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
@@ -31,7 +32,7 @@ pub trait Summarize: Region {
     label = "it needs the same serde derives as the tree that holds it"
 )]
 pub trait Save: Summarize {
-    /// Writes the records in the order of `summarize`. What is idle may have no state.
+    /// Writes the records in pre-order, as `summarize` lists them. What is idle may have no state.
     fn save<S: SerializeSeq>(
         state: Option<&Self>,
         memory: &Self::Memory,
@@ -51,7 +52,18 @@ pub fn running_row<R: Region>(state: Option<&R>, is_wanted: fn(u16) -> bool) -> 
     R::NODES.get(usize::from(place).checked_sub(1)?).copied()
 }
 
+/// The record of the place that runs, until the records of the nodes before it have been put.
+#[derive(Default)]
+struct Early(Option<(u32, Record<()>)>);
+
+impl Early {
+    fn take_before(&mut self, node: u32) -> Option<(u32, Record<()>)> {
+        self.0.take_if(|(early, _)| *early <= node)
+    }
+}
+
 pub struct Summary<'a> {
+    early: Early,
     records: usize,
     checksum: Checksum,
     impossible: Option<u32>,
@@ -64,9 +76,15 @@ impl<'a> Summary<'a> {
         tree: &'t impl Subject,
         visit: &'a mut dyn FnMut(Entry),
     ) -> Result<(usize, Checksum), Impossible<'t>> {
-        let mut summary =
-            Self { records: 0, checksum: Checksum::default(), impossible: None, visit };
+        let mut summary = Self {
+            early: Early::default(),
+            records: 0,
+            checksum: Checksum::default(),
+            impossible: None,
+            visit,
+        };
         tree.summarize(&mut summary);
+        summary.catch_up(u32::MAX);
         match summary.impossible {
             Some(id) => Err(Impossible(tree.root().with_id(id))),
             None => Ok((summary.records, summary.checksum)),
@@ -77,10 +95,25 @@ impl<'a> Summary<'a> {
         self.put_at(scope.id(row), record);
     }
 
+    pub fn put_in_turn(&mut self, scope: Scope, row: u16, record: Record<()>) {
+        self.catch_up(u32::MAX);
+        self.early = Early(Some((scope.id(row), record)));
+    }
+
+    fn catch_up(&mut self, node: u32) {
+        if let Some((early, record)) = self.early.take_before(node) {
+            self.add(Entry::new(early, &record));
+        }
+    }
+
     pub(crate) fn put_at<T>(&mut self, node: u32, record: &Record<&T>) {
-        let entry = Entry::new(node, record);
+        self.catch_up(node);
+        self.add(Entry::new(node, record));
+    }
+
+    fn add(&mut self, entry: Entry) {
         self.records += 1;
-        self.checksum += entry.checksum();
+        self.checksum += Checksum::of_record(entry);
         (self.visit)(entry);
     }
 
@@ -106,6 +139,7 @@ impl fmt::Display for Impossible<'_> {
 
 /// Keeps the first error, so that generated code need not pass it up.
 pub struct Sink<S: SerializeSeq> {
+    early: Early,
     records: S,
     written: Result<(), S::Error>,
 }
@@ -120,7 +154,23 @@ impl<S: SerializeSeq> Sink<S> {
         self.written = Err(Error::custom(message));
     }
 
+    pub fn put_in_turn(&mut self, scope: Scope, row: u16, record: Record<()>) {
+        self.catch_up(u32::MAX);
+        self.early = Early(Some((scope.id(row), record)));
+    }
+
+    fn catch_up(&mut self, node: u32) {
+        if let Some((early, record)) = self.early.take_before(node) {
+            self.add(early, &record);
+        }
+    }
+
     pub(crate) fn put_at<T: Serialize>(&mut self, node: u32, record: &Record<&T>) {
+        self.catch_up(node);
+        self.add(node, record);
+    }
+
+    fn add<T: Serialize>(&mut self, node: u32, record: &Record<T>) {
         if self.written.is_ok() {
             self.written = self.records.serialize_element(&(node, record));
         }
@@ -129,6 +179,7 @@ impl<S: SerializeSeq> Sink<S> {
 
 struct Marks<'a, M> {
     nodes: &'a Nodes<'a, M>,
+    outline: Outline<'a>,
     /// Known once they are written.
     checksum: Cell<Checksum>,
 }
@@ -137,14 +188,12 @@ impl<M: Writes> Serialize for Marks<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut marks = serializer.serialize_seq(Some(self.nodes.count))?;
         let (mut written, mut checksum) = (Ok(()), Checksum::default());
-        let listed = self.nodes.storage.with_outline(|outline| {
-            Summary::of(self.nodes.storage, &mut |entry| {
-                let mark = Mark::new(outline, entry);
-                checksum += mark.checksum(NameHash::of(&mark.name));
-                if written.is_ok() {
-                    written = marks.serialize_element(&mark);
-                }
-            })
+        let listed = Summary::of(self.nodes.storage, &mut |entry| {
+            let mark = Mark::new(self.outline, entry);
+            checksum += mark.checksum();
+            if written.is_ok() {
+                written = marks.serialize_element(&mark);
+            }
         });
         listed.map_err(S::Error::custom).and(written)?;
         self.checksum.set(checksum);
@@ -159,9 +208,13 @@ struct Nodes<'a, M> {
 
 impl<M: Writes> Serialize for Nodes<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut sink =
-            Sink { records: serializer.serialize_seq(Some(self.count))?, written: Ok(()) };
+        let mut sink = Sink {
+            early: Early::default(),
+            records: serializer.serialize_seq(Some(self.count))?,
+            written: Ok(()),
+        };
         self.storage.write(&mut sink);
+        sink.catch_up(u32::MAX);
         sink.written?;
         sink.records.end()
     }
@@ -177,18 +230,28 @@ pub(crate) fn serialize<S: Serializer>(
     tree: &impl Writes,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let (fingerprint, wording) = tree.identity();
-    // Only a leaf's panic leaves such a state, and its save could never be loaded.
-    let (count, mut checksum) = Summary::of(tree, &mut |_| ()).map_err(S::Error::custom)?;
-    let nodes = Nodes { storage: tree, count };
-    let marks = Marks { nodes: &nodes, checksum: Cell::default() };
-    let mut saved = serializer.serialize_struct("SavedTree", 6)?;
-    saved.serialize_field("bt_format", &FORMAT)?;
-    saved.serialize_field("fingerprint", &fingerprint)?;
-    saved.serialize_field("marks", &marks)?;
-    saved.serialize_field("nodes", &nodes)?;
-    checksum += marks.checksum.get();
-    saved.serialize_field("checksum", &Number(checksum.0))?;
-    saved.serialize_field("wording", &wording)?;
-    saved.end()
+    tree.with_outline(|outline| {
+        let mut members = Members::new(outline);
+        // Only a leaf's panic leaves such a state, and its save could never be loaded.
+        let (count, mut checksum) =
+            Summary::of(tree, &mut |entry| members.add(entry)).map_err(S::Error::custom)?;
+        let (members, of_members) = members.listed();
+        let nodes = Nodes { storage: tree, count };
+        let marks = Marks { nodes: &nodes, outline, checksum: Cell::default() };
+        let mut saved = serializer.serialize_struct("SavedTree", 6)?;
+        saved.serialize_field("bt_format", &FORMAT)?;
+        saved.serialize_field("fingerprint", &Number(fingerprint(outline)))?;
+        saved.serialize_field("members", &members)?;
+        saved.serialize_field("index", &marks)?;
+        saved.serialize_field("nodes", &nodes)?;
+        checksum += of_members;
+        checksum += marks.checksum.get();
+        saved.serialize_field("checksum", &Number(checksum.0))?;
+        saved.end()
+    })
+}
+
+/// A hash of the tree's shape and of the work that its leaves do.
+pub(super) fn fingerprint(tree: Outline<'_>) -> u64 {
+    (tree.hashes)(0).all_work().into()
 }

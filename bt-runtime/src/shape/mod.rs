@@ -20,8 +20,8 @@ pub trait Shape: Sync {
 #[derive(Clone, Copy)]
 pub struct Description<'a> {
     pub(crate) kind: Kind,
-    /// Whether it is a `with` whose variable is the same in every run. Only saves read this.
-    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+    /// Whether it is a `with` whose variable is the same in every run. Only saves and reloads read this.
+    #[cfg_attr(not(any(feature = "files", feature = "serde")), allow(dead_code))]
     pub(crate) is_constant: bool,
     pub(crate) parent: Option<u32>,
     pub(crate) size: u32,

@@ -49,8 +49,9 @@ impl Machine<'_> {
 
     /// Of the tree as it is written, so that it does not matter which subtrees are spliced.
     fn fingerprint(&self, written: &Tree) -> TokenStream {
-        let (([shape, in_any_order, in_order], nodes), own) =
-            (written.hashes(), self.signature.tree_type());
+        let ([shape, in_any_order, in_order], own) =
+            (written.sums_of_format_2(), self.signature.tree_type());
+        let (nodes, [types, declarations]) = written.hashes();
         let is_written = |&id: &usize| {
             self.tree[id].kind == Kind::Subtree
                 && !self.tree.ancestors(id).any(|above| self.tree[above].is_spliced())
@@ -58,13 +59,17 @@ impl Machine<'_> {
         let own_subtrees = (0..self.tree.nodes.len()).filter(is_written);
         let subtrees = written.subtrees().zip(own_subtrees).map(|(row, id)| {
             let (row, subtree) = (number(row), self.leaves.rust_type(id));
-            quote!((#row, <#subtree as __bt::Fingerprinted>::FINGERPRINT))
+            quote!(__bt::Called::new(#row, <#subtree as __bt::Fingerprinted>::FINGERPRINT))
         });
-        let nodes = Literal::byte_string(&nodes);
+        let (nodes, count) = (Literal::byte_string(&nodes), number(written.nodes.len()));
+        let constants = self.signature.const_parameters();
         let header = self.signature.implement(&quote!(__bt::Fingerprinted for #own));
         quote!(#header {
-            const FINGERPRINT: __bt::Fingerprint =
-                __bt::Fingerprint::new([#shape, #in_any_order, #in_order], #nodes, &[#(#subtrees),*]);
+            const SUBTREES: &'static [__bt::Called] = &__bt::number_calls([#(#subtrees),*]);
+            const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint::new(
+                &__bt::hash_nodes::<#count>(#nodes, &[#(#constants as __bt::u64),*], <Self as __bt::Fingerprinted>::SUBTREES),
+                <Self as __bt::Fingerprinted>::SUBTREES, [#types, #declarations], [#shape, #in_any_order, #in_order],
+            );
         })
     }
 

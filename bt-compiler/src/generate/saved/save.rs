@@ -57,13 +57,8 @@ impl Machine<'_> {
             ),
         };
         let nodes = entries.iter().map(|(&node, entry)| self.records(node, entry, walk));
-        // Both walks must give one order. A summary has no code for each task, and puts it last.
-        let places = self.layout.regions[region].places.iter().filter(|_| walk == Walk::Save);
-        let tasks = places.filter_map(|&place| {
-            Some(self.run_record(place, self.task_at(&self.layout.places[place])?, walk))
-        });
-        let nodes: Vec<_> = nodes.chain(tasks).filter(|records| !records.is_empty()).collect();
-        let mut records = if nodes.len() > NODES_IN_A_PART {
+        let nodes: Vec<_> = nodes.filter(|records| !records.is_empty()).collect();
+        let records = if nodes.len() > NODES_IN_A_PART {
             nodes
                 .chunks(NODES_IN_A_PART)
                 .map(|part| quote!(__bt::apart(&mut || { #(#part)* });))
@@ -71,16 +66,17 @@ impl Machine<'_> {
         } else {
             quote!(#(#nodes)*)
         };
-        records.extend(self.innermost_records(region, walk));
+        let innermost = self.innermost_records(region, walk);
         quote!(#header {
             #[inline]
             fn #function(__state: __bt::Option<&Self>, __memory: &Self::Memory, __scope: __bt::Scope, __sink: &mut #sink) {
-                #records
+                #innermost #records
             }
         })
     }
 
-    /// The record of the running place, for all places that need only their row to give it.
+    /// The record of the running place, for all places that need only their row to give it. The
+    /// sink keeps it until its turn in pre-order.
     fn innermost_records(&self, region: RegionId, walk: Walk) -> TokenStream {
         let sink = if walk == Walk::Save { quote!(Sink) } else { quote!(Summary) };
         let put = |is_one: &dyn Fn(&Place<'_>) -> bool, record: TokenStream| {
@@ -88,13 +84,13 @@ impl Machine<'_> {
             let numbers: Vec<_> = places.map(|(_, place)| number(place.number)).collect();
             (!numbers.is_empty()).then(|| quote! {
                 if let __bt::Some(__row) = __bt::running_row(__state, |__place| ::core::matches!(__place, #(#numbers)|*)) {
-                    __bt::#sink::put::<()>(__sink, __scope, __row, &__bt::Record::#record);
+                    __bt::#sink::put_in_turn(__sink, __scope, __row, __bt::Record::#record);
                 }
             })
         };
         let running = put(&|place| place.mark == Mark::Innermost, quote!(Running));
         let is_task = |place: &Place<'_>| walk == Walk::Summarize && self.task_at(place).is_some();
-        let task = put(&is_task, quote!(Task(&())));
+        let task = put(&is_task, quote!(Task(())));
         quote!(#running #task)
     }
 
@@ -102,7 +98,12 @@ impl Machine<'_> {
         let marks = entry.places.iter().map(|&place| self.place_records(place, walk));
         let fields = entry.fields.iter().map(|&id| match self.layout.fields[id].place {
             None => self.memory_record(node, entry, id, walk),
-            Some(place) if self.task_at(&self.layout.places[place]).is_some() => TokenStream::new(),
+            Some(place)
+                if walk == Walk::Summarize
+                    && self.task_at(&self.layout.places[place]).is_some() =>
+            {
+                TokenStream::new()
+            }
             Some(place) => self.run_record(place, id, walk),
         });
         let inside = entry.places.iter().map(|&place| self.walk_inside(place, walk));

@@ -1,8 +1,8 @@
 //! From a file's checked trees and a registry to a program, with the errors that rustc would give
 //! the compiled form.
-#![cfg_attr(not(feature = "serde"), allow(dead_code))] // Only saves read the hashes.
 
 mod calls;
+mod hashes;
 mod names;
 mod nodes;
 mod room;
@@ -20,8 +20,10 @@ use bt_kinds::Behavior;
 
 use super::call::{Call, Operand};
 use super::error::Source;
+use super::reload::Reloads;
 use super::{Diagnostic, LoadError, MAX_BYTES, Registry};
 use crate::engine::{Step, lay_out};
+use crate::identity::{Hashes, Outline};
 use crate::inspect::Node;
 use crate::shape::owned::OwnedShape;
 
@@ -44,20 +46,31 @@ pub struct Linked {
     pub(super) guests: Vec<(usize, usize)>,
     pub(super) shape: OwnedShape,
     pub(super) warnings: Vec<Diagnostic>,
-    /// What a save knows each step by.
-    pub(super) hashes: Vec<[u8; 8]>,
-    pub(super) sums: Option<Sums>,
-}
-
-/// What a save knows a tree by, with the same of its subtrees.
-pub(super) enum Sums {
-    Own([u64; 3], Vec<Sums>),
-    Guest(usize),
+    /// What each node of the shape is known by.
+    pub(super) hashes: Vec<Hashes>,
+    /// What a save of format 2 knows the tree by.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+    pub(super) sums: [u64; 3],
+    pub(super) reloads: Reloads,
 }
 
 impl Linked {
     pub(super) fn root(&self) -> Node<'_> {
         Node::new(&self.shape, 0)
+    }
+
+    pub(super) fn with_outline<T>(&self, read: impl FnOnce(Outline<'_>) -> T) -> T {
+        read(Outline { root: self.root(), hashes: &|id| self.hashes[id as usize] })
+    }
+
+    /// The step that has this number in the shape, or whose guest holds that node.
+    #[inline]
+    pub(super) fn step_holding(&self, number: u32) -> usize {
+        match self.steps.get(number as usize) {
+            // No guest comes before it, which spares the search.
+            Some(step) if step.number == number => number as usize,
+            _ => self.steps.partition_point(|step| step.number <= number) - 1,
+        }
     }
 
     pub(super) fn guest_slot(&self, id: u32) -> Option<usize> {
@@ -102,9 +115,10 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
     }
     if let (Some(root), true) = (root, errors.0.is_empty()) {
         let mut expanding = Linker::<R>::new(&trees, &names, &mut errors, Some(&source.path));
-        let sums = Some(expanding.add_root(root));
+        let sums = expanding.add_root(root);
         let mut linked = Linked { sums, ..expanding.linked };
         if errors.0.is_empty() {
+            linked.add_up_hashes();
             linked.bytes = lay_out(&mut linked.steps);
             linked.has_questions = linked.steps[0].has_questions;
             if linked.allot_slots().is_none() {
@@ -168,7 +182,8 @@ struct Scope<'f> {
     tree: &'f bt_compiler::tree::Tree,
     /// By their numbers in the tree. One whose type is unknown is absent.
     variables: Vec<Option<Variable>>,
-    /// Eight bytes for each node.
+    /// Those of its nodes, as the compiler gives them.
     hashes: Vec<u8>,
-    subtrees: Vec<Sums>,
+    /// With those of its subtrees so far.
+    sums: [u64; 3],
 }

@@ -9,11 +9,12 @@ use bt_compiler::tree::{Arm, Need, NodeId};
 use bt_kinds::{Kind, Operand as Written};
 
 use super::values::all;
-use super::{Linker, Scope, Sums, Variable};
+use super::{Linker, Scope, Variable};
 use crate::engine::Step;
 use crate::files::Registry;
 use crate::files::call::{Call, Operand};
 use crate::files::registry::Role;
+use crate::identity::{Hashes, fold};
 use crate::shape::owned::{OwnedNode, Text};
 use crate::shape::table::Table;
 
@@ -22,7 +23,7 @@ const MAX_EXPANDED_NODES: usize = 1 << 16;
 const MAX_EXPANDED_LEVELS: usize = 256;
 
 impl<'f, R: Registry> Linker<'f, R> {
-    pub(super) fn add_root(&mut self, named: &'f NamedTree) -> Sums {
+    pub(super) fn add_root(&mut self, named: &'f NamedTree) -> [u64; 3] {
         let parameters = named.parameters.iter().map(|parameter| {
             Some(Variable { own_type: self.known_type(&parameter.rust_type)?, key: 0 })
         });
@@ -35,12 +36,20 @@ impl<'f, R: Registry> Linker<'f, R> {
         named: &'f NamedTree,
         mut variables: Vec<Option<Variable>>,
         level: usize,
-    ) -> Sums {
+    ) -> [u64; 3] {
         variables.resize(named.tree.variables.len(), None);
-        let (sums, hashes) = named.tree.hashes();
-        let mut scope = Scope { tree: &named.tree, variables, hashes, subtrees: Vec::new() };
+        // A tree that is only checked needs no hashes.
+        let (mut hashes, mut sums) = Default::default();
+        if self.path.is_some() {
+            let parameters;
+            ((hashes, parameters), sums) = (named.tree.hashes(), named.tree.sums_of_format_2());
+            if let Some(call) = self.linked.hashes.last_mut() {
+                call.add_parameters(parameters);
+            }
+        }
+        let mut scope = Scope { tree: &named.tree, variables, hashes, sums };
         self.add(&mut scope, 0, level);
-        Sums::Own(sums, scope.subtrees)
+        scope.sums
     }
 
     fn add(&mut self, scope: &mut Scope<'f>, id: NodeId, level: usize) {
@@ -76,7 +85,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         step.is_constant = is_constant;
         self.linked.steps.push(step);
         self.linked.operands.extend(operands);
-        self.linked.hashes.push(core::array::from_fn(|byte| scope.hashes[id * 8 + byte]));
+        self.linked.hashes.extend(self.path.map(|_| Hashes::read(&scope.hashes, id).0));
         let call = self.call(scope, id).unwrap_or_default();
         if let (Kind::Cond | Kind::Act | Kind::Task, Call::Entry { entry, .. }) = (kind, &call) {
             self.linked.steps[index].function = *entry;
@@ -84,7 +93,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         self.linked.calls.push(call);
         if kind == Kind::Subtree {
             let sums = self.add_subtree(scope, id, level + 1);
-            scope.subtrees.extend(sums);
+            scope.sums = fold(scope.sums, sums.unwrap_or_default());
         }
         for &child in &written.children {
             self.add(scope, child, level + 1);
@@ -115,7 +124,7 @@ impl<'f, R: Registry> Linker<'f, R> {
     }
 
     /// Fills in the last step, and adds what is below it.
-    fn add_subtree(&mut self, scope: &Scope<'_>, id: NodeId, level: usize) -> Option<Sums> {
+    fn add_subtree(&mut self, scope: &Scope<'_>, id: NodeId, level: usize) -> Option<[u64; 3]> {
         let written = &scope.tree[id];
         let (name, arguments) = (
             written.operands.rust_type.as_ref()?,
@@ -130,7 +139,7 @@ impl<'f, R: Registry> Linker<'f, R> {
             self.linked.steps[index].set_guest(line.guest?.1);
             self.linked.calls[index] = call;
             self.linked.guests.push((index, line.own_type));
-            return Some(Sums::Guest(line.own_type));
+            return Some(self.add_guest_hashes(line));
         };
         let parameters = self.parameters_of(name);
         self.arguments(scope, name, parameters.as_deref(), arguments)?;

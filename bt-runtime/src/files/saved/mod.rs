@@ -6,75 +6,31 @@ mod probe;
 mod read;
 mod write;
 
-use core::array;
-
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use probe::LacksSerde;
 
-use super::call::Call;
-use super::link::Sums;
 use super::{Definition, FileTree, Loaded, Registry};
+use crate::identity::Outline;
 use crate::machine::storage::Machine;
 use crate::saved::carry::{CarriedOver, carry_over};
-use crate::saved::fingerprint::{Fingerprinted, Wording, fold, no_arguments};
-use crate::saved::open::open;
-use crate::saved::outline::{NodeHashes, Outline};
+use crate::saved::earlier::Sums;
+use crate::saved::strict::restore;
 use crate::saved::subject::Subject;
-use crate::saved::{Fingerprint, Load, Number, Summary};
+use crate::saved::{Fingerprinted, Load, Summary};
 use crate::shape::Node;
-
-impl<R: Registry> Loaded<R> {
-    fn sums(sums: &Sums) -> [u64; 3] {
-        match sums {
-            Sums::Own(own, subtrees) => subtrees.iter().map(Self::sums).fold(*own, fold),
-            Sums::Guest(number) => {
-                R::__fingerprint(*number).map(Fingerprint::sums).unwrap_or_default()
-            }
-        }
-    }
-
-    /// The step that has this number in the shape, or whose guest holds that node.
-    fn step_holding(&self, number: u32) -> usize {
-        self.linked.steps.partition_point(|step| step.number <= number) - 1
-    }
-
-    fn hashes(&self, number: u32) -> NodeHashes {
-        let id = self.step_holding(number);
-        let (inner, mut bytes) = (number - self.linked.steps[id].number, self.linked.hashes[id]);
-        if let (1.., Call::Entry { entry, .. }) = (inner, &self.linked.calls[id]) {
-            match R::__fingerprint(R::__ENTRIES[*entry as usize].own_type) {
-                Some(fingerprint) => return fingerprint.hashes(inner as usize - 1),
-                None => bytes = [0; 8],
-            }
-        }
-        let [work, wording] =
-            [0, 4].map(|at| u32::from_le_bytes(array::from_fn(|byte| bytes[at + byte])));
-        NodeHashes { work, wording }
-    }
-}
 
 impl<R: Registry> Subject for Loaded<R> {
     fn root(&self) -> Node<'_> {
         self.linked.root()
     }
 
-    fn identity(&self) -> (Number, Wording) {
-        let all = Fingerprint::new(
-            self.linked.sums.as_ref().map(Self::sums).unwrap_or_default(),
-            &[],
-            &[],
-        );
-        // A loaded tree has no generic arguments.
-        (all.of_root::<()>(), all.wording)
+    fn sums_of_format_2(&self) -> (Sums, &'static str) {
+        (self.linked.sums, "")
     }
 
     fn with_outline<T>(&self, read: impl FnOnce(Outline<'_>) -> T) -> T {
-        read(Outline {
-            root: self.root(),
-            arguments: no_arguments(),
-            hashes: &|id| self.hashes(id),
-        })
+        self.linked.with_outline(read)
     }
 
     fn summarize(&self, summary: &mut Summary<'_>) {
@@ -119,7 +75,7 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted + Default> Restores<'de> f
 
 impl<'de, R: Registry> Restores<'de> for Loaded<R> {
     fn __restore<D: Deserializer<'de>>(self, save: D) -> Result<Self, D::Error> {
-        open(self, save)
+        restore(self, save)
     }
 
     fn __carry_over<T: Deserialize<'de>, D: Deserializer<'de>>(

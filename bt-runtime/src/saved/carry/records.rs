@@ -1,109 +1,234 @@
 //! Loading each record at its new node, or reporting it.
 
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
-use alloc::vec::{IntoIter, Vec};
-use core::fmt;
-use core::iter::{self, Zip};
+use alloc::vec::Vec;
 use core::marker::PhantomData;
+use core::{iter, mem};
 
 use bt_kinds::Operand;
-use serde::de::value::SeqDeserializer;
-use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::value::{self, SeqDeserializer};
+use serde::de::{Error, IgnoredAny, IntoDeserializer, SeqAccess};
 use serde::{Deserialize, Deserializer};
 
-use super::plan::Mark;
+use super::release::stand_ins;
 use super::salvage::{AsVariant, Interest};
-use super::{Dropped, DroppedKind};
-use crate::saved::Record;
-use crate::saved::checksum::{Checksum, Entry, Tag};
-use crate::saved::mark::Name;
+use super::{CarriedOver, Dropped, DroppedKind};
+use crate::identity::{Entry, Matching, Member, Placed, Record, Tag, place};
+use crate::saved::checksum::Checksum;
+use crate::saved::mark::{Mark, Name};
+use crate::saved::open::{Field, Header, Loading, check_state, open};
 use crate::saved::read::{Source, half_a_pair};
 use crate::saved::subject::Reads;
 use crate::shape::Node;
 
-pub enum Placing {
-    ByMarks(Zip<IntoIter<Mark>, IntoIter<Option<u32>>>),
-    /// Format 1 is carried over whole or not at all.
-    Unmarked {
-        is_same_tree: bool,
-    },
+/// Reads a save into a new tree.
+pub(crate) fn carry_over<'de, M: Reads<'de>, D: Deserialize<'de>, R: Deserializer<'de>>(
+    new: M,
+    save: R,
+) -> Result<CarriedOver<M, D>, R::Error> {
+    let carrying = Carrying {
+        members: Vec::new(),
+        marks: Vec::new(),
+        entries: Vec::new(),
+        placed: Placed { nodes: Vec::new(), restarted: false },
+        stand_ins: Vec::new(),
+        is_tuned: false,
+        next: 0,
+        loaded: Checksum::default(),
+        dropped: Vec::new(),
+        abandoned: None,
+        namesakes: None,
+        is_human_readable: save.is_human_readable(),
+    };
+    open(new, carrying, save)
 }
 
-pub(super) struct Records<M, D> {
-    pub placing: Placing,
-    pub storage: M,
-    /// Of the marks and records as they are in the save.
-    pub saved: Checksum,
+struct Carrying<M, D> {
+    members: Vec<Member>,
+    /// These four have an item for each record, or none in a save without marks.
+    marks: Vec<Mark<String>>,
+    entries: Vec<Entry>,
+    placed: Placed,
+    stand_ins: Vec<Option<u32>>,
+    /// Whether the strict load would take the tree for the saved one.
+    is_tuned: bool,
+    /// The index of the next record.
+    next: usize,
     /// Of the records that went into the tree.
-    pub loaded: Checksum,
-    pub restarted: bool,
-    pub dropped: Vec<Dropped<D>>,
+    loaded: Checksum,
+    dropped: Vec<Dropped<D>>,
+    abandoned: Option<Box<M>>,
+    /// A tree to read unwanted data into, and a node of it for each name.
+    namesakes: Option<(Box<M>, BTreeMap<(u8, String), u32>)>,
     is_human_readable: bool,
 }
 
-impl<M, D> Records<M, D> {
-    pub fn new(storage: M, is_human_readable: bool) -> Self {
-        Self {
-            placing: Placing::Unmarked { is_same_tree: false },
-            storage,
-            saved: Checksum::default(),
-            loaded: Checksum::default(),
-            restarted: false,
-            dropped: Vec::new(),
-            is_human_readable,
+fn out_of_step<E: Error>() -> E {
+    E::custom("damaged save: its index does not match its records")
+}
+
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> Loading<'de, M> for Carrying<M, D> {
+    type Text = String;
+    type Loaded = CarriedOver<M, D>;
+
+    fn keep_member(&mut self, member: Member) {
+        self.members.push(member);
+    }
+
+    fn keep_mark(&mut self, mark: Mark<String>) {
+        self.marks.push(mark);
+    }
+
+    fn begin<E: Error>(&mut self, tree: &M, header: &Header) -> Result<(), E> {
+        if !header.can_tell()
+            || header.format > 1 && !header.has(Field::Index) && !header.has(Field::Marks)
+        {
+            return Err(E::custom(
+                "damaged save: to be carried over it needs `nodes` after its other lists, `bt_format` and `fingerprint`",
+            ));
         }
+        let entries = self.marks.iter().map(|&Mark(node, tag, number, ..)| {
+            let tag: Result<_, value::Error> = Tag::deserialize(tag.into_deserializer());
+            Some(Entry { node, tag: tag.ok()?, number: number.0 })
+        });
+        self.entries = entries.collect::<Option<_>>().ok_or_else(out_of_step)?;
+        self.is_tuned = header.difference(tree).is_none();
+        tree.with_outline(|outline| {
+            let matching = (!self.is_tuned).then(|| Matching::new(self.members.clone(), outline));
+            // Format 2 did not list its records in pre-order.
+            let mut order: Vec<_> = (0..self.entries.len()).collect();
+            order
+                .sort_by_key(|&at| (self.entries[at].node, !self.entries[at].tag.is_about_a_run()));
+            let sorted: Vec<_> = order.iter().map(|&at| self.entries[at]).collect();
+            self.placed = place(matching.as_ref(), outline, &sorted);
+            let nodes = self.placed.nodes.clone();
+            order.into_iter().zip(nodes).for_each(|(at, node)| self.placed.nodes[at] = node);
+            if self.placed.restarted {
+                let is_left = |at: usize| {
+                    !self.entries[at].tag.has_data()
+                        || Interest::of::<D>(&self.marks[at].3) == Interest::None
+                };
+                let is_clean_up = |at: usize| is_clean_up(&self.marks[at].3);
+                self.stand_ins =
+                    stand_ins(outline, &self.members, &self.entries, &is_left, &is_clean_up);
+            }
+        });
+        Ok(())
+    }
+
+    fn record<A: SeqAccess<'de>>(
+        &mut self,
+        tree: &mut M,
+        node: u32,
+        pair: A,
+    ) -> Result<Option<Entry>, A::Error> {
+        let at = self.next;
+        self.next += 1;
+        let (target, tag) = match self.entries.get(at) {
+            Some(entry) if entry.node == node => (self.placed.nodes[at], Some(entry.tag)),
+            None if self.entries.is_empty() => (self.is_tuned.then_some(node), None),
+            _ => return Err(out_of_step()),
+        };
+        let entry = if let Some(target) = target {
+            self.load(tree, target, pair)?
+        } else {
+            let (name, arguments) = match self.marks.get_mut(at) {
+                Some(Mark(.., name, arguments)) => (mem::take(name), mem::take(arguments)),
+                None => (format!("node {node}"), String::new()),
+            };
+            let stand_in = self.stand_ins.get(at).copied().flatten();
+            let (entry, data) = match stand_in {
+                Some(stand_in) => (
+                    load_aside(
+                        self.abandoned.get_or_insert_with(|| Box::new(tree.blank())),
+                        stand_in,
+                        pair,
+                    )?,
+                    None,
+                ),
+                None => self.salvage(tree, (node, tag, &name), pair)?,
+            };
+            self.placed.restarted |= tag.is_none() && entry.tag.is_about_a_run();
+            self.dropped.extend(report(entry.tag, name, arguments, data, stand_in.is_some()));
+            entry
+        };
+        if tag.is_some_and(|tag| tag != entry.tag) {
+            return Err(out_of_step());
+        }
+        Ok(Some(Entry { node, ..entry }))
+    }
+
+    fn finish<E: Error>(
+        mut self,
+        mut tree: M,
+        header: &Header,
+        is_whole: Result<(), E>,
+    ) -> Result<Self::Loaded, E> {
+        is_whole?;
+        // Format 2 tells only after its records that nodes have traded places.
+        if self.is_tuned && header.difference(&tree).is_some() {
+            let loaded = self.marks.into_iter().zip(&self.entries).zip(&self.placed.nodes);
+            for ((Mark(.., name, arguments), entry), _) in loaded.filter(|(_, node)| node.is_some())
+            {
+                self.placed.restarted |= entry.tag.is_about_a_run();
+                self.dropped.extend(report(entry.tag, name, arguments, None, false));
+            }
+            (tree, self.loaded) = (tree.blank(), Checksum::default());
+        }
+        check_state(&tree, self.loaded)?;
+        let Self { placed: Placed { restarted, .. }, dropped, abandoned, .. } = self;
+        Ok(CarriedOver { tree, restarted, dropped, abandoned })
     }
 }
 
-fn out_of_step<E: Error>() -> E {
-    E::custom("damaged save: its marks do not match its records")
-}
-
-impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
-    fn load<A: SeqAccess<'de>>(&mut self, node: u32, pair: A) -> Result<Entry, A::Error> {
+impl<'de, M: Reads<'de>, D: Deserialize<'de>> Carrying<M, D> {
+    fn load<A: SeqAccess<'de>>(
+        &mut self,
+        tree: &mut M,
+        node: u32,
+        pair: A,
+    ) -> Result<Entry, A::Error> {
         let mut source = Source::new(pair, node);
-        match (source.apply(&mut self.storage)?, source.entry) {
-            (None, Some(entry)) => self.loaded += entry.checksum(),
+        match (source.apply(tree)?, source.entry) {
+            (None, Some(entry)) => self.loaded += Checksum::of_record(entry),
             (Some(_), Some(entry)) if entry.tag == Tag::Rounds => {
-                self.load_last_round::<A::Error>(entry)?;
+                self.load_last_round::<A::Error>(tree, entry)?
             }
-            (misfit, _) => {
-                return Err(
-                    misfit.map_or_else(half_a_pair, |misfit| misfit.error(self.storage.root()))
-                );
-            }
+            (misfit, _) => return Err(misfit.map_or_else(half_a_pair, |it| it.error(tree.root()))),
         }
         source.entry.ok_or_else(half_a_pair)
     }
 
     /// The count was lowered past the rounds that are over, so the round under way is the last, as
     /// with a count from the context. Only the tree knows its count, so this searches for it.
-    fn load_last_round<E: Error>(&mut self, entry: Entry) -> Result<(), E> {
+    fn load_last_round<E: Error>(&mut self, tree: &mut M, entry: Entry) -> Result<(), E> {
         let (mut taken, mut refused) = (0, u32::try_from(entry.number).unwrap_or(u32::MAX));
         while refused - taken > 1 {
             let (rounds, nothing) = (taken.midpoint(refused), iter::empty::<()>());
             let mut source = Source::new(SeqDeserializer::<_, E>::new(nothing), entry.node);
             source.rounds = Some(rounds);
-            match source.apply(&mut self.storage)? {
+            match source.apply(tree)? {
                 None => taken = rounds,
                 Some(_) => refused = rounds,
             }
         }
         if taken > 0 {
-            self.loaded += Entry { number: taken.into(), ..entry }.checksum();
+            self.loaded += Checksum::of_record(Entry { number: taken.into(), ..entry });
         }
         Ok(())
     }
 
     /// Reads a record that has no place. Its variant is known if it has a mark.
     fn salvage<A: SeqAccess<'de>>(
-        &self,
+        &mut self,
+        tree: &M,
         (node, tag, name): (u32, Option<Tag>, &str),
         mut pair: A,
     ) -> Result<(Entry, Option<D>), A::Error> {
-        let has_data =
-            tag.is_none_or(|tag| matches!(tag, Tag::Task | Tag::Variable | Tag::Control));
+        let has_data = tag.is_none_or(Tag::has_data);
         let interest = if has_data { Interest::of::<D>(name) } else { Interest::None };
         if interest == Interest::AsVariant && tag.is_some() {
             let read = pair.next_element_seed(AsVariant(name, PhantomData))?;
@@ -112,108 +237,74 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Records<M, D> {
         }
         if interest == Interest::AsItIs {
             let record: Record<D> = pair.next_element()?.ok_or_else(half_a_pair)?;
-            return Ok((Entry::new(node, &record), record.into_data()));
+            let entry = Entry::new(node, &record);
+            let (Record::Task(data) | Record::Control(data) | Record::Variable(data)) = record
+            else {
+                return Ok((entry, None));
+            };
+            return Ok((entry, Some(data)));
         }
         // A binary format may be unable to pass over data without its type.
-        let needs_type = tag.filter(|_| has_data && !self.is_human_readable);
-        if let Some(namesake) = needs_type.and_then(|tag| namesake(self.storage.root(), tag, name))
-        {
-            let (mut source, mut spare) = (Source::new(pair, namesake.id()), self.storage.blank());
-            source.apply(&mut spare)?;
-            return Ok((Entry { node, ..source.entry.ok_or_else(half_a_pair)? }, None));
+        if let Some(tag) = tag.filter(|_| has_data && !self.is_human_readable) {
+            let (spare, nodes) = self
+                .namesakes
+                .get_or_insert_with(|| (Box::new(tree.blank()), namesakes(tree.root())));
+            if let Some(&namesake) = nodes.get(&(tag as u8, name.into())) {
+                return Ok((load_aside(spare, namesake, pair)?, None));
+            }
         }
         let record: Record<IgnoredAny> = pair.next_element()?.ok_or_else(half_a_pair)?;
         Ok((Entry::new(node, &record), None))
     }
-
-    fn report(&mut self, tag: Tag, name: String, data: Option<D>) {
-        self.restarted |= tag.is_about_a_run();
-        let kind = match (tag, tag.is_about_a_run()) {
-            _ if name.starts_with("finally(") => DroppedKind::CleanUp,
-            (Tag::Task, _) => DroppedKind::Task,
-            (Tag::Variable, _) => DroppedKind::Variable,
-            (Tag::Control, _) => DroppedKind::Control,
-            (_, true) => return,
-            (_, false) => DroppedKind::Memory,
-        };
-        self.dropped.push(Dropped { kind, name, data });
-    }
 }
 
-/// A node whose data is written as that of the same name.
-fn namesake<'a>(root: Node<'a>, tag: Tag, name: &str) -> Option<Node<'a>> {
-    let holds_data = |node: &Node<'_>| {
-        matches!(
-            (node.kind().facts().operand, tag),
-            (Operand::Task, Tag::Task)
-                | (Operand::Control, Tag::Control)
-                | (Operand::Variable(_) | Operand::CleanUp, Tag::Variable)
-        )
+/// Loads a record into a tree that is never ticked.
+fn load_aside<'de, M: Reads<'de>, A: SeqAccess<'de>>(
+    tree: &mut Box<M>,
+    node: u32,
+    pair: A,
+) -> Result<Entry, A::Error> {
+    let mut source = Source::new(pair, node);
+    source.apply(&mut **tree)?;
+    source.entry.ok_or_else(out_of_step)
+}
+
+fn is_clean_up(name: &str) -> bool {
+    name.starts_with("finally(")
+}
+
+/// Mere progress is not reported.
+fn report<D>(
+    tag: Tag,
+    name: String,
+    arguments: String,
+    data: Option<D>,
+    has_stand_in: bool,
+) -> Option<Dropped<D>> {
+    let kind = match (tag, tag.is_about_a_run()) {
+        _ if is_clean_up(&name) => DroppedKind::CleanUp,
+        (Tag::Task, _) => DroppedKind::Task,
+        (Tag::Variable, _) => DroppedKind::Variable,
+        (Tag::Control, _) => DroppedKind::Control,
+        (_, true) => return None,
+        (_, false) => DroppedKind::Memory,
     };
-    (root.walk().filter(holds_data)).find(|&node| Name::of(node, tag).to_string() == name)
+    let can_be_released = has_stand_in && kind != DroppedKind::Variable;
+    Some(Dropped { kind, name, arguments, data, can_be_released })
 }
 
-impl<'de, M: Reads<'de>, D: Deserialize<'de>> DeserializeSeed<'de> for &mut Records<M, D> {
-    type Value = ();
-
-    fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
-        deserializer.deserialize_seq(self)
-    }
-}
-
-impl<'de, M: Reads<'de>, D: Deserialize<'de>> Visitor<'de> for &mut Records<M, D> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of nodes and their records")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut pairs: A) -> Result<(), A::Error> {
-        while pairs.next_element_seed(Pair(self))?.is_some() {}
-        Ok(())
-    }
-}
-
-struct Pair<'a, M, D>(&'a mut Records<M, D>);
-
-impl<'de, M: Reads<'de>, D: Deserialize<'de>> DeserializeSeed<'de> for Pair<'_, M, D> {
-    type Value = ();
-
-    fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
-        deserializer.deserialize_tuple(2, self)
-    }
-}
-
-impl<'de, M: Reads<'de>, D: Deserialize<'de>> Visitor<'de> for Pair<'_, M, D> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a node and its record")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
-        let (records, node) = (self.0, pair.next_element()?.ok_or_else(half_a_pair)?);
-        let (target, tag, name) = match &mut records.placing {
-            Placing::Unmarked { is_same_tree } => {
-                (is_same_tree.then_some(node), None, format!("node {node}"))
-            }
-            Placing::ByMarks(marks) => {
-                let next = marks.next().filter(|(mark, _)| mark.node == node);
-                let (mark, target) = next.ok_or_else(out_of_step)?;
-                (target, Some(mark.tag().ok_or_else(out_of_step)?), mark.name)
-            }
+/// A node for each variant and name under which the tree writes data.
+fn namesakes(root: Node<'_>) -> BTreeMap<(u8, String), u32> {
+    let named = root.walk().filter_map(|node| {
+        let tag = match node.kind().facts().operand {
+            Operand::Task => Tag::Task,
+            Operand::Control => Tag::Control,
+            Operand::Variable(_) | Operand::CleanUp => Tag::Variable,
+            _ => return None,
         };
-        let entry = if let Some(target) = target {
-            records.load(target, pair)?
-        } else {
-            let (entry, data) = records.salvage((node, tag, &name), pair)?;
-            records.report(entry.tag, name, data);
-            entry
-        };
-        if tag.is_some_and(|tag| tag != entry.tag) {
-            return Err(out_of_step());
-        }
-        records.saved += Entry { node, ..entry }.checksum();
-        Ok(())
-    }
+        let has_data =
+            node.kind() != crate::shape::Kind::Finally || node.describe().parameter.contains('&');
+        has_data.then(|| ((tag as u8, Name::of(node, tag).to_string()), node.id()))
+    });
+    named.collect()
 }

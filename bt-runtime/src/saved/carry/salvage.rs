@@ -7,7 +7,7 @@ use serde::de::value::{self, EnumAccessDeserializer};
 use serde::de::{DeserializeSeed, EnumAccess, Error, IntoDeserializer, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
-use crate::saved::checksum::Tag;
+use crate::identity::Tag;
 
 /// How `D` takes the data that has some name.
 #[derive(Clone, Copy, PartialEq)]

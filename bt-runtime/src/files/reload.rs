@@ -1,0 +1,238 @@
+//! Moving an agent into an edited tree. Its records are placed as those of a save are.
+
+use alloc::sync::{Arc, Weak};
+use alloc::vec::Vec;
+use core::mem;
+use std::sync::{Mutex, PoisonError};
+
+use super::call::Call;
+use super::link::Linked;
+use super::records::Values;
+use super::{Loaded, Registry};
+use crate::engine::Place;
+use crate::identity::{
+    Entry, Matching, Outline, Record, Tag, ending_key, has_memory, place, scope_of,
+};
+use crate::shape::Node;
+
+/// How to get to a tree from each earlier one that still has agents.
+#[derive(Default)]
+pub struct Reloads(Mutex<Vec<(Weak<Linked>, Arc<Reload>)>>);
+
+/// All that is the same for every agent.
+struct Reload {
+    matching: Matching,
+    /// The old steps that can have records while they are idle.
+    remembering: Vec<u32>,
+    /// In the order of their old steps.
+    guests: Vec<GuestMove>,
+}
+
+/// A compiled subtree that is still there. It moves as a whole, since no edit can reach into it.
+struct GuestMove {
+    from: u32,
+    to: u32,
+    /// Its first member, which speaks for all.
+    member: u32,
+    keeps_memory: bool,
+}
+
+/// A record, and the old step that has it.
+type Listed = (u32, Record<()>);
+
+impl Reload {
+    fn between(old: &Arc<Linked>, new: &Linked) -> Arc<Self> {
+        let mut known = new.reloads.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, reload)) = known.iter().find(|(from, _)| from.as_ptr() == Arc::as_ptr(old))
+        {
+            return reload.clone();
+        }
+        let members = old.with_outline(|outline| outline.members());
+        let matching = new.with_outline(|outline| Matching::new(members, outline));
+        let steps = (0..).zip(&old.steps).filter(|(_, step)| has_memory(step.behavior));
+        let guests =
+            old.guests.iter().filter_map(|&guest| GuestMove::find(guest, old, new, &matching));
+        let reload = Arc::new(Self {
+            remembering: steps.map(|(id, _)| id).collect(),
+            guests: guests.collect(),
+            matching,
+        });
+        known.retain(|(from, _)| from.strong_count() > 0);
+        known.push((Arc::downgrade(old), reload.clone()));
+        reload
+    }
+
+    fn guest(&self, from: u32) -> Option<&GuestMove> {
+        self.guests.get(self.guests.binary_search_by_key(&from, |guest| guest.from).ok()?)
+    }
+}
+
+impl GuestMove {
+    fn find(
+        (from, own_type): (usize, usize),
+        old: &Linked,
+        new: &Linked,
+        matching: &Matching,
+    ) -> Option<Self> {
+        let was = old.root().with_id(old.steps[from].number);
+        let first = matching.index_from(was.id() + 1);
+        let inside = matching.old[first..].iter().zip(&matching.fates[first..]);
+        let mut inside = inside.take_while(|(member, _)| was.contains(member.node));
+        let (member, fate, is) =
+            inside.find_map(|(member, fate)| Some((member, fate, fate.run.or(fate.memory)?)))?;
+        let to = new.step_holding(is.node);
+        let is_same = new.guests.binary_search(&(to, own_type)).is_ok()
+            && is.node - new.steps[to].number == member.node - was.id();
+        // Whatever ends its memory now must have done so before.
+        let has_same_scope = |tag| {
+            let Some(scope) = scope_of(new.root().with_id(new.steps[to].number), tag) else {
+                return true;
+            };
+            let before = scope_of(was, tag).map(|it| &matching.fates[matching.index_from(it.id())]);
+            before.and_then(|fate| fate.run).is_some_and(|it| it.node == scope.id())
+        };
+        let has_position =
+            was.walk().map(Node::kind).any(|kind| kind == crate::shape::Kind::ResumeSequence);
+        let keeps_memory = !fate.is_in_doubt
+            && has_same_scope(if has_position { Tag::Position } else { Tag::Runs });
+        is_same.then_some(Self {
+            from: from.try_into().ok()?,
+            to: to.try_into().ok()?,
+            member: member.node,
+            keeps_memory,
+        })
+    }
+}
+
+impl<R: Registry> Loaded<R> {
+    /// Says whether any node has changed.
+    #[inline(never)]
+    pub(super) fn reload(&mut self, linked: &Arc<Linked>, halt: impl FnOnce(&mut Self)) -> bool {
+        let room = |it: &Linked| (it.hashes[0], it.steps.len(), it.bytes, it.slots, it.keys);
+        if room(&self.linked) == room(linked) && self.state().place(0) != Place::PANICKED {
+            self.linked = linked.clone();
+            return false;
+        }
+        let reload = Reload::between(&self.linked, linked);
+        let mut placed = linked.with_outline(|outline| self.place_records(&reload, outline));
+        if placed.is_none() {
+            halt(self);
+            placed = linked.with_outline(|outline| self.place_records(&reload, outline));
+        }
+        let ((records, nodes), mut new) = (placed.unwrap_or_default(), Self::new(linked));
+        let mut running_guests = Vec::new();
+        for ((from, mut record), node) in records.into_iter().zip(nodes) {
+            let Some(to) = node.and_then(|node| u32::try_from(linked.step_holding(node)).ok())
+            else {
+                continue;
+            };
+            if self.linked.guest_slot(from).is_some() && !matches!(record, Record::Ended) {
+                new.claim(to, Place(to));
+                running_guests.push(from);
+                continue;
+            }
+            let values = match &mut record {
+                Record::Task(()) | Record::Control(()) | Record::Variable(()) => {
+                    self.take_values(from, &linked.calls[to as usize])
+                }
+                // If the count is already reached, the round under way is the last.
+                Record::Rounds(rounds) => {
+                    *rounds = new
+                        .fixed_count(to)
+                        .map_or(*rounds, |count| count.saturating_sub(1).min(*rounds));
+                    Vec::new()
+                }
+                _ => Vec::new(),
+            };
+            new.apply(to, &record, values);
+        }
+        for guest in
+            reload.guests.iter().filter(|it| it.keeps_memory || running_guests.contains(&it.from))
+        {
+            if let (Some(from), Some(to)) =
+                (self.linked.guest_slot(guest.from), linked.guest_slot(guest.to))
+            {
+                mem::swap(&mut self.slots.values[from], &mut new.slots.values[to]);
+            }
+        }
+        *self = new;
+        true
+    }
+
+    /// Its records and the new node of each, unless its run does not fit.
+    fn place_records(
+        &self,
+        reload: &Reload,
+        tree: Outline<'_>,
+    ) -> Option<(Vec<Listed>, Vec<Option<u32>>)> {
+        let (mut records, mut running) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        (self.state().place(0) != Place::PANICKED).then_some(())?;
+        self.list_run(0, &mut records, &mut running);
+        running.sort_unstable();
+        for &id in reload.remembering.iter().filter(|id| running.binary_search(id).is_err()) {
+            self.list_own(id, false, false, |record| records.push((id, record)));
+        }
+        records.sort_by_key(|(id, _)| *id);
+        let mut entries = Vec::with_capacity(records.len());
+        for (id, record) in &records {
+            let mut entry = Entry::new(self.linked.steps[*id as usize].number, record);
+            if entry.tag == Tag::Ended {
+                entry.number =
+                    self.linked.with_outline(|old| ending_key(old, old.root.with_id(entry.node)));
+            } else if self.linked.guest_slot(*id).is_some() {
+                entry.node = reload.guest(*id)?.member;
+            }
+            entries.push(entry);
+        }
+        let placed = place(Some(&reload.matching), tree, &entries);
+        (!placed.restarted).then_some((records, placed.nodes))
+    }
+
+    /// Lists the nodes that run in the lane which begins at `top`, and their records. A guest gets
+    /// the record that is placed by the same rules as its run.
+    fn list_run(&self, top: u32, records: &mut Vec<Listed>, running: &mut Vec<u32>) {
+        let (state, place) = (self.state(), self.state().place(top));
+        if !place.is_running() {
+            return;
+        }
+        let mut id = place.node();
+        if place.has_ended() {
+            records.push((id, Record::Ended));
+            id = state.step(id).parent;
+        }
+        loop {
+            let step = state.step(id);
+            if let Some(guest) =
+                self.linked.guest_slot(id).and_then(|slot| R::__guest(&self.slots.values[slot]))
+            {
+                let held = Record::Held(crate::Status::Success);
+                records.push((id, if guest.is_protected() { held } else { Record::Task(()) }));
+            }
+            running.push(id);
+            self.list_own(id, true, id != place.node(), |record| records.push((id, record)));
+            if step.behavior.is_concurrent() {
+                state.children(id).for_each(|lane| self.list_run(lane, records, running));
+            }
+            if id == top {
+                return;
+            }
+            id = step.parent;
+        }
+    }
+
+    /// Takes the data of a step, for the slots or keys of the call `to`.
+    fn take_values(&mut self, from: u32, to: &Call) -> Values<R> {
+        match (&self.linked.calls[from as usize], to) {
+            (&Call::Entry { slot: from, .. }, &Call::Entry { slot, .. }) => {
+                Vec::from([(slot, mem::take(&mut self.slots.values[from as usize]))])
+            }
+            (&Call::Variable { key: from, .. }, &Call::Variable { key, .. }) => {
+                Vec::from_iter(self.slots.free(from).map(|value| (key, value)))
+            }
+            (from, _) => {
+                let clones = from.clones().iter().zip(to.clones());
+                clones.filter_map(|(from, to)| Some((to.to, self.slots.free(from.to)?))).collect()
+            }
+        }
+    }
+}
