@@ -20,6 +20,7 @@ macro_rules! for_each_tree {
     };
     ($test:ident: $($tree:ident)*) => {{ $($test::<$tree>(stringify!($tree));)* }};
 }
+pub(crate) use for_each_tree;
 
 trait Form: Observe<World> + TickScheduled<World> {}
 impl<T: Observe<World> + TickScheduled<World>> Form for T {}
@@ -139,17 +140,8 @@ fn a_loaded_tree_allocates_only_when_it_is_made() {
     }
 }
 
-/// The records in a fixed order, which the two forms need not share.
-fn saved(tree: &impl Serialize) -> serde_json::Value {
-    let mut save = serde_json::to_value(tree).unwrap();
-    for list in ["marks", "nodes"] {
-        save[list].as_array_mut().unwrap().sort_by_key(ToString::to_string);
-    }
-    save
-}
-
 #[test]
-fn a_save_moves_between_the_forms() {
+fn both_forms_write_the_same_bytes_and_open_them_whole() {
     fn compare<T: Form + Default + Serialize + DeserializeOwned>(name: &str)
     where
         CarriedOver<T>: DeserializeOwned,
@@ -160,17 +152,14 @@ fn a_save_moves_between_the_forms() {
             for (index, step) in script(seed, 40).iter().enumerate() {
                 let at = format!("{name}, seed {seed}, step {index}");
                 assert_eq!(run(&mut loaded, step, 0), run(&mut compiled, step, 0), "{at}");
-                // A save is slow in a debug build.
-                if index % 5 != 0 {
-                    continue;
-                }
-                assert_eq!(saved(&loaded), saved(&compiled), "{at}");
                 let json = serde_json::to_string(&loaded).unwrap();
                 let bytes = postcard::to_allocvec(&compiled).unwrap();
+                assert_eq!(postcard::to_allocvec(&loaded).unwrap(), bytes, "{at}");
                 let save = || postcard::Deserializer::from_bytes(&bytes);
                 let carried = definition.carry_over::<(), _>(&mut save()).unwrap().tree;
-                let expected: CarriedOver<T> = serde_json::from_str(&json).unwrap();
-                assert_eq!(saved(&carried), saved(&expected.tree), "{at}");
+                assert_eq!(postcard::to_allocvec(&carried).unwrap(), bytes, "{at}");
+                let carried: CarriedOver<T> = serde_json::from_str(&json).unwrap();
+                assert_eq!(postcard::to_allocvec(&carried.tree).unwrap(), bytes, "{at}");
                 compiled = serde_json::from_str(&json).unwrap();
                 loaded = definition.restore(&mut save()).unwrap();
             }

@@ -3,10 +3,13 @@
 
 #[allow(clippy::used_underscore_binding)] // A random tree may or may not use a variable.
 mod alike;
+mod edited;
 mod errors;
 mod leaves;
 mod patterns;
 mod random;
+#[allow(clippy::used_underscore_binding)]
+mod released;
 mod reloading;
 mod size;
 #[allow(dead_code)] // These tests need only a part.

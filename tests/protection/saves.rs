@@ -39,7 +39,7 @@ fn a_held_result_is_given_at_the_next_tick() {
         for (alarm, calls) in [(false, "? paid refused"), (true, "?")] {
             for mut tree in open() {
                 assert_eq!(running(&tree), "uninterruptible uninterruptible");
-                assert_eq!(&serde_json::to_value(&tree).unwrap(), saved);
+                assert_eq!(json!(tree)["nodes"], saved["nodes"]);
                 let mut world = World::default();
                 world.alarm = alarm;
                 assert_eq!(tree.tick(&mut world), Status::Success);
@@ -84,13 +84,10 @@ named_and_loaded!(Waits = selector<
 
 #[test]
 fn every_sort_of_wait_is_written_and_opened() {
-    /// The forms need not list the records in the same order.
+    /// Format 2 did not list them in pre-order.
     fn sorted(mut save: Value) -> Value {
-        for list in ["marks", "nodes"] {
-            let list = save[list].as_array_mut().unwrap();
-            list.sort_by_key(ToString::to_string);
-        }
-        save
+        save["nodes"].as_array_mut().unwrap().sort_by_key(ToString::to_string);
+        save["nodes"].take()
     }
     fn check(fixture: &Value, mut ticked: impl AnyTree + Serialize, mut opened: impl AnyTree) {
         let mut world = World::default();
@@ -199,7 +196,7 @@ fn a_position_outlasts_a_variable_only_while_that_is_the_same_each_time() {
     let errors = [load(Read::TEXT).restore(save).err(), Read::deserialize(save).err()];
     for error in errors {
         let error = error.unwrap().to_string();
-        assert!(error.contains("`with<n: u32>` has ended"), "{error}");
+        assert!(error.contains("`with<n: u32>`, has ended"), "{error}");
     }
 }
 

@@ -91,18 +91,18 @@ fn a_save_opens_in_every_order_of_its_keys() {
 
 #[test]
 fn the_cause_is_the_same_in_every_order_of_the_keys() {
-    let format = ("/bt_format", json!(3));
+    let format = ("/bt_format", json!(4));
     let fingerprint = ("/fingerprint", json!(5));
     let no_node = ("/nodes/0/0", json!(99));
     let misfit = ("/nodes/0/1", json!("running"));
-    let order = ("/wording/in_order", json!(5));
+    let member = ("/members/1/1", json!(5));
     let checksum = ("/checksum", json!(5));
     let faults = [
         (format, "unknown format: "),
         (fingerprint, "different tree: the save has the fingerprint 5"),
         (no_node, "damaged save: the tree has no node 99"),
         (misfit, "impossible state: node 1, `once`"),
-        (order, "different tree: it has the same nodes in another"),
+        (member, "damaged save: its checksum"),
         (checksum, "damaged save: its checksum"),
     ];
     // Each alone, and each with all that it takes precedence over.
@@ -112,8 +112,8 @@ fn the_cause_is_the_same_in_every_order_of_the_keys() {
         saves.extend([&changes[at..=at], &changes[at..]].map(|some| (with(some), cause)));
     }
     let other = serde_json::to_value(after_a_tick::<Walk<5>>(0)).unwrap();
-    saves.push((other, "different tree: the save has the fingerprint"));
-    for key in ["bt_format", "fingerprint", "marks", "nodes", "checksum", "wording"] {
+    saves.push((other, "different tree: node 0, `memory_sequence`, is not"));
+    for key in ["bt_format", "fingerprint", "members", "index", "nodes", "checksum"] {
         let mut save = save();
         save.as_object_mut().unwrap().remove(key);
         saves.push((save, "damaged save: it has no"));

@@ -6,7 +6,7 @@ use bt_runtime::{CarriedOver, Children, Control};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::world::{Job, Runner, World, after_a_tick, go};
+use crate::world::{Job, Walk, World, after_a_tick, go};
 
 fn yes(_: &World) -> bool {
     true
@@ -18,12 +18,13 @@ fn no(_: &World) -> bool {
 
 fn done(_: &mut World) {}
 
+fn say(_: &mut World, _: u32) {}
+
 fn fill(_: &mut World, number: &mut u32) {
     *number = 7;
 }
 
-#[allow(clippy::trivially_copy_pass_by_ref)] // A tree passes variables by reference.
-fn free(_: &mut World, _: &u32) {}
+fn free<T>(_: &mut World, _: &T) {}
 
 fn item<const FIRST: u32>(_: &World, index: usize) -> Option<u32> {
     [FIRST, 9].get(index).copied()
@@ -73,8 +74,12 @@ macro_rules! patches {
 }
 
 bt!(
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    pub type Hold: Tree<World, number = &u32> = memory_sequence<act(free, &number), task(Job)>;
     #[derive(Serialize, Deserialize)]
-    type Hold: Tree<World, number = &u32> = memory_sequence<act(free, &number), task(Job)>;
+    type Signed: Tree<World, number = &i32> = memory_sequence<act(free, &number), task(Job)>;
+    #[derive(Serialize, Deserialize)]
+    type Greet: Tree<World, number = &u32> = once<act(free, &number)>;
 );
 
 const AFRESH: &str = "afresh | task `Job`";
@@ -84,7 +89,7 @@ patches! {
     a_later_step: [memory_sequence<act(done), task(Job)>] [memory_sequence<act(done), task(Job), act(go)>] => "Job";
     an_earlier_step: [memory_sequence<task(Job)>] [memory_sequence<act(done), task(Job)>] => AFRESH;
     a_guard_that_would_not_be_asked: [uninterruptible<task(Job)>] [sequence<cond(no), uninterruptible<task(Job)>>] => AFRESH;
-    a_new_twin: [task(Job)] [selector<sequence<cond(no), task(Job)>, task(Job)>] => AFRESH;
+    a_new_twin: [task(Job)] [selector<sequence<cond(no), task(Job)>, task(Job)>] => "Job";
     twins_with_guards:
         [selector<sequence<cond(no), task(Job)>, sequence<cond(yes), task(Job)>>]
         [selector<sequence<cond(yes), task(Job)>, act(go)>] => "Job";
@@ -101,9 +106,44 @@ patches! {
     a_retuned_timeout: [timeout<2s, task(Job)>] [timeout<1s, task(Job)>] => "Job";
     a_new_clean_up: [task(Job)] [finally<task(Job), act(done)>] => AFRESH;
     a_removed_clean_up: [finally<task(Job), act(done)>] [task(Job)] => "afresh | clean-up `finally(done)` | task `Job`";
-    a_new_writer:
+    a_later_writer:
         [with<n: u32, parallel<success, task(Job)>>]
-        [with<n: u32, parallel<success, sequence<task(Job), act(fill, &mut n)>>>] => "afresh | variable `n: u32` | task `Job`";
+        [with<n: u32, parallel<success, sequence<task(Job), act(fill, &mut n)>>>] => "Job";
+    an_earlier_writer:
+        [with<n: u32, sequence<task(Job)>>]
+        [with<n: u32, sequence<act(fill, &mut n), task(Job)>>] => "afresh | variable `n: u32` | task `Job`";
+    another_type_of_variable: [with<n: u32, task(Job)>] [with<n: i32, task(Job)>] => "afresh | variable `n: u32` | task `Job`";
+    another_variable_in_its_place:
+        [with_some<foe: u32, from(|_| Some(1)), act(go)>]
+        [with_some<pie: u32, from(|w| w.now_micros.try_into().ok()), act(go)>] => "afresh | variable `foe: u32`";
+    another_type_of_parameter: [subtree(Hold, 1)] [subtree(Signed, 1)] => "afresh | variable `argument 1 of Hold` | task `Job`";
+    a_literal_in_a_closure: [act(|w| if w.now_micros < 5 { go(w) } else { Status::Failure })] [act(|w| if w.now_micros < 9 { go(w) } else { Status::Failure })]
+        => "|w| if w.now_micros < 9 { go(w) } else { Status::Failure }";
+    a_later_twin: [memory_sequence<task(Job), act(go)>] [memory_sequence<task(Job), act(go), task(Job)>] => "Job";
+    a_step_that_comes_first_now:
+        [sequence<act(say, 1), task(Job), act(say, 2)>] [sequence<act(say, 2), task(Job), act(say, 1)>] => AFRESH;
+    swapped_finished_lanes:
+        [parallel<act(say, 1), task(Job), once<act(say, 2)>>] [parallel<once<act(say, 2)>, task(Job), act(say, 1)>] => AFRESH;
+    a_count_that_decides_the_lanes: [parallel<2, success, task(Job)>] [parallel<1, success, task(Job)>] => AFRESH;
+    a_count_of_one: [repeat<3, act(go)>] [repeat<1, act(go)>] => "go";
+    a_count_of_one_between_rounds: [repeat<3, act(done)>] [repeat<1, act(done)>] => "afresh";
+    a_child_not_yet_drawn:
+        [random_sequence<task(Job), act(done)>] [random_sequence<task(Job), act(go)>] => "Job";
+    a_memory_of_other_work:
+        [memory_sequence<once<act(done)>, act(go)>] [selector<once<act(go)>, act(go)>] => "afresh | memory of `once`";
+    a_memory_with_a_label:
+        [memory_sequence<gift: once<act(done)>, act(go)>] [memory_sequence<gift: once<act(say, 1)>, act(go)>] => "afresh";
+    a_memory_moves_to_another_branch:
+        [selector<invert<once<act(say, 1)>>, act(go), retry<2, success>>]
+        [selector<act(go), retry<2, once<act(say, 1)>>>] => "go";
+    a_memory_does_not_go_to_a_twin:
+        [selector<invert<once<act(say, 1)>>, act(go), retry<2, once<act(say, 1)>>>]
+        [selector<act(go), retry<2, sequence<once<act(say, 1)>, success>>>] => "go | memory of `once`";
+    a_memory_does_not_go_to_another_call:
+        [selector<invert<subtree(Greet, 1)>, act(go)>] [selector<act(go), retry<2, subtree(Greet, 2)>>] => "go | memory of `once`";
+    one_of_two_twins_in_a_row_is_deleted:
+        [selector<invert<once<success>>, invert<once<success>>, act(go)>]
+        [selector<invert<once<success>>, act(go)>] => "go | memory of `once` | memory of `once`";
     another_value_for_a_subtree: [subtree(Hold, 1)] [selector<cond(no), subtree(Hold, 2)>] => "Hold > Job";
     a_removed_subtree: [subtree(Hold, 1)] [task(Job)] => "afresh | variable `argument 1 of Hold` | task `Job`";
     another_list:
@@ -133,10 +173,45 @@ fn a_lowered_count_makes_the_round_the_last() {
 }
 
 #[test]
-fn the_arguments_of_the_saved_tree_count() {
-    let save = serde_json::to_value(after_a_tick::<Runner<Job<1>>>(0)).unwrap();
-    let loaded = CarriedOver::<Runner<Job<2>>>::deserialize(save).unwrap();
-    assert_eq!(outcome(&loaded), "afresh | task `T`");
+fn the_constants_that_the_saved_tree_is_given_count() {
+    let loaded = CarriedOver::<Walk<9>>::deserialize(json!(after_a_tick::<Walk<5>>(0))).unwrap();
+    assert_eq!(outcome(&loaded), "afresh");
+}
+
+#[test]
+fn a_release_calls_the_clean_ups_that_are_still_there_and_no_others() {
+    /// Notes its digit in the clock.
+    fn unlock(world: &mut World, door: u64) {
+        world.now_micros = world.now_micros * 10 + door;
+    }
+    old_and_new! {
+        [finally<finally<finally<act(go), act<unlock, 1>>, act<unlock, 2>>, act<unlock, 3>>]
+        [selector<finally<act(go), act<unlock, 4>>, finally<finally<success, act<unlock, 1>>, act<unlock, 3>>>]
+    }
+    let save = postcard::to_allocvec(&after_a_tick::<Original>(0)).unwrap();
+    let (mut loaded, mut world) =
+        (postcard::from_bytes::<CarriedOver<Edited>>(&save).unwrap(), World::default());
+    let doors = |loaded: &CarriedOver<_>| {
+        Vec::from_iter(loaded.dropped.iter().map(|it| it.arguments.clone()))
+    };
+    assert_eq!(doors(&loaded), ["3", "2", "1"]);
+    loaded.release(&mut world);
+    loaded.release(&mut world);
+    assert_eq!((world.now_micros, doors(&loaded)), (13, vec!["2".to_owned()]));
+}
+
+#[test]
+fn a_save_of_format_2_does_not_go_on_in_swapped_steps() {
+    bt!(
+        #[derive(Deserialize)]
+        type Edited: Tree<World> = memory_sequence<wait<2s>, wait<1s>>;
+        #[derive(Deserialize)]
+        type Same: Tree<World> = memory_sequence<wait<1s>, wait<2s>>;
+    );
+    let save = include_str!("../fixtures/format-2-waits-in-order.json");
+    assert_eq!(outcome(&serde_json::from_str::<CarriedOver<Same>>(save).unwrap()), "wait");
+    assert_eq!(outcome(&serde_json::from_str::<CarriedOver<Edited>>(save).unwrap()), "afresh");
+    assert!(serde_json::from_str::<Edited>(save).is_err());
 }
 
 #[test]
@@ -173,10 +248,13 @@ fn dropped_data_is_read_from_json_toml_and_postcard() {
 fn damage_is_an_error() {
     old_and_new!([timeout<1s, task(Job)>] [selector<cond(no), timeout<1s, task(Job)>>]);
     let save = serde_json::to_value(after_a_tick::<Original>(0)).unwrap();
-    let in_marks = (0..2).flat_map(|mark| (0..5).map(move |part| format!("/marks/{mark}/{part}")));
+    let in_list = |list, length| {
+        (0..2).flat_map(move |item| (0..length).map(move |part| format!("/{list}/{item}/{part}")))
+    };
+    let in_marks = in_list("index", 3).chain(in_list("members", 4));
     let others = ["/bt_format", "/checksum", "/nodes/0/0", "/nodes/0/1/since"].map(str::to_owned);
     for pointer in in_marks.chain(others) {
-        for number in [4, 99, u32::MAX] {
+        for number in [6, 99, u32::MAX] {
             let mut damaged = save.clone();
             *damaged.pointer_mut(&pointer).unwrap() = number.into();
             assert!(CarriedOver::<Edited>::deserialize(damaged).is_err(), "{pointer}");

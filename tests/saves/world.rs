@@ -56,9 +56,6 @@ impl<const A: u32, const B: u32> Task<World> for Job<A, B> {
 bt!(
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     pub type Walk<const STEPS: u32>: Tree<World> = repeat<{ STEPS }, act(go)>;
-
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    pub type Runner<T: Task<World> + Default>: Tree<World> = task(T);
 );
 
 pub fn after_a_tick<T: Tree<World> + Default>(now_micros: u64) -> T {

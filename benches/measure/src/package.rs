@@ -106,6 +106,12 @@ impl Package {
         Ok(figures)
     }
 
+    pub fn saves(&self) -> Result<()> {
+        Ok(cmd!(self.shell, "cargo run --quiet --release --features=saves --bin=saves")
+            .quiet()
+            .run()?)
+    }
+
     /// The compiler's version and host.
     pub fn compiler(&self) -> Result<String> {
         let about = cmd!(self.shell, "rustc -vV").read()?;

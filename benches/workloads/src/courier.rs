@@ -10,7 +10,8 @@ use bt_runtime::TaskWith;
 use bt_runtime::prelude::*;
 
 bt!(
-    type Split: Tree<Field> = selector<
+    #[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+    pub type Split: Tree<Field> = selector<
         sequence<
             cond(is_drained),
             with_some<dock: Place, from(free_dock), subtree(Recharge, &dock)>,
@@ -37,15 +38,18 @@ bt!(
         with<bay: Place, from(nearest_bay), memory_sequence<subtree(GoTo, &bay), task(Rest)>>,
     >;
 
-    type GoTo: Tree<Field, goal = &Place> =
+    #[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+    pub type GoTo: Tree<Field, goal = &Place> =
         with<path: Path, memory_sequence<task(Plan, &goal, &mut path), task(Follow, &path)>>;
 
-    type Recharge: Tree<Field, dock = &Place> = memory_sequence<
+    #[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+    pub type Recharge: Tree<Field, dock = &Place> = memory_sequence<
         act(claim, &dock),
         finally<memory_sequence<subtree(GoTo, &dock), task(Charge)>, act(release, &dock)>,
     >;
 
-    type Deliver: Tree<Field, stop = &Place, load = &mut u32> = memory_sequence<
+    #[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
+    pub type Deliver: Tree<Field, stop = &Place, load = &mut u32> = memory_sequence<
         subtree(GoTo, &stop),
         finally<uninterruptible<task(HandOver, &stop, &mut load)>, act(close_hatch)>,
     >;
@@ -146,6 +150,7 @@ named_and_interpreted! {
 pub type Place = u32;
 
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path {
     end: Place,
     length: u32,
@@ -162,6 +167,7 @@ const TASKS: usize = 7;
 
 /// Fills in the path in two ticks, or finds that there is none.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Plan {
     ticks: u8,
 }
@@ -188,6 +194,7 @@ impl TaskWith<Field, (&Place, &mut Path)> for Plan {
 
 /// Takes a tick for each step of the path.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Follow {
     at: u32,
 }
@@ -212,6 +219,7 @@ impl TaskWith<Field, &Path> for Follow {
 
 /// Adds to the load for one to four ticks, and is sometimes refused.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct HandOver {
     ticks: u32,
 }

@@ -141,6 +141,7 @@ impl<const ID: usize> Task<Field> for Travel<ID> {
 
 /// Takes four ticks, and fails about one time in four.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attempt<const ID: usize> {
     aim: u16,
     ticks: u8,
@@ -168,6 +169,7 @@ impl<const ID: usize> Task<Field> for Attempt<ID> {
 
 /// Adds up a sensor's readings until it has enough, which may take long.
 #[derive(Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub struct Watch<const ID: usize> {
     seen: u32,
 }

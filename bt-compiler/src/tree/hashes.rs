@@ -43,9 +43,9 @@ impl Tree {
         let ids = 0..self.nodes.len();
         let mut uses = vec![Vec::new(); self.variables.len()];
         for id in ids.clone() {
-            let user = hash(hashing.all_words(id, Tuning::LeftOut));
+            let node = hash(hashing.all_words(id, Tuning::LeftOut));
             for (position, used) in self[id].uses().enumerate() {
-                uses[used.variable].push(format!("{user} {position}"));
+                uses[used.variable].push(format!("{node} {position}"));
             }
         }
         let nodes = ids.flat_map(|id| {
@@ -94,12 +94,11 @@ impl Hashing<'_> {
         }
         let lanes = u32::try_from(node.children.len()).ok();
         let count = node.value().map_or(lanes, Value::integer).unwrap_or(0);
-        match node.kind {
-            Kind::Task | Kind::Finally | Kind::Custom => exact.max(1),
-            Kind::Parallel => count,
-            Kind::Repeat | Kind::Retry if node.value().is_some() => count,
-            _ => 0,
+        if matches!(node.kind, Kind::Task | Kind::Finally | Kind::Custom) {
+            return exact.max(1);
         }
+        let has_rounds = matches!(node.kind.behavior(), Behavior::Rounds { .. });
+        if node.kind == Kind::Parallel || has_rounds && node.value().is_some() { count } else { 0 }
     }
 
     fn names(&self, id: NodeId) -> u32 {
@@ -142,7 +141,7 @@ impl Hashing<'_> {
         for &child in &node.children {
             match &self.tree[child].arm {
                 Some(Arm::Pattern(pattern)) if tuning == Tuning::Counts => {
-                    all.extend(words(pattern))
+                    all.extend(words(pattern));
                 }
                 Some(Arm::Value(value)) => all.extend(self.value(id, value, tuning)),
                 Some(Arm::Pattern(_)) | None => {}

@@ -9,11 +9,12 @@ use super::call::Call;
 use super::link::Linked;
 use super::records::Values;
 use super::{Loaded, Registry};
+use crate::Status;
 use crate::engine::Place;
 use crate::identity::{
     Entry, Matching, Outline, Record, Tag, ending_key, has_memory, place, scope_of,
 };
-use crate::shape::Node;
+use crate::shape::{Kind, Node};
 
 /// How to get to a tree from each earlier one that still has agents.
 #[derive(Default)]
@@ -47,8 +48,8 @@ impl Reload {
         {
             return reload.clone();
         }
-        let members = old.with_outline(|outline| outline.members());
-        let matching = new.with_outline(|outline| Matching::new(members, outline));
+        let matching =
+            old.with_outline(|old| new.with_outline(|new| Matching::new(old.members(), new)));
         let steps = (0..).zip(&old.steps).filter(|(_, step)| has_memory(step.behavior));
         let guests =
             old.guests.iter().filter_map(|&guest| GuestMove::find(guest, old, new, &matching));
@@ -91,8 +92,7 @@ impl GuestMove {
             let before = scope_of(was, tag).map(|it| &matching.fates[matching.index_from(it.id())]);
             before.and_then(|fate| fate.run).is_some_and(|it| it.node == scope.id())
         };
-        let has_position =
-            was.walk().map(Node::kind).any(|kind| kind == crate::shape::Kind::ResumeSequence);
+        let has_position = was.walk().map(Node::kind).any(|kind| kind == Kind::ResumeSequence);
         let keeps_memory = !fate.is_in_doubt
             && has_same_scope(if has_position { Tag::Position } else { Tag::Runs });
         is_same.then_some(Self {
@@ -131,19 +131,12 @@ impl<R: Registry> Loaded<R> {
                 running_guests.push(from);
                 continue;
             }
-            let values = match &mut record {
-                Record::Task(()) | Record::Control(()) | Record::Variable(()) => {
-                    self.take_values(from, &linked.calls[to as usize])
-                }
-                // If the count is already reached, the round under way is the last.
-                Record::Rounds(rounds) => {
-                    *rounds = new
-                        .fixed_count(to)
-                        .map_or(*rounds, |count| count.saturating_sub(1).min(*rounds));
-                    Vec::new()
-                }
-                _ => Vec::new(),
-            };
+            // If the count is already reached, the round under way is the last.
+            if let (Record::Rounds(rounds), Some(count)) = (&mut record, new.fixed_count(to)) {
+                *rounds = count.saturating_sub(1).min(*rounds);
+            }
+            let values = record.data().map(|()| self.take_values(from, &linked.calls[to as usize]));
+            let values = values.unwrap_or_default();
             new.apply(to, &record, values);
         }
         for guest in
@@ -205,7 +198,7 @@ impl<R: Registry> Loaded<R> {
             if let Some(guest) =
                 self.linked.guest_slot(id).and_then(|slot| R::__guest(&self.slots.values[slot]))
             {
-                let held = Record::Held(crate::Status::Success);
+                let held = Record::Held(Status::Success);
                 records.push((id, if guest.is_protected() { held } else { Record::Task(()) }));
             }
             running.push(id);

@@ -15,15 +15,14 @@ mod pairing;
 mod placing;
 mod record;
 
-pub use hashes::{Hashes, fold, mix};
-#[cfg(feature = "alloc")]
-pub use matching::Matching;
-pub use outline::{Member, Outline, ancestors, has_memory, is_same_holder, scope_of};
-#[cfg(feature = "alloc")]
-pub use placing::{Placed, place};
-pub use record::{Entry, Number, Record, Tag};
-
-#[cfg(feature = "serde")]
-pub use outline::ending_key;
 #[cfg(feature = "files")]
-pub use {hashes::hash_text, outline::is_waited_after};
+pub use hashes::hash_text;
+pub use hashes::{Hashes, fold, mix};
+#[cfg(feature = "files")]
+pub use outline::is_waited_after;
+pub use outline::{Member, Outline, ending_key, has_memory, is_same_holder, scope_of};
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub use placing::Placed;
+pub use record::{Entry, Number, Record, Tag};
+#[cfg(feature = "alloc")]
+pub use {matching::Matching, outline::ancestors, placing::place};

@@ -33,9 +33,9 @@ pub fn place(matching: Option<&Matching>, tree: Outline<'_>, records: &[Entry]) 
         return Placed { nodes, restarted };
     }
     // A node that has ended does not run, so it counts as its parent, which does.
-    let run = records.iter().zip(&nodes).filter_map(|(record, &node)| match record.tag {
-        Tag::Ended => Some(tree.root.with_id(node?).parent()?.id()),
-        _ => node,
+    let run = records.iter().zip(&nodes).filter_map(|(record, &node)| {
+        let node = tree.root.with_id(node?);
+        Some(if record.tag == Tag::Ended { node.parent()?.id() } else { node.id() })
     });
     let mut running: Vec<_> = run.collect();
     running.sort_unstable();
@@ -113,7 +113,19 @@ impl Placing<'_> {
             Tag::Tried => only_running_changed(&|index| record.number >> (index % 64) & 1 == 1),
             Tag::Position => has_position(is, record.number),
             Tag::Held => is.has_same_guards,
-            _ => true,
+            Tag::Task
+            | Tag::Since
+            | Tag::Rounds
+            | Tag::Child
+            | Tag::Cooling
+            | Tag::Once
+            | Tag::Control
+            | Tag::Variable
+            | Tag::Item
+            | Tag::Drawn
+            | Tag::CoolingDrawn
+            | Tag::Runs
+            | Tag::Ended => true,
         };
         !is_decided && own.iter().all(is_true)
     }

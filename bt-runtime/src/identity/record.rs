@@ -34,6 +34,16 @@ pub enum Record<T> {
     Ended,
 }
 
+#[cfg(feature = "files")]
+impl<T> Record<T> {
+    pub(crate) fn data(&mut self) -> Option<&mut T> {
+        let (Self::Task(data) | Self::Control(data) | Self::Variable(data)) = self else {
+            return None;
+        };
+        Some(data)
+    }
+}
+
 #[cfg(all(feature = "files", feature = "serde"))]
 impl Record<()> {
     pub(crate) fn with_data<T>(self, data: T) -> Record<T> {

@@ -2,6 +2,9 @@
 //! no allocator.
 
 use core::fmt;
+use core::ops::Range;
+
+use serde::de::Error;
 
 use crate::identity::{Member, Outline, is_same_holder, mix};
 use crate::shape::Node;
@@ -26,7 +29,7 @@ pub enum Difference {
 }
 
 impl Difference {
-    pub fn error<E: serde::de::Error>(self, root: Node<'_>) -> E {
+    pub fn error<E: Error>(self, root: Node<'_>) -> E {
         let at = |id, cause: &dyn fmt::Display| {
             E::custom(format_args!("different tree: node {id}, `{}`, {cause}", root.with_id(id)))
         };
@@ -35,7 +38,7 @@ impl Difference {
                 "different tree: the save has the fingerprint {saved}, and this tree has {own}"
             )),
             Self::Edited(id) => at(id, &"is not as it was saved"),
-            Self::Moved(id) => at(id, &"was saved in another place"),
+            Self::Moved(id) => at(id, &"has traded places with another"),
             Self::TooManyTuned(id) => at(
                 id,
                 &format_args!("comes after {MAX_TUNED} tuned nodes, too many to rule out a move"),
@@ -52,6 +55,7 @@ impl Difference {
 /// A member that differs from the saved one with its number, and the keys of both.
 #[derive(Clone, Copy, Default)]
 struct Tuned {
+    node: u32,
     above: Option<u32>,
     old: [u32; 4],
     new: [u32; 4],
@@ -77,7 +81,7 @@ impl Tuned {
 pub fn compare(tree: Outline<'_>, mut saved: impl Iterator<Item = Member>) -> Option<Difference> {
     let (mut tuned, mut count) = ([Tuned::default(); MAX_TUNED], 0);
     // The difference, and the nodes in which it may yet be found more exactly.
-    let mut found: Option<(Difference, core::ops::Range<u32>)> = None;
+    let mut found: Option<(Difference, Range<u32>)> = None;
     tree.visit(&mut |new, above| {
         let is_wanted = found.as_ref().is_none_or(|(_, below)| below.contains(&new.node));
         let Some(old) = is_wanted.then(|| saved.next()).flatten() else { return false };
@@ -93,12 +97,13 @@ pub fn compare(tree: Outline<'_>, mut saved: impl Iterator<Item = Member>) -> Op
             found = Some((Difference::Edited(new.node), new.node..end));
             return old.is_open && !is_other;
         }
-        let own = Tuned { above, old: keys(&old), new: keys(&new) };
+        let own = Tuned { node: new.node, above, old: keys(&old), new: keys(&new) };
         if own.old != own.new && found.is_none() {
             // The groups below an earlier member are over.
             count = tuned[..count].partition_point(|other| other.above <= above);
-            if tuned[..count].iter().any(|other| own.has_key_of(other) || other.has_key_of(&own)) {
-                found = Some((Difference::Moved(new.node), 0..0));
+            let has_traded = |other: &&Tuned| own.has_key_of(other) || other.has_key_of(&own);
+            if let Some(first) = tuned[..count].iter().find(has_traded) {
+                found = Some((Difference::Moved(first.node), 0..0));
             } else if let Some(free) = tuned.get_mut(count) {
                 (*free, count) = (own, count + 1);
             } else {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::Number;
 use super::checksum::Checksum;
 use super::mark::{Mark, Text};
+use crate::identity::Tag;
 use crate::shape::{Kind, Node};
 
 /// What format 2 hashes of a tree: its shape, and its wording in any order and in order.
@@ -37,7 +38,7 @@ impl<T: Text> MarkOfFormat2<T> {
         let numbers = [node.into(), size.into(), level.into(), tag.into(), key];
         let checksum = Checksum::of_numbers(FnvHasher::with_key(name.hash()), numbers);
         // It does not tell the result of a finished child, so this stands for neither result.
-        let number = if tag == crate::identity::Tag::Child as u8 { 2 } else { 0 };
+        let number = if tag == Tag::Child as u8 { 2 } else { 0 };
         (checksum, Mark(node, tag, Number(number), name, T::default()))
     }
 }

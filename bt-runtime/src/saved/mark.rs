@@ -20,14 +20,14 @@ pub struct Mark<T>(pub u32, pub u8, pub Number, pub T, pub T);
 impl<'a> Mark<Name<'a>> {
     pub fn new(outline: Outline<'a>, Entry { node: id, tag, number }: Entry) -> Self {
         let node = outline.root.with_id(id);
-        let number = match tag {
-            Tag::Child | Tag::Position | Tag::Tried => number,
-            Tag::Ended => ending_key(outline, node),
-            _ => 0,
+        let decides_place = matches!(tag, Tag::Child | Tag::Position | Tag::Tried);
+        let number = if tag == Tag::Ended {
+            ending_key(outline, node)
+        } else {
+            number * u64::from(decides_place)
         };
         let (name, text) = (Name::of(node, tag), node.describe());
-        let has_arguments = text.kind == Kind::Finally && tag != Tag::Ended
-            || matches!(tag, Tag::Task | Tag::Control);
+        let has_arguments = text.kind == Kind::Finally && tag != Tag::Ended;
         let arguments = if has_arguments { text.parameter } else { "" };
         Self(id, tag as u8, Number(number), name, Name([arguments, "", ""]))
     }

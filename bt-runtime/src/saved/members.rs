@@ -1,80 +1,112 @@
 //! The part of a tree's outline that a save holds: the groups on the way to each record.
 
-use core::array;
+use core::fmt;
 
 use fnv::FnvHasher;
+use serde::de::{SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::checksum::Checksum;
 use crate::identity::{Entry, Hashes, Member, Outline, has_memory};
 
-/// A member as it is written. Most numbers are 0 in most members, and then take one byte.
-pub type Written = [u32; 15];
+/// A member as a list of numbers. Those that are most often 0 come last, and are then left out.
+#[derive(Clone, Copy, Default)]
+pub struct Written([u32; 14]);
 
-pub fn write(member: &Member) -> Written {
-    let Member {
-        node,
-        size,
-        is_open,
-        hashes,
-        label,
-        child,
-        child_work,
-        guards,
-        guard_size,
-        past,
-        setting,
-    } = *member;
-    let Hashes { own, holds, work, names, exact } = hashes;
-    let (is_open, holds) = (is_open.into(), if is_open { holds } else { 0 });
-    // They are equal in a leaf without arguments.
-    let exact = exact ^ own;
-    [
-        node, size, is_open, child, own, work, exact, names, holds, label, guards, guard_size,
-        past, child_work, setting,
-    ]
-}
+impl Written {
+    fn new(member: &Member) -> Self {
+        let Member {
+            node,
+            size,
+            is_open,
+            hashes,
+            label,
+            child,
+            child_work,
+            guards,
+            guard_size,
+            past,
+            setting,
+        } = *member;
+        let Hashes { own, holds, work, names, exact } = hashes;
+        let (child, holds) = (child << 1 | u32::from(is_open), if is_open { holds } else { 0 });
+        // They are equal in a leaf without arguments.
+        let exact = exact ^ own;
+        Self([
+            node, size, child, own, exact, work, names, holds, guards, guard_size, label, past,
+            child_work, setting,
+        ])
+    }
 
-pub fn read(written: Written) -> Member {
-    let [
-        node,
-        size,
-        is_open,
-        child,
-        own,
-        work,
-        exact,
-        names,
-        holds,
-        label,
-        guards,
-        guard_size,
-        past,
-        child_work,
-        setting,
-    ] = written;
-    let hashes = Hashes { own, holds, work, names, exact: exact ^ own };
-    Member {
-        node,
-        size,
-        is_open: is_open != 0,
-        hashes,
-        label,
-        child,
-        child_work,
-        guards,
-        guard_size,
-        past,
-        setting,
+    pub fn member(self) -> Member {
+        let [
+            node,
+            size,
+            child,
+            own,
+            exact,
+            work,
+            names,
+            holds,
+            guards,
+            guard_size,
+            label,
+            past,
+            child_work,
+            setting,
+        ] = self.0;
+        let (hashes, is_open) =
+            (Hashes { own, holds, work, names, exact: exact ^ own }, child & 1 == 1);
+        Member {
+            node,
+            size,
+            is_open,
+            hashes,
+            label,
+            child: child >> 1,
+            child_work,
+            guards,
+            guard_size,
+            past,
+            setting,
+        }
+    }
+
+    pub fn checksum(self) -> Checksum {
+        // FNV-1a, a number at a time.
+        let add = |sum: u64, number| (sum ^ u64::from(number)).wrapping_mul(0x100_0000_01B3);
+        Checksum::of_numbers(FnvHasher::with_key(self.0.into_iter().fold(0, add)), [])
     }
 }
 
-pub fn checksum(written: Written) -> Checksum {
-    let pairs: [u64; 8] = array::from_fn(|at| {
-        u64::from(written[2 * at]) | u64::from(*written.get(2 * at + 1).unwrap_or(&0)) << 32
-    });
-    Checksum::of_numbers(FnvHasher::default(), pairs)
+impl Serialize for Written {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let last = self.0.iter().rposition(|&number| number != 0).unwrap_or(0);
+        self.0[..=last].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Written {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Written {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the numbers of a member")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut numbers: A) -> Result<Self, A::Error> {
+        for number in &mut self.0 {
+            let Some(next) = numbers.next_element()? else { break };
+            *number = next;
+        }
+        Ok(self)
+    }
 }
 
 /// A set of numbers that needs no allocator. It takes those that differ by 1,024 for the same.
@@ -127,7 +159,7 @@ impl<'a> Members<'a> {
             self.outline.visit(&mut |member, _| {
                 while wanted.next_if(|&id| id < member.node).is_some() {}
                 let is_open = wanted.peek().is_some_and(|id| id - member.node < member.size);
-                visit(write(&Member { is_open, ..member }));
+                visit(Written::new(&Member { is_open, ..member }));
                 is_open
             });
         }
@@ -138,7 +170,7 @@ impl<'a> Members<'a> {
         let (mut count, mut sum) = (0, Checksum::default());
         self.visit(|written| {
             count += 1;
-            sum += checksum(written);
+            sum += written.checksum();
         });
         (Listed(self, count), sum)
     }

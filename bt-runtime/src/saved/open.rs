@@ -12,10 +12,11 @@ use super::checksum::Checksum;
 use super::compare::{Difference, compare};
 use super::earlier::{MarkOfFormat2, Wording, fingerprint_of_format_1, fingerprint_of_format_2};
 use super::mark::{Mark, Text};
+use super::members::Written;
 use super::read::half_a_pair;
 use super::subject::{Reads, Subject};
 use super::write::{Summary, fingerprint};
-use super::{FORMAT, Number, members};
+use super::{FORMAT, Number};
 use crate::identity::{Entry, Member};
 
 const FIELDS: &[&str] =
@@ -85,9 +86,10 @@ impl Header {
                 _ => tree.with_outline(fingerprint),
             },
         );
+        let differing = if self.format < 3 { saved ^ own } else { (saved ^ own) << 32 };
         let is_rearranged = |it: Wording| it.is_rearranged(tree.sums_of_format_2().0);
-        (self.in_members)
-            .or((saved != own).then_some(Difference::Fingerprints { saved, own }))
+        (self.in_members.filter(|_| saved != own))
+            .or((differing != 0).then_some(Difference::Fingerprints { saved, own }))
             .or(self.wording.is_some_and(is_rearranged).then_some(Difference::Order))
     }
 }
@@ -214,7 +216,7 @@ impl<'de, M: Reads<'de>, L: Loading<'de, M>> DeserializeSeed<'de> for ValueOf<'_
             Field::Wording => header.wording = Some(Wording::deserialize(value)?),
             Field::Unknown => _ = IgnoredAny::deserialize(value)?,
             Field::Members | Field::Index | Field::Marks => {
-                value.deserialize_seq(Self(field, opening))?
+                value.deserialize_seq(Self(field, opening))?;
             }
             Field::Nodes => {
                 opening.loading.begin(&opening.tree, &opening.header)?;
@@ -250,12 +252,14 @@ impl<'de, M: Reads<'de>, L: Loading<'de, M>> Visitor<'de> for ValueOf<'_, M, L> 
         if let Field::Members = field {
             let mut result = Ok(());
             let next = || list.next_element().map_err(|error| result = Err(error)).ok()?;
-            let mut saved = iter::from_fn(next).fuse().map(|written| {
-                *checksum += members::checksum(written);
-                loading.keep_member(members::read(written));
-                members::read(written)
+            let mut saved = iter::from_fn(next).fuse().map(|written: Written| {
+                *checksum += written.checksum();
+                loading.keep_member(written.member());
+                written.member()
             });
-            header.in_members = tree.with_outline(|outline| compare(outline, &mut saved));
+            if header.fingerprint != tree.with_outline(fingerprint) {
+                header.in_members = tree.with_outline(|outline| compare(outline, &mut saved));
+            }
             saved.for_each(drop);
             return result;
         }

@@ -11,7 +11,7 @@ use super::mark::Mark;
 use super::members::Members;
 use super::subject::{Subject, Writes};
 use super::{FORMAT, Fingerprinted, Number, Record};
-use crate::identity::{Entry, Outline};
+use crate::identity::{Entry, Outline, mix};
 use crate::machine::region::{Region, is_among};
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
@@ -251,7 +251,9 @@ pub(crate) fn serialize<S: Serializer>(
     })
 }
 
-/// A hash of the tree's shape and of the work that its leaves do.
+/// The lower half is a hash of the tree's shape and of the work that its leaves do, and the upper
+/// half is one of all the rest.
 pub(super) fn fingerprint(tree: Outline<'_>) -> u64 {
-    (tree.hashes)(0).all_work().into()
+    let root = (tree.hashes)(0);
+    u64::from(mix(root.exact, root.names)) << 32 | u64::from(root.all_work())
 }

@@ -94,7 +94,7 @@ impl Enemy {
         Self { mind, position, walker: Walker::default(), last_tick, recorder, last_strike: None }
     }
 
-    /// Moves a guard over to the latest version of its tree. Returns whether that is a new one.
+    /// Moves a guard over to the latest version of its tree. Returns whether its nodes have changed.
     pub fn follow(&mut self, rounds: &Definition<Brain>) -> bool {
         let Mind::Guard(tree, guard) = &mut self.mind else {
             return false;

@@ -34,10 +34,7 @@ impl<'de, R: Registry> Reads<'de> for Loaded<R> {
         } else if has_data(step.behavior) {
             let mut record =
                 source.read_seed(DataRecord::<R>(&linked.calls[index], PhantomData))?;
-            let values = match &mut record {
-                Record::Task(all) | Record::Control(all) | Record::Variable(all) => mem::take(all),
-                _ => Values::<R>::new(),
-            };
+            let values = record.data().map(mem::take).unwrap_or_default();
             self.apply(id, &record, values)
         } else {
             self.apply(id, &source.read::<IgnoredAny>()?, Values::<R>::new())

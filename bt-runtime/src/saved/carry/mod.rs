@@ -89,7 +89,7 @@ pub struct Dropped<D = ()> {
     /// variable (`door: Door`), a clean-up (`finally(unlock)`), or the label and keyword of a node
     /// that remembered (`heal: cooldown`). A save of format 1 has only a number: `node 7`.
     pub name: String,
-    /// Those of a task, control or clean-up, as the old tree wrote them: `3, &door`.
+    /// Those of a clean-up, as the old tree wrote them: `3, &door`.
     pub arguments: String,
     /// Its data, if it had some and `D` takes it.
     pub data: Option<D>,

@@ -61,8 +61,8 @@ struct Carrying<M, D> {
     loaded: Checksum,
     dropped: Vec<Dropped<D>>,
     abandoned: Option<Box<M>>,
-    /// A tree to read unwanted data into, and a node of it for each name.
-    namesakes: Option<(Box<M>, BTreeMap<(u8, String), u32>)>,
+    /// A tree to read unwanted data into.
+    namesakes: Option<(Box<M>, Namesakes)>,
     is_human_readable: bool,
 }
 
@@ -195,7 +195,7 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Carrying<M, D> {
         match (source.apply(tree)?, source.entry) {
             (None, Some(entry)) => self.loaded += Checksum::of_record(entry),
             (Some(_), Some(entry)) if entry.tag == Tag::Rounds => {
-                self.load_last_round::<A::Error>(tree, entry)?
+                self.load_last_round::<A::Error>(tree, entry)?;
             }
             (misfit, _) => return Err(misfit.map_or_else(half_a_pair, |it| it.error(tree.root()))),
         }
@@ -294,17 +294,17 @@ fn report<D>(
 }
 
 /// A node for each variant and name under which the tree writes data.
-fn namesakes(root: Node<'_>) -> BTreeMap<(u8, String), u32> {
+type Namesakes = BTreeMap<(u8, String), u32>;
+
+fn namesakes(root: Node<'_>) -> Namesakes {
     let named = root.walk().filter_map(|node| {
-        let tag = match node.kind().facts().operand {
-            Operand::Task => Tag::Task,
-            Operand::Control => Tag::Control,
-            Operand::Variable(_) | Operand::CleanUp => Tag::Variable,
+        let tag = match (node.kind().facts().operand, node.describe().parameter.contains('&')) {
+            (Operand::Task, _) => Tag::Task,
+            (Operand::Control, _) => Tag::Control,
+            (Operand::Variable(_), _) | (Operand::CleanUp, true) => Tag::Variable,
             _ => return None,
         };
-        let has_data =
-            node.kind() != crate::shape::Kind::Finally || node.describe().parameter.contains('&');
-        has_data.then(|| ((tag as u8, Name::of(node, tag).to_string()), node.id()))
+        Some(((tag as u8, Name::of(node, tag).to_string()), node.id()))
     });
     named.collect()
 }
