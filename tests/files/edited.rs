@@ -125,7 +125,7 @@ fn a_run_that_does_not_fit_is_released_as_a_reload_halts_it() {
 }
 
 #[test]
-fn after_any_edit_a_reload_runs_where_the_save_would() {
+fn after_any_edit_a_reload_keeps_what_the_save_would() {
     let edits: [Edit; 4] = [
         &[
             ("memory_sequence<", "memory_sequence<success, "),
@@ -155,15 +155,24 @@ fn after_any_edit_a_reload_runs_where_the_save_would() {
             // postcard could not pass over the data of a task that is gone.
             let mut carried = new.carry_over::<(), _>(json!(agent)).unwrap();
             new.update(&mut agent, &mut World::default());
-            if carried.restarted {
-                assert_eq!(agent.running().to_string(), "", "{at}");
-            } else {
-                assert_eq!(json!(agent), json!(carried.tree), "{at}");
-            }
+            assert_eq!(json!(agent), json!(carried.tree), "{at}");
             outcomes[usize::from(carried.restarted)] += 1;
             carried.release(&mut World::default());
             carried.tree.tick(&mut World::default());
         });
     }
     assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn the_strict_load_takes_a_tuned_guard_above_any_number_of_branches() {
+    let file = |guard| {
+        let branches = "running, ".repeat(100);
+        let root = format!("selector<sequence<invert<cond<is, {guard}>>, selector<{branches}>>>");
+        load(&format!("bt!(#[allow(deprecated)] type Main: Tree<World> = {root};);"), "Main")
+            .unwrap()
+    };
+    let mut tree = file(1).tree();
+    assert_eq!(tree.tick(&mut World::default()), bt_runtime::Status::Running);
+    assert_eq!(records(&file(2).restore(json!(tree)).unwrap()), ["running"]);
 }

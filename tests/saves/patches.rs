@@ -56,7 +56,7 @@ macro_rules! old_and_new {
             #[derive(Serialize)]
             type Original: Tree<World> = $($old)*;
             #[allow(deprecated)]
-            #[derive(Deserialize)]
+            #[derive(Serialize, Deserialize)]
             type Edited: Tree<World> = $($new)*;
         );
     };
@@ -141,6 +141,21 @@ patches! {
         [selector<act(go), retry<2, sequence<once<act(say, 1)>, success>>>] => "go | memory of `once`";
     a_memory_does_not_go_to_another_call:
         [selector<invert<subtree(Greet, 1)>, act(go)>] [selector<act(go), retry<2, subtree(Greet, 2)>>] => "go | memory of `once`";
+    a_label_that_has_moved_away:
+        [memory_sequence<a: act(say, 1), task(Job)>]
+        [memory_sequence<b: act(say, 2), task(Job), retry<2, a: act(say, 1)>>] => AFRESH;
+    twins_after_other_steps:
+        [selector<a: sequence<act(say, 1), task(Job)>, sequence<act(say, 2), task(Job)>>]
+        [selector<sequence<act(say, 2), task(Job)>, b: sequence<act(say, 1), task(Job)>>] => "b > Job";
+    a_new_branch_with_a_twin:
+        [selector<a: sequence<act(done), task(Job)>>]
+        [selector<sequence<act(say, 1), task(Job)>, a: sequence<act(done), task(Job)>>] => "a > Job";
+    swapped_twins_behind_a_new_condition:
+        [selector<sequence<cond(no), task(Job)>, sequence<cond(yes), task(Job)>>]
+        [selector<cond(no), a: sequence<cond(yes), task(Job)>, sequence<cond(no), task(Job)>>] => "a > Job";
+    one_step_goes_and_its_like_comes:
+        [sequence<once<act(say, 1)>, once<act(say, 2)>, act(go)>]
+        [sequence<once<act(say, 2)>, once<act(say, 3)>, act(go)>] => "afresh | memory of `once`";
     one_of_two_twins_in_a_row_is_deleted:
         [selector<invert<once<success>>, invert<once<success>>, act(go)>]
         [selector<invert<once<success>>, act(go)>] => "go | memory of `once` | memory of `once`";
@@ -158,6 +173,16 @@ patches! {
     a_memory_for_one_run:
         [fresh<memory_sequence<once<success>, task(Job)>>]
         [fresh<memory_sequence<once<success>, act(go)>>] => "afresh | memory of `once` | task `Job`";
+}
+
+#[test]
+fn a_memory_follows_its_branch_and_not_its_place() {
+    old_and_new! {
+        [selector<invert<once<act(say, 1)>>, act(go)>]
+        [selector<invert<once<act(say, 2)>>, act(go), retry<2, once<act(say, 1)>>>]
+    }
+    let loaded = CarriedOver::<Edited>::deserialize(json!(after_a_tick::<Original>(0))).unwrap();
+    assert_eq!(json!(loaded.tree)["nodes"], json!([[4, "running"], [6, { "once": "Success" }]]));
 }
 
 #[test]

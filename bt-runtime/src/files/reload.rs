@@ -5,6 +5,8 @@ use alloc::vec::Vec;
 use core::mem;
 use std::sync::{Mutex, PoisonError};
 
+use bt_kinds::Behavior;
+
 use super::call::Call;
 use super::link::Linked;
 use super::records::Values;
@@ -12,7 +14,7 @@ use super::{Loaded, Registry};
 use crate::Status;
 use crate::engine::Place;
 use crate::identity::{
-    Entry, Matching, Outline, Record, Tag, ending_key, has_memory, place, scope_of,
+    Entry, Matching, Member, Outline, Record, Tag, ending_key, has_memory, place, scope_of,
 };
 use crate::shape::{Kind, Node};
 
@@ -33,8 +35,8 @@ struct Reload {
 struct GuestMove {
     from: u32,
     to: u32,
-    /// Its first member, which speaks for all.
-    member: u32,
+    /// Its first member, which speaks for all, if its run could go on.
+    member: Option<u32>,
     keeps_memory: bool,
 }
 
@@ -78,12 +80,19 @@ impl GuestMove {
         let was = old.root().with_id(old.steps[from].number);
         let first = matching.index_from(was.id() + 1);
         let inside = matching.old[first..].iter().zip(&matching.fates[first..]);
-        let mut inside = inside.take_while(|(member, _)| was.contains(member.node));
-        let (member, fate, is) =
-            inside.find_map(|(member, fate)| Some((member, fate, fate.run.or(fate.memory)?)))?;
-        let to = new.step_holding(is.node);
-        let is_same = new.guests.binary_search(&(to, own_type)).is_ok()
-            && is.node - new.steps[to].number == member.node - was.id();
+        let inside: Vec<_> = inside.take_while(|(member, _)| was.contains(member.node)).collect();
+        // The guest in which a member has become the same node again.
+        let guest_of = |member: &Member, node: u32| {
+            let to = new.step_holding(node);
+            let is_same = new.guests.binary_search(&(to, own_type)).is_ok();
+            (is_same && node - new.steps[to].number == member.node - was.id()).then_some(to)
+        };
+        let (first, fate) = inside.first()?;
+        let runs_in = fate.run.and_then(|is| guest_of(first, is.node));
+        let remembering =
+            inside.iter().filter(|(it, _)| has_memory(was.with_id(it.node).kind().behavior()));
+        let mut homes = remembering.map(|(member, fate)| guest_of(member, fate.memory?.node));
+        let to = runs_in.or(homes.clone().next().flatten())?;
         // Whatever ends its memory now must have done so before.
         let has_same_scope = |tag| {
             let Some(scope) = scope_of(new.root().with_id(new.steps[to].number), tag) else {
@@ -93,12 +102,12 @@ impl GuestMove {
             before.and_then(|fate| fate.run).is_some_and(|it| it.node == scope.id())
         };
         let has_position = was.walk().map(Node::kind).any(|kind| kind == Kind::ResumeSequence);
-        let keeps_memory = !fate.is_in_doubt
+        let keeps_memory = homes.all(|home| home == Some(to))
             && has_same_scope(if has_position { Tag::Position } else { Tag::Runs });
-        is_same.then_some(Self {
+        Some(Self {
             from: from.try_into().ok()?,
             to: to.try_into().ok()?,
-            member: member.node,
+            member: runs_in.map(|_| first.node),
             keeps_memory,
         })
     }
@@ -116,7 +125,17 @@ impl<R: Registry> Loaded<R> {
         let reload = Reload::between(&self.linked, linked);
         let mut placed = linked.with_outline(|outline| self.place_records(&reload, outline));
         if placed.is_none() {
+            let mut running = Vec::new();
+            self.list_run(0, &mut Vec::new(), &mut running);
             halt(self);
+            // A save could not keep a control whose run is dropped.
+            for id in running {
+                if let (Behavior::Custom, Call::Entry { slot, .. }) =
+                    (self.state().step(id).behavior, &self.linked.calls[id as usize])
+                {
+                    self.slots.values[*slot as usize] = R::__Data::default();
+                }
+            }
             placed = linked.with_outline(|outline| self.place_records(&reload, outline));
         }
         let ((records, nodes), mut new) = (placed.unwrap_or_default(), Self::new(linked));
@@ -173,7 +192,7 @@ impl<R: Registry> Loaded<R> {
                 entry.number =
                     self.linked.with_outline(|old| ending_key(old, old.root.with_id(entry.node)));
             } else if self.linked.guest_slot(*id).is_some() {
-                entry.node = reload.guest(*id)?.member;
+                entry.node = reload.guest(*id)?.member?;
             }
             entries.push(entry);
         }

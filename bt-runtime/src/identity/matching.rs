@@ -1,5 +1,6 @@
 //! What has become of each member of an old tree. It is the same for all agents.
 
+use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -61,7 +62,7 @@ pub struct Fate {
     pub run: Option<Counterpart>,
     /// Where its memory goes if it is idle.
     pub memory: Option<Counterpart>,
-    pub is_in_doubt: bool,
+    is_in_doubt: bool,
     /// The index and the old nodes of each child that is not the same step as before.
     pub(super) changed_children: Vec<(u32, Range<u32>)>,
 }
@@ -97,7 +98,7 @@ impl Matching {
         let new = tree.members();
         let mut matcher = Matcher {
             groups: [groups(&old), groups(&new)],
-            is_claimed: vec![false; new.len()],
+            labels: new.iter().filter_map(|member| member.keys()[0]).collect(),
             matching: Self { fates: vec![Fate::default(); old.len()], old },
             new,
             tree,
@@ -119,8 +120,7 @@ struct Matcher<'t> {
     new: Vec<Member>,
     /// Those of the old tree and of the new.
     groups: [Vec<Vec<usize>>; 2],
-    /// For each new member, whether it gets the memory of an old one.
-    is_claimed: Vec<bool>,
+    labels: BTreeSet<[u32; 3]>,
 }
 
 impl Matcher<'_> {
@@ -128,7 +128,7 @@ impl Matcher<'_> {
     fn match_group(&mut self, group: [usize; 2]) {
         let [old_indices, new_indices] = [0, 1].map(|side| self.groups[side][group[side]].clone());
         let (old, new) = (pick(&self.matching.old, &old_indices), pick(&self.new, &new_indices));
-        let pairs = Pairs::of_group(&old, &new);
+        let pairs = Pairs::of_group(&old, &new, &self.labels);
         let above = group[0].checked_sub(1).map(|index| &mut self.matching.fates[index]);
         let (above, is_in_doubt) = above.map_or((None, false), |fate| {
             fate.note_changed_children(&old, &new, &pairs);
@@ -150,7 +150,6 @@ impl Matcher<'_> {
             }
             let fate = &mut self.matching.fates[old_indices[at]];
             fate.memory = fate.run.filter(|&it| !fate.is_in_doubt && is_earned(it, &was, &is));
-            self.is_claimed[new_indices[to]] = fate.memory.is_some();
         }
     }
 
@@ -167,20 +166,39 @@ impl Matcher<'_> {
         })
     }
 
-    /// Memory that has no place yet follows its branch to anywhere in the tree.
+    /// Memory follows its label or its unchanged branch to anywhere in the tree, rather than go to an
+    /// edited node in its old place.
     fn match_moved(&mut self) {
         let Matching { old, fates } = &mut self.matching;
-        let old_indices: Vec<_> = (0..old.len()).filter(|&at| fates[at].memory.is_none()).collect();
-        let remembers =
-            |at: &usize| has_memory(self.tree.root.with_id(self.new[*at].node).kind().behavior());
-        let unclaimed = (0..self.new.len()).filter(|&at| !self.is_claimed[at]);
-        let new_indices: Vec<_> = unclaimed.filter(remembers).collect();
-        if new_indices.is_empty() {
+        let is_in_place = |(was, fate): (&Member, &Fate)| {
+            fate.run.is_some_and(|is| (is.node, is.end - is.node) == (was.node, was.size))
+        };
+        let is_only_tuned = self.groups[0][0].len() == self.groups[1][0].len()
+            && old.iter().zip(&*fates).all(is_in_place);
+        let settled = |at: usize| {
+            let node = fates[at].memory?.node;
+            let (was, is) = (&old[at], &self.new[self.new.partition_point(|it| it.node < node)]);
+            let is_known =
+                was.hashes.exact == is.hashes.exact || was.label != 0 && was.label == is.label;
+            (is_known || is_only_tuned).then_some(node)
+        };
+        let mut taken: BTreeSet<_> = (0..old.len()).filter_map(settled).collect();
+        let unsettled: Vec<_> = (0..old.len()).filter(|&at| settled(at).is_none()).collect();
+        let remembers = |it: &Member| has_memory(self.tree.root.with_id(it.node).kind().behavior());
+        let free: Vec<_> = self
+            .new
+            .iter()
+            .copied()
+            .filter(|it| remembers(it) && !taken.contains(&it.node))
+            .collect();
+        if free.is_empty() {
             return;
         }
-        let (old, new) = (pick(old, &old_indices), pick(&self.new, &new_indices));
-        for (index, target) in old_indices.into_iter().zip(Pairs::of_moved(&old, &new).targets) {
-            fates[index].memory = target.map(|to| Counterpart::unchanged(self.tree, new[to].node));
+        let targets = Pairs::of_moved(&pick(old, &unsettled), &free).targets;
+        taken.extend(targets.iter().flatten().map(|&to| free[to].node));
+        for (at, target) in unsettled.into_iter().zip(targets) {
+            let moved = target.map(|to| Counterpart::unchanged(self.tree, free[to].node));
+            fates[at].memory = moved.or(fates[at].memory.filter(|it| !taken.contains(&it.node)));
         }
     }
 }

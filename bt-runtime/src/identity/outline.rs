@@ -28,7 +28,7 @@ pub struct Member {
     pub size: u32,
     /// Whether the members below it are listed too.
     pub is_open: bool,
-    /// Its `names` also has those of its guards and wrappers.
+    /// Its `names` also has those of its wrappers, and of the guards and steps before it in them.
     pub hashes: Hashes,
     /// Its own, or that of a wrapper around it alone.
     pub label: u32,
@@ -36,7 +36,7 @@ pub struct Member {
     pub child: u32,
     /// The work of that child, if that is a wrapper and its index matters.
     pub child_work: u32,
-    /// All that is written in the guards before it and in its wrappers.
+    /// All that is written in its arm, and in the guards and steps before it in its wrappers.
     pub guards: u32,
     /// How many nodes those guards have that are in a `sequence`.
     pub guard_size: u32,
@@ -48,12 +48,13 @@ pub struct Member {
 
 impl Member {
     /// What it is known by, from the surest to the loosest. It has no key for a label that it lacks.
-    pub fn keys(&self) -> [Option<[u32; 3]>; 6] {
+    pub fn keys(&self) -> [Option<[u32; 3]>; 7] {
         let Hashes { own, work, names, exact, .. } = self.hashes;
         [
             (self.label != 0).then_some([own, self.label, 0]),
             Some([exact, names, self.guards]),
-            Some([exact, own, 0]),
+            Some([exact, names, 0]),
+            Some([exact, 0, 0]),
             Some([own, work, names]),
             Some([own, work, 0]),
             Some([own, 0, 0]),
@@ -186,20 +187,22 @@ impl Outline<'_> {
         visit: Visit<'_>,
     ) {
         let is_sequence = wrapper.kind() == Kind::Sequence;
-        if way.label != 0 && wrapper.children().filter(|&child| !is_guard(child)).nth(1).is_some() {
-            way.label = 0;
-        }
+        let has_one_branch = wrapper.children().filter(|&child| !is_guard(child)).nth(1).is_none();
+        way.label = if has_one_branch { way.label } else { 0 };
         for child in wrapper.children() {
-            if is_guard(child) {
-                let hashes = (self.hashes)(child.id());
-                way.guards = mix(way.guards, hashes.exact);
-                way.hashes.names = mix(way.hashes.names, hashes.names);
-                way.guard_size += if is_sequence { child.describe().size } else { 0 };
-                continue;
+            let (hashes, is_guard) = ((self.hashes)(child.id()), is_guard(child));
+            if !is_guard {
+                self.visit_branch(child, way, above, visit);
             }
-            self.visit_branch(child, way, above, visit);
-            if is_sequence {
-                way.past = mix(way.past, (self.hashes)(child.id()).all_work());
+            // The branches of a selector come and go without a bearing on each other.
+            if is_sequence || has_one_branch {
+                way.guards = mix(way.guards, hashes.exact);
+                way.hashes.names = mix(way.hashes.names, mix(hashes.all_work(), hashes.names));
+            }
+            if is_sequence && is_guard {
+                way.guard_size += child.describe().size;
+            } else if is_sequence {
+                way.past = mix(way.past, hashes.all_work());
             }
         }
     }

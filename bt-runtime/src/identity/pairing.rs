@@ -1,6 +1,6 @@
 //! Which members of a group are the same before and after an edit.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -8,6 +8,8 @@ use super::Member;
 
 /// The index of the key that has all that is written in a member and on the way to it.
 const ALL_THAT_IS_WRITTEN: usize = 1;
+/// That of the first key which holds through an edit of the member itself, without a label.
+const FIRST_LOOSE: usize = 4;
 
 /// Members go by their positions in two lists.
 pub struct Pairs<'m> {
@@ -28,23 +30,50 @@ impl<'m> Pairs<'m> {
     }
 
     /// Key by key, the members that are left over and share it are the same in order, if they are
-    /// equally many before and after.
-    pub fn of_group(old: &'m [Member], new: &'m [Member]) -> Self {
+    /// equally many before and after. `labels` has the first key of each member of the new tree.
+    pub fn of_group(old: &'m [Member], new: &'m [Member], labels: &BTreeSet<[u32; 3]>) -> Self {
         let mut pairs = Self::none(old, new);
-        for key in 0..Member::default().keys().len() {
-            pairs.pair_by(usize::MAX, |member| member.keys()[key]);
+        for key in 0..FIRST_LOOSE {
+            pairs.pair_by(usize::MAX, |_, member| member.keys()[key]);
             if key == ALL_THAT_IS_WRITTEN {
                 pairs.pair_twins();
             }
         }
+        let sure = pairs.targets.clone();
+        let has_moved_away = |was: &Member| was.keys()[0].is_some_and(|it| labels.contains(&it));
+        for key in FIRST_LOOSE..Member::default().keys().len() {
+            pairs.pair_by(usize::MAX, |is_old, it| {
+                it.keys()[key].filter(|_| !is_old || !has_moved_away(it))
+            });
+        }
+        pairs.unpair_crossings(&sure);
         pairs
+    }
+
+    /// A member that was edited and has also passed one with the same work may as well be a new one.
+    fn unpair_crossings(&mut self, sure: &[Option<usize>]) {
+        let mut known = BTreeMap::<_, [Vec<usize>; 2]>::new();
+        for (at, to) in sure.iter().enumerate().filter_map(|(at, to)| Some((at, (*to)?))) {
+            let [before, after] = known.entry(self.old[at].hashes.all_work()).or_default();
+            before.push(at);
+            after.insert(after.partition_point(|&other| other < to), to);
+        }
+        for at in (0..sure.len()).filter(|&at| sure[at].is_none()) {
+            if let (Some(to), Some([before, after])) =
+                (self.targets[at], known.get(&self.old[at].hashes.all_work()))
+            {
+                if before.partition_point(|&it| it < at) != after.partition_point(|&it| it < to) {
+                    (self.targets[at], self.sources[to]) = (None, None);
+                }
+            }
+        }
     }
 
     /// For members from all over the tree, whose order says nothing.
     pub fn of_moved(old: &'m [Member], new: &'m [Member]) -> Self {
         let mut pairs = Self::none(old, new);
-        for key in 0..=ALL_THAT_IS_WRITTEN + 1 {
-            pairs.pair_by(1, |it| Some((it.keys()[key]?, it.hashes.work, it.setting)));
+        for key in 0..FIRST_LOOSE {
+            pairs.pair_by(1, |_, it| Some((it.keys()[key]?, it.hashes.work, it.setting)));
         }
         pairs
     }
@@ -53,13 +82,14 @@ impl<'m> Pairs<'m> {
         (self.targets[old], self.sources[new]) = (Some(new), Some(old));
     }
 
-    /// Pairs those with the same key, unless more than `most` have it.
-    fn pair_by<K: Ord>(&mut self, most: usize, key: impl Fn(&Member) -> Option<K>) {
+    /// Pairs those with the same key, unless more than `most` have it. `key` is told whether the
+    /// member is an old one.
+    fn pair_by<K: Ord>(&mut self, most: usize, key: impl Fn(bool, &Member) -> Option<K>) {
         let mut sharing = BTreeMap::<K, [Vec<usize>; 2]>::new();
         let sides = [(self.old, &self.targets), (self.new, &self.sources)];
         for (side, (members, partners)) in sides.into_iter().enumerate() {
             for at in (0..members.len()).filter(|&at| partners[at].is_none()) {
-                if let Some(key) = key(&members[at]) {
+                if let Some(key) = key(side == 0, &members[at]) {
                     sharing.entry(key).or_default()[side].push(at);
                 }
             }

@@ -56,15 +56,17 @@ impl Difference {
 #[derive(Clone, Copy, Default)]
 struct Tuned {
     node: u32,
+    /// It has no records, and only what leads to it was tuned.
+    is_minor: bool,
     above: Option<u32>,
-    old: [u32; 4],
-    new: [u32; 4],
+    old: [u32; 5],
+    new: [u32; 5],
 }
 
 /// The looser keys are equal wherever the fingerprints are.
-fn keys(member: &Member) -> [u32; 4] {
-    let [label, all, exact, names, ..] = member.keys();
-    [label, all, exact, names].map(|key| key.into_iter().flatten().fold(0, mix))
+fn keys(member: &Member) -> [u32; 5] {
+    let [label, all, named, exact, names, ..] = member.keys();
+    [label, all, named, exact, names].map(|key| key.into_iter().flatten().fold(0, mix))
 }
 
 impl Tuned {
@@ -72,7 +74,7 @@ impl Tuned {
     fn has_key_of(&self, other: &Self) -> bool {
         let has = |at: usize| self.new[at] != 0 && self.new[at] == other.old[at];
         self.above == other.above
-            && (0..4)
+            && (0..self.new.len())
                 .any(|at| has(at) && self.old[at] != self.new[at] && other.old[at] != other.new[at])
     }
 }
@@ -97,7 +99,9 @@ pub fn compare(tree: Outline<'_>, mut saved: impl Iterator<Item = Member>) -> Op
             found = Some((Difference::Edited(new.node), new.node..end));
             return old.is_open && !is_other;
         }
-        let own = Tuned { node: new.node, above, old: keys(&old), new: keys(&new) };
+        let is_minor =
+            !old.is_open && (old.label, old.hashes.exact) == (new.label, new.hashes.exact);
+        let own = Tuned { node: new.node, is_minor, above, old: keys(&old), new: keys(&new) };
         if own.old != own.new && found.is_none() {
             // The groups below an earlier member are over.
             count = tuned[..count].partition_point(|other| other.above <= above);
@@ -106,7 +110,11 @@ pub fn compare(tree: Outline<'_>, mut saved: impl Iterator<Item = Member>) -> Op
                 found = Some((Difference::Moved(first.node), 0..0));
             } else if let Some(free) = tuned.get_mut(count) {
                 (*free, count) = (own, count + 1);
-            } else {
+            } else if let Some(minor) = tuned.iter().position(|other| other.is_minor) {
+                // One guard can lead to any number of members.
+                tuned[minor..].rotate_left(1);
+                tuned[MAX_TUNED - 1] = own;
+            } else if !is_minor {
                 found = Some((Difference::TooManyTuned(new.node), 0..0));
             }
         }

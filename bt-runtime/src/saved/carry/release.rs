@@ -5,7 +5,7 @@
 //! *holder* stands in only below the stand-in of the holder above it. Holders are tasks, controls,
 //! clean-ups, variables and subtrees with parameters.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -13,6 +13,9 @@ use bt_kinds::Behavior;
 
 use crate::identity::{Entry, Member, Outline, Tag, ancestors, is_same_holder};
 use crate::shape::Node;
+
+/// How many of the nodes that fit are compared, which keeps the search linear.
+const MAX_CHOICES: usize = 16;
 
 fn has_hook(behavior: Behavior) -> bool {
     matches!(behavior, Behavior::Task | Behavior::Custom | Behavior::Finally)
@@ -30,24 +33,25 @@ struct Open {
 
 struct Search<'t> {
     tree: Outline<'t>,
-    /// The holders that are still free, by the holder above them and their `own` hash.
-    free: BTreeMap<(Option<u32>, u32), Vec<Node<'t>>>,
+    /// The holders that are still free, by the holder above them, their `own` hash, and what they
+    /// hold if they have a hook.
+    free: BTreeMap<(Option<u32>, u32, u32), VecDeque<Node<'t>>>,
     /// For each node above a stand-in, the child that leads there.
     ways: BTreeMap<u32, u32>,
 }
 
 impl<'t> Search<'t> {
     fn new(tree: Outline<'t>) -> Self {
-        let (mut free, mut holders) = (BTreeMap::<_, Vec<_>>::new(), Vec::<Node<'_>>::new());
+        let (mut free, mut holders) = (BTreeMap::<_, VecDeque<_>>::new(), Vec::<Node<'_>>::new());
         for node in tree.root.walk() {
             let (hashes, behavior) = ((tree.hashes)(node.id()), node.kind().behavior());
             if hashes.holds != 0
                 && !matches!(behavior, Behavior::Rounds { .. } | Behavior::Parallel)
             {
                 holders.truncate(holders.partition_point(|above| above.contains(node.id())));
-                free.entry((holders.last().map(|above| above.id()), hashes.own))
-                    .or_default()
-                    .push(node);
+                let holds = if has_hook(behavior) { hashes.holds } else { 0 };
+                let key = (holders.last().map(|above| above.id()), hashes.own, holds);
+                free.entry(key).or_default().push_back(node);
                 holders.push(node);
             }
         }
@@ -62,14 +66,12 @@ impl<'t> Search<'t> {
                     || self.ways.get(&parent.id()).is_none_or(|&way| way == child.id())
             })
         };
-        let free = self.free.get_mut(&(above.stand_in, old.hashes.own))?;
+        let mut keys =
+            [old.hashes.holds, 0].map(|holds| (above.stand_in, old.hashes.own, holds)).into_iter();
+        let free = self.free.get_mut(&keys.find(|key| self.free.contains_key(key))?)?;
         let fitting = free.iter().enumerate().filter_map(|(at, &node)| {
             let (new, behavior) = ((self.tree.hashes)(node.id()), node.kind().behavior());
-            let is_same = if has_hook(behavior) {
-                old.hashes.holds == new.holds
-            } else {
-                is_same_holder(behavior, old.hashes, new)
-            };
+            let is_same = is_same_holder(behavior, old.hashes, new);
             let is_supplied = !above.lacks_variable || !node.describe().parameter.contains('&');
             let distance = (
                 old.hashes.exact != new.exact,
@@ -78,8 +80,8 @@ impl<'t> Search<'t> {
             );
             (is_same && is_supplied && can_run_too(node)).then_some((distance, at))
         });
-        let (_, at) = fitting.min()?;
-        let node = free.remove(at);
+        let (_, at) = fitting.take(MAX_CHOICES).min()?;
+        let node = free.remove(at)?;
         self.ways.extend(way(node).map(|(parent, child)| (parent.id(), child.id())));
         Some(node)
     }
