@@ -70,7 +70,7 @@ fn in_an_edited_tree_each_starts_afresh_and_reports_all() {
             let loaded =
                 file.carry_over::<(), _>(&mut postcard::Deserializer::from_bytes(bytes)).unwrap();
             assert_eq!(json!(loaded.tree), json!(file.tree()));
-            assert_eq!(Vec::from_iter(loaded.dropped.iter().map(|it| &it.name)), names);
+            assert_eq!(loaded.dropped.iter().map(|it| &it.name).collect::<Vec<_>>(), names);
         }
     }
 }

@@ -109,6 +109,7 @@ fn the_first_node_that_differs_is_named() {
 
 #[test]
 fn variables_that_trade_places_are_not_renamed_ones() {
+    #[allow(clippy::trivially_copy_pass_by_ref)] // A tree passes variables by reference.
     fn is_less(_: &World, first: &u32, second: &u32) -> bool {
         first < second
     }

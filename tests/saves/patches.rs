@@ -217,7 +217,7 @@ fn a_release_calls_the_clean_ups_that_are_still_there_and_no_others() {
     let (mut loaded, mut world) =
         (postcard::from_bytes::<CarriedOver<Edited>>(&save).unwrap(), World::default());
     let doors = |loaded: &CarriedOver<_>| {
-        Vec::from_iter(loaded.dropped.iter().map(|it| it.arguments.clone()))
+        loaded.dropped.iter().map(|it| it.arguments.clone()).collect::<Vec<_>>()
     };
     assert_eq!(doors(&loaded), ["3", "2", "1"]);
     loaded.release(&mut world);

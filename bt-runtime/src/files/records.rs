@@ -168,9 +168,9 @@ impl<R: Registry> Loaded<R> {
     }
 
     fn apply_numbers<T>(&mut self, id: u32, record: &Record<T>) -> bool {
-        let (count, mut state) = (self.fixed_count(id), self.split().0);
+        let (count, (mut state, caller)) = (self.fixed_count(id), self.split());
         let step = state.step(id);
-        let child = |index| state.children(id).nth(index as usize);
+        let child = |index| caller.linked.child(id, index);
         match (step.behavior, record) {
             (Behavior::Rounds { .. }, Record::Running) => return count != Some(1),
             (

@@ -73,7 +73,7 @@ impl Placing<'_> {
             } else if own.iter().any(|record| record.tag.is_about_a_run()) {
                 let is = self.counterpart(own[0].node, |fate| fate.run)?;
                 let has_no_rounds = matches!(is.behavior, Behavior::Rounds { .. }) && is.count == 1;
-                (is.can_run() && self.holds(own, is, has_no_rounds)).then_some(())?;
+                (is.is_reached && self.holds(own, is, has_no_rounds)).then_some(())?;
                 target = Some((is.node, has_no_rounds));
             }
             let target = target.filter(|(_, is_left_out)| !is_left_out).map(|(node, _)| node);
@@ -109,7 +109,7 @@ impl Placing<'_> {
             && (results(0) >= is.count || is.children.saturating_sub(results(1)) < is.count);
         let is_true = |record: &Entry| match record.tag {
             Tag::Running if is.behavior.is_concurrent() => only_running_changed(&|_| true),
-            Tag::Running => !has_no_rounds,
+            Tag::Running => !has_no_rounds && is.can_run(),
             Tag::Tried => only_running_changed(&|index| record.number >> (index % 64) & 1 == 1),
             Tag::Position => has_position(is, record.number),
             Tag::Held => is.has_same_guards,

@@ -65,8 +65,8 @@ struct Tuned {
 
 /// The looser keys are equal wherever the fingerprints are.
 fn keys(member: &Member) -> [u32; 5] {
-    let [label, all, named, exact, names, ..] = member.keys();
-    [label, all, named, exact, names].map(|key| key.into_iter().flatten().fold(0, mix))
+    let [label, all, exact_and_names, exact, names, ..] = member.keys();
+    [label, all, exact_and_names, exact, names].map(|key| key.into_iter().flatten().fold(0, mix))
 }
 
 impl Tuned {

@@ -100,8 +100,9 @@ fn main() {
         ("a comment", "/* new */"),
         ("a new branch", "sequence<cond<is_low, 0>, act(close_hatch)>,"),
     ] {
-        let agents =
-            || Vec::from_iter((0..AGENTS).map(|at| ticked(old.tree(), at % 4000..at % 4000 + 40)));
+        let agents = || {
+            (0..AGENTS).map(|at| ticked(old.tree(), at % 4000..at % 4000 + 40)).collect::<Vec<_>>()
+        };
         let seconds = best(
             || (file(first), agents()),
             |(new, agents)| {

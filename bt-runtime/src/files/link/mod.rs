@@ -36,6 +36,8 @@ pub struct Linked {
     /// For each step.
     pub(super) calls: Vec<Call>,
     pub(super) operands: Vec<Operand>,
+    /// The steps in the order of their parents.
+    by_parent: Vec<u32>,
     /// How many bytes of state, keys and slots an agent has, and how many of those slots are for
     /// variables.
     pub(super) bytes: usize,
@@ -71,6 +73,12 @@ impl Linked {
             Some(step) if step.number == number => number as usize,
             _ => self.steps.partition_point(|step| step.number <= number) - 1,
         }
+    }
+
+    pub(super) fn child(&self, id: u32, index: u32) -> Option<u32> {
+        let parent = |&child: &u32| self.steps[child as usize].parent;
+        let later = &self.by_parent[self.by_parent.partition_point(|it| parent(it) < id)..];
+        later.get(index as usize).copied().filter(|it| parent(it) == id)
     }
 
     pub(super) fn guest_slot(&self, id: u32) -> Option<usize> {
@@ -120,6 +128,8 @@ fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, 
         if errors.0.is_empty() {
             linked.add_up_hashes();
             linked.bytes = lay_out(&mut linked.steps);
+            linked.by_parent = (0..).take(linked.steps.len()).collect();
+            linked.by_parent.sort_by_key(|&id| linked.steps[id as usize].parent);
             linked.has_questions = linked.steps[0].has_questions;
             if linked.allot_slots().is_none() {
                 let message = format!("more than {} variables can have a value at once", u16::MAX);
