@@ -1,7 +1,7 @@
 //! What `bt_dyn!` calls.
 //!
 //! The macro keeps a tree's leaves, tasks and variables in one tuple, and passes a closure for each
-//! method of [`UserCode`], which matches on the node.
+//! method of `UserCode`, which matches on the node.
 #![allow(missing_docs, clippy::must_use_candidate)]
 
 use alloc::boxed::Box;
@@ -168,7 +168,7 @@ pub fn type_of_leaf<L>(_: &L) -> PhantomData<L> {
     PhantomData
 }
 
-/// Lets a closure of the macro reach both the tuple `L` and the [`UserCode`] that holds it.
+/// Lets a closure of the macro reach both the tuple `L` and the `UserCode` that holds it.
 pub trait Holder<C: ?Sized, L>: FromMacro<C> {
     fn values(&mut self) -> &mut L;
 }
@@ -196,7 +196,7 @@ fn finish_tick<C: ?Sized, T: FromMacro<C>>(
     stop.finish(Agent { steps: own.program().steps, bytes, user: own }, ctx)
 }
 
-/// Declares [`tree`], and the [`UserCode`] that it makes, with the same bounds on their closures.
+/// Declares [`tree`], and the `UserCode` that it makes, with the same bounds on their closures.
 macro_rules! with_closures {
     ($($name:ident: $F:ident [$($bound:tt)*],)*) => {
         struct Closures<L, $($F),*> {

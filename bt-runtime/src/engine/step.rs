@@ -8,7 +8,7 @@ use crate::Status;
 /// No node or function.
 pub const NONE: u32 = u32::MAX;
 
-/// One node of a program. A program lists them in pre-order, and [`lay_out`](super::lay_out) fills
+/// One node of a program. A program lists them in pre-order, and `lay_out` fills
 /// in all that depends on other nodes.
 #[derive(Clone, Copy)]
 #[allow(clippy::struct_excessive_bools)]

@@ -48,7 +48,7 @@ pub enum Request<'r> {
     /// Makes the value, and starts it if it is a task. A `for_each` gives the index of the item.
     /// Fails if there is no value for a variable.
     Start(usize),
-    /// Ticks a task. The interpreter never sends this: it lets [`UserCode::tick`] share code with
+    /// Ticks a task. The interpreter never sends this: it lets `UserCode::tick` share code with
     /// the other requests.
     Tick,
     /// Asks a task or a control when it next needs a tick.
