@@ -67,16 +67,16 @@ impl Placing<'_> {
     /// Adds the node of each record that is about the run.
     fn place_run(&self, nodes: &mut Vec<Option<u32>>) -> Option<()> {
         for own in self.records.chunk_by(|first, next| first.node == next.node) {
-            let mut target = None;
-            if own[0].tag == Tag::Ended {
-                target = Some((self.ended_child(own[0])?, false));
+            let target = if own[0].tag == Tag::Ended {
+                Some(self.ended_child(own[0])?)
             } else if own.iter().any(|record| record.tag.is_about_a_run()) {
                 let is = self.counterpart(own[0].node, |fate| fate.run)?;
                 let has_no_rounds = matches!(is.behavior, Behavior::Rounds { .. }) && is.count == 1;
                 (is.is_reached && self.holds(own, is, has_no_rounds)).then_some(())?;
-                target = Some((is.node, has_no_rounds));
-            }
-            let target = target.filter(|(_, is_left_out)| !is_left_out).map(|(node, _)| node);
+                (!has_no_rounds).then_some(is.node)
+            } else {
+                None
+            };
             nodes.extend(own.iter().map(|record| target.filter(|_| record.tag.is_about_a_run())));
         }
         Some(())

@@ -254,8 +254,9 @@ impl<'de, M: Reads<'de>, L: Loading<'de, M>> Visitor<'de> for ValueOf<'_, M, L> 
             let next = || list.next_element().map_err(|error| result = Err(error)).ok()?;
             let mut saved = iter::from_fn(next).fuse().map(|written: Written| {
                 *checksum += written.checksum();
-                loading.keep_member(written.member());
-                written.member()
+                let member = written.member();
+                loading.keep_member(member);
+                member
             });
             if header.fingerprint != tree.with_outline(fingerprint) {
                 header.in_members = tree.with_outline(|outline| compare(outline, &mut saved));
