@@ -220,14 +220,23 @@ pub fn expect_heard(forms: &[Form], alarms: &str, expected: &[&str]) {
     compare(forms.iter().map(run), expected);
 }
 
-/// Checks when each tick wants the next, in milliseconds.
+/// Checks when each tick wants the next, in milliseconds, with an observer and without.
 #[track_caller]
 pub fn expect_next(forms: &[Form], expected: &[&str]) {
-    let line = |tree: &mut dyn AnyTree, world: &mut World| match tree.tick_scheduled(world).1 {
-        NextTick::At(micros) => (micros / 1000).to_string(),
-        other => format!("{other:?}"),
-    };
     let alarms = ".".repeat(expected.len());
-    let run = |form: &Form| (form.name.into(), form.lines(Way::Scheduled, &alarms, line));
-    compare(forms.iter().map(run), expected);
+    let run = |form: &Form, way| {
+        let lines = form.lines(way, &alarms, |tree, world| {
+            let (_, next) = match way {
+                Way::Observed => tree.tick_scheduled_observed(world, &mut Heard::default()),
+                _ => tree.tick_scheduled(world),
+            };
+            match next {
+                NextTick::At(micros) => (micros / 1000).to_string(),
+                other => format!("{other:?}"),
+            }
+        });
+        (format!("{}, {way:?}", form.name), lines)
+    };
+    let ways = [Way::Scheduled, Way::Observed];
+    compare(forms.iter().flat_map(|form| ways.map(|way| run(form, way))), expected);
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bt_runtime::dynamic::{self as node, DynTree, Node};
-use bt_runtime::{Clock, NextTick, Random, TickScheduled, prelude::*};
+use bt_runtime::inspect::{self, Observe, Observer};
+use bt_runtime::{Clock, NextTick, Random, TickScheduled, bt_dyn, prelude::*};
 use fastrand::Rng;
 
 const STEP: u64 = 1000;
@@ -184,4 +185,45 @@ bt!(
 fn on_a_generated_tree() {
     let left = compare(300, |_| Day::new());
     assert!(left < 0.6, "{left}");
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Results(Vec<(usize, Status)>);
+
+impl Observer for Results {
+    fn result(&mut self, node: inspect::Node<'_>, status: Status) {
+        self.0.push((node.index(), status));
+    }
+}
+
+/// One copy of the tree is scheduled, one observed, and one both.
+fn compare_observed<T: TickScheduled<World> + Observe<World>>(make: impl Fn(u64) -> T) {
+    let mut deadlines = 0;
+    for seed in 0..60 {
+        let mut events = Rng::with_seed(seed);
+        let world = || World { now: 0, inputs: 0, dice: Rng::with_seed(seed), calls: Vec::new() };
+        let mut copies = [(); 3].map(|()| (make(seed), world()));
+        for step in 0..100 {
+            let flips = if events.u8(..25) == 0 { events.u8(..) } else { 0 };
+            for (_, world) in &mut copies {
+                (world.now, world.inputs) = (step * STEP, world.inputs ^ flips);
+            }
+            let [scheduled, observed, both] = &mut copies;
+            let (mut expected, mut heard) = (Results::default(), Results::default());
+            let answer = both.0.tick_scheduled_observed(&mut both.1, &mut heard);
+            assert_eq!(answer, scheduled.0.tick_scheduled(&mut scheduled.1), "seed {seed}");
+            observed.0.tick_observed(&mut observed.1, &mut expected);
+            assert_eq!((&heard, &both.1.calls), (&expected, &scheduled.1.calls), "seed {seed}");
+            deadlines += u32::from(matches!(answer.1, NextTick::At(_)));
+        }
+    }
+    assert!(deadlines > 100, "{deadlines}");
+}
+
+#[test]
+fn an_observer_changes_no_answer() {
+    compare_observed(|seed| DynTree::new(grow(&mut Rng::with_seed(seed), 5)).unwrap());
+    compare_observed(|_| Day::new());
+    compare_observed(|_| bt!(for World: race<subtree(Day), wait<45ms>>));
+    compare_observed(|_| bt_dyn!(for World: race<subtree(Day), wait<45ms>>));
 }

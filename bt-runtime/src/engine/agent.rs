@@ -128,6 +128,16 @@ macro_rules! interpreted_tree {
                 })
             }
 
+            fn tick_scheduled_observed(
+                &mut self,
+                ctx: &mut C,
+                observer: &mut dyn crate::inspect::Observer,
+            ) -> (crate::Status, crate::NextTick) {
+                crate::inspect::tracker::with_sink(observer, |sink| {
+                    self.with_agent(|agent, root| agent.tick_scheduled(Some((root, sink)), ctx))
+                })
+            }
+
             fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn crate::inspect::Observer) {
                 crate::inspect::tracker::with_sink(observer, |sink| {
                     self.with_agent(|agent, root| agent.halt(Some((root, sink)), ctx));

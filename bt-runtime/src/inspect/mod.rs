@@ -45,7 +45,7 @@ pub use tracing_observer::TracingObserver;
 pub use crate::reading::Reading;
 pub use crate::shape::{Kind, Node, Path};
 
-use crate::{Status, Tree};
+use crate::{NextTick, Status, Tree};
 use probe::Probe;
 
 pub(crate) mod probe {
@@ -85,6 +85,14 @@ impl<T: Probe> Inspect for T {
 pub trait Observe<C: ?Sized>: Tree<C> + Inspect {
     /// The same as [`Tree::tick`], but heard.
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status;
+
+    /// The same as [`tick_scheduled`](crate::TickScheduled::tick_scheduled), but heard. An agent
+    /// that is watched with this sleeps and wakes just as it would unwatched.
+    fn tick_scheduled_observed(
+        &mut self,
+        ctx: &mut C,
+        observer: &mut dyn Observer,
+    ) -> (Status, NextTick);
 
     /// The same as [`Tree::halt`], but heard.
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer);

@@ -8,12 +8,12 @@ use core::fmt::Debug;
 
 use super::probe::Probe;
 use super::{Observe, Observer, Reading};
-use crate::Status;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::Watch;
 use crate::schedule::Schedule;
 use crate::shape::table::{Scope, Table};
 use crate::shape::{Node, Shape};
+use crate::{NextTick, Status};
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -216,6 +216,20 @@ pub(crate) fn observing<R>(
 impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
         observing(T::TABLE, observer, |watch| self.tick_with(&mut (), false, watch, ctx))
+    }
+
+    fn tick_scheduled_observed(
+        &mut self,
+        ctx: &mut C,
+        observer: &mut dyn Observer,
+    ) -> (Status, NextTick) {
+        let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
+        // The watch has the same type as in `tick_observed`, so the two share the tree's code.
+        Schedule::of_tick(self, digest, |tree, schedule| {
+            observing(T::TABLE, observer, |watch| {
+                tree.tick_with(&mut (), false, watch.scheduled(Some(schedule)), ctx)
+            })
+        })
     }
 
     fn halt_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) {

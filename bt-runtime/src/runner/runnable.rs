@@ -110,7 +110,6 @@ mod dynamic {
     };
     use crate::dynamic::DynTree;
     use crate::inspect::Observe;
-    use crate::inspect::tracker::with_sink;
     use crate::{TickScheduled, Tree};
 
     /// For a tree that holds no futures.
@@ -142,9 +141,7 @@ mod dynamic {
                 ) -> (Status, NextTick) {
                     match observer {
                         None => self.tick_scheduled(ctx),
-                        Some(observer) => with_sink(observer, |sink| {
-                            self.with_agent(|agent, root| agent.tick_scheduled(Some((root, sink)), ctx))
-                        }),
+                        Some(observer) => self.tick_scheduled_observed(ctx, observer),
                     }
                 }
 
