@@ -15,6 +15,7 @@ pub mod diagnostics;
 mod expand;
 #[cfg(feature = "files")]
 pub mod files;
+pub mod folder;
 mod generate;
 pub mod ir;
 pub mod lower;

@@ -9,6 +9,12 @@ pub fn bt(input: TokenStream) -> TokenStream {
     expand(input.into(), Backend::Machine).into()
 }
 
+/// Called by `bt_runtime::bt_file!`.
+#[proc_macro]
+pub fn bt_file(input: TokenStream) -> TokenStream {
+    bt_compiler::folder::expand(input.into()).into()
+}
+
 /// Called by `bt_runtime::bt_dyn!`, with the path of that crate before the tree.
 #[cfg(feature = "alloc")]
 #[proc_macro]

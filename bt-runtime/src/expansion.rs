@@ -10,13 +10,13 @@ pub use core::hash::Hash;
 pub use core::marker::{Copy, PhantomData, Sized};
 pub use core::ops::FnMut;
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, f32, u8, u16, u32, u64, usize};
+pub use core::primitive::{bool, f32, str, u8, u16, u32, u64, usize};
 pub use core::result::Result::{self, Ok};
 pub use core::time::Duration;
 
-pub use bt_macros::bt;
 #[cfg(feature = "alloc")]
 pub use bt_macros::bt_dyn;
+pub use bt_macros::{bt, bt_file};
 
 pub use crate::Status::{self, Failure, Running, Success};
 #[cfg(feature = "alloc")]

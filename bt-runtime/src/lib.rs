@@ -38,7 +38,7 @@
 //! | `replay` | `replay`: records ticks, tells why each node ran or did not, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
-//! | `watch` | `files::TreeFile`, which reloads a file when it is edited. Turns on `files`. |
+//! | `watch` | `files::TreeFile`, which reloads a file or a folder when it is edited. Turns on `files`. |
 #![no_std]
 // A new kind of node must not fall into an arm that was written for others.
 #![deny(clippy::wildcard_enum_match_arm)]

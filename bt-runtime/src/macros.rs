@@ -107,15 +107,16 @@ macro_rules! bt_dyn {
     };
 }
 
-/// Compiles a `.bt` file, whose path begins at the package's `Cargo.toml`.
+/// Compiles a `.bt` file, or all those in and below a folder. The path begins at the package's
+/// `Cargo.toml`.
 ///
-/// The file holds named trees in a call of [`bt!`], which must be in scope here, as must its
+/// A file holds named trees in a call of [`bt!`], which must be in scope here, as must its
 /// leaves. Cargo rebuilds when it changes, and errors give its name, line and column.
 /// `docs/files.md` in the repository shows how to load the same file at run time.
 #[macro_export]
 macro_rules! bt_file {
     ($path:literal $(,)?) => {
-        ::core::include!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", $path));
+        $crate::expansion::bt_file! { $path }
     };
 }
 

@@ -149,6 +149,7 @@ fn both_forms_write_the_same_bytes_and_open_them_whole() {
         let definition = load(TEXT, name).unwrap();
         for seed in 0..4 {
             let (mut compiled, mut loaded) = (T::default(), definition.tree());
+            let mut before = (loaded.clone(), postcard::to_allocvec(&loaded).unwrap());
             for (index, step) in script(seed, 40).iter().enumerate() {
                 let at = format!("{name}, seed {seed}, step {index}");
                 assert_eq!(run(&mut loaded, step, 0), run(&mut compiled, step, 0), "{at}");
@@ -161,7 +162,10 @@ fn both_forms_write_the_same_bytes_and_open_them_whole() {
                 let carried: CarriedOver<T> = serde_json::from_str(&json).unwrap();
                 assert_eq!(postcard::to_allocvec(&carried.tree).unwrap(), bytes, "{at}");
                 compiled = serde_json::from_str(&json).unwrap();
-                loaded = definition.restore(&mut save()).unwrap();
+                let restored = definition.restore(&mut save()).unwrap();
+                assert_eq!(restored, loaded, "{at}");
+                assert_eq!(loaded == before.0, bytes == before.1, "{at}");
+                (loaded, before) = (restored.clone(), (restored, bytes));
             }
         }
     }

@@ -75,9 +75,32 @@ fn what_rustc_would_refuse_is_refused() {
         ("subtree(Other); type Other: Tree<World> = subtree(Main)", "cannot contain itself"),
         ("success; type Main: Tree<World> = failure", "already has a tree `Main`"),
         ("act(step", "has no partner"),
+        ("switch<from(count::<0>), case<0 | 2.., success>>", "no case covers `1`"),
+        ("switch<from(count::<0>), case<..4294967295, success>>", "covers `4294967295`"),
+        ("switch<from(count::<0>), case<5..=2, success>, case<_, failure>>", "range is empty"),
+        ("success; #[cfg(test)] type Other: Tree<World> = success", "`cfg` cannot be loaded"),
+        ("success; #[cfg_attr(a, cfg(b))] type B: Tree<World> = success", "`cfg` cannot be"),
+        ("parallel<{ 3 }, success, success>", "from 1 to 2"),
     ] {
         let found = messages(&file(root));
         assert!(found.len() == 1 && found[0].contains(expected), "{root}: {found:?}");
+    }
+    let uses_low = file("repeat<{ LOW }, success>");
+    for (items, expected) in [
+        ("const LOW: u8 = 300;", "`300` cannot be loaded as a `u8`"),
+        ("const LOW: f32 = 3;", "`3` cannot be loaded as a `f32`"),
+        ("const LOW: u8 = 3;", "`{ LOW }` cannot be loaded as a `u32`"),
+        ("const LOW: u32 = 1 + 2;", "a loaded constant is a literal"),
+        ("const LOW = 3;", "a constant is written"),
+        ("const LAW: u32 = 3;", "the nearest name is `LAW`"),
+        ("const LOW: u32 = 3; const LOW: u32 = 4;", "already has a constant `LOW`"),
+        ("#[cfg(test)] const LOW: u32 = 3;", "`cfg` cannot be loaded"),
+        ("const LOW: u32 = 3; bt!(type A: Tree<World> = success;)", "a `;` is missing"),
+        ("//! About it.\n", "cannot document itself"),
+        ("fn low() {}", "a file holds named trees"),
+    ] {
+        let found = messages(&format!("{items} {uses_low}"));
+        assert!(found.len() == 1 && found[0].contains(expected), "{items}: {found:?}");
     }
     assert!(messages("selector<success>")[0].contains("a file holds named trees"));
     assert_eq!(messages(""), ["the file has no tree `Main`"]);

@@ -51,11 +51,11 @@ pub fn plus(_: &World, first: &u32, second: u32) -> u32 {
 }
 
 bt!(
-    #[derive(serde::Serialize, serde::Deserialize)]
+    #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Haul: Tree<World, load = &u32, pile = &mut u32> =
         resume_sequence<act<show, 930, &pile>, task(Carry<7>, &load, &mut pile)>;
 
-    #[derive(serde::Serialize, serde::Deserialize)]
+    #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
     pub type Ritual: Tree<World> =
         resume_sequence<cooldown<2ms, act<step, 940>>, uninterruptible<task(Job<941>)>>;
 );

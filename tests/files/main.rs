@@ -3,8 +3,10 @@
 
 #[allow(clippy::used_underscore_binding)] // A random tree may or may not use a variable.
 mod alike;
+mod colony;
 mod edited;
 mod errors;
+mod folders;
 mod leaves;
 mod patterns;
 mod random;

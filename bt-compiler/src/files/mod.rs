@@ -1,40 +1,49 @@
-//! The text of a `.bt` file to checked trees, for a program that loads it as it runs.
+//! The texts of `.bt` files to checked trees, for a program that loads them as it runs.
 
+mod items;
 mod literal;
+mod patterns;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
-pub use literal::{Literal, Pattern, patterns};
-use proc_macro2::{Ident, Spacing, TokenTree};
+pub use literal::{Literal, bounds_of};
+pub use patterns::{Pattern, has_guard, patterns};
+use proc_macro2::Ident;
 pub use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::spanned::Spanned;
 
 use crate::check::{Header, check, warn};
 use crate::diagnostics::Diagnostics;
-use crate::syntax::{self, Input, Named, Parameter};
+use crate::syntax::{self, Named, Parameter};
 use crate::tree::Tree;
-
-/// Reading a number, and comparing two names, take quadratic time.
-const MAX_TOKEN_BYTES: usize = 1024;
-
-const FORM: &str = "a file holds named trees, as in `bt!(type Name: Tree<Context> = node;);`";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
+    /// The index of its text.
+    pub file: usize,
     /// In bytes.
     pub start: usize,
     pub end: usize,
     pub message: String,
 }
 
-/// In the order of the text, and each only once.
 #[derive(Default)]
-pub struct Problems(pub BTreeSet<Problem>);
+pub struct Problems {
+    /// In the order of the texts, and each only once.
+    pub found: BTreeSet<Problem>,
+    /// The file that the next ones are in.
+    pub file: usize,
+}
 
 impl Problems {
     pub fn add(&mut self, at: &impl Spanned, message: impl Into<String>) {
-        let bytes = at.span().byte_range();
-        self.0.insert(Problem { start: bytes.start, end: bytes.end, message: message.into() });
+        self.add_bytes(at.span().byte_range(), message);
+    }
+
+    fn add_bytes(&mut self, Range { start, end }: Range<usize>, message: impl Into<String>) {
+        self.found.insert(Problem { file: self.file, start, end, message: message.into() });
     }
 
     fn add_all(&mut self, errors: impl IntoIterator<Item = syn::Error>) {
@@ -45,125 +54,75 @@ impl Problems {
 }
 
 pub struct NamedTree {
+    /// The index of its text.
+    pub file: usize,
     pub name: Ident,
+    /// As it is written.
+    pub context: String,
     pub parameters: Vec<Parameter>,
+    /// Its generic parameters, if it has any.
+    pub generics: Option<Span>,
     pub tree: Tree,
 }
 
-/// A tree with errors is there too, with stand-ins for its broken nodes.
+/// What the files define, under one set of names. A tree with errors is there too, with stand-ins
+/// for its broken nodes.
 #[derive(Default)]
-pub struct File {
+pub struct Defined {
     pub trees: Vec<NamedTree>,
-    pub errors: Problems,
-    pub warnings: Problems,
+    /// The index of each tree.
+    pub by_name: HashMap<String, usize>,
+    /// One with an error has no value.
+    pub constants: HashMap<String, Option<Literal>>,
+    /// Whether an error may have hidden some of them.
+    pub is_incomplete: bool,
 }
 
-pub fn read(text: &str) -> File {
-    let mut file = File::default();
-    if let Some((start, _)) =
-        text.match_indices('\r').find(|&(at, _)| !text[at..].starts_with("\r\n"))
-    {
-        let message =
-            "a line ends in a lone CR, which ends no comment: save the file with LF or CRLF";
-        file.errors.0.insert(Problem { start, end: start + 1, message: message.into() });
-        return file;
-    }
-    let mut forms = match text.parse::<TokenStream>() {
-        Ok(tokens) => match long_token(tokens.clone()) {
-            None => parse(tokens, &mut file.errors),
-            Some(token) => {
-                let message = format!("a name or a literal has at most {MAX_TOKEN_BYTES} bytes");
-                file.errors.add(&token, message);
-                Vec::new()
+/// Takes the path and the text of each file, in which lines end in LF. Gives the errors and the
+/// warnings too.
+pub fn read<'t>(files: impl Iterator<Item = (&'t str, &'t str)>) -> (Defined, Problems, Problems) {
+    let (mut defined, mut errors, mut warnings) = <(Defined, Problems, Problems)>::default();
+    let (mut forms, mut homes) = (Vec::new(), HashMap::new());
+    for (file, (path, text)) in files.enumerate() {
+        errors.file = file;
+        let items = items::read(text, &mut errors);
+        let trees = items.trees.iter().map(|form| ("tree", &form.name));
+        for (sort, name) in trees.chain(items.constants.iter().map(|(name, _)| ("constant", name)))
+        {
+            if let Some(home) = homes.insert((sort, name.to_string()), path) {
+                errors
+                    .add(name, format!("`{home}` already has a {sort} `{name}`: rename this one"));
             }
-        },
-        Err(error) => {
-            let message = "cannot read on from here: a bracket, quote or comment has no partner, \
-                or this is no Rust token";
-            file.errors.add(&error.span(), message);
-            Vec::new()
         }
-    };
-    let checked = forms.iter_mut().map(|form| {
+        defined.is_incomplete |= items.is_cut_short;
+        let constants = items.constants.into_iter();
+        defined.constants.extend(constants.map(|(name, value)| (name.to_string(), value)));
+        forms.extend(items.trees.into_iter().map(|form| (file, form)));
+    }
+    let checked = forms.iter_mut().map(|(_, form)| {
         let header = Header { name: Some(&form.name), parameters: &form.parameters };
         check(form.root.take(), header, &mut form.diagnostics)
     });
     let trees: Vec<_> = checked.collect();
     warn(
         (forms.iter_mut().zip(&trees))
-            .map(|(form, tree)| (Some(&form.name), tree, &mut form.diagnostics)),
+            .map(|((_, form), tree)| (Some(&form.name), tree, &mut form.diagnostics)),
     );
-    let mut names = BTreeSet::new();
-    for (Named { name, parameters, generics, diagnostics, .. }, tree) in
-        forms.into_iter().zip(trees)
-    {
-        let Diagnostics { errors, warnings, .. } = diagnostics;
-        file.errors.add_all(errors);
-        for (span, message) in warnings {
-            file.warnings.add(&span, message);
+    for ((file, form), tree) in forms.into_iter().zip(trees) {
+        let Named { attributes, name, context, parameters, generics, diagnostics, .. } = form;
+        let Diagnostics { errors: own_errors, warnings: own_warnings, .. } = diagnostics;
+        (errors.file, warnings.file) = (file, file);
+        errors.add_all(own_errors);
+        for (span, message) in own_warnings {
+            warnings.add(&span, message);
         }
-        if !generics.params.is_empty() {
-            file.errors
-                .add(&generics, "a generic tree cannot be loaded: give it a parameter instead");
-        }
-        if !names.insert(name.clone()) {
-            file.errors
-                .add(&name, format!("the file already has a tree `{name}`: rename this one"));
-        }
-        file.trees.push(NamedTree { name, parameters, tree });
+        items::refuse_conditions(attributes.on_code, &mut errors);
+        defined.by_name.entry(name.to_string()).or_insert(defined.trees.len());
+        let context = syntax::name_text(&context.to_token_stream());
+        let generics = (!generics.params.is_empty()).then(|| generics.span());
+        defined.trees.push(NamedTree { file, name, context, parameters, generics, tree });
     }
-    file
-}
-
-fn long_token(tokens: TokenStream) -> Option<TokenTree> {
-    let mut streams = vec![tokens];
-    while let Some(stream) = streams.pop() {
-        for token in stream {
-            if let TokenTree::Group(group) = token {
-                streams.push(group.stream());
-            } else if token.to_string().len() > MAX_TOKEN_BYTES {
-                return Some(token);
-            }
-        }
-    }
-    None
-}
-
-/// The trees of each `bt!(..);` in turn.
-fn parse(tokens: TokenStream, errors: &mut Problems) -> Vec<Named> {
-    let (tokens, mut forms): (Vec<_>, _) = (tokens.into_iter().collect(), Vec::new());
-    let mut rest = &tokens[..];
-    while let [first, later @ ..] = rest {
-        rest = match (first, later) {
-            (TokenTree::Punct(end), _) if matches!(end.as_char(), ';' | ':') => later,
-            // A path before `bt`.
-            (TokenTree::Ident(_), [TokenTree::Punct(colon), ..])
-                if colon.as_char() == ':' && colon.spacing() == Spacing::Joint =>
-            {
-                later
-            }
-            (
-                TokenTree::Ident(name),
-                [TokenTree::Punct(bang), TokenTree::Group(trees), later @ ..],
-            ) if name == "bt" && bang.as_char() == '!' => {
-                match syntax::parse(trees.stream()) {
-                    Ok(Input::Named { trees, stray }) => {
-                        forms.extend(trees);
-                        errors.add_all(stray.errors);
-                    }
-                    Ok(Input::Inline(_)) => errors.add(name, FORM),
-                    Err(_) if trees.stream().is_empty() => errors.add(name, FORM),
-                    Err(error) => errors.add_all([error]),
-                }
-                later
-            }
-            _ => {
-                errors.add(&first.span(), FORM);
-                break;
-            }
-        };
-    }
-    forms
+    (defined, errors, warnings)
 }
 
 /// Whether the tokens only name something, and compute nothing.
@@ -172,5 +131,5 @@ pub fn is_path(tokens: &TokenStream) -> bool {
 }
 
 pub fn nearest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
-    known.into_iter().min_by_key(|known| strsim::levenshtein(known, name))
+    known.into_iter().min_by_key(|&known| (strsim::osa_distance(known, name), known))
 }

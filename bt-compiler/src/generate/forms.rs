@@ -44,7 +44,7 @@ pub fn named(
         machine.signature.implement(&own),
         machine.signature.implement(&quote!(::core::default::Default for #own)),
     );
-    let (items, machine_trait) = (machine.items(), machine.machine_trait());
+    let (items, machine_trait) = (machine.items(), machine.machine_trait(&attributes.derives));
     let traits = if form.parameters.is_empty() {
         [machine.tree_traits(&TokenStream::new()), machine.subtree_trait()].into_iter().collect()
     } else {
@@ -93,7 +93,7 @@ pub fn inline(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream 
     let (own, declared) =
         (machine.signature.tree_type(), machine.signature.declare(&machine.signature.name));
     let inherent = machine.signature.implement(&own);
-    let (items, machine_trait) = (machine.items(), machine.machine_trait());
+    let (items, machine_trait) = (machine.items(), machine.machine_trait(&[]));
     let (traits, clean_ups) = (
         machine.tree_traits(&quote!(, &mut self.leaves)),
         machine.move_clean_ups(Content::Lane(0), &quote!(__state.memory)),

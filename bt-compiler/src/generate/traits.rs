@@ -6,10 +6,11 @@ use quote::quote;
 
 use super::Machine;
 use super::shape::{allow_large_table, table};
+use crate::syntax::Derive;
 use crate::tree::Owner;
 
 impl Machine<'_> {
-    pub(super) fn machine_trait(&self) -> TokenStream {
+    pub(super) fn machine_trait(&self, derives: &[Derive]) -> TokenStream {
         let (own, root) = (self.signature.tree_type(), self.region_type(0));
         let header = self.signature.implement(&quote!(__bt::Machine for #own));
         let (table, allow) =
@@ -28,12 +29,19 @@ impl Machine<'_> {
         let mutable = Some(mutable.collect::<Vec<_>>()).filter(|all| all.contains(&true));
         let mutable =
             mutable.map(|all| quote!(const IS_MUTABLE: &'static [__bt::bool] = &[#(#all),*];));
+        let derives =
+            derives.iter().filter(|it| matches!(&*it.name, "Clone" | "PartialEq" | "Hash"));
+        let derives: Vec<_> =
+            derives.map(|Derive { name, condition }| quote!(#[cfg(#condition)] #name)).collect();
+        let derives = (!derives.is_empty())
+            .then(|| quote!(const DERIVES: &'static [&'static __bt::str] = &[#(#derives),*];));
         let futures = self.any_futures();
         quote!(#header {
             type Root = #root;
             type Futures = #futures;
             #can_protect
             #mutable
+            #derives
             #allow
             const TABLE: &'static __bt::Table = #table;
             #[inline]

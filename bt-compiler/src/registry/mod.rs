@@ -9,8 +9,8 @@ mod lines;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
-use syn::Lifetime;
 use syn::visit_mut::VisitMut;
+use syn::{Lifetime, TypeReference, parse_quote};
 
 use crate::syntax::name_text;
 use lines::{Line, Parameter, Registry, Role};
@@ -28,11 +28,16 @@ fn variant(number: usize) -> Ident {
     format_ident!("T{number}")
 }
 
-/// Gives each `'_` a name.
+/// Gives a name to each `'_`, and to the lifetime of each bare `&`.
 #[derive(Default)]
 struct Lifetimes(Vec<Lifetime>);
 
 impl VisitMut for Lifetimes {
+    fn visit_type_reference_mut(&mut self, reference: &mut TypeReference) {
+        reference.lifetime.get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
+        syn::visit_mut::visit_type_reference_mut(self, reference);
+    }
+
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
         if lifetime.ident == "_" {
             *lifetime = Lifetime::new(&format!("'__{}", self.0.len()), Span::call_site());
@@ -47,7 +52,10 @@ impl Registry {
         let (mut context, mut lifetimes) = (self.context.clone(), Lifetimes::default());
         lifetimes.visit_type_mut(&mut context);
         let (lifetimes, variants) = (lifetimes.0, (0..types.len()).map(variant));
-        let (facts, calls, saves) = (self.facts(), self.calls(&context), self.saves());
+        // Behind a `&`, a bare `dyn Trait` would take the lifetime of the reference.
+        let alias = parse_quote!(__Context<#(#lifetimes),*>);
+        let (facts, calls, saves) = (self.facts(), self.calls(&alias), self.saves());
+        let traits = self.standard_traits();
         let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
         quote! {
             #(#attributes)*
@@ -62,11 +70,49 @@ impl Registry {
                 #[derive(::core::default::Default)]
                 pub enum __Data { #[default] Free, Reserved, #(#variants(#types),)* }
 
+                type #alias = #context;
+
+                #traits
                 impl __bt::Registry for #name { #facts #runtime::__if_serde! { #saves } }
                 impl<#(#lifetimes),*> __bt::Serves<#context> for #name { #calls }
                 #runtime::__if_serde! { use __bt::LacksSerde as _; }
             };
         }
+    }
+
+    /// The registry has each trait that all its types have, and passes it on to its trees. Without
+    /// the `for`, a bound that does not hold would be an error.
+    fn standard_traits(&self) -> TokenStream {
+        let Self { name, types, .. } = self;
+        let traits = [
+            (
+                quote!(Clone),
+                quote!(
+                    fn clone(&self) -> Self {
+                        match *self {}
+                    }
+                ),
+            ),
+            (
+                quote!(PartialEq),
+                quote!(
+                    fn eq(&self, _: &Self) -> bool {
+                        match *self {}
+                    }
+                ),
+            ),
+            (quote!(Eq), quote!()),
+            (
+                quote!(Hash),
+                quote!(
+                    fn hash<__H: __bt::Hasher>(&self, _: &mut __H) {}
+                ),
+            ),
+        ];
+        let traits = traits.map(|(own, methods)| {
+            quote!(impl __bt::#own for #name where #(for<'__any> #types: __bt::#own,)* { #methods })
+        });
+        quote!(#(#traits)* impl __bt::StandsFor for #name {})
     }
 
     /// What needs no context.
@@ -91,6 +137,8 @@ impl Registry {
                 has_default: __bt::Probe::<#types>::DEFAULT.is_some(),
                 is_clone: __bt::Probe::<#types>::CLONE.is_some(),
                 is_copy: __bt::Probe::<#types>::IS_COPY,
+                has_eq: __bt::Probe::<#types>::EQ.is_some(),
+                has_hash: __bt::Probe::<#types>::HASH.is_some(),
                 primitive: __bt::Probe::<#types>::PRIMITIVE,
             }),*];
             const __HAS_CLOCK: bool = __bt::Probe::<#context>::NOW.is_some();
@@ -116,7 +164,20 @@ impl Registry {
             fn __clone(__value: &__Data) -> __bt::Option<__Data> {
                 match __value {
                     #(__Data::#variants(__own) => __bt::Some(__Data::#variants(__bt::Probe::<#types>::CLONE?(__own))),)*
-                    __Data::Free | __Data::Reserved => __bt::None,
+                    __Data::Free => __bt::Some(__Data::Free),
+                    __Data::Reserved => __bt::Some(__Data::Reserved),
+                }
+            }
+            fn __eq(__value: &__Data, __other: &__Data) -> bool {
+                match (__value, __other) {
+                    #((__Data::#variants(__own), __Data::#variants(__other)) => __bt::Probe::<#types>::EQ.is_some_and(|__eq| __eq(__own, __other)),)*
+                    _ => ::core::mem::discriminant(__value) == ::core::mem::discriminant(__other),
+                }
+            }
+            fn __hash(__value: &__Data, __hasher: &mut dyn __bt::Hasher) {
+                match __value {
+                    #(__Data::#variants(__own) => _ = __bt::Probe::<#types>::HASH.map(|__hash| __hash(__own, __hasher)),)*
+                    __Data::Free | __Data::Reserved => {}
                 }
             }
             fn __scalar(__value: &__Data) -> __bt::Option<__bt::Scalar> {

@@ -173,7 +173,7 @@ fn named(cursor: &mut Cursor) -> syn::Result<Named> {
 }
 
 /// The insides of `#[..]`.
-fn attributes(cursor: &mut Cursor) -> Vec<TokenStream> {
+pub fn attributes(cursor: &mut Cursor) -> Vec<TokenStream> {
     let mut attributes = Vec::new();
     while let (true, Some(TokenTree::Group(inside))) = (cursor.is_punct(0, '#'), cursor.peek(1)) {
         attributes.push(inside.stream());

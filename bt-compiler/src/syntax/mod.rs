@@ -22,3 +22,5 @@ pub use passed::{Declaration, Passed, split_arguments};
 pub use rust::{first_span, is_type, mentions};
 pub use term::{Argument, Body, Term, parse_term};
 pub use text::{expression_text, name_text, type_text};
+#[cfg(feature = "files")]
+pub(crate) use {cursor::Cursor, form::attributes, rust::check_bracket_depth};

@@ -2,13 +2,16 @@
 
 use alloc::sync::Arc;
 use core::fmt;
+use std::path::Path;
 
+use super::instance::Instance;
 use super::link::{Linked, link};
+use super::source::Sources;
 use super::{Diagnostic, LoadError, Loaded, Registry};
 use crate::Tree;
 use crate::machine::storage::Machine;
 
-/// [`Loaded<R>`] if `LOADS`, and otherwise `Compiled`, the type that
+/// [`Loaded<R, Compiled>`] if `LOADS`, and otherwise `Compiled`, the type that
 /// [`bt_file!`](crate::bt_file) defines.
 ///
 /// `Either<Guard, Leaves, { cfg!(debug_assertions) }>` is compiled in a release build.
@@ -25,7 +28,17 @@ impl<Compiled, R> Chooses<Compiled, R> for Switch<false> {
 }
 
 impl<Compiled, R: Registry> Chooses<Compiled, R> for Switch<true> {
-    type Form = Loaded<R>;
+    type Form = Loaded<R, Compiled>;
+}
+
+/// The second parameter of a [`Loaded`]: a named tree, or the registry.
+pub trait StandsFor {
+    /// The traits that the tree's types must have, besides those that rustc has checked.
+    const DERIVES: &'static [&'static str] = &[];
+}
+
+impl<M: Machine> StandsFor for M {
+    const DERIVES: &'static [&'static str] = M::DERIVES;
 }
 
 /// Either form of a file's tree: a [`Loaded`], or a named tree. This trait is sealed.
@@ -39,17 +52,19 @@ pub trait Form: Sized {
     /// What is shared, if that needs no file.
     const COMPILED: Option<Self::Shared>;
 
-    fn __load(path: &str, text: &str, name: &str) -> Result<Self::Shared, LoadError>;
+    fn __load(sources: &Sources, name: &str) -> Result<Self::Shared, LoadError>;
     fn __new(shared: &Self::Shared) -> Self;
-    fn __update(&mut self, shared: &Self::Shared, halt: impl FnOnce(&mut Self)) -> bool;
-    fn __warnings(shared: &Self::Shared) -> &[Diagnostic];
+    fn __update<C: ?Sized>(&mut self, shared: &Self::Shared, ctx: &mut C) -> bool
+    where
+        Self: Tree<C>;
+    fn __linked(shared: &Self::Shared) -> Option<&Arc<Linked>>;
 }
 
 impl<T: Machine + Default> Form for T {
     type Shared = ();
     const COMPILED: Option<()> = Some(());
 
-    fn __load(_: &str, _: &str, _: &str) -> Result<(), LoadError> {
+    fn __load(_: &Sources, _: &str) -> Result<(), LoadError> {
         Ok(())
     }
 
@@ -57,34 +72,37 @@ impl<T: Machine + Default> Form for T {
         Self::default()
     }
 
-    fn __update(&mut self, (): &(), _: impl FnOnce(&mut Self)) -> bool {
+    fn __update<C: ?Sized>(&mut self, (): &(), _: &mut C) -> bool {
         false
     }
 
-    fn __warnings((): &()) -> &[Diagnostic] {
-        &[]
+    fn __linked((): &()) -> Option<&Arc<Linked>> {
+        None
     }
 }
 
-impl<R: Registry> Form for Loaded<R> {
+impl<R: Registry, K: StandsFor> Form for Loaded<R, K> {
     type Shared = Arc<Linked>;
     const COMPILED: Option<Arc<Linked>> = None;
 
-    fn __load(path: &str, text: &str, name: &str) -> Result<Arc<Linked>, LoadError> {
-        link::<R>(path, text, name).map(Arc::new)
+    fn __load(sources: &Sources, name: &str) -> Result<Arc<Linked>, LoadError> {
+        link::<R>(sources, name, K::DERIVES).map(Arc::new)
     }
 
     fn __new(linked: &Arc<Linked>) -> Self {
-        Self::new(linked)
+        Self::of(Instance::new(linked))
     }
 
     #[inline]
-    fn __update(&mut self, linked: &Arc<Linked>, halt: impl FnOnce(&mut Self)) -> bool {
-        !Arc::ptr_eq(&self.linked, linked) && self.reload(linked, halt)
+    fn __update<C: ?Sized>(&mut self, linked: &Arc<Linked>, ctx: &mut C) -> bool
+    where
+        Self: Tree<C>,
+    {
+        !Arc::ptr_eq(&self.0.linked, linked) && self.reload(linked, |tree| tree.halt(ctx))
     }
 
-    fn __warnings(linked: &Arc<Linked>) -> &[Diagnostic] {
-        &linked.warnings
+    fn __linked(linked: &Arc<Linked>) -> Option<&Arc<Linked>> {
+        Some(linked)
     }
 }
 
@@ -100,9 +118,34 @@ impl<T: FileTree> Definition<T> {
     ///
     /// # Errors
     ///
-    /// Every fault in the file, in any of its trees.
+    /// Every fault in the trees that it uses or that have its context.
     pub fn load(path: &str, text: &str, name: &str) -> Result<Self, LoadError> {
-        T::__load(path, text, name).map(Self)
+        Self::load_all([(path, text)], name)
+    }
+
+    /// The same for several files, which share their trees and constants. Each is a path and a text.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn load_all(
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+        name: &str,
+    ) -> Result<Self, LoadError> {
+        Self::compiled().map_or_else(|| Self::of(&Sources::of(files)?, name), Ok)
+    }
+
+    /// Loads the tree `name` from a file, or from all `.bt` files in and below a folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load), and if a file cannot be read.
+    pub fn read(path: impl AsRef<Path>, name: &str) -> Result<Self, LoadError> {
+        Self::compiled().map_or_else(|| Self::of(&Sources::read(path.as_ref())?, name), Ok)
+    }
+
+    pub(super) fn of(sources: &Sources, name: &str) -> Result<Self, LoadError> {
+        T::__load(sources, name).map(Self)
     }
 
     /// The definition of a compiled `T`, which needs no file. `None` for a [`Loaded`].
@@ -127,13 +170,13 @@ impl<T: FileTree> Definition<T> {
     where
         T: Tree<C>,
     {
-        tree.__update(&self.0, |tree| tree.halt(ctx))
+        tree.__update(&self.0, ctx)
     }
 
-    /// What `bt!` would warn of in the file.
+    /// What `bt!` would warn of in the files.
     #[must_use]
     pub fn warnings(&self) -> &[Diagnostic] {
-        T::__warnings(&self.0)
+        T::__linked(&self.0).map_or(&[], |linked| &linked.warnings)
     }
 }
 

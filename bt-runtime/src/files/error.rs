@@ -10,23 +10,18 @@ use core::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use bt_compiler::files::Problems;
 
+use super::source::{Source, Sources};
+
 /// Each excerpt takes a pass over the text.
 const MAX_EXCERPTS: usize = 100;
 
-#[derive(PartialEq)]
-pub(super) struct Source {
-    pub path: String,
-    pub text: String,
-}
-
-impl Source {
-    pub fn diagnostics(self: &Arc<Self>, problems: Problems, is_error: bool) -> Vec<Diagnostic> {
-        let each = problems.0.into_iter().map(|problem| Diagnostic {
-            source: self.clone(),
-            bytes: Some(problem.start..problem.end)
-                .filter(|bytes| self.text.get(bytes.clone()).is_some()),
-            message: problem.message,
-            is_error,
+impl Sources {
+    pub(super) fn diagnostics(&self, problems: Problems, is_error: bool) -> Vec<Diagnostic> {
+        let each = problems.found.into_iter().map(|problem| {
+            let source = self.files[problem.file].clone();
+            let bytes = Some(problem.start..problem.end);
+            let bytes = bytes.filter(|bytes| source.text.get(bytes.clone()).is_some());
+            Diagnostic { source, bytes, message: problem.message, is_error }
         });
         each.collect()
     }
@@ -46,6 +41,12 @@ impl Diagnostic {
     #[must_use]
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The path of its file.
+    #[must_use]
+    pub fn path(&self) -> &str {
+        &self.source.path
     }
 
     /// Its line and column, both from 1, unless it is about the whole file.
@@ -78,12 +79,12 @@ impl fmt::Debug for Diagnostic {
     }
 }
 
-/// All the errors of a file. It displays the first 100, and so does `Debug`.
+/// All the errors of a load. It displays the first 100, and so does `Debug`.
 #[derive(Clone, PartialEq)]
 pub struct LoadError(pub(super) Vec<Diagnostic>);
 
 impl LoadError {
-    /// At least one, in the order of the file.
+    /// At least one, in the order of the files.
     #[must_use]
     pub fn errors(&self) -> &[Diagnostic] {
         &self.0

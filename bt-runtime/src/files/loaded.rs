@@ -1,54 +1,32 @@
-//! One agent's tree.
+//! The public face of one agent's tree.
 
-use alloc::boxed::Box;
-use alloc::sync::Arc;
-use alloc::vec;
 use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
 
-use super::link::Linked;
-use super::slots::Slots;
-use super::user_code::Caller;
+use super::instance::Instance;
 use super::{Registry, Serves};
 use crate::Status;
-use crate::engine::{Agent, State, interpreted_tree, plain};
+use crate::engine::{Agent, interpreted_tree};
 use crate::inspect::probe::Probe;
 use crate::inspect::{Inspect, Node};
 use crate::shape::Shape;
 
 /// One agent's state in a tree from a file, which [`Definition::tree`](super::Definition::tree)
-/// makes. `R` is its registry.
+/// makes. `R` is its registry, and `Compiled` is the tree that it stands in for in an
+/// [`Either`](super::Either).
 ///
 /// It is a [`Tree`](crate::Tree) with [`Inspect`], [`Observe`](crate::inspect::Observe) and
 /// [`TickScheduled`](crate::TickScheduled), and allocates only when it is made. It
 /// is `Send` or `Sync` if the registry's types are.
-pub struct Loaded<R: Registry> {
-    pub(super) linked: Arc<Linked>,
-    bytes: Box<[u8]>,
-    pub(super) slots: Slots<R>,
-}
+///
+/// It is `Clone`, `PartialEq`, `Eq` or `Hash` if `Compiled` is. Without one, it is if all the
+/// registry's types are.
+pub struct Loaded<R: Registry, Compiled = R>(pub(super) Instance<R>, PhantomData<fn() -> Compiled>);
 
-impl<R: Registry> Loaded<R> {
-    pub(super) fn new(linked: &Arc<Linked>) -> Self {
-        let mut tree = Self {
-            linked: linked.clone(),
-            bytes: vec![0; linked.bytes].into(),
-            slots: Slots::new(linked.slots, linked.keys),
-        };
-        for &(id, own_type) in &linked.guests {
-            let (slot, _) = linked.calls[id].of_entry();
-            tree.slots.values[slot as usize] = R::__default(own_type).unwrap_or_default();
-        }
-        tree
-    }
-
-    #[inline]
-    pub(super) fn split(&mut self) -> (State<'_, &mut [u8]>, Caller<'_, R>) {
-        let Self { linked, bytes, slots } = self;
-        (State { steps: &linked.steps, bytes }, Caller { linked, slots })
-    }
-
-    pub(super) fn state(&self) -> State<'_, &[u8]> {
-        State { steps: &self.linked.steps, bytes: &self.bytes }
+impl<R: Registry, K> Loaded<R, K> {
+    pub(super) fn of(instance: Instance<R>) -> Self {
+        Self(instance, PhantomData)
     }
 
     #[inline]
@@ -56,29 +34,7 @@ impl<R: Registry> Loaded<R> {
     where
         R: Serves<C>,
     {
-        if self.linked.has_questions {
-            self.tick_as::<true, C>(ctx)
-        } else {
-            self.tick_as::<false, C>(ctx)
-        }
-    }
-
-    #[inline(never)]
-    fn tick_as<const HAS_QUESTIONS: bool, C: ?Sized>(&mut self, ctx: &mut C) -> Status
-    where
-        R: Serves<C>,
-    {
-        let ((state, mut caller), ctx) = (self.split(), plain::hidden(ctx));
-        plain::tick((state.steps, HAS_QUESTIONS), state.bytes, &mut caller, ctx)
-            .or_else(|stop| self.finish_tick(ctx, stop))
-    }
-
-    #[inline(never)]
-    fn finish_tick<C: ?Sized>(&mut self, ctx: &mut C, stop: plain::Stop) -> Status
-    where
-        R: Serves<C>,
-    {
-        self.with_agent(|agent, _| stop.finish(agent, ctx))
+        self.0.tick(ctx)
     }
 
     #[inline]
@@ -89,26 +45,54 @@ impl<R: Registry> Loaded<R> {
     where
         R: Serves<C>,
     {
-        let (State { steps, bytes }, mut caller) = self.split();
-        let root = caller.linked.root();
-        run(Agent { steps, bytes, user: &mut caller }, root)
+        self.0.with_agent(run)
     }
 }
 
-interpreted_tree!(Loaded<R>, R: Serves<C>);
+interpreted_tree!(Loaded<R, K>, R: Serves<C>, K);
 
-impl<R: Registry> Probe for Loaded<R> {
+impl<R: Registry, K> Probe for Loaded<R, K> {
     fn __shape(&self) -> &dyn Shape {
-        &self.linked.shape
+        &self.0.linked.shape
     }
 
     fn __visit_running(&self, visit: &mut dyn FnMut(u32)) {
-        let guest = |id| R::__guest(self.slots.values.get(self.linked.guest_slot(id)?)?);
-        self.state().visit_running(0, &guest, visit);
+        let Instance { linked, slots, .. } = &self.0;
+        let guest = |id| R::__guest(slots.values.get(linked.guest_slot(id)?)?);
+        self.0.state().visit_running(0, &guest, visit);
     }
 }
 
-impl<R: Registry> fmt::Debug for Loaded<R> {
+// The loader refuses a tree that holds a type which lacks one of these traits of `K`.
+impl<R: Registry, K: Clone> Clone for Loaded<R, K> {
+    fn clone(&self) -> Self {
+        let Instance { linked, bytes, slots } = &self.0;
+        Self::of(Instance { linked: linked.clone(), bytes: bytes.clone(), slots: slots.cloned() })
+    }
+}
+
+impl<R: Registry, K: PartialEq> PartialEq for Loaded<R, K> {
+    fn eq(&self, Self(other, _): &Self) -> bool {
+        let mut values = self.0.values().zip(other.values());
+        self.0.linked.has_the_nodes_of(&other.linked)
+            && self.0.bytes == other.bytes
+            && values.all(|pair| match pair {
+                (Some(own), Some(other)) => R::__eq(own, other),
+                (own, other) => own.is_none() && other.is_none(),
+            })
+    }
+}
+
+impl<R: Registry, K: Eq> Eq for Loaded<R, K> {}
+
+impl<R: Registry, K: Hash> Hash for Loaded<R, K> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.bytes.hash(hasher);
+        self.0.values().flatten().for_each(|value| R::__hash(value, hasher));
+    }
+}
+
+impl<R: Registry, K> fmt::Debug for Loaded<R, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Loaded")
             .field("root", &self.shape())

@@ -34,6 +34,7 @@
 mod call;
 mod definition;
 mod error;
+mod instance;
 mod link;
 mod loaded;
 mod probe;
@@ -43,6 +44,7 @@ mod reload;
 #[cfg(feature = "serde")]
 mod saved;
 mod slots;
+mod source;
 mod user_code;
 #[cfg(feature = "watch")]
 mod watch;
@@ -51,16 +53,18 @@ pub use definition::{Definition, Either, FileTree};
 pub use error::{Diagnostic, LoadError};
 pub use loaded::Loaded;
 pub use registry::{Registry, Serves};
+#[cfg(feature = "serde")]
+pub use saved::Entered;
 #[cfg(feature = "watch")]
 pub use watch::TreeFile;
-
-/// The most bytes that a file may have.
-const MAX_BYTES: usize = 1 << 20;
 
 /// What `bt_registry!` uses.
 #[doc(hidden)]
 pub mod expansion {
+    pub use core::clone::Clone;
+    pub use core::cmp::{Eq, PartialEq};
     pub use core::fmt::Debug;
+    pub use core::hash::{Hash, Hasher};
     pub use core::ops::Fn;
     pub use core::option::Option::{self, None, Some};
 
@@ -68,6 +72,7 @@ pub mod expansion {
     pub use bt_macros::bt_registry;
 
     pub use super::call::Argument;
+    pub use super::definition::StandsFor;
     pub use super::probe::{Lacks, Probe, Scalar};
     pub use super::registry::{Entry, Parameter, Registry, Role, Serves, Type, ask, status};
     pub use super::slots::{Slots, Variables};

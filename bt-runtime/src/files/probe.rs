@@ -3,6 +3,7 @@
 //! rustc takes an inherent item whose bounds hold, and otherwise that of a trait in scope.
 #![allow(missing_docs, clippy::must_use_candidate)]
 
+use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::time::Duration;
 
@@ -17,6 +18,8 @@ pub trait Lacks<T: ?Sized> {
     const DEFAULT: Option<fn() -> T> = None;
     const CLONE: Option<fn(&T) -> T> = None;
     const IS_COPY: bool = false;
+    const EQ: Option<fn(&T, &T) -> bool> = None;
+    const HASH: Option<fn(&T, &mut dyn Hasher)> = None;
     const NOW: Option<fn(&T) -> u64> = None;
     const DRAW: Option<fn(&mut T) -> u32> = None;
     const PRIMITIVE: &'static str = "";
@@ -46,6 +49,14 @@ impl<T: Clone> Probe<T> {
 
 impl<T: Copy> Probe<T> {
     pub const IS_COPY: bool = true;
+}
+
+impl<T: PartialEq> Probe<T> {
+    pub const EQ: Option<fn(&T, &T) -> bool> = Some(T::eq);
+}
+
+impl<T: Hash> Probe<T> {
+    pub const HASH: Option<fn(&T, &mut dyn Hasher)> = Some(|value, mut to| value.hash(&mut to));
 }
 
 impl<T: Clock + ?Sized> Probe<T> {

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use bt_kinds::{Behavior, Filling, Resumes};
 
-use super::call::{Call, Operand};
-use super::{Loaded, Registry};
+use super::Registry;
+use super::call::Call;
+use super::instance::Instance;
 use crate::Status::Running;
 use crate::engine::{NONE, Place};
 use crate::identity::{Entry, Number, Record, is_waited_after};
@@ -21,7 +22,7 @@ pub fn has_data(behavior: Behavior) -> bool {
     )
 }
 
-impl<R: Registry> Loaded<R> {
+impl<R: Registry> Instance<R> {
     /// The task, control or variable of a node.
     pub(super) fn value_of(&self, call: &Call) -> Option<&R::__Data> {
         match *call {
@@ -81,7 +82,7 @@ impl<R: Registry> Loaded<R> {
             }
             Behavior::Parallel | Behavior::Race => {
                 put(Record::Running);
-                let mut is_possible = !state.is_decided(id, self.fixed_count(id));
+                let mut is_possible = !state.is_decided(id, self.linked.fixed_count(id));
                 for (index, child) in (0..).zip(state.children(id)) {
                     match state.place(child).result() {
                         Some(result) => put(Record::Child(index, result)),
@@ -126,7 +127,7 @@ impl<R: Registry> Loaded<R> {
     }
 }
 
-impl<R: Registry> Loaded<R> {
+impl<R: Registry> Instance<R> {
     /// Gives the node a record, whose data is `values`. Says whether the node can have it.
     pub(super) fn apply<T>(&mut self, id: u32, record: &Record<T>, values: Values<R>) -> bool {
         let step = self.linked.steps[id as usize];
@@ -159,16 +160,8 @@ impl<R: Registry> Loaded<R> {
         }
     }
 
-    /// The node's count, if that is a literal.
-    pub(super) fn fixed_count(&self, id: u32) -> Option<u32> {
-        let step = &self.linked.steps[id as usize];
-        let operands =
-            &self.linked.operands[step.first_operand as usize..][..step.operands as usize];
-        if let [Operand::Fixed(count)] = operands { Some(count.whole()) } else { None }
-    }
-
     fn apply_numbers<T>(&mut self, id: u32, record: &Record<T>) -> bool {
-        let (count, (mut state, caller)) = (self.fixed_count(id), self.split());
+        let (count, (mut state, caller)) = (self.linked.fixed_count(id), self.split());
         let step = state.step(id);
         let child = |index| caller.linked.child(id, index);
         match (step.behavior, record) {

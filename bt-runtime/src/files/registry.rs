@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 use core::fmt::Debug;
+use core::hash::Hasher;
 
 use bt_compiler::files::Literal;
 #[cfg(feature = "serde")]
@@ -43,6 +44,10 @@ pub trait Registry: Sized {
     fn __literal(number: usize, literal: &Literal) -> Option<Self::__Data>;
     #[doc(hidden)]
     fn __clone(value: &Self::__Data) -> Option<Self::__Data>;
+    #[doc(hidden)]
+    fn __eq(value: &Self::__Data, other: &Self::__Data) -> bool;
+    #[doc(hidden)]
+    fn __hash(value: &Self::__Data, hasher: &mut dyn Hasher);
     #[doc(hidden)]
     fn __scalar(value: &Self::__Data) -> Option<Scalar>;
     #[doc(hidden)]
@@ -184,6 +189,8 @@ pub struct Type {
     pub has_default: bool,
     pub is_clone: bool,
     pub is_copy: bool,
+    pub has_eq: bool,
+    pub has_hash: bool,
     /// Its own name if it has literals, whatever the registry calls it. Otherwise empty.
     pub primitive: &'static str,
 }

@@ -8,13 +8,14 @@ use std::sync::{Mutex, PoisonError};
 use bt_kinds::Behavior;
 
 use super::call::Call;
+use super::instance::Instance;
 use super::link::Linked;
 use super::records::Values;
 use super::{Loaded, Registry};
 use crate::Status;
 use crate::engine::Place;
 use crate::identity::{
-    Entry, Matching, Member, Outline, Record, Tag, ending_key, has_memory, place, scope_of,
+    Entry, Matching, Member, Record, Tag, ending_key, has_memory, place, scope_of,
 };
 use crate::shape::{Kind, Node};
 
@@ -42,6 +43,9 @@ struct GuestMove {
 
 /// A record, and the old step that has it.
 type Listed = (u32, Record<()>);
+
+/// The records, and the new node of each.
+type Placed = (Vec<Listed>, Vec<Option<u32>>);
 
 impl Reload {
     fn between(old: &Arc<Linked>, new: &Linked) -> Arc<Self> {
@@ -113,32 +117,41 @@ impl GuestMove {
     }
 }
 
-impl<R: Registry> Loaded<R> {
+impl<R: Registry, K> Loaded<R, K> {
     /// Says whether any node has changed.
     #[inline(never)]
     pub(super) fn reload(&mut self, linked: &Arc<Linked>, halt: impl FnOnce(&mut Self)) -> bool {
-        let room = |it: &Linked| (it.hashes[0], it.steps.len(), it.bytes, it.slots, it.keys);
-        if room(&self.linked) == room(linked) && self.state().place(0) != Place::PANICKED {
-            self.linked = linked.clone();
+        if self.0.linked.has_the_nodes_of(linked) && self.0.state().place(0) != Place::PANICKED {
+            self.0.linked = linked.clone();
             return false;
         }
-        let reload = Reload::between(&self.linked, linked);
-        let mut placed = linked.with_outline(|outline| self.place_records(&reload, outline));
-        if placed.is_none() {
+        let reload = Reload::between(&self.0.linked, linked);
+        let placed = self.0.place_records(&reload, linked).or_else(|| {
             let mut running = Vec::new();
-            self.list_run(0, &mut Vec::new(), &mut running);
+            self.0.list_run(0, &mut Vec::new(), &mut running);
             halt(self);
-            // A save could not keep a control whose run is dropped.
-            for id in running {
-                if let (Behavior::Custom, Call::Entry { slot, .. }) =
-                    (self.state().step(id).behavior, &self.linked.calls[id as usize])
-                {
-                    self.slots.values[*slot as usize] = R::__Data::default();
-                }
+            self.0.drop_controls(&running);
+            self.0.place_records(&reload, linked)
+        });
+        self.0.move_to(linked, &reload, placed.unwrap_or_default());
+        true
+    }
+}
+
+impl<R: Registry> Instance<R> {
+    /// A save could not keep a control whose run is dropped, so a reload does not either.
+    fn drop_controls(&mut self, steps: &[u32]) {
+        for &id in steps {
+            if let (Behavior::Custom, Call::Entry { slot, .. }) =
+                (self.state().step(id).behavior, &self.linked.calls[id as usize])
+            {
+                self.slots.values[*slot as usize] = R::__Data::default();
             }
-            placed = linked.with_outline(|outline| self.place_records(&reload, outline));
         }
-        let ((records, nodes), mut new) = (placed.unwrap_or_default(), Self::new(linked));
+    }
+
+    fn move_to(&mut self, linked: &Arc<Linked>, reload: &Reload, (records, nodes): Placed) {
+        let mut new = Self::new(linked);
         let mut running_guests = Vec::new();
         for ((from, mut record), node) in records.into_iter().zip(nodes) {
             let Some(to) = node.and_then(|node| u32::try_from(linked.step_holding(node)).ok())
@@ -151,7 +164,7 @@ impl<R: Registry> Loaded<R> {
                 continue;
             }
             // If the count is already reached, the round under way is the last.
-            if let (Record::Rounds(rounds), Some(count)) = (&mut record, new.fixed_count(to)) {
+            if let (Record::Rounds(rounds), Some(count)) = (&mut record, linked.fixed_count(to)) {
                 *rounds = count.saturating_sub(1).min(*rounds);
             }
             let values = record.data().map(|()| self.take_values(from, &linked.calls[to as usize]));
@@ -168,15 +181,10 @@ impl<R: Registry> Loaded<R> {
             }
         }
         *self = new;
-        true
     }
 
-    /// Its records and the new node of each, unless its run does not fit.
-    fn place_records(
-        &self,
-        reload: &Reload,
-        tree: Outline<'_>,
-    ) -> Option<(Vec<Listed>, Vec<Option<u32>>)> {
+    /// `None` if its run does not fit.
+    fn place_records(&self, reload: &Reload, new: &Linked) -> Option<Placed> {
         let (mut records, mut running) = (Vec::with_capacity(16), Vec::with_capacity(16));
         (self.state().place(0) != Place::PANICKED).then_some(())?;
         self.list_run(0, &mut records, &mut running);
@@ -196,8 +204,16 @@ impl<R: Registry> Loaded<R> {
             }
             entries.push(entry);
         }
-        let placed = place(Some(&reload.matching), tree, &entries);
-        (!placed.restarted).then_some((records, placed.nodes))
+        let placed = new.with_outline(|tree| place(Some(&reload.matching), tree, &entries));
+        // The hashes do not tell the `k` of a `parallel` that is a constant.
+        let is_decided = |(&(id, ref record), node): (&Listed, &Option<u32>)| {
+            let step = node.and_then(|node| u32::try_from(new.step_holding(node)).ok());
+            matches!(record, Record::Running)
+                && self.state().step(id).behavior == Behavior::Parallel
+                && self.state().is_decided(id, step.and_then(|step| new.fixed_count(step)))
+        };
+        let fits = !placed.restarted && !records.iter().zip(&placed.nodes).any(is_decided);
+        fits.then_some((records, placed.nodes))
     }
 
     /// Lists the nodes that run in the lane which begins at `top`, and their records. A guest gets

@@ -41,6 +41,14 @@ impl<R: Registry> Slots<R> {
         }
     }
 
+    /// # Panics
+    ///
+    /// If a value is not `Clone`.
+    pub(super) fn cloned(&self) -> Self {
+        let clone = |value| R::__clone(value).expect("the loader has checked the derives");
+        Self { values: self.values.iter().map(clone).collect(), by_key: self.by_key.clone() }
+    }
+
     #[inline]
     pub fn variables(&mut self) -> Variables<'_, R> {
         let by_key = self.by_key.as_deref().map_or(&[][..], |all| all);

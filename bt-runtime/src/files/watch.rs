@@ -1,83 +1,102 @@
-//! A file that is loaded again when it is edited.
+//! A file or a folder that is loaded again when it is edited.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 use core::fmt;
-use core::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::fs::File;
-use std::io::Read;
+use core::time::Duration;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, PollWatcher, RecursiveMode, Watcher};
 
-use super::link::too_large;
-use super::{Definition, FileTree, LoadError, MAX_BYTES};
+use super::source::Sources;
+use super::{Definition, FileTree, LoadError};
 
-/// The [`Definition`] of a tree, kept up to date with its file.
+const SCAN_PERIOD: Duration = Duration::from_millis(50);
+
+/// For how long the files must stay the same. Until then, an editor or git may still be writing.
+const SETTLING_TIME: Duration = Duration::from_millis(150);
+
+/// The [`Definition`] of a tree, kept up to date with its file or folder.
 ///
-/// If `T` is a compiled tree, the file is neither read nor watched, and need not exist.
+/// If `T` is a compiled tree, nothing is read or watched, and the path need not exist.
 pub struct TreeFile<T: FileTree> {
     definition: Definition<T>,
     watched: Option<Watched>,
 }
 
+type Reading = Result<Sources, LoadError>;
+
 struct Watched {
-    path: PathBuf,
+    edit: Arc<Edit>,
     name: String,
-    /// What the last reading gave, so that each edit is reported once.
-    text: Result<String, LoadError>,
-    is_touched: Arc<AtomicBool>,
-    _watcher: RecommendedWatcher,
+    /// The last that was loaded or reported, so that no edit is so twice.
+    settled: Reading,
+    _watcher: PollWatcher,
+}
+
+struct Edit {
+    path: PathBuf,
+    /// What the files hold, and since when, if they have been touched.
+    unsettled: Mutex<Option<(Reading, Instant)>>,
+}
+
+impl Edit {
+    fn note(&self) {
+        let reading = Sources::read(&self.path);
+        let mut unsettled = self.unsettled.lock().unwrap_or_else(PoisonError::into_inner);
+        if unsettled.as_ref().is_none_or(|(before, _)| *before != reading) {
+            *unsettled = Some((reading, Instant::now()));
+        }
+    }
+
+    fn take_settled(&self) -> Option<Reading> {
+        let lock = || self.unsettled.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_settled = |(_, since): &mut (_, Instant)| since.elapsed() >= SETTLING_TIME;
+        lock().as_mut().is_some_and(has_settled).then_some(())?;
+        // The watcher may not have seen the newest write yet.
+        self.note();
+        Some(lock().take_if(has_settled)?.0)
+    }
 }
 
 impl<T: FileTree> TreeFile<T> {
-    /// Loads the tree `name` from the file, and begins to watch that.
+    /// Loads the tree `name` as [`Definition::read`] does, and begins to watch the path.
     ///
     /// # Errors
     ///
-    /// If the file has faults, or cannot be read or watched.
+    /// If the files have faults, or cannot be read or watched.
     pub fn watch(path: impl AsRef<Path>, name: &str) -> Result<Self, LoadError> {
         if let Some(definition) = Definition::compiled() {
             return Ok(Self { definition, watched: None });
         }
-        let (path, is_touched) = (path.as_ref(), Arc::new(AtomicBool::new(false)));
-        let shown = path.display().to_string();
-        // Before it is read, so that no edit falls in between.
-        let listener = watcher(path, is_touched.clone()).map_err(|error| {
-            LoadError::of_file(&shown, format!("cannot watch the file: {error}"))
+        let edit = Arc::new(Edit { path: path.as_ref().into(), unsettled: Mutex::default() });
+        // Before the files are read, so that no edit falls in between.
+        let listener = watcher(&edit).map_err(|error| {
+            let path = edit.path.display().to_string();
+            LoadError::of_file(&path, format!("cannot watch this: {error}"))
         })?;
-        let text = read(path)?;
-        let definition = Definition::load(&shown, &text, name)?;
-        let watched = Watched {
-            path: path.into(),
-            name: name.into(),
-            text: Ok(text),
-            is_touched,
-            _watcher: listener,
-        };
+        let sources = Sources::read(&edit.path)?;
+        let definition = Definition::of(&sources, name)?;
+        let watched = Watched { edit, name: name.into(), settled: Ok(sources), _watcher: listener };
         Ok(Self { definition, watched: Some(watched) })
     }
 
-    /// Loads the file again if it was edited since the last call, and says whether it did. It
-    /// never waits for an edit, so call it in every frame.
+    /// Loads the tree again if its files have been edited, and says whether it did. It never waits
+    /// for an edit, so call it in every frame.
     ///
     /// # Errors
     ///
     /// Those of a bad edit, once. The last good definition stays.
     pub fn poll(&mut self) -> Result<bool, LoadError> {
-        let Some(watched) = self.watched.as_mut().filter(|own| own.is_touched.swap(false, SeqCst))
-        else {
+        let Some(watched) = &mut self.watched else { return Ok(false) };
+        let Some(reading) = watched.edit.take_settled().filter(|it| *it != watched.settled) else {
             return Ok(false);
         };
-        let text = read(&watched.path);
-        if text == watched.text {
-            return Ok(false);
-        }
-        watched.text.clone_from(&text);
-        self.definition =
-            Definition::load(&watched.path.display().to_string(), &text?, &watched.name)?;
+        watched.settled.clone_from(&reading);
+        self.definition = Definition::of(&reading?, &watched.name)?;
         Ok(true)
     }
 
@@ -88,38 +107,19 @@ impl<T: FileTree> TreeFile<T> {
     }
 }
 
-/// Watches the folder, since many editors save by putting a new file in the place of the old.
-fn watcher(path: &Path, is_touched: Arc<AtomicBool>) -> notify::Result<RecommendedWatcher> {
-    let file = path.canonicalize()?;
-    let name = file.file_name().map(std::ffi::OsString::from);
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let is_edit = |event: Event| {
-            let is_ours = event.paths.iter().any(|path| path.file_name() == name.as_deref());
-            event.need_rescan() || (is_ours && !event.kind.is_access())
-        };
-        is_touched.fetch_or(event.map_or(true, is_edit), SeqCst);
-    })?;
-    watcher.watch(file.parent().unwrap_or(&file), RecursiveMode::NonRecursive)?;
+/// The system's own notifications follow a folder or a link's target, and end when that is
+/// replaced. Scanning follows the path.
+fn watcher(edit: &Arc<Edit>) -> notify::Result<PollWatcher> {
+    let config = Config::default().with_poll_interval(SCAN_PERIOD).with_compare_contents(true);
+    let shared = edit.clone();
+    let mut watcher = PollWatcher::new(move |_| shared.note(), config)?;
+    watcher.watch(&edit.path, RecursiveMode::Recursive)?;
     Ok(watcher)
-}
-
-fn read(path: &Path) -> Result<String, LoadError> {
-    let (shown, mut bytes) = (path.display().to_string(), Vec::new());
-    let unreadable = |error: &dyn fmt::Display| {
-        LoadError::of_file(&shown, format!("cannot read the file: {error}"))
-    };
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| unreadable(&error))?;
-    if bytes.len() > MAX_BYTES {
-        return Err(too_large(&shown));
-    }
-    String::from_utf8(bytes).map_err(|error| unreadable(&error))
 }
 
 impl<T: FileTree> fmt::Debug for TreeFile<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.watched.as_ref().map(|watched| &watched.path);
+        let path = self.watched.as_ref().map(|watched| &watched.edit.path);
         f.debug_struct("TreeFile").field("path", &path).finish_non_exhaustive()
     }
 }

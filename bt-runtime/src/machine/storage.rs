@@ -26,6 +26,8 @@ pub trait Machine: Sized {
     const CAN_PROTECT: bool = false;
     /// Whether each parameter is a `&mut`. Empty if none is.
     const IS_MUTABLE: &'static [bool] = &[];
+    /// Which of `Clone`, `PartialEq` and `Hash` it derives, so that its loaded form can have them.
+    const DERIVES: &'static [&'static str] = &[];
 
     fn __storage(&self) -> &Storage<Self>;
     fn __storage_mut(&mut self) -> &mut Storage<Self>;

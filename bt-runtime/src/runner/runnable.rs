@@ -162,7 +162,7 @@ mod dynamic {
 
     runnable!(DynTree<'_, C>,);
     #[cfg(feature = "files")]
-    runnable!(crate::files::Loaded<R>, R: crate::files::Serves<C>);
+    runnable!(crate::files::Loaded<R, K>, R: crate::files::Serves<C>, K);
 }
 
 /// The futures of a tick, shared by its hook and its watch. The hook starts them, since only it

@@ -132,10 +132,9 @@ impl<R: Registry> Linker<'_, R> {
         Some(Call::CleanUp { entry, key, arguments, clones })
     }
 
-    /// The index of the file's tree of that name.
+    /// The index of the files' tree of that name.
     pub(super) fn own_tree(&self, name: &TokenStream) -> Option<usize> {
-        let text = name_text(name);
-        self.names.iter().position(|known| *known == text)
+        self.defined.by_name.get(&name_text(name)).copied()
     }
 
     pub(super) fn guest_entry(name: &TokenStream) -> Option<&'static Entry> {
@@ -148,7 +147,7 @@ impl<R: Registry> Linker<'_, R> {
         let Some(own) = self.own_tree(name) else {
             return Some(Self::guest_entry(name)?.parameters.into());
         };
-        let parameters = self.trees[own].parameters.iter().map(|parameter| {
+        let parameters = self.defined.trees[own].parameters.iter().map(|parameter| {
             let passed = if parameter.is_mutable { Parameter::Mutable } else { Parameter::Shared };
             Some(passed(Self::find_type(&parameter.rust_type)?))
         });

@@ -1,27 +1,27 @@
-//! From a file's checked trees and a registry to a program, with the errors that rustc would give
+//! From checked trees and a registry to a program, with the errors that rustc would give
 //! the compiled form.
 
 mod calls;
+mod cases;
 mod hashes;
 mod names;
 mod nodes;
 mod room;
 mod values;
 
-use alloc::borrow::ToOwned;
+use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::sync::Arc;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use bt_compiler::files::{self, NamedTree, Problems};
+use bt_compiler::files::{self, Defined, Literal, Problems};
 use bt_kinds::Behavior;
 
 use super::call::{Call, Operand};
-use super::error::Source;
 use super::reload::Reloads;
-use super::{Diagnostic, LoadError, MAX_BYTES, Registry};
+use super::source::Sources;
+use super::{Diagnostic, LoadError, Registry};
 use crate::engine::{Step, lay_out};
 use crate::identity::{Hashes, Outline};
 use crate::inspect::Node;
@@ -50,6 +50,8 @@ pub struct Linked {
     pub(super) warnings: Vec<Diagnostic>,
     /// What each node of the shape is known by.
     pub(super) hashes: Vec<Hashes>,
+    /// The value at each use of a constant that a file defines. The hashes have only its name.
+    constants: Vec<Literal>,
     /// What a save of format 2 knows the tree by.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(super) sums: [u64; 3],
@@ -59,6 +61,19 @@ pub struct Linked {
 impl Linked {
     pub(super) fn root(&self) -> Node<'_> {
         Node::new(&self.shape, 0)
+    }
+
+    /// Whether the two differ at most in comments and layout.
+    pub(super) fn has_the_nodes_of(&self, other: &Self) -> bool {
+        let room = |it: &Self| (it.hashes[0], it.steps.len(), it.bytes, it.slots, it.keys);
+        core::ptr::eq(self, other) || room(self) == room(other) && self.constants == other.constants
+    }
+
+    /// The step's count, if that is a literal or the `k` of a `parallel`.
+    pub(super) fn fixed_count(&self, id: u32) -> Option<u32> {
+        let step = &self.steps[id as usize];
+        let operands = &self.operands[step.first_operand as usize..][..step.operands as usize];
+        if let [Operand::Fixed(count)] = operands { Some(count.whole()) } else { None }
     }
 
     pub(super) fn with_outline<T>(&self, read: impl FnOnce(Outline<'_>) -> T) -> T {
@@ -87,91 +102,96 @@ impl Linked {
     }
 }
 
-pub(super) fn too_large(path: &str) -> LoadError {
-    LoadError::of_file(path, format!("the file has more than {MAX_BYTES} bytes"))
-}
-
-pub(super) fn link<R: Registry>(path: &str, text: &str, name: &str) -> Result<Linked, LoadError> {
-    if text.len() > MAX_BYTES {
-        return Err(too_large(path));
-    }
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
-    let source = Arc::new(Source { path: path.to_owned(), text });
-    let link = || link_source::<R>(&source, name);
+/// The types that the tree holds must have the traits that `derives` names.
+pub(super) fn link<R: Registry>(
+    sources: &Sources,
+    name: &str,
+    derives: &'static [&'static str],
+) -> Result<Linked, LoadError> {
+    let link = || link_here::<R>(sources, name, derives);
     if cfg!(target_family = "wasm") {
         return link();
     }
     // The parser recurses, within its limits, and keeps every text for as long as its thread lasts.
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, link);
-        let thread = thread
-            .map_err(|error| LoadError::of_file(path, format!("cannot start a thread: {error}")))?;
+        let thread = thread.map_err(|it| sources.error(format!("cannot start a thread: {it}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
-fn link_source<R: Registry>(source: &Arc<Source>, name: &str) -> Result<Linked, LoadError> {
-    let files::File { trees, mut errors, warnings } = files::read(&source.text);
-    let names: Vec<_> = trees.iter().map(|named| named.name.to_string()).collect();
-    // Each by itself first, so that a fault is found whether or not the tree is in use.
-    for named in &trees {
-        Linker::<R>::new(&trees, &names, &mut errors, None).add_root(named);
+fn link_here<R: Registry>(
+    sources: &Sources,
+    name: &str,
+    derives: &'static [&'static str],
+) -> Result<Linked, LoadError> {
+    let (defined, errors, warnings) =
+        files::read(sources.files.iter().map(|file| (&*file.path, &*file.text)));
+    let mut linker = Linker::<R> {
+        sources,
+        defined: &defined,
+        errors,
+        derives: None,
+        advised: BTreeMap::new(),
+        open: Vec::new(),
+        linked: Linked::default(),
+        registry: PhantomData,
+    };
+    let root = defined.by_name.get(name).map(|&index| &defined.trees[index]);
+    // Each by itself first, so that a fault is found whether or not the tree is in use. A tree for
+    // another context has another registry.
+    let context = root.or(defined.trees.first()).map(|named| &named.context);
+    for named in defined.trees.iter().filter(|named| Some(&named.context) == context) {
+        linker.add_root(named);
     }
-    let root = names.iter().position(|known| known == name).map(|index| &trees[index]);
     if let Some(root) = root.filter(|root| !root.parameters.is_empty()) {
-        errors.add(&root.name, format!("`{name}` has parameters, so it can run only as a subtree"));
+        let message = format!("`{name}` has parameters, so it can run only as a subtree");
+        linker.errors.file = root.file;
+        linker.errors.add(&root.name, message);
     }
-    if let (Some(root), true) = (root, errors.0.is_empty()) {
-        let mut expanding = Linker::<R>::new(&trees, &names, &mut errors, Some(&source.path));
-        let sums = expanding.add_root(root);
-        let mut linked = Linked { sums, ..expanding.linked };
-        if errors.0.is_empty() {
-            linked.add_up_hashes();
-            linked.bytes = lay_out(&mut linked.steps);
-            linked.by_parent = (0..).take(linked.steps.len()).collect();
-            linked.by_parent.sort_by_key(|&id| linked.steps[id as usize].parent);
-            linked.has_questions = linked.steps[0].has_questions;
-            if linked.allot_slots().is_none() {
-                let message = format!("more than {} variables can have a value at once", u16::MAX);
-                return Err(LoadError::of_file(&source.path, message));
-            }
-            linked.warnings = source.diagnostics(warnings, false);
-            return Ok(linked);
-        }
+    if let Some(root) = root.filter(|_| linker.errors.found.is_empty()) {
+        linker.derives = Some(derives);
+        linker.linked.sums = linker.add_root(root);
     }
-    if errors.0.is_empty() {
-        let advice = names::advice(name, names.iter().map(String::as_str));
-        return Err(LoadError::of_file(
-            &source.path,
-            format!("the file has no tree `{name}`{advice}"),
-        ));
+    if !linker.errors.found.is_empty() {
+        return Err(LoadError(sources.diagnostics(linker.errors, true)));
     }
-    Err(LoadError(source.diagnostics(errors, true)))
+    if root.is_none() {
+        let advice = linker.advice("tree", name, defined.by_name.keys().map(String::as_str));
+        let subject = if sources.files.len() == 1 { "the file has" } else { "the files have" };
+        return Err(sources.error(format!("{subject} no tree `{name}`{advice}")));
+    }
+    let mut linked = Linked { warnings: sources.diagnostics(warnings, false), ..linker.linked };
+    linked.add_up_hashes();
+    linked.bytes = lay_out(&mut linked.steps);
+    linked.by_parent = (0..).take(linked.steps.len()).collect();
+    linked.by_parent.sort_by_key(|&id| linked.steps[id as usize].parent);
+    linked.has_questions = linked.steps[0].has_questions;
+    linked.allot_slots().ok_or_else(|| {
+        sources.error(format!("more than {} variables can have a value at once", u16::MAX))
+    })?;
+    Ok(linked)
 }
 
 /// A method that gives `None` has reported why, unless that follows from an earlier error.
 struct Linker<'f, R> {
-    trees: &'f [NamedTree],
-    names: &'f [String],
-    errors: &'f mut Problems,
-    /// That of the file, if its own subtrees are written out where they are used. Without one, a
-    /// tree is only checked.
-    path: Option<&'f str>,
+    sources: &'f Sources,
+    defined: &'f Defined,
+    errors: Problems,
+    /// Those of the root, while that is written out with its subtrees. Before that, each tree is
+    /// only checked.
+    derives: Option<&'static [&'static str]>,
+    /// The advice for each unknown name so far, with the word for what it should name.
+    advised: BTreeMap<(String, &'static str), String>,
     /// The trees that are being written out, outermost first.
     open: Vec<usize>,
     linked: Linked,
     registry: PhantomData<R>,
 }
 
-impl<'f, R: Registry> Linker<'f, R> {
-    fn new(
-        trees: &'f [NamedTree],
-        names: &'f [String],
-        errors: &'f mut Problems,
-        path: Option<&'f str>,
-    ) -> Self {
-        let (open, linked) = Default::default();
-        Self { trees, names, errors, path, open, linked, registry: PhantomData }
+impl<R: Registry> Linker<'_, R> {
+    fn is_writing_out(&self) -> bool {
+        self.derives.is_some()
     }
 
     fn new_key(&mut self) -> u32 {

@@ -1,15 +1,19 @@
 //! Finding what a file names in the registry.
 
+use alloc::collections::btree_map::Entry as Found;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bt_compiler::files::{TokenStream, is_path, nearest};
+use bt_compiler::files::{Defined, TokenStream, is_path, nearest};
 use bt_compiler::syntax::name_text;
 
 use super::Linker;
 use crate::files::Registry;
 use crate::files::registry::{Entry, Parameter, Role};
+
+const MAX_ADVISED_NAMES: usize = 32;
+const MAX_ADVISED_BYTES: usize = 100;
 
 impl Role {
     fn word(self) -> &'static str {
@@ -66,12 +70,46 @@ impl<R: Registry> Linker<'_, R> {
             let message =
                 format!("`{text}` is registered for `{}`, not for `{word}`", other.role.word());
             self.errors.add(name, message);
+        } else if matches!(role, Role::Subtree | Role::Const) {
+            self.report_undefined(role, name, &text);
         } else {
-            let own = self.names.iter().map(String::as_str).filter(|_| role == Role::Subtree);
-            let advice = advice(&text, Self::entries(role).map(|(_, entry)| entry.name).chain(own));
+            let advice = self.advice(word, &text, Self::entries(role).map(|(_, entry)| entry.name));
             self.errors.add(name, format!("the registry has no `{word}({text})`{advice}"));
         }
         None
+    }
+
+    /// Of a subtree or a constant, which a file could define too.
+    fn report_undefined(&mut self, role: Role, name: &TokenStream, text: &str) {
+        let Defined { by_name, constants, is_incomplete, .. } = self.defined;
+        // Its definition may be in what could not be read.
+        if *is_incomplete || role == Role::Const && constants.contains_key(text) {
+            return;
+        }
+        let (word, registered) = (role.word(), Self::entries(role).map(|(_, entry)| entry.name));
+        let advice = if role == Role::Const {
+            self.advice(word, text, registered.chain(constants.keys().map(String::as_str)))
+        } else {
+            self.advice(word, text, registered.chain(by_name.keys().map(String::as_str)))
+        };
+        let message = format!("no file defines `{text}`, and the registry has no `{word}({text})`");
+        self.errors.add(name, message + &advice);
+    }
+
+    /// Each search compares with every known name, so their number and length are limited.
+    pub(super) fn advice<'n>(
+        &mut self,
+        sort: &'static str,
+        name: &str,
+        known: impl Iterator<Item = &'n str>,
+    ) -> String {
+        let has_room = self.advised.len() < MAX_ADVISED_NAMES && name.len() <= MAX_ADVISED_BYTES;
+        let search = || nearest(name, known).map(|it| format!(": the nearest name is `{it}`"));
+        match self.advised.entry((name.into(), sort)) {
+            Found::Occupied(advice) => advice.get().clone(),
+            Found::Vacant(room) if has_room => room.insert(search().unwrap_or_default()).clone(),
+            Found::Vacant(_) => String::new(),
+        }
     }
 
     pub(super) fn find_type(written: &TokenStream) -> Option<usize> {
@@ -83,7 +121,7 @@ impl<R: Registry> Linker<'_, R> {
         let found = Self::find_type(written);
         if found.is_none() {
             let text = name_text(written);
-            let advice = advice(&text, R::__TYPES.iter().map(|known| known.name));
+            let advice = self.advice("with", &text, R::__TYPES.iter().map(|known| known.name));
             self.errors.add(
                 written,
                 format!(
@@ -107,10 +145,4 @@ impl<R: Registry> Linker<'_, R> {
         let each: Vec<_> = parameters.iter().map(|&one| Self::parameter_text(one)).collect();
         if each.is_empty() { "no arguments".into() } else { format!("`{}`", each.join(", ")) }
     }
-}
-
-pub(super) fn advice<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> String {
-    nearest(name, known)
-        .map(|nearest| format!(": the nearest name is `{nearest}`"))
-        .unwrap_or_default()
 }

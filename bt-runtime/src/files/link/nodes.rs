@@ -3,13 +3,14 @@
 
 use alloc::format;
 use alloc::vec::Vec;
+use core::mem;
 
 use bt_compiler::files::NamedTree;
 use bt_compiler::tree::{Arm, Need, NodeId};
 use bt_kinds::{Kind, Operand as Written};
 
 use super::values::all;
-use super::{Linker, Scope, Variable};
+use super::{Linked, Linker, Scope, Variable};
 use crate::engine::Step;
 use crate::files::Registry;
 use crate::files::call::{Call, Operand};
@@ -24,6 +25,7 @@ const MAX_EXPANDED_LEVELS: usize = 256;
 
 impl<'f, R: Registry> Linker<'f, R> {
     pub(super) fn add_root(&mut self, named: &'f NamedTree) -> [u64; 3] {
+        (self.linked, self.errors.file) = (Linked::default(), named.file);
         let parameters = named.parameters.iter().map(|parameter| {
             Some(Variable { own_type: self.known_type(&parameter.rust_type)?, key: 0 })
         });
@@ -37,10 +39,15 @@ impl<'f, R: Registry> Linker<'f, R> {
         mut variables: Vec<Option<Variable>>,
         level: usize,
     ) -> [u64; 3] {
+        let outer_file = mem::replace(&mut self.errors.file, named.file);
+        if let Some(generics) = named.generics {
+            let message = "a generic tree cannot be loaded: give it a parameter instead";
+            self.errors.add(&generics, message);
+        }
         variables.resize(named.tree.variables.len(), None);
         // A tree that is only checked needs no hashes.
         let (mut hashes, mut sums) = Default::default();
-        if self.path.is_some() {
+        if self.is_writing_out() {
             let parameters;
             ((hashes, parameters), sums) = (named.tree.hashes(), named.tree.sums_of_format_2());
             if let Some(call) = self.linked.hashes.last_mut() {
@@ -49,6 +56,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         }
         let mut scope = Scope { tree: &named.tree, variables, hashes, sums };
         self.add(&mut scope, 0, level);
+        self.errors.file = outer_file;
         scope.sums
     }
 
@@ -56,7 +64,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         let (tree, index) = (scope.tree, self.linked.steps.len());
         let (written, kind) = (&tree[id], tree[id].kind);
         if self.linked.shape.len() >= MAX_EXPANDED_NODES || level > MAX_EXPANDED_LEVELS {
-            if self.errors.0.is_empty() {
+            if self.errors.found.is_empty() {
                 let message = format!(
                     "with its subtrees, a loaded tree has at most {MAX_EXPANDED_NODES} nodes and {MAX_EXPANDED_LEVELS} levels, and this is one more"
                 );
@@ -74,7 +82,8 @@ impl<'f, R: Registry> Linker<'f, R> {
                 );
             }
         }
-        let (file, line) = (self.path.unwrap_or_default(), written.span.start().line as u32);
+        let file = self.sources.files[self.errors.file].path.as_str();
+        let line = written.span.start().line as u32;
         let (is_constant, text) = (self.is_constant(tree, id), written.text(tree.parameter(id)));
         let mut node =
             OwnedNode::new(kind, Text::Owned(file.into()), line).with_text(text.map(Text::Owned));
@@ -85,7 +94,7 @@ impl<'f, R: Registry> Linker<'f, R> {
         step.is_constant = is_constant;
         self.linked.steps.push(step);
         self.linked.operands.extend(operands);
-        self.linked.hashes.extend(self.path.map(|_| Hashes::read(&scope.hashes, id).0));
+        self.linked.hashes.extend(self.derives.map(|_| Hashes::read(&scope.hashes, id).0));
         let call = self.call(scope, id).unwrap_or_default();
         if let (Kind::Cond | Kind::Act | Kind::Task, Call::Entry { entry, .. }) = (kind, &call) {
             self.linked.steps[index].function = *entry;
@@ -95,11 +104,30 @@ impl<'f, R: Registry> Linker<'f, R> {
             let sums = self.add_subtree(scope, id, level + 1);
             scope.sums = fold(scope.sums, sums.unwrap_or_default());
         }
+        self.check_derives(written, index);
         for &child in &written.children {
             self.add(scope, child, level + 1);
         }
         self.linked.steps[index].end = self.linked.steps.len() as u32;
         self.linked.shape.close();
+    }
+
+    fn check_derives(&mut self, written: &bt_compiler::tree::Node, step: usize) {
+        let held = match self.linked.calls[step] {
+            Call::Entry { entry, .. } if written.operands.rust_type.is_some() => {
+                &R::__TYPES[R::__ENTRIES[entry as usize].own_type]
+            }
+            Call::Variable { own_type, .. } => &R::__TYPES[own_type],
+            Call::Entry { .. } | Call::CleanUp { .. } | Call::None => return,
+        };
+        for (name, has) in
+            [("Clone", held.is_clone), ("PartialEq", held.has_eq), ("Hash", held.has_hash)]
+        {
+            if !has && self.derives.is_some_and(|all| all.contains(&name)) {
+                let message = format!("the tree derives `{name}`, so `{}` needs it too", held.name);
+                self.errors.add(&written.span, message);
+            }
+        }
     }
 
     /// The numbers that the interpreter reads.
@@ -108,16 +136,17 @@ impl<'f, R: Registry> Linker<'f, R> {
         let children = written.children.iter().map(|&child| &scope.tree[child]);
         if written.operand() == Written::Matched {
             let (value, matched) = self.typed(scope, written.value()?)?;
-            let cases = all(children.map(|child| match child.arm.as_ref()? {
-                Arm::Pattern(pattern) => self.case(pattern, matched),
+            let patterns = all(children.map(|child| match child.arm.as_ref()? {
+                Arm::Pattern(pattern) => Some(pattern),
                 Arm::Value(_) => None,
             }))?;
+            let cases = self.cases(written.span, &patterns, matched)?;
             return Some(Vec::from([Operand::Case { value, cases }]));
         }
         all(scope.tree.operands(id).into_iter().map(|value| self.number(scope, value)))
     }
 
-    /// The shape of a compiled subtree. A tree of the file hides a registered one.
+    /// The shape of a compiled subtree. A tree of the files hides a registered one.
     fn guest_table(&self, written: &bt_compiler::tree::Node) -> Option<&'static Table> {
         let name = written.operands.rust_type.as_ref().filter(|_| written.kind == Kind::Subtree)?;
         Some(Self::guest_entry(name).filter(|_| self.own_tree(name).is_none())?.guest?.0)
@@ -146,11 +175,11 @@ impl<'f, R: Registry> Linker<'f, R> {
         if self.open.contains(&own) {
             self.errors
                 .add(name, "a tree cannot contain itself: use `repeat<..>` to go round again");
-        } else if self.path.is_some() {
+        } else if self.is_writing_out() {
             let variables =
                 arguments.iter().map(|argument| scope.variables[argument.variable()?.variable]);
             self.open.push(own);
-            let sums = self.add_tree(&self.trees[own], variables.collect(), level);
+            let sums = self.add_tree(&self.defined.trees[own], variables.collect(), level);
             self.open.pop();
             return Some(sums);
         }

@@ -1,25 +1,44 @@
-//! Arguments, values and patterns, and their types.
+//! Arguments and values, and their types.
 
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
+use core::time::Duration;
 
-use bt_compiler::files::{self, Literal, TokenStream};
+use bt_compiler::files::{Literal, TokenStream};
 use bt_compiler::syntax::name_text;
 use bt_compiler::tree::{self, Source, Unit, Value};
 use bt_kinds::Filling;
 
-use super::names::advice;
 use super::{Linker, Scope};
 use crate::engine::Number;
 use crate::files::Registry;
-use crate::files::call::{Argument, Operand, Pattern};
-use crate::files::probe::Scalar;
+use crate::files::call::{Argument, Operand};
+use crate::files::probe::{Primitive, Scalar};
 use crate::files::registry::{Parameter, Role};
 
 /// Goes through all, so that each reports its errors.
 pub(super) fn all<T>(each: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     each.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn unit_name(unit: Unit) -> &'static str {
+    match unit {
+        Unit::Count | Unit::Quorum(_) => "u32",
+        Unit::Weight => "u16",
+        Unit::Score => "f32",
+        Unit::Duration => "Duration",
+    }
+}
+
+fn number_of(unit: Unit, literal: &Literal) -> Option<Number> {
+    let scalar = match unit {
+        Unit::Count | Unit::Quorum(_) => u32::of_literal(literal)?.scalar(),
+        Unit::Weight => u16::of_literal(literal)?.scalar(),
+        Unit::Score => f32::of_literal(literal)?.scalar(),
+        Unit::Duration => Duration::of_literal(literal)?.scalar(),
+    };
+    literal.can_be(unit_name(unit)).then(|| Scalar::number(scalar))
 }
 
 impl<R: Registry> Linker<'_, R> {
@@ -62,10 +81,10 @@ impl<R: Registry> Linker<'_, R> {
                 self.value(scope, value, Some(number))
             }
             (tree::Argument::Value(value), _) => {
-                if let (Parameter::Text, Source::Literal(tokens)) = (parameter, &value.source) {
-                    if let Some(text @ Literal::Text(_)) = Literal::of(tokens) {
-                        return Some(Argument::Literal(0, Box::new(text)));
-                    }
+                if let (Parameter::Text, Some(text @ Literal::Text(_))) =
+                    (parameter, self.literal_of(value))
+                {
+                    return Some(Argument::Literal(0, Box::new(text)));
                 }
                 let sort =
                     if let Parameter::Text = parameter { "a string literal" } else { "a variable" };
@@ -97,27 +116,16 @@ impl<R: Registry> Linker<'_, R> {
         value: &Value,
         expected: Option<usize>,
     ) -> Option<Argument> {
-        let literal = match &value.source {
-            Source::Duration(duration) => Some(Literal::Duration(*duration)),
-            Source::Literal(tokens) => Literal::of(tokens),
-            Source::Constant { inside, .. } if Literal::of(inside).is_some() => Literal::of(inside),
-            Source::Integer(_)
-            | Source::Score(_)
-            | Source::Constant { .. }
-            | Source::Function(_)
-            | Source::Variable(_)
-            | Source::Between(_)
-            | Source::Default
-            | Source::Missing => {
-                let (operand, found) = self.typed(scope, value)?;
-                if found != expected? {
-                    let (expected, found) = (R::__TYPES[expected?].name, R::__TYPES[found].name);
-                    self.errors.add(&value.span, format!("expected `{expected}`, found `{found}`"));
-                    return None;
-                }
-                return Some(operand);
+        let literal = self.literal_of(value);
+        if literal.is_none() && !matches!(value.source, Source::Literal(_)) {
+            let (operand, found) = self.typed(scope, value)?;
+            if found != expected? {
+                let (expected, found) = (R::__TYPES[expected?].name, R::__TYPES[found].name);
+                self.errors.add(&value.span, format!("expected `{expected}`, found `{found}`"));
+                return None;
             }
-        };
+            return Some(operand);
+        }
         let expected = expected?;
         let literal = literal.filter(|literal| Self::literal(expected, literal).is_some());
         if literal.is_none() {
@@ -128,13 +136,24 @@ impl<R: Registry> Linker<'_, R> {
         Some(Argument::Literal(expected, Box::new(literal?)))
     }
 
-    fn literal(number: usize, literal: &Literal) -> Option<R::__Data> {
-        if let Literal::Integer(_, suffix) | Literal::Float(_, _, suffix) = literal {
-            if !suffix.is_empty() && suffix != R::__TYPES[number].primitive {
-                return None;
-            }
+    /// What is written in place, in braces or as a constant of a file.
+    fn literal_of(&mut self, value: &Value) -> Option<Literal> {
+        if let Source::Literal(tokens) | Source::Constant { inside: tokens, .. } = &value.source {
+            return self.literal_in(tokens);
         }
-        R::__literal(number, literal)
+        if let Source::Duration(time) = value.source { Some(Literal::Duration(time)) } else { None }
+    }
+
+    pub(super) fn literal_in(&mut self, tokens: &TokenStream) -> Option<Literal> {
+        Literal::of(tokens).or_else(|| {
+            let constant = self.defined.constants.get(&name_text(tokens))?.clone()?;
+            self.linked.constants.push(constant.clone());
+            Some(constant)
+        })
+    }
+
+    pub(super) fn literal(number: usize, literal: &Literal) -> Option<R::__Data> {
+        R::__literal(number, literal).filter(|_| literal.can_be(R::__TYPES[number].primitive))
     }
 
     /// A value that tells its own type, with that type.
@@ -188,27 +207,44 @@ impl<R: Registry> Linker<'_, R> {
 
     /// A count, weight, score or duration.
     pub(super) fn number(&mut self, scope: &Scope<'_>, value: &Value) -> Option<Operand> {
-        let unit = match (&value.source, value.role) {
-            (Source::Integer(whole), _) => {
-                return Some(Operand::Fixed(Number::Whole(*whole)));
+        let tree::Role::Number(unit) = value.role else { return None };
+        match value.source {
+            Source::Integer(whole) => return Some(Operand::Fixed(Number::Whole(whole))),
+            Source::Score(worth) => return Some(Operand::Fixed(Number::Score(worth))),
+            Source::Duration(time) => return Some(Operand::Fixed(Number::Duration(time))),
+            Source::Literal(_)
+            | Source::Constant { .. }
+            | Source::Function(_)
+            | Source::Variable(_)
+            | Source::Between(_)
+            | Source::Default
+            | Source::Missing => {}
+        }
+        let (literal, name) = (self.literal_of(value), unit_name(unit));
+        if let Unit::Quorum(children) = unit {
+            let is_in_range = |whole: &u32| (1..=children).contains(&(*whole as usize));
+            let whole = if let Some(Literal::Integer(whole, _)) = literal { whole } else { 0 };
+            let whole = u32::try_from(whole).ok().filter(is_in_range);
+            if whole.is_none() {
+                let message = format!(
+                    "the `k` of a loaded `parallel` is a literal or a constant of a file, from 1 to {children}"
+                );
+                self.errors.add(&value.span, message);
             }
-            (Source::Score(worth), _) => return Some(Operand::Fixed(Number::Score(*worth))),
-            (Source::Duration(time), _) => {
-                return Some(Operand::Fixed(Number::Duration(*time)));
+            return Some(Operand::Fixed(Number::Whole(whole?)));
+        }
+        if let Some(literal) = literal {
+            let number = number_of(unit, &literal);
+            if number.is_none() {
+                self.errors
+                    .add(&value.span, format!("`{}` cannot be loaded as a `{name}`", value.text));
             }
-            (_, tree::Role::Number(Unit::Quorum(_))) => {
-                self.errors.add(&value.span, "the `k` of a loaded `parallel` is a literal");
-                return None;
-            }
-            (_, tree::Role::Number(Unit::Weight)) => "u16",
-            (_, tree::Role::Number(Unit::Score)) => "f32",
-            (_, tree::Role::Number(Unit::Duration)) => "Duration",
-            _ => "u32",
-        };
+            return number.map(Operand::Constant);
+        }
         let (operand, found) = self.typed(scope, value)?;
-        if R::__TYPES[found].primitive != unit {
+        if R::__TYPES[found].primitive != name {
             self.errors
-                .add(&value.span, format!("expected `{unit}`, found `{}`", R::__TYPES[found].name));
+                .add(&value.span, format!("expected `{name}`, found `{}`", R::__TYPES[found].name));
         }
         Some(match operand {
             Argument::Read(entry, arguments) if arguments.is_empty() => Operand::Entry(entry),
@@ -217,45 +253,5 @@ impl<R: Registry> Linker<'_, R> {
             | Argument::Literal(..)
             | Argument::Default(_)) => Operand::Read(other),
         })
-    }
-
-    /// The alternatives of a case, for a value of the type `matched`.
-    pub(super) fn case(&mut self, written: &TokenStream, matched: usize) -> Option<Vec<Pattern>> {
-        let known = Self::entries(Role::Case).filter(|(_, entry)| entry.own_type == matched);
-        let registered = |tokens: &TokenStream| {
-            let text = name_text(tokens);
-            Some(Pattern::Entry(known.clone().find(|(_, entry)| entry.name == text)?.0))
-        };
-        if let Some(pattern) = registered(written) {
-            return Some(Vec::from([pattern]));
-        }
-        let whole = |literal: Option<Literal>, open: i128| match literal {
-            None => Some(open),
-            Some(literal) => match R::__scalar(&Self::literal(matched, &literal)?)? {
-                Scalar::Integer(whole) => Some(whole),
-                Scalar::Score(_) | Scalar::Duration(_) => None,
-            },
-        };
-        let alternatives = files::patterns(written);
-        if alternatives.is_empty() {
-            self.errors.add(written, "expected a pattern");
-        }
-        all(alternatives.into_iter().map(|(tokens, pattern)| {
-            let pattern = registered(&tokens).or_else(|| match pattern {
-                files::Pattern::Any => Some(Pattern::Any),
-                files::Pattern::Range { low: None, high: None, .. } | files::Pattern::Other => None,
-                files::Pattern::Range { low, high, includes_high } => {
-                    let less = i128::from(!includes_high && high.is_some());
-                    Some(Pattern::Range(whole(low, i128::MIN)?..=whole(high, i128::MAX)?.checked_sub(less)?))
-                }
-            });
-            if pattern.is_none() {
-                let (text, name) = (name_text(&tokens), R::__TYPES[matched].name);
-                let advice = advice(&text, known.clone().map(|(_, entry)| entry.name));
-                let message = format!("a loaded pattern is `_`, a literal, a range or a `case` of the registry, which has no such case for `{name}`{advice}");
-                self.errors.add(&tokens, message);
-            }
-            pattern
-        }))
     }
 }

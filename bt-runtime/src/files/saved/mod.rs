@@ -2,14 +2,17 @@
 //! save moves between the two.
 #![allow(missing_docs, clippy::missing_errors_doc)]
 
+mod entered;
 mod probe;
 mod read;
 mod write;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use entered::Entered;
 pub use probe::LacksSerde;
 
+use super::instance::Instance;
 use super::{Definition, FileTree, Loaded, Registry};
 use crate::identity::Outline;
 use crate::machine::storage::Machine;
@@ -20,7 +23,7 @@ use crate::saved::subject::Subject;
 use crate::saved::{Fingerprinted, Load, Summary};
 use crate::shape::Node;
 
-impl<R: Registry> Subject for Loaded<R> {
+impl<R: Registry> Subject for Instance<R> {
     fn root(&self) -> Node<'_> {
         self.linked.root()
     }
@@ -39,9 +42,9 @@ impl<R: Registry> Subject for Loaded<R> {
 }
 
 /// It is an error if the tree holds a value whose type lacks one of serde's two traits.
-impl<R: Registry> Serialize for Loaded<R> {
+impl<R: Registry, K> Serialize for Loaded<R, K> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        crate::saved::write::serialize(self, serializer)
+        crate::saved::write::serialize(&self.0, serializer)
     }
 }
 
@@ -73,16 +76,16 @@ impl<'de, M: Machine<Root: Load<'de>> + Fingerprinted + Default> Restores<'de> f
     }
 }
 
-impl<'de, R: Registry> Restores<'de> for Loaded<R> {
+impl<'de, R: Registry, K> Restores<'de> for Loaded<R, K> {
     fn __restore<D: Deserializer<'de>>(self, save: D) -> Result<Self, D::Error> {
-        restore(self, save)
+        restore(self.0, save).map(Self::of)
     }
 
     fn __carry_over<T: Deserialize<'de>, D: Deserializer<'de>>(
         self,
         save: D,
     ) -> Result<CarriedOver<Self, T>, D::Error> {
-        carry_over(self, save)
+        Ok(carry_over(self.0, save)?.map(Self::of))
     }
 }
 

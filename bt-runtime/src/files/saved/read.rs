@@ -9,14 +9,15 @@ use serde::de::{
 };
 
 use crate::engine::Place;
+use crate::files::Registry;
 use crate::files::call::Call;
+use crate::files::instance::Instance;
 use crate::files::records::{Values, has_data};
-use crate::files::{Loaded, Registry};
 use crate::identity::Tag;
 use crate::saved::subject::Reads;
 use crate::saved::{Record, Source};
 
-impl<'de, R: Registry> Reads<'de> for Loaded<R> {
+impl<'de, R: Registry> Reads<'de> for Instance<R> {
     fn blank(&self) -> Self {
         Self::new(&self.linked)
     }

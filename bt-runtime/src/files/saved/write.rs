@@ -4,8 +4,9 @@ use serde::ser::SerializeTuple;
 use serde::{Serialize, Serializer};
 
 use crate::engine::Place;
+use crate::files::Registry;
 use crate::files::call::Call;
-use crate::files::{Loaded, Registry};
+use crate::files::instance::Instance;
 use crate::saved::subject::Writes;
 use crate::saved::{Record, SerializeSeq, Sink, Summary};
 
@@ -40,14 +41,14 @@ impl<R: Registry, S: SerializeSeq> Listing<R> for Sink<S> {
     }
 }
 
-impl<R: Registry> Writes for Loaded<R> {
+impl<R: Registry> Writes for Instance<R> {
     fn write<S: SerializeSeq>(&self, sink: &mut Sink<S>) {
         self.list(0, true, sink);
     }
 }
 
 /// The user's data in a node: one value, or the tuple that a clean-up has cloned.
-pub(super) struct Held<'a, R: Registry>(&'a Call, &'a Loaded<R>);
+pub(super) struct Held<'a, R: Registry>(&'a Call, &'a Instance<R>);
 
 struct One<'a, R: Registry>(Option<&'a R::__Data>);
 
@@ -75,7 +76,7 @@ impl<R: Registry> Serialize for Held<'_, R> {
     }
 }
 
-impl<R: Registry> Loaded<R> {
+impl<R: Registry> Instance<R> {
     /// Lists the records at and below `id`. Its lane `is_live` if the node above that runs.
     pub(super) fn list(&self, id: u32, is_live: bool, to: &mut impl Listing<R>) {
         let (state, step) = (self.state(), &self.linked.steps[id as usize]);

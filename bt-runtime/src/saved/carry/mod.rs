@@ -55,6 +55,12 @@ impl<T, D> CarriedOver<T, D> {
             abandoned.halt(ctx);
         }
     }
+
+    pub(crate) fn map<U>(self, wrap: impl Fn(T) -> U) -> CarriedOver<U, D> {
+        let Self { tree, restarted, dropped, abandoned } = self;
+        let abandoned = abandoned.map(|tree| Box::new(wrap(*tree)));
+        CarriedOver { tree: wrap(tree), restarted, dropped, abandoned }
+    }
 }
 
 impl<'de, T, D> Deserialize<'de> for CarriedOver<T, D>
@@ -63,19 +69,11 @@ where
     D: Deserialize<'de>,
 {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let CarriedOver { tree, restarted, dropped, abandoned } =
-            carry_over(Storage::NEW, deserializer)?;
-        let with = |storage| {
+        Ok(carry_over(Storage::NEW, deserializer)?.map(|storage| {
             let mut tree = T::default();
             *tree.__storage_mut() = storage;
             tree
-        };
-        Ok(Self {
-            tree: with(tree),
-            restarted,
-            dropped,
-            abandoned: abandoned.map(|it| Box::new(with(*it))),
-        })
+        }))
     }
 }
 
