@@ -2,9 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use bt_runtime::Clock;
 
 #[derive(Component, Default)]
 pub struct Body {
@@ -30,21 +29,16 @@ pub struct Village {
     pub deliveries: AtomicU32,
 }
 
-#[derive(SystemParam)]
-pub struct Surroundings<'w, 's> {
-    pub time: Res<'w, Time>,
-    pub village: Res<'w, Village>,
-    pub raiders: Query<'w, 's, (Entity, &'static Raider)>,
-    pub commands: ParallelCommands<'w, 's>,
-}
-
-pub struct Agent<'a> {
-    pub body: Mut<'a, Body>,
-    pub world: &'a Surroundings<'a, 'a>,
-}
-
-impl Clock for Agent<'_> {
-    fn now_micros(&self) -> u64 {
-        u64::try_from(self.world.time.elapsed().as_micros()).unwrap_or(u64::MAX)
+bt_bevy::context!(
+    pub struct Agent<'a> {
+        components {
+            pub body: Mut<'a, Body>,
+        }
+        params {
+            pub time: Res<'a, Time>,
+            pub village: Res<'a, Village>,
+            pub raiders: Query<'a, 'a, (Entity, &'static Raider)>,
+            pub commands: ParallelCommands<'a, 'a>,
+        }
     }
-}
+);

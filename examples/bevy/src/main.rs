@@ -1,27 +1,39 @@
 //! A village of 100,000 works, is raided, hunts the raiders down, goes back to work and is despawned.
 
 mod agent;
-mod plugin;
+#[cfg(feature = "editor")]
+mod editor;
 mod raid;
-#[cfg(test)]
+#[cfg(all(test, not(feature = "editor")))]
 mod tests;
 mod trees;
+mod work;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use bevy_app::{App, PreUpdate, TaskPoolPlugin};
+use bevy_app::{App, PreUpdate, TaskPoolPlugin, Update};
+use bevy_asset::AssetPlugin;
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use bt_bevy::{Brain, TreePlugin};
 
-use agent::{Body, Raider, Village};
-use plugin::{Brain, plugin};
+use agent::{Agent, Body, Raider, Village};
 use trees::{Farmer, Guard, Woodcutter};
 
 const FRAMES_PER_SECOND: u32 = 10;
+const FRAME: Duration = Duration::from_millis(100);
 
 fn main() {
-    let mut app = village();
+    if cfg!(feature = "editor") {
+        #[cfg(feature = "editor")]
+        editor::run(village());
+    } else {
+        play_a_raid(village());
+    }
+}
+
+fn play_a_raid(mut app: App) {
     spawn::<Farmer>(&mut app, 50_000);
     spawn::<Woodcutter>(&mut app, 30_000);
     spawn::<Guard>(&mut app, 20_000);
@@ -40,18 +52,21 @@ fn main() {
 }
 
 fn village() -> App {
-    let frame = Duration::from_secs(1) / FRAMES_PER_SECOND;
     let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
-        .add_plugins((plugin::<Farmer>, plugin::<Woodcutter>, plugin::<Guard>))
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default()))
+        .add_plugins((
+            TreePlugin::<Agent, Farmer>::new(Update).files("trees", "Farmer"),
+            TreePlugin::<Agent, Woodcutter>::new(Update).files("trees", "Woodcutter"),
+            TreePlugin::<Agent, Guard>::new(Update).files("trees", "Guard"),
+        ))
         .add_systems(PreUpdate, raid::sound_alarm)
-        .insert_resource(TimeUpdateStrategy::ManualDuration(frame))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .init_resource::<Village>();
     app
 }
 
-fn spawn<B: Brain + Default>(app: &mut App, count: usize) {
-    app.world_mut().spawn_batch((0..count).map(|_| B::default()));
+fn spawn<T: Send + Sync + 'static>(app: &mut App, count: usize) {
+    app.world_mut().spawn_batch((0..count).map(|_| (Brain::<T>::default(), Body::default())));
 }
 
 fn run(app: &mut App, seconds: u32) {

@@ -3,24 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bevy_ecs::prelude::*;
-use bt_runtime::prelude::*;
+use bt_runtime::Status;
 
 use crate::agent::{Agent, Raider, Village};
-use crate::trees::walk_to;
-
-bt!(
-    pub type Hunt: Tree<Agent<'_>> = with_some<
-        raider: Entity,
-        from(nearest_free_raider),
-        memory_sequence<
-            act(claim, &raider),
-            finally<
-                memory_sequence<act(chase, &raider), act(capture, &raider)>,
-                act(release, &raider),
-            >,
-        >,
-    >;
-);
+use crate::work::walk_to;
 
 impl Raider {
     pub fn at(position: f32) -> Self {
@@ -32,37 +18,37 @@ pub fn sound_alarm(mut village: ResMut<Village>, raiders: Query<&Raider>) {
     village.is_raided = !raiders.is_empty();
 }
 
-fn nearest_free_raider(agent: &Agent) -> Option<Entity> {
+pub fn nearest_free_raider(agent: &Agent) -> Option<Entity> {
     let distance = |raider: &Raider| (raider.position - agent.body.position).abs();
-    (agent.world.raiders.iter())
+    (agent.raiders.iter())
         .filter(|(_, raider)| !raider.is_claimed.load(Relaxed))
         .min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)))
         .map(|(entity, _)| entity)
 }
 
 /// Fails if a guard on another thread was quicker.
-fn claim(agent: &mut Agent, raider: &Entity) -> bool {
-    let found = agent.world.raiders.get(*raider);
+pub fn claim(agent: &mut Agent, raider: &Entity) -> bool {
+    let found = agent.raiders.get(*raider);
     found.is_ok_and(|(_, raider)| !raider.is_claimed.swap(true, Relaxed))
 }
 
 /// A command, so that nobody picks a raider that was captured in this frame.
-fn release(agent: &mut Agent, &raider: &Entity) {
+pub fn release(agent: &mut Agent, &raider: &Entity) {
     let free = move |world: &mut World| {
         if let Some(raider) = world.get::<Raider>(raider) {
             raider.is_claimed.store(false, Relaxed);
         }
     };
     let queue = |mut commands: Commands| commands.queue(free);
-    agent.world.commands.command_scope(queue);
+    agent.commands.command_scope(queue);
 }
 
-fn chase(agent: &mut Agent, raider: &Entity) -> Option<Status> {
-    let (_, raider) = agent.world.raiders.get(*raider).ok()?;
+pub fn chase(agent: &mut Agent, raider: &Entity) -> Option<Status> {
+    let (_, raider) = agent.raiders.get(*raider).ok()?;
     Some(walk_to(agent, raider.position))
 }
 
-fn capture(agent: &mut Agent, raider: &Entity) {
+pub fn capture(agent: &mut Agent, raider: &Entity) {
     let despawn = |mut commands: Commands| commands.entity(*raider).try_despawn();
-    agent.world.commands.command_scope(despawn);
+    agent.commands.command_scope(despawn);
 }
