@@ -33,8 +33,6 @@ pub enum Call {
 #[repr(u8)]
 pub enum Operand {
     Fixed(Number),
-    /// One that a file defines. As in a compiled tree, a save is not checked against it.
-    Constant(Number),
     /// A `from` without arguments, or a constant.
     Entry(u32),
     Read(Argument),

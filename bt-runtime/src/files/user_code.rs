@@ -136,7 +136,7 @@ impl<C: ?Sized, R: Serves<C>> UserCode<C> for Caller<'_, R> {
     #[inline]
     fn read(&mut self, operand: u32, ctx: &C) -> Number {
         match self.linked.operands[operand as usize] {
-            Operand::Fixed(number) | Operand::Constant(number) => number,
+            Operand::Fixed(number) => number,
             Operand::Entry(entry) => R::__number(entry, ctx),
             ref other @ (Operand::Read(_) | Operand::Case { .. }) => {
                 self.read_with_arguments(other, ctx)

@@ -69,7 +69,7 @@ impl Linked {
         core::ptr::eq(self, other) || room(self) == room(other) && self.constants == other.constants
     }
 
-    /// The step's count, if that is a literal or the `k` of a `parallel`.
+    /// The step's count, if that is a literal or a constant of a file.
     pub(super) fn fixed_count(&self, id: u32) -> Option<u32> {
         let step = &self.steps[id as usize];
         let operands = &self.operands[step.first_operand as usize..][..step.operands as usize];

@@ -239,7 +239,7 @@ impl<R: Registry> Linker<'_, R> {
                 self.errors
                     .add(&value.span, format!("`{}` cannot be loaded as a `{name}`", value.text));
             }
-            return number.map(Operand::Constant);
+            return number.map(Operand::Fixed);
         }
         let (operand, found) = self.typed(scope, value)?;
         if R::__TYPES[found].primitive != name {
