@@ -13,7 +13,8 @@ bt!(
 fn data(recorder: &Recorder) -> Value {
     let page = recorder.to_html();
     let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
-    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+    let page: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();
+    page["parts"][0].clone()
 }
 
 fn record(tree: &mut dyn Observe<bool>, room: usize, inputs: &[bool]) -> Recorder {
@@ -30,10 +31,9 @@ fn equal_ticks_are_stored_once_for_either_kind_of_tree() {
     let mut boxed = bt_dyn!(for bool: selector<sequence<cond(|open| *open), running>, running>);
     for tree in [&mut Gate::new() as &mut dyn Observe<bool>, &mut boxed] {
         let data = data(&record(tree, usize::MAX, &inputs));
-        assert_eq!(data["format"], 1);
+        assert_eq!(data["format"], 2);
         assert_eq!(data["traces"], json!(["dcc1d", "ddbde", "dcced"]));
         assert_eq!(data["runs"], json!([[0, 2], [1, 1], [2, 1], [0, 2]]));
-        assert_eq!(data["heardAnotherTree"], false);
     }
 }
 

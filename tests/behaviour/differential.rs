@@ -5,6 +5,7 @@ use std::mem;
 
 use bt_runtime::Status;
 use bt_runtime::inspect::{Kind, Node, Observer, Reading};
+use bt_runtime::replay::Recorder;
 
 use crate::forms::{AnyTree, Forms, Make, large_trees, small_trees};
 use crate::scripted::journal::{self, Entry};
@@ -171,6 +172,39 @@ fn small_trees_behave_alike_in_every_form() {
 #[test]
 fn large_trees_behave_alike_in_every_form() {
     compare_all(&large_trees());
+}
+
+/// A recorder drops a value when its run ends, so every form must report it again in the next.
+#[test]
+fn a_recorder_holds_the_same_values_of_every_form() {
+    const NAMES: [&str; 6] = ["count", "elapsed", "period", "score", "variable", "weight"];
+    let values = |make: Make, seed| -> Vec<_> {
+        let mut tree = make();
+        let mut recorder = Recorder::new(tree.shape(), 1);
+        let step = |step: &Step| {
+            journal::take();
+            if step.order != Order::Tick {
+                step.apply(&mut *tree);
+                return Vec::new();
+            }
+            tree.tick_observed(&mut step.world.clone(), &mut recorder);
+            let all = tree.shape().walk().flat_map(|node| NAMES.map(|name| (node, name)));
+            let value = |(node, name)| {
+                let text = recorder.value(Some(node), name, *recorder.ticks().end())?;
+                Some(format!("{node:?}: {name} = {text}"))
+            };
+            all.filter_map(value).collect()
+        };
+        script(seed, 60).iter().map(step).collect()
+    };
+    for tree in small_trees() {
+        for seed in 0..4 {
+            let steps = values(tree.named, seed).into_iter().zip(values(tree.dynamic, seed));
+            for (index, (named, dynamic)) in steps.enumerate() {
+                assert_eq!(named, dynamic, "{}, seed {seed}, step {index}", tree.name);
+            }
+        }
+    }
 }
 
 #[test]

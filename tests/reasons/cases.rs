@@ -327,7 +327,7 @@ fn only_the_recorded_ticks_and_nodes_have_reasons() {
     let (mut other, mut recorder) = (bt!(for Tick: invert<success>), recorder.clone());
     assert!(recorder.why(other.shape(), 102).is_none());
     other.tick_observed(&mut Tick(0), &mut recorder);
-    assert!(recorder.why(a, 102).is_none());
+    assert!(recorder.why(a, 102).is_some() && recorder.why(a, 103).is_none());
 }
 
 #[test]
@@ -339,6 +339,7 @@ fn a_recorder_that_comes_late_says_what_it_did_not_hear() {
     let first = tree.shape().children().next().unwrap();
     assert_eq!(
         recorder.why(first, 1).unwrap().to_string(),
-        "`memory_sequence` left this node out, for a reason from before the recording. (tick 1)"
+        "`memory_sequence` left this node out, for a reason from before the recording or a \
+         reload. (tick 1)"
     );
 }

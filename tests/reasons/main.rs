@@ -4,4 +4,5 @@ mod cases;
 mod model;
 mod plan;
 mod random;
+mod reloads;
 mod values;

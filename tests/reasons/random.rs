@@ -105,6 +105,7 @@ fn the_page_gets_the_same_reasons() {
         let page = recorder.to_html();
         let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
         let data: Value = serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap();
+        let data = &data["parts"][0];
         let joined = |key: &str, pattern: usize| -> Vec<_> {
             let pieces = list(&data[key][pattern]).map(|piece| &data["pieces"][index(piece)]);
             pieces.flat_map(list).collect()

@@ -34,9 +34,9 @@ fn timers_counts_and_weights_are_recorded() {
     >) {
         assert_eq!(over_time(&run, None, "clock"), "1ms 2ms 3ms 4ms 5ms");
         assert_eq!(over_time(&run, Some("shot"), "elapsed"), "0ns 1ms 2ms 0ns 1ms");
-        assert_eq!(over_time(&run, Some("nap"), "period"), "- 1ms 1ms 1ms 1ms");
-        assert_eq!(over_time(&run, Some("nap"), "weight"), "- 7 7 7 7");
-        assert_eq!(over_time(&run, Some("runs"), "count"), "- 0 1 1 1");
+        assert_eq!(over_time(&run, Some("nap"), "period"), "- 1ms 1ms - -");
+        assert_eq!(over_time(&run, Some("nap"), "weight"), "- 7 7 - -");
+        assert_eq!(over_time(&run, Some("runs"), "count"), "- 0 1 - 1");
     }
 }
 
@@ -93,4 +93,57 @@ fn a_note_holds_until_the_next_and_outlasts_its_tick() {
     assert_eq!(mood(2), None);
     assert_eq!(mood(4).unwrap(), r#""calm""#);
     assert_eq!(mood(5).unwrap(), format!("\"{}…", "é".repeat(249)));
+}
+
+#[test]
+fn only_the_latest_unused_names_are_kept() {
+    let mut tree = bt!(for (): running);
+    let mut recorder = Recorder::new(tree.shape(), 10);
+    for tick in 1..=2000 {
+        recorder.note("unchanged", 0);
+        recorder.note(&format!("enemy {tick}"), tick);
+        tree.tick_observed(&mut (), &mut recorder);
+    }
+    let is_kept = |name: &str| recorder.value(None, name, 2000).is_some();
+    assert!(is_kept("unchanged") && (1735..=2000).all(|tick| is_kept(&format!("enemy {tick}"))));
+    assert!(!(1..1600).any(|tick| is_kept(&format!("enemy {tick}"))));
+}
+
+#[test]
+fn a_value_ends_with_its_run() {
+    fn target(tick: &Tick) -> Option<u32> {
+        (tick.0 != 3).then_some(300)
+    }
+    for run in runs!(7, selector<
+        sequence<cond(|tick| tick.0 >= 6), running>,
+        aim: with_some<_target: u32, from(target), utility<score<0.5, nap: wait<1ms>>>>,
+    >) {
+        // It ends in tick 2, finds no value in tick 3, and ends again in tick 5.
+        assert_eq!(over_time(&run, Some("aim"), "variable"), "300 300 - 300 300 - -");
+        assert_eq!(over_time(&run, Some("nap"), "score"), "0.5 0.5 - 0.5 0.5 - -");
+    }
+    for run in runs!(4, selector<cond(|tick| tick.0 > 2), aim: with<_target: u32, running>>) {
+        assert_eq!(over_time(&run, Some("aim"), "variable"), "0 0 0 -");
+    }
+}
+
+#[test]
+fn a_value_ends_with_a_run_whose_end_was_not_heard() {
+    let mut tree =
+        bt!(for bool: with_some<_target: u32, from(|sees: &bool| sees.then_some(300)), running>);
+    let mut recorder = Recorder::new(tree.shape(), 9);
+    tree.tick_observed(&mut true, &mut recorder);
+    tree.reset(&mut true);
+    tree.tick_observed(&mut false, &mut recorder);
+    let values = [1, 2].map(|tick| recorder.value(Some(tree.shape()), "variable", tick));
+    assert_eq!(values, [Some("300".into()), None]);
+}
+
+#[test]
+fn a_timer_that_is_not_checked_has_no_time() {
+    for run in runs!(4, late: timeout<2ms, uninterruptible<running>>) {
+        assert_eq!(over_time(&run, Some("late"), "elapsed"), "0ns - - -");
+        assert_eq!(over_time(&run, Some("late"), "period"), "2ms 2ms 2ms 2ms");
+        assert_eq!(over_time(&run, None, "clock"), "1ms - - -");
+    }
 }

@@ -36,14 +36,36 @@ test("keys, the slider, the number and the timeline all move, and stop at the en
   assert.deepEqual(await read(page, ".asked .headline, #position"), ["Tick 10", "act(Guard::attack)"]);
 });
 
-test("a focused control keeps its keys", async () => {
+test("the keys work wherever the focus is", async () => {
+  const page = await open("guard");
+  const stops = {
+    End: 190,
+    PageUp: 90,
+    Home: 1,
+    "Shift+ArrowRight": 21,
+    PageDown: 121,
+    ArrowLeft: 120,
+    ArrowRight: 121,
+  };
+  for (const control of ["#slider", "#tree", "#why", "#events", "#lanes", "#next", "#ticked-only"]) {
+    await select(page, "can_see");
+    await page.focus(control);
+    for (const [key, tick] of Object.entries(stops)) assert.equal(await press(page, key), `Tick ${tick}`, control);
+    await press(page, "Escape");
+    assert.deepEqual(await read(page, ".asked"), [], control);
+    await press(page, "/");
+    assert.equal(await page.locator("#search:focus").count(), 1, control);
+  }
+});
+
+test("a text field or a list keeps its keys", async () => {
   const page = await open("guard", "#tick=50");
   for (const control of ["#search", "#tick", "#zoom"]) {
     await page.focus(control);
     for (const key of ["ArrowLeft", "Shift+ArrowRight", "End", "Home"]) assert.equal(await press(page, key), "Tick 50");
   }
   await page.focus("#tree");
-  for (const key of ["End", "PageUp", "ArrowDown", "ArrowDown"]) assert.equal(await press(page, key), "Tick 50");
+  for (const key of ["ArrowDown", "ArrowDown"]) assert.equal(await press(page, key), "Tick 50");
   assert.deepEqual(await read(page, "[aria-selected=true] .node"), ["attack: sequence"]);
   assert.equal(await press(page, "ArrowRight"), "Tick 51");
   await press(page, "Escape");
@@ -133,6 +155,19 @@ test("a label that does not fit keeps the leaf's name", async () => {
   assert.deepEqual([await isCut(".way"), await isCut(".own")], [true, false]);
 });
 
+test("at 400 px a link opens with its reason on the first screen", async () => {
+  for (const [name, hash] of [
+    ["values", "#tick=9&node=9"],
+    ["large", "#tick=50008&node=900"],
+    ["guard", "#tick=21"],
+  ]) {
+    const page = await open(name, hash, PHONE);
+    const { y, height } = await page.locator("#why .reason").first().boundingBox();
+    assert.ok(y > 0 && y + height < PHONE.viewport.height, `${name}: ${y} + ${height}`);
+    await assertInView(page, "#why .reason >> nth=0");
+  }
+});
+
 test("at 400 px nothing sticks out, a finger scrolls and only a tap moves", async () => {
   const page = await open("large", "#tick=50008&node=900", PHONE);
   const outside = await page
@@ -148,6 +183,7 @@ test("at 400 px nothing sticks out, a finger scrolls and only a tap moves", asyn
       await touch(by ? "touchMove" : "touchStart", [{ x: x + 60 + by, y: y + 8 - 10 * by }]);
     await touch("touchEnd", []);
   };
+  await page.locator(".timeline").scrollIntoViewIfNeeded();
   const bars = await page.locator(".lane.selected svg").boundingBox();
   await page.touchscreen.tap(bars.x + 1, bars.y + 8);
   await page.waitForURL(/#tick=\d{3}&/);
@@ -155,8 +191,9 @@ test("at 400 px nothing sticks out, a finger scrolls and only a tap moves", asyn
   const scrolled = await page.locator("#lanes").evaluate((lanes) => lanes.scrollTop);
   await swipeUp(bars);
   await page.waitForFunction((before) => document.getElementById("lanes").scrollTop > before, scrolled);
+  const pageScrolled = await page.evaluate(() => document.scrollingElement.scrollTop);
   await swipeUp(await page.locator("#slider").boundingBox());
-  await page.waitForFunction(() => document.scrollingElement.scrollTop > 0);
+  await page.waitForFunction((before) => document.scrollingElement.scrollTop > before, pageScrolled);
   assert.equal(await page.innerText("#position"), "Tick 50,008");
   await page.tap("#slider", { position: { x: 1, y: 8 } });
   await shows(page, "#position", "Tick 501");

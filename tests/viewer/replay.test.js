@@ -111,10 +111,10 @@ for (const name of ["awkward", "generated"]) {
   });
 }
 
-test("an empty, mixed or newer recording says so", async () => {
-  const newer = readFileSync(fixture("guard.html"), "utf8").replace('"format":1', '"format":2');
+test("an empty or newer recording says so", async () => {
+  const newer = readFileSync(fixture("guard.html"), "utf8").replace('"format":2', '"format":3');
   writeFileSync(fixture("newer.html"), newer);
-  const notices = { empty: /No tick was recorded/, mixed: /another shape/, newer: /has format 2/ };
+  const notices = { empty: /No tick was recorded/, newer: /has format 3/ };
   for (const [name, notice] of Object.entries(notices)) {
     const page = await open(name);
     assert.ok(await page.isVisible("#recording-notice"));

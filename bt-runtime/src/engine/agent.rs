@@ -5,8 +5,8 @@ use core::mem;
 use super::state::Place;
 use super::step::Jump;
 use super::{Engine, Lanes, Reporter, Request, State, Step, UserCode};
-use crate::inspect::Node;
-use crate::inspect::tracker::EventSink;
+use crate::inspect::tracker::{EventSink, with_sink};
+use crate::inspect::{Node, Observer};
 use crate::machine::way::MakeWay;
 use crate::schedule::{Digest, Schedule};
 use crate::{NextTick, Status};
@@ -51,6 +51,19 @@ impl<C: ?Sized> Agent<'_, C> {
         let returned = run(&mut guard.0);
         mem::forget(guard);
         returned
+    }
+
+    /// Calls `tick` with what it needs for `observer` to hear it.
+    pub fn observe_tick<R>(
+        self,
+        root: Node<'_>,
+        observer: &mut dyn Observer,
+        tick: impl FnOnce(Self, Observed<'_>) -> R,
+    ) -> R {
+        if (State { steps: self.steps, bytes: &*self.bytes }).place(0) == Place::IDLE {
+            observer.begin_run(root);
+        }
+        with_sink(observer, |sink| tick(self, Some((root, sink))))
     }
 
     pub fn tick_observed(mut self, observed: Observed<'_>, ctx: &mut C) -> Status {
@@ -123,8 +136,8 @@ macro_rules! interpreted_tree {
                 ctx: &mut C,
                 observer: &mut dyn crate::inspect::Observer,
             ) -> crate::Status {
-                crate::inspect::tracker::with_sink(observer, |sink| {
-                    self.with_agent(|agent, root| agent.tick_observed(Some((root, sink)), ctx))
+                self.with_agent(|agent, root| {
+                    agent.observe_tick(root, observer, |it, observed| it.tick_observed(observed, ctx))
                 })
             }
 
@@ -133,8 +146,8 @@ macro_rules! interpreted_tree {
                 ctx: &mut C,
                 observer: &mut dyn crate::inspect::Observer,
             ) -> (crate::Status, crate::NextTick) {
-                crate::inspect::tracker::with_sink(observer, |sink| {
-                    self.with_agent(|agent, root| agent.tick_scheduled(Some((root, sink)), ctx))
+                self.with_agent(|agent, root| {
+                    agent.observe_tick(root, observer, |it, observed| it.tick_scheduled(observed, ctx))
                 })
             }
 

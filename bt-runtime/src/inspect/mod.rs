@@ -108,6 +108,10 @@ pub trait Observe<C: ?Sized>: Tree<C> + Inspect {
 /// `resume_sequence` goes straight to its next child.
 #[allow(unused_variables)]
 pub trait Observer {
+    /// The tree is idle and about to be ticked. So an observer can tell that a run has ended
+    /// unheard, as it does in a `reset` or a reload.
+    fn begin_run(&mut self, root: Node<'_>) {}
+
     /// The node is about to be ticked.
     fn enter(&mut self, node: Node<'_>) {}
 
@@ -123,6 +127,10 @@ pub trait Observer {
 }
 
 impl<O: Observer + ?Sized> Observer for &mut O {
+    fn begin_run(&mut self, root: Node<'_>) {
+        (**self).begin_run(root);
+    }
+
     fn enter(&mut self, node: Node<'_>) {
         (**self).enter(node);
     }
@@ -141,6 +149,11 @@ impl<O: Observer + ?Sized> Observer for &mut O {
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn begin_run(&mut self, root: Node<'_>) {
+        self.0.begin_run(root);
+        self.1.begin_run(root);
+    }
+
     fn enter(&mut self, node: Node<'_>) {
         self.0.enter(node);
         self.1.enter(node);

@@ -8,6 +8,7 @@ use core::fmt::Debug;
 
 use super::probe::Probe;
 use super::{Observe, Observer, Reading};
+use crate::machine::region::Region;
 use crate::machine::storage::{Generated, Machine};
 use crate::machine::watch::Watch;
 use crate::schedule::Schedule;
@@ -211,10 +212,18 @@ pub(crate) fn observing<R>(
     with_sink(observer, |sink| watching(Node::new(table, 0), table, sink, run))
 }
 
+/// Comes before each observed tick of a generated tree.
+pub(crate) fn tell_if_idle<T: Machine>(tree: &T, observer: &mut dyn Observer) {
+    if tree.__storage().root.place() == 0 {
+        observer.begin_run(Node::new(T::TABLE, 0));
+    }
+}
+
 #[doc(hidden)]
 #[diagnostic::do_not_recommend]
 impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
     fn tick_observed(&mut self, ctx: &mut C, observer: &mut dyn Observer) -> Status {
+        tell_if_idle(self, observer);
         observing(T::TABLE, observer, |watch| self.tick_with(&mut (), false, watch, ctx))
     }
 
@@ -223,6 +232,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
         ctx: &mut C,
         observer: &mut dyn Observer,
     ) -> (Status, NextTick) {
+        tell_if_idle(self, observer);
         let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
         // The watch has the same type as in `tick_observed`, so the two share the tree's code.
         Schedule::of_tick(self, digest, |tree, schedule| {

@@ -1,13 +1,14 @@
-//! Writes a [`Recording`] as the JSON that the page shows.
+//! Writes a [`Recording`] as the JSON that the page shows: a list with an object for each [`Part`].
 //!
 //! A *step* is a tick, or a halt between ticks. Steps count from 0 and ticks from 1, since the
 //! recorder was made. Steps that went alike share a *pattern*, and reasons are worked out once for
-//! each pattern. Indexes hold within one recording, so a part from [`Recording::since`] stands alone.
+//! each pattern. Indexes hold within one part, so each stands alone.
 //!
 //! | Key | Holds |
 //! |---|---|
-//! | `format` | 1 |
-//! | `nodes` | `{parent, kind, text, label, name, arm, path, source}`, in pre-order. No two paths are equal. |
+//! | `format` | 2 |
+//! | `version` | How many reloads came before it |
+//! | `nodes` | `{key, parent, kind, text, label, name, arm, path, source}`, in pre-order. No two paths are equal. A node has the same `key` in every version. Null if the reader has this version's already. |
 //! | `firstStep`, `droppedTicks` | How many steps and ticks came before the first one here |
 //! | `runs` | `[pattern, steps]`: equal steps in a row |
 //! | `traces` | By pattern, the nodes' marks in order: `a` plus the bits of each node that did something, and a decimal count for a stretch that did nothing. The bits are 1 for Success, 2 for Failure or 3 for Running, plus 4 for a halt. |
@@ -18,9 +19,8 @@
 //! | `pieces` | Lists of numbers. An entry of `events`, `why` or `outcomes` lists the pieces to join, since patterns have most of them in common. |
 //! | `reasons` | `{text, decider, tick, series}` |
 //! | `decisions` | `{steps, values}`: the number of a tick, as its changes |
-//! | `series` | `{node, name, steps, values}`: a value's text, as its changes. The clock and the user's values have no node. |
+//! | `series` | `{node, name, steps, values}`: a value's text, or null while there is none, as its changes. The clock and the user's values have no node. |
 //! | `hints` | `{node, text, firstTick, lastTick}`: likely mistakes |
-//! | `heardAnotherTree` | Whether the recorder was told of nodes that its tree lacks |
 //!
 //! A reason's `text` is in whole sentences, with code between backticks. Its `decider` is a node,
 //! which decided in this step if `tick` is null, and otherwise in the tick that `decisions[tick]`
@@ -39,6 +39,7 @@ use serde_json::{Value, json, to_string};
 
 use super::explain::{Account, Explained};
 use super::outline::Outline;
+use super::part::Part;
 use super::reason::values_beside;
 use super::recording::Recording;
 use super::rules::Cause;
@@ -46,7 +47,7 @@ use super::trace::{Event, HALT, code, events};
 use super::values::title;
 use crate::inspect::Node;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// How many nodes a piece covers.
 const PIECE: u8 = 32;
@@ -155,16 +156,26 @@ fn marks(accounts: &[Account]) -> String {
 }
 
 impl Recording {
-    pub(super) fn to_json(&self) -> String {
+    /// `known` is the version of the tree whose nodes the reader has, if any.
+    pub(super) fn to_json(&self, known: Option<u64>) -> String {
+        let parts = self.parts().map(|part| part.to_json(Some(part.outline.version) != known));
+        format!("[{}]", parts.collect::<Vec<_>>().join(","))
+    }
+}
+
+impl Part {
+    fn to_json(&self, with_nodes: bool) -> String {
         let mut traces = Numbering::<&[u8]>::new();
         let runs = self.history.runs.iter();
         let runs: Vec<_> = runs.map(|run| (traces.number(&&*run.trace), run.steps)).collect();
         let patterns = Patterns::new(&self.outline, &traces.items());
         let nodes = self.outline.node(0).walk();
-        let nodes: Vec<_> = nodes.map(|node| self.describe(node)).collect();
+        let nodes: Option<Vec<_>> =
+            with_nodes.then(|| nodes.map(|node| self.describe(node)).collect());
         // Entry by entry, since the long lists would be many times their size as a `Value`.
         let entries = [
             ("format", to_string(&FORMAT)),
+            ("version", to_string(&self.outline.version)),
             ("nodes", to_string(&nodes)),
             ("firstStep", to_string(&self.history.start().steps)),
             ("droppedTicks", to_string(&self.history.start().ticks)),
@@ -179,7 +190,6 @@ impl Recording {
             ("decisions", to_string(&self.decision_changes())),
             ("series", to_string(&self.value_changes())),
             ("hints", to_string(&self.hint_texts())),
-            ("heardAnotherTree", to_string(&self.heard_another_tree)),
         ];
         // Only a map whose keys are not text can fail to become JSON.
         let entries = entries.map(|(key, json)| format!("\"{key}\":{}", json.unwrap_or_default()));
@@ -188,6 +198,7 @@ impl Recording {
 
     fn describe(&self, node: Node<'_>) -> Value {
         json!({
+            "key": self.outline.key(node.id()),
             "parent": node.parent().map(Node::index),
             "kind": node.kind().keyword(),
             "text": node.to_string(),
@@ -228,7 +239,8 @@ impl Recording {
     fn value_changes(&self) -> Vec<Value> {
         let changes = self.series().into_iter().map(|(node, name, series)| {
             let changes = series.during(self.steps());
-            let changes = changes.map(|(step, value)| (step, value.to_string()));
+            let changes =
+                changes.map(|(step, value)| (step, value.as_ref().map(ToString::to_string)));
             let (steps, values): (Vec<u64>, Vec<_>) = changes.unzip();
             let name = node.map_or(&**name, |node| title(self.outline.node(node), name));
             json!({ "node": node, "name": name, "steps": steps, "values": values })

@@ -41,8 +41,8 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn new(room: u64) -> Self {
-        Self { runs: VecDeque::new(), end: Position::default(), uses: BTreeMap::new(), room }
+    pub(super) fn new(start: Position, room: u64) -> Self {
+        Self { runs: VecDeque::new(), end: start, uses: BTreeMap::new(), room }
     }
 
     pub(super) fn start(&self) -> Position {
@@ -62,6 +62,7 @@ impl History {
     }
 
     /// Adds the steps of `other` from `step` on. Those before are dropped if some are missing.
+    #[cfg(feature = "live")]
     pub(super) fn copy(&mut self, other: &Self, step: u64) {
         let first = other.runs.partition_point(|run| run.end().steps <= step);
         for run in other.runs.range(first..) {
@@ -73,10 +74,10 @@ impl History {
         self.skip_to(other.end);
     }
 
+    #[cfg(feature = "live")]
     fn skip_to(&mut self, position: Position) {
         if position.steps != self.end.steps {
-            *self = Self::new(self.room);
-            self.end = position;
+            *self = Self::new(position, self.room);
         }
     }
 
@@ -94,7 +95,7 @@ impl History {
         self.drop_before(self.end.steps.saturating_sub(self.room));
     }
 
-    fn drop_before(&mut self, step: u64) {
+    pub(super) fn drop_before(&mut self, step: u64) {
         while let Some(oldest) = self.runs.front_mut() {
             let dropped = step.saturating_sub(oldest.start.steps);
             if dropped < oldest.steps {
@@ -113,11 +114,11 @@ impl History {
 
 #[cfg(test)]
 mod tests {
-    use super::History;
+    use super::{History, Position};
 
     #[test]
     fn a_trace_is_stored_once_and_freed_with_its_last_run() {
-        let mut history = History::new(4);
+        let mut history = History::new(Position::default(), 4);
         for trace in [[3, 1], [3, 2], [3, 1], [3, 2]] {
             history.push(&trace, true);
         }

@@ -23,12 +23,14 @@ const AFTER_DATA: &str = concat!(
     include_str!("page/timeline.js"),
     include_str!("page/player.js"),
     include_str!("page/controls.js"),
+    include_str!("page/agent.js"),
+    include_str!("page/program.js"),
     include_str!("page/live.js"),
     include_str!("page/main.js"),
     "</script>\n",
 );
 
-/// `json` is a recording, or `null` for a live page.
+/// `json` is `{parts}`, or `null` for a live page.
 pub(super) fn page(json: &str) -> String {
     // In JSON a `<` is always inside a string. Without any, no text can end the script element.
     let data = json.replace('<', "\\u003c");

@@ -1,11 +1,12 @@
 //! Turns what an observer hears into traces, adding what each node remembers of earlier ticks.
 
-use alloc::{vec, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 use core::mem;
 
 use bt_kinds::{Protection, Start};
 
-use super::manner::{Manner, Recalls};
+use super::manner::{Manner, Order, Recalls};
+use super::pairing::pair;
 use super::recording::Recording;
 use super::trace::{Event, Fact, Writer};
 use crate::Status;
@@ -16,7 +17,7 @@ const RESTARTS_WORTH_A_HINT: u64 = 3;
 
 /// Orders the entries and answers of all ticks.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-struct Time {
+pub(super) struct Time {
     tick: u64,
     event: u64,
 }
@@ -38,7 +39,7 @@ struct Past {
     /// When it was first entered in this run.
     began: Time,
     entered: Time,
-    answer: Option<Answer>,
+    answered_in: u64,
     /// Its last answer that was not Running.
     result: Option<Answer>,
     /// The protected child that has ended. The node waits a tick, and then reuses that result.
@@ -46,6 +47,24 @@ struct Past {
     halted_in: u64,
     /// The first and last of the latest ticks in a row that both halted and started it.
     restarts: Option<(u64, u64)>,
+}
+
+impl Past {
+    /// The same for the node `new` of an edited tree. An answer whose origin is not below that node
+    /// is forgotten.
+    fn moved(&self, new: Node<'_>, targets: &[Option<u32>]) -> Self {
+        let target = |old: u32| targets[old as usize].filter(|&node| new.contains(node));
+        let answer = |answer: Answer| {
+            let origin = Fact { node: target(answer.origin.node)?, ..answer.origin };
+            Some(Answer { origin, ..answer })
+        };
+        Self {
+            result: self.result.and_then(answer),
+            ended: self.ended.and_then(target),
+            restarts: None,
+            ..*self
+        }
+    }
 }
 
 /// A node that is being ticked.
@@ -74,30 +93,71 @@ pub(super) struct Listener {
     trace: Writer,
     past: Vec<Past>,
     open: Vec<Open>,
-    now: Time,
+    pub(super) now: Time,
     can_be_held: bool,
 }
 
 impl Listener {
     pub(super) fn new(recording: Recording) -> Self {
-        let holds = |node: Node<'_>| node.kind().facts().protection == Protection::Gives;
-        let can_be_held = recording.outline.node(0).walk().any(holds);
+        let outline = &recording.current.outline;
         Self {
-            past: vec![Past::default(); recording.outline.len()],
+            past: vec![Past::default(); outline.len()],
             trace: Writer::default(),
             open: Vec::new(),
             now: Time::default(),
-            can_be_held,
+            can_be_held: has_protection(outline.node(0)),
             recording,
         }
+    }
+
+    /// Goes over to an edited tree, whose nodes keep what is known of them.
+    pub(super) fn reload(&mut self, root: Node<'_>) {
+        let old = &self.recording.current.outline;
+        let targets = pair(old.node(0), root);
+        let mut moved = vec![None; root.walk().len()];
+        for (past, &target) in self.past.iter().zip(&targets) {
+            if let Some(target) = target {
+                moved[target as usize] = Some(past.moved(root.with_id(target), &targets));
+            }
+        }
+        // A node that was put around a running one runs too.
+        for id in (1..root.describe().size).rev() {
+            let running = moved[id as usize].as_ref().filter(|past| past.is_running);
+            if let (Some(&Past { began, .. }), Some(parent)) = (running, root.with_id(id).parent())
+            {
+                moved[parent.index()].get_or_insert(Past {
+                    is_running: true,
+                    began,
+                    ..Past::default()
+                });
+            }
+        }
+        self.past = moved.into_iter().map(Option::unwrap_or_default).collect();
+        self.can_be_held = has_protection(root);
+        self.recording.begin_part(Arc::new(old.edited(root, &targets)));
+        self.clear_step();
+    }
+
+    /// The tree is idle, even if the end of its last run was not heard.
+    pub(super) fn begin_run(&mut self) {
+        if self.past[0].is_running {
+            for past in &mut self.past {
+                (past.is_running, past.ended) = (false, None);
+            }
+        }
+    }
+
+    /// When the node's last run began, and whether that goes on.
+    pub(super) fn run_of(&self, node: u32) -> (Time, bool) {
+        let past = &self.past[node as usize];
+        (past.began, past.is_running)
     }
 
     pub(super) fn enter(&mut self, node: Node<'_>) {
         if node.index() == 0 {
             // A tick that panicked has left its part behind.
-            self.trace.clear();
-            self.open.clear();
-            self.now.tick = self.recording.history.end.ticks + 1;
+            self.clear_step();
+            self.now.tick = self.recording.end().ticks + 1;
         }
         self.now.event += 1;
         let mut is_given = false;
@@ -156,7 +216,7 @@ impl Listener {
             time: self.now,
         };
         let past = &mut self.past[node.index()];
-        (past.is_running, past.answer) = (status == Status::Running, Some(answer));
+        (past.is_running, past.answered_in) = (status == Status::Running, self.now.tick);
         past.ended = (open.last_answer)
             .filter(|_| manner.recalls != Recalls::BeforePosition)
             .filter(|(_, child)| manner.order.waits(child.status, status))
@@ -164,9 +224,7 @@ impl Listener {
         if !past.is_running {
             past.result = Some(answer);
         }
-        if node.index() == 0 {
-            self.end_step(true);
-        } else if let Some(parent) = self.open.last_mut() {
+        if let Some(parent) = self.open.last_mut() {
             parent.last_answer = Some((id, answer));
         }
     }
@@ -176,16 +234,20 @@ impl Listener {
         self.trace.push(Event::Halt { node: node.id(), during: during.unwrap_or(0) });
         let past = &mut self.past[node.index()];
         (past.is_running, past.ended) = (false, None);
-        if node.index() == 0 {
-            self.end_step(false);
-        } else if during.is_some() {
+        if node.index() != 0 && during.is_some() {
             self.past[node.index()].halted_in = self.now.tick;
             self.count_restart(node);
         }
     }
 
-    fn end_step(&mut self, is_tick: bool) {
-        self.recording.history.push(&self.trace.bytes, is_tick);
+    pub(super) fn end_step(&mut self, is_tick: bool) {
+        if !self.trace.bytes.is_empty() {
+            self.recording.push(&self.trace.bytes, is_tick);
+        }
+        self.clear_step();
+    }
+
+    fn clear_step(&mut self) {
         self.trace.clear();
         self.open.clear();
     }
@@ -196,7 +258,7 @@ impl Listener {
             _ if !past.is_running => None,
             Protection::Stops => None,
             Protection::Gives if self.past[node.index() + 1].is_running => {
-                Some((node.id(), past.answer?.time.tick))
+                Some((node.id(), past.answered_in))
             }
             Protection::Gives | Protection::AsItsChildren => {
                 node.children().find_map(|child| self.holder(child))
@@ -234,8 +296,9 @@ impl Listener {
             Recalls::AnyRun | Recalls::BeforePosition => Time::default(),
             Recalls::Nothing => return,
         };
-        // What follows the position of a `resume_sequence` is from another run.
-        let end = open.first_child.filter(|_| recalls == Recalls::BeforePosition);
+        // A result that follows the child at which a chain resumes is from another run, or an edit
+        // has moved it there.
+        let end = open.first_child.filter(|_| matches!(order, Order::InTurn(_)));
         for child in node.children().map(Node::id) {
             if Some(child) == end {
                 break;
@@ -254,7 +317,7 @@ impl Listener {
         // A `custom` node can tick a child again, which then recalls this very tick.
         let earlier = (tick != self.now.tick).then_some(3 * node + decision as u32);
         if let Some(key) = earlier {
-            self.recording.set_decision(key, tick);
+            self.recording.current.set_decision(key, tick);
         }
         Fact { earlier, ..fact }
     }
@@ -276,7 +339,11 @@ impl Listener {
         };
         past.restarts = Some((first, tick));
         if tick - first + 1 >= RESTARTS_WORTH_A_HINT {
-            self.recording.restarts.insert(node.id(), first..=tick);
+            self.recording.current.restarts.insert(node.id(), first..=tick);
         }
     }
+}
+
+fn has_protection(root: Node<'_>) -> bool {
+    root.walk().any(|node| node.kind().facts().protection == Protection::Gives)
 }

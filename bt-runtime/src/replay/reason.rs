@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::{fmt, iter, ops::RangeInclusive};
 
 use super::explain::{Account, Explained};
-use super::recording::Recording;
+use super::part::Part;
 use super::rules::{Cause, Rule};
 use super::values::{COUNT, ELAPSED, PERIOD, SCORE, VARIABLE, WEIGHT, title};
 use crate::Status;
@@ -17,7 +17,7 @@ use crate::inspect::Node;
 /// scores, timers, counts and variables that bear on it. The wording may change.
 #[derive(Clone)]
 pub struct Reason<'a> {
-    recording: &'a Recording,
+    part: &'a Part,
     cause: Cause,
     account: Account,
     step: u64,
@@ -26,23 +26,20 @@ pub struct Reason<'a> {
 
 impl<'a> Reason<'a> {
     pub(super) fn find(
-        recording: &'a Recording,
-        node: Node<'_>,
+        part: &'a Part,
+        node: u32,
         tick: u64,
         which: fn(&Account) -> Option<usize>,
     ) -> Option<Self> {
-        if recording.heard_another_tree || !recording.outline.has(node) {
-            return None;
-        }
-        let (step, trace) = recording.history.find(tick)?;
-        let mut explained = Explained::new(&recording.outline, trace);
-        let account = explained.accounts[node.index()];
+        let (step, trace) = part.history.find(tick)?;
+        let mut explained = Explained::new(&part.outline, trace);
+        let account = explained.accounts[node as usize];
         let cause = explained.causes.swap_remove(which(&account)?);
         let decided_in = match cause.decider.earlier {
-            Some(key) => *recording.decisions.get(&key)?.at(step)?,
+            Some(key) => *part.decisions.get(&key)?.at(step)?,
             None => tick,
         };
-        Some(Self { recording, cause, account, step, decided_in })
+        Some(Self { part, cause, account, step, decided_in })
     }
 
     /// What the node that was asked about answered, or `None` if it was not ticked.
@@ -57,10 +54,10 @@ impl<'a> Reason<'a> {
         self.account.was_halted
     }
 
-    /// The node that decided.
+    /// The node that decided, in the tree as it was in the tick that was asked about.
     #[must_use]
     pub fn decider(&self) -> Node<'a> {
-        self.recording.outline.node(self.cause.decider.node)
+        self.part.outline.node(self.cause.decider.node)
     }
 
     /// What the decider answered in the tick in which it decided.
@@ -77,8 +74,8 @@ impl<'a> Reason<'a> {
 }
 
 /// The series that bear on a reason, by node and name. It leaves out what may be from another run.
-pub(super) fn values_beside(recording: &Recording, cause: &Cause) -> Vec<(u32, &'static str)> {
-    let outline = &recording.outline;
+pub(super) fn values_beside(part: &Part, cause: &Cause) -> Vec<(u32, &'static str)> {
+    let outline = &part.outline;
     let (decider, parent) = (outline.node(cause.decider.node), outline.node(cause.parent));
     if matches!(cause.rule, Rule::TreeTicked | Rule::TreeHalted | Rule::Held(_) | Rule::Given) {
         return Vec::new();
@@ -94,19 +91,19 @@ pub(super) fn values_beside(recording: &Recording, cause: &Cause) -> Vec<(u32, &
     let innermost = cause.decider.earlier.map_or(decider, |_| parent);
     let scopes = iter::successors(innermost.parent(), |node| node.parent());
     wanted.extend(scopes.map(|scope| (scope.id(), VARIABLE)));
-    wanted.retain(|&(node, name)| recording.value(Some(node), name).is_some());
+    wanted.retain(|&(node, name)| part.value(Some(node), name).is_some());
     wanted
 }
 
 impl fmt::Display for Reason<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let outline = &self.recording.outline;
+        let outline = &self.part.outline;
         let sentence = outline.sentence(&self.cause);
         write!(f, "{sentence} (tick {}", self.decided_in)?;
         let mut owner = None;
-        for (node, name) in values_beside(self.recording, &self.cause) {
-            let series = self.recording.value(Some(node), name);
-            let Some(value) = series.and_then(|series| series.at(self.step)) else {
+        for (node, name) in values_beside(self.part, &self.cause) {
+            let series = self.part.value(Some(node), name);
+            let Some(value) = series.and_then(|series| series.at(self.step)?.as_ref()) else {
                 continue;
             };
             let name = title(outline.node(node), name);
@@ -130,7 +127,7 @@ impl fmt::Debug for Reason<'_> {
 /// advice, whose wording may change.
 #[derive(Clone)]
 pub struct Hint<'a> {
-    pub(super) recording: &'a Recording,
+    pub(super) part: &'a Part,
     pub(super) node: u32,
     pub(super) ticks: RangeInclusive<u64>,
 }
@@ -139,7 +136,7 @@ impl<'a> Hint<'a> {
     /// The node that the hint is about.
     #[must_use]
     pub fn node(&self) -> Node<'a> {
-        self.recording.outline.node(self.node)
+        self.part.outline.node(self.node)
     }
 
     /// The latest ticks that showed it.
@@ -151,7 +148,7 @@ impl<'a> Hint<'a> {
 
 impl fmt::Display for Hint<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.recording.outline.restart_hint(self.node, &self.ticks))
+        f.write_str(&self.part.outline.restart_hint(self.node, &self.ticks))
     }
 }
 

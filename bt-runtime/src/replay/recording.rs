@@ -1,102 +1,106 @@
 //! All that a recorder has kept, and copies of it for another thread.
 
-use alloc::collections::BTreeMap;
-use alloc::{sync::Arc, vec::Vec};
-use core::ops::{Range, RangeInclusive};
+use alloc::collections::VecDeque;
+use alloc::sync::Arc;
+use core::mem;
 
-use super::history::History;
+use super::history::Position;
 use super::outline::Outline;
-use super::series::{Series, Stored};
+use super::part::Part;
 
+/// Each version of the tree holds a copy of its shape. A recorder that is wrongly given two trees
+/// in turn would otherwise keep one for each tick.
+const MOST_VERSIONS: usize = 100;
+
+/// A part for each version of the tree. Each begins where the one before it ends.
 #[derive(Clone)]
 pub(super) struct Recording {
-    pub(super) outline: Arc<Outline>,
-    pub(super) history: History,
-    /// The ticks of the earlier answers that traces recall.
-    pub(super) decisions: BTreeMap<u32, Series<u64>>,
-    /// By node and name. The clock and the user's values have no node.
-    pub(super) values: BTreeMap<Option<u32>, BTreeMap<Arc<str>, Series<Stored>>>,
-    /// By node, the latest ticks in a row in each of which it was halted and started.
-    pub(super) restarts: BTreeMap<u32, RangeInclusive<u64>>,
-    pub(super) heard_another_tree: bool,
+    /// None of these is empty.
+    earlier: VecDeque<Part>,
+    pub(super) current: Part,
 }
 
 impl Recording {
     /// An empty recording that keeps the last `room` steps.
     pub(super) fn new(outline: Arc<Outline>, room: u64) -> Self {
-        Self {
-            outline,
-            history: History::new(room),
-            decisions: BTreeMap::new(),
-            values: BTreeMap::new(),
-            restarts: BTreeMap::new(),
-            heard_another_tree: false,
+        Self { earlier: VecDeque::new(), current: Part::new(outline, Position::default(), room) }
+    }
+
+    /// From the oldest to the newest.
+    pub(super) fn parts(&self) -> impl DoubleEndedIterator<Item = &Part> {
+        self.earlier.iter().chain([&self.current])
+    }
+
+    pub(super) fn start(&self) -> Position {
+        self.earlier.front().unwrap_or(&self.current).history.start()
+    }
+
+    pub(super) fn end(&self) -> Position {
+        self.current.history.end
+    }
+
+    pub(super) fn part_with(&self, tick: u64) -> Option<&Part> {
+        self.parts().find(|part| tick <= part.history.end.ticks)
+    }
+
+    /// The steps from now on are of another version of the tree.
+    pub(super) fn begin_part(&mut self, outline: Arc<Outline>) {
+        let new = Part::new(outline, self.end(), self.current.history.room);
+        let old = mem::replace(&mut self.current, new);
+        if !old.steps().is_empty() {
+            self.earlier.push_back(old);
+        }
+        if self.earlier.len() == MOST_VERSIONS {
+            self.earlier.pop_front();
         }
     }
 
-    /// The steps that it holds.
-    pub(super) fn steps(&self) -> Range<u64> {
-        self.history.start().steps..self.history.end.steps
+    pub(super) fn push(&mut self, trace: &[u8], is_tick: bool) {
+        self.current.history.push(trace, is_tick);
+        self.make_room();
     }
 
+    fn make_room(&mut self) {
+        let first = self.end().steps.saturating_sub(self.current.history.room);
+        while let Some(oldest) = self.earlier.front_mut() {
+            oldest.history.drop_before(first);
+            if !oldest.steps().is_empty() {
+                return;
+            }
+            self.earlier.pop_front();
+        }
+    }
+}
+
+#[cfg(feature = "live")]
+impl Recording {
     /// A copy of the steps from `step` on, which is a whole recording.
     ///
     /// Like [`catch_up`](Self::catch_up), it works out no reason, makes no text and copies no
     /// trace: its time goes by the number of steps that it takes, and of series.
-    #[cfg_attr(not(feature = "live"), allow(dead_code))]
     pub(super) fn since(&self, step: u64) -> Self {
-        let mut part = Self::new(Arc::clone(&self.outline), self.history.room);
-        part.copy(self, step);
-        part
+        let mut copy = Self::new(Arc::clone(&self.current.outline), self.current.history.room);
+        copy.copy(self, step);
+        copy
     }
 
     /// Adds what is new in `original`, of which this is an earlier copy.
-    #[cfg_attr(not(feature = "live"), allow(dead_code))]
     pub(super) fn catch_up(&mut self, original: &Self) {
-        self.copy(original, self.history.end.steps);
+        self.copy(original, self.end().steps);
     }
 
     fn copy(&mut self, other: &Self, step: u64) {
-        self.history.copy(&other.history, step);
-        let Range { start, end } = self.steps();
-        let new = step.max(start)..end;
-        for (&key, series) in &other.decisions {
-            let own = self.decisions.entry(key).or_default();
-            own.copy(series, new.clone(), start);
+        let known = other.earlier.partition_point(|part| part.steps().end <= step);
+        for part in other.earlier.range(known..).chain([&other.current]) {
+            if part.outline.version != self.current.outline.version {
+                self.begin_part(Arc::clone(&part.outline));
+            }
+            self.current.copy(part, step);
+            let start = self.current.steps().start;
+            if self.earlier.back().is_some_and(|last| last.steps().end != start) {
+                self.earlier.clear();
+            }
         }
-        for (node, name, series) in other.series() {
-            let own = self.values.entry(node).or_default();
-            let own = own.entry(Arc::clone(name)).or_default();
-            own.copy(series, new.clone(), start);
-        }
-        self.restarts.clone_from(&other.restarts);
-        self.heard_another_tree = other.heard_another_tree;
-    }
-
-    pub(super) fn series(&self) -> Vec<(Option<u32>, &Arc<str>, &Series<Stored>)> {
-        let nodes = self.values.iter();
-        nodes
-            .flat_map(|(&node, all)| all.iter().map(move |(name, series)| (node, name, series)))
-            .collect()
-    }
-
-    /// Notes for the step under way that the decision `key` was made in `tick`.
-    pub(super) fn set_decision(&mut self, key: u32, tick: u64) {
-        let Range { start, end } = self.steps();
-        self.decisions.entry(key).or_default().set(end, tick, start);
-    }
-
-    /// Sets a value for the current step, or between steps for the next, and for all after it.
-    pub(super) fn set_value(&mut self, node: Option<u32>, name: &str, value: Stored) {
-        let Range { start, end } = self.steps();
-        let all = self.values.entry(node).or_default();
-        match all.get_mut(name) {
-            Some(series) => series.set(end, value, start),
-            None => all.entry(name.into()).or_default().set(end, value, start),
-        }
-    }
-
-    pub(super) fn value(&self, node: Option<u32>, name: &str) -> Option<&Series<Stored>> {
-        self.values.get(&node)?.get(name)
+        self.make_room();
     }
 }

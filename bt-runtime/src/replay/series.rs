@@ -42,6 +42,7 @@ impl<T: Clone + PartialEq> Series<T> {
         changes.take_while(move |change| change.0 < steps.end)
     }
 
+    #[cfg(feature = "live")]
     pub(super) fn copy(&mut self, other: &Self, steps: Range<u64>, first_step: u64) {
         for (step, value) in other.during(steps) {
             self.set(*step, value.clone(), first_step);

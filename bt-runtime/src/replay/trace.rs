@@ -14,7 +14,7 @@ use crate::Status;
 pub(super) struct Fact {
     pub(super) node: u32,
     pub(super) status: Status,
-    /// If it is from an earlier tick, the key under which `Recording::decisions` has that tick.
+    /// If it is from an earlier tick, the key under which `Part::decisions` has that tick.
     pub(super) earlier: Option<u32>,
 }
 

@@ -1,12 +1,15 @@
-//! Stores readings and the user's values in a recording.
+//! Stores what nodes read, for as long as it holds.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use core::fmt::{self, Write};
 
-use super::Recorder;
-use super::series::{Series, Stored};
+use super::listener::{Listener, Time};
+use super::part::Part;
+use super::series::Stored;
 use crate::inspect::{Node, Reading};
 
+const CLOCK: &str = "clock";
 pub(super) const COUNT: &str = "count";
 pub(super) const ELAPSED: &str = "elapsed";
 pub(super) const PERIOD: &str = "period";
@@ -39,30 +42,86 @@ impl Write for Bounded<'_> {
     }
 }
 
-impl Recorder {
-    pub(super) fn store(&mut self, node: u32, reading: Reading<'_>) {
-        let own = Some(node);
-        let (node, name, value) = match reading {
-            Reading::Clock(micros) => (None, "clock", Stored::Micros(micros)),
-            Reading::Elapsed(micros) => (own, ELAPSED, Stored::Micros(micros)),
-            Reading::Period(micros) => (own, PERIOD, Stored::Micros(micros)),
-            Reading::Count(count) => (own, COUNT, Stored::Count(count)),
-            Reading::Score(score) => (own, SCORE, Stored::Score(score.to_bits())),
-            Reading::Weight(weight) => (own, WEIGHT, Stored::Count(weight.into())),
-            Reading::Variable(value) => return self.store_text(own, VARIABLE, value),
+/// Turns values into text. It allocates only for one that has changed.
+#[derive(Clone, Default)]
+pub(super) struct Texts(String);
+
+impl Texts {
+    pub(super) fn store(
+        &mut self,
+        part: &mut Part,
+        node: Option<u32>,
+        name: &str,
+        value: &dyn fmt::Debug,
+    ) {
+        self.0.clear();
+        if write!(Bounded(&mut self.0), "{value:?}").is_err() {
+            self.0.push('…');
+        }
+        match part.value(node, name).and_then(|series| series.last()?.as_ref()) {
+            Some(Stored::Text(last)) if **last == *self.0 => {}
+            _ => part.set_value(node, name, Some(Stored::Text(self.0.as_str().into()))),
+        }
+    }
+}
+
+/// The readings that still hold, by node and name.
+///
+/// A time holds only in the step in which it was read. Any other value holds until the step in
+/// which the run of the node that read it ends.
+#[derive(Clone, Default)]
+pub(super) struct Readings {
+    holding: BTreeMap<(Option<u32>, &'static str), Origin>,
+    texts: Texts,
+}
+
+#[derive(Clone)]
+struct Origin {
+    reader: u32,
+    time: Time,
+    /// It does not hold in this step, unless it is read again.
+    is_over: bool,
+}
+
+impl Readings {
+    pub(super) fn store(&mut self, listener: &mut Listener, node: Node<'_>, reading: Reading<'_>) {
+        let (own, part) = (Some(node.id()), &mut listener.recording.current);
+        let mut set = |node, name, value| {
+            part.set_value(node, name, Some(value));
+            (node, name)
         };
-        self.listener.recording.set_value(node, name, value);
+        let key = match reading {
+            Reading::Clock(micros) => set(None, CLOCK, Stored::Micros(micros)),
+            Reading::Elapsed(micros) => set(own, ELAPSED, Stored::Micros(micros)),
+            Reading::Period(micros) => set(own, PERIOD, Stored::Micros(micros)),
+            Reading::Count(count) => set(own, COUNT, Stored::Count(count)),
+            Reading::Score(score) => set(own, SCORE, Stored::Score(score.to_bits())),
+            Reading::Weight(weight) => set(own, WEIGHT, Stored::Count(weight.into())),
+            Reading::Variable(value) => {
+                self.texts.store(part, own, VARIABLE, value);
+                (own, VARIABLE)
+            }
+        };
+        let is_arm = matches!(reading, Reading::Score(_) | Reading::Weight(_));
+        let reader = is_arm.then(|| node.parent()).flatten().unwrap_or(node).id();
+        self.holding.insert(key, Origin { reader, time: listener.now, is_over: false });
     }
 
-    pub(super) fn store_text(&mut self, node: Option<u32>, name: &str, value: &dyn fmt::Debug) {
-        self.scratch.clear();
-        if write!(Bounded(&mut self.scratch), "{value:?}").is_err() {
-            self.scratch.push('…');
-        }
-        let (text, recording) = (self.scratch.as_str(), &mut self.listener.recording);
-        match recording.value(node, name).and_then(Series::last) {
-            Some(Stored::Text(last)) if **last == *text => {}
-            _ => recording.set_value(node, name, Stored::Text(text.into())),
-        }
+    /// Takes out of the step that is ending the values that do not hold in it.
+    pub(super) fn end_step(&mut self, listener: &mut Listener) {
+        self.holding.retain(|&(node, name), origin| {
+            let (began, is_running) = listener.run_of(origin.reader);
+            let holds = !origin.is_over && origin.time >= began;
+            if !holds {
+                listener.recording.current.set_value(node, name, None);
+            }
+            origin.is_over = !is_running || matches!(name, CLOCK | ELAPSED);
+            holds
+        });
+    }
+
+    /// No run goes on, so none of the values holds in the step that comes.
+    pub(super) fn begin_run(&mut self) {
+        self.holding.values_mut().for_each(|origin| origin.is_over = true);
     }
 }

@@ -42,7 +42,9 @@ impl Outline {
             Rule::WentNoFurther => so("went no further"),
             Rule::Remembered => so(manner.remembering),
             Rule::Unrecorded => {
-                format!("{parent} left this node out, for a reason from before the recording.")
+                format!(
+                    "{parent} left this node out, for a reason from before the recording or a reload."
+                )
             }
             Rule::Held(child) => format!(
                 "{} was running, so {parent} went straight to {} and asked nothing first.",

@@ -4,7 +4,7 @@ use core::cell::RefCell;
 use core::fmt::Debug;
 use core::task::Waker;
 
-use crate::inspect::tracker::observing;
+use crate::inspect::tracker::{observing, tell_if_idle};
 use crate::inspect::{Observer, Reading};
 use crate::machine::future::{PinnedFuture, PinnedFutures};
 use crate::machine::pinning::RunsTree;
@@ -67,8 +67,11 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
         ctx: &mut C,
         pinned: &mut impl PinnedFutures<C>,
         waker: &Waker,
-        observer: Option<&mut dyn Observer>,
+        mut observer: Option<&mut dyn Observer>,
     ) -> (Status, NextTick) {
+        if let Some(observer) = &mut observer {
+            tell_if_idle(self, *observer);
+        }
         let pinned = SharedFutures(RefCell::new(pinned));
         let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
         Schedule::of_tick(self, digest, |tree, schedule| {

@@ -1,5 +1,7 @@
 //! A tree's nodes, as they were written.
 
+#[cfg(feature = "replay")]
+pub(crate) mod handle;
 #[cfg(feature = "alloc")]
 pub(crate) mod owned;
 mod path;
@@ -14,6 +16,12 @@ pub use path::Path;
 pub trait Shape: Sync {
     /// The node `id`, which is less than the root's `size`.
     fn describe(&self, id: u32) -> Description<'_>;
+
+    /// What stands for a shape that can be freed. One that is `static` needs none.
+    #[cfg(feature = "replay")]
+    fn token(&self) -> Option<&handle::Token> {
+        None
+    }
 }
 
 /// One node of a [`Shape`]. Text that the node lacks is empty, and an unknown line is 0.

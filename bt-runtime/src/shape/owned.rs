@@ -4,6 +4,8 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+#[cfg(feature = "replay")]
+use super::handle::Token;
 use super::table::Table;
 use super::{Description, Kind, Shape};
 
@@ -69,6 +71,8 @@ pub struct OwnedShape {
     next: u32,
     /// The number of the innermost node that is open.
     open: Option<u32>,
+    #[cfg(feature = "replay")]
+    token: Token,
 }
 
 impl OwnedShape {
@@ -127,7 +131,7 @@ impl OwnedShape {
                 OwnedNode::new(own.kind, Text::Owned(own.file.into()), own.line).with_text(text);
             Placed { node: copy, number: node.id(), parent: own.parent, size: own.size }
         });
-        Self { nodes: nodes.collect(), next: root.describe().size, open: None }
+        Self { nodes: nodes.collect(), next: root.describe().size, ..Self::default() }
     }
 }
 
@@ -140,6 +144,11 @@ impl Shape for OwnedShape {
             return Description { parent: Some(parent), ..inner };
         }
         Description { parent, size, ..node.describe(0) }
+    }
+
+    #[cfg(feature = "replay")]
+    fn token(&self) -> Option<&Token> {
+        Some(&self.token)
     }
 }
 

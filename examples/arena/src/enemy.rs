@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bt_runtime::files::Definition;
-use bt_runtime::inspect::{Inspect, LastTick, Observe};
+use bt_runtime::inspect::{Inspect, LastTick, Node, Observe};
 use bt_runtime::replay::Recorder;
 
 use crate::guard::{self, Guard};
@@ -23,14 +23,16 @@ enum Mind {
 }
 
 impl Mind {
-    /// Observers that fit its tree.
-    fn observers(&self) -> (LastTick<Vec<u8>>, Recorder) {
-        let shape = match self {
+    fn shape(&self) -> Node<'_> {
+        match self {
             Self::Guard(tree, _) => tree.shape(),
             Self::Sentry(tree, _) => tree.shape(),
-        };
-        let last_tick = LastTick::new(vec![0; shape.walk().len()]);
-        (last_tick, Recorder::new(shape, RECORDED_TICKS))
+        }
+    }
+
+    /// One with room for each node of its tree.
+    fn last_tick(&self) -> LastTick<Vec<u8>> {
+        LastTick::new(vec![0; self.shape().walk().len()])
     }
 }
 
@@ -90,21 +92,18 @@ impl Enemy {
     }
 
     fn new(mind: Mind, position: Point) -> Self {
-        let (last_tick, recorder) = mind.observers();
+        let (last_tick, recorder) = (mind.last_tick(), Recorder::new(mind.shape(), RECORDED_TICKS));
         Self { mind, position, walker: Walker::default(), last_tick, recorder, last_strike: None }
     }
 
-    /// Moves a guard over to the latest version of its tree. Returns whether its nodes have changed.
-    pub fn follow(&mut self, rounds: &Definition<Brain>) -> bool {
-        let Mind::Guard(tree, guard) = &mut self.mind else {
-            return false;
-        };
-        let is_new = rounds.update(tree, guard);
-        if is_new {
+    /// Moves a guard over to the latest version of its tree.
+    pub fn follow(&mut self, rounds: &Definition<Brain>) {
+        if let Mind::Guard(tree, guard) = &mut self.mind
+            && rounds.update(tree, guard)
+        {
             guard.stand_down();
-            (self.last_tick, self.recorder) = self.mind.observers();
+            self.last_tick = self.mind.last_tick();
         }
-        is_new
     }
 
     /// Ticks the tree and walks. Returns whether it struck the player.

@@ -160,7 +160,14 @@ fn a_guard_follows_an_edit_of_its_tree() {
     let text = include_str!("../trees/rounds.bt").replace("Guard::attack", "Guard::stand_down");
     let edited = bt_runtime::files::Definition::load("rounds.bt", &text, "Rounds").unwrap();
     world.enemies[0].follow(&edited);
+    let before = *world.enemies[0].recorder.ticks().end();
     assert_eq!(play(&mut world, near, 1), ["Idle"]);
+    let enemy = &world.enemies[0];
+    let names_attack = |tick| {
+        let reason = enemy.recorder.why_result(enemy.look().tree.shape(), tick).unwrap();
+        reason.decider().name() == Some("Guard::attack")
+    };
+    assert_eq!([before, before + 1].map(names_attack), [true, false]);
 }
 
 #[test]

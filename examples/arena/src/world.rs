@@ -73,11 +73,7 @@ impl World {
             eprintln!("{errors}");
         }
         for enemy in &mut self.enemies {
-            if enemy.follow(self.rounds.definition())
-                && let Some(live) = &self.live
-            {
-                live.watch(enemy.name(), &mut enemy.recorder);
-            }
+            enemy.follow(self.rounds.definition());
         }
     }
 

@@ -1,5 +1,5 @@
 //! Writes pages and diagrams into the directory given, for the checks that `.ci/viewer` runs.
-//! With `--live` in place of a directory, it serves a live page.
+//! With `--live PORT` in place of a directory, it serves a live page.
 
 mod live;
 
@@ -94,10 +94,7 @@ fn reasons() -> std::io::Result<()> {
     tree.halt_observed(&mut Tick(8), &mut recorder);
     tree.tick_observed(&mut Tick(9), &mut recorder);
     fs::write("reasons.html", recorder.to_html())?;
-    fs::write("empty.html", record(&mut tree, 0, 100).to_html())?;
-
-    bt!(for Tick: success).tick_observed(&mut Tick(0), &mut recorder);
-    fs::write("mixed.html", recorder.to_html())
+    fs::write("empty.html", record(&mut tree, 0, 100).to_html())
 }
 
 /// A reason from an earlier tick, every sort of value, and a task that restarts from tick 7 on.
@@ -162,7 +159,7 @@ fn large() -> Result<(), Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     let argument = env::args_os().nth(1).ok_or("name a directory")?;
     if argument == "--live" {
-        return live::serve();
+        return live::serve(env::args().nth(2).ok_or("name a port")?.parse()?);
     }
     env::set_current_dir(argument)?;
     awkward()?;

@@ -3,9 +3,9 @@
 use alloc::string::String;
 use std::net::IpAddr;
 
-use oxhttp::model::header::{HOST, ORIGIN};
-use oxhttp::model::uri::Authority;
-use oxhttp::model::{HeaderMap, HeaderValue};
+use http::header::{HOST, ORIGIN};
+use http::uri::Authority;
+use http::{HeaderMap, HeaderValue};
 
 /// The names under which the server may be asked.
 pub(super) struct Hosts {
@@ -38,7 +38,7 @@ impl Hosts {
 
 #[cfg(test)]
 mod tests {
-    use oxhttp::model::{HeaderMap, HeaderValue, header::HOST};
+    use http::{HeaderMap, HeaderValue, header::HOST};
 
     use super::Hosts;
 

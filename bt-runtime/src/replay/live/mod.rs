@@ -1,31 +1,26 @@
 //! Serves the replay page from the running program.
 
+mod agents;
+mod feed;
 mod hosts;
 mod mailbox;
 mod routes;
+mod server;
 #[cfg(test)]
 mod tests;
 
-use alloc::collections::BTreeSet;
-use alloc::string::{String, ToString};
-use alloc::sync::{Arc, Weak};
-use alloc::{format, vec::Vec};
-use core::{fmt, time::Duration};
+use alloc::{format, string::String, sync::Arc};
+use core::fmt;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::Mutex;
-use std::time::SystemTime;
 
 pub(super) use mailbox::Sender;
 
 use super::Recorder;
+use agents::Agents;
 use hosts::Hosts;
-use mailbox::{Mailbox, lock};
-
-/// Each has a thread, and at most one answer in memory. Further ones wait.
-const MOST_CONNECTIONS: usize = 32;
-/// A connection that neither reads nor writes for this long is closed.
-const PATIENCE: Duration = Duration::from_secs(10);
+use mailbox::lock;
 
 /// A web server that shows recorders while they record.
 ///
@@ -47,26 +42,6 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub struct Live {
     address: SocketAddr,
     agents: Arc<Mutex<Agents>>,
-}
-
-struct Agents {
-    list: Vec<Agent>,
-    /// Starts at the time of day, so that a page does not take the agents of a restarted program
-    /// for those that it knows.
-    next_id: u128,
-}
-
-struct Agent {
-    id: u128,
-    name: String,
-    mailbox: Weak<Mailbox>,
-}
-
-impl Agents {
-    fn alive(&mut self) -> &[Agent] {
-        self.list.retain(|agent| agent.mailbox.strong_count() > 0);
-        &self.list
-    }
 }
 
 impl Live {
@@ -92,37 +67,24 @@ impl Live {
             let text = format!("cannot serve the live page on {host}, port {port}: {error}");
             io::Error::new(error.kind(), text)
         };
-        // The server takes no name, and would not tell which port it got for 0.
-        let address = TcpListener::bind((host, port)).and_then(|socket| socket.local_addr());
-        let address = address.map_err(explain)?;
+        let listener = TcpListener::bind((host, port)).map_err(explain)?;
+        let address = listener.local_addr().map_err(explain)?;
         let hosts = Hosts { name: host.into(), is_loopback: address.ip().is_loopback() };
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let agents = Arc::new(Mutex::new(Agents { list: Vec::new(), next_id: now.as_nanos() }));
+        let agents = Arc::new(Mutex::new(Agents::new()));
         let served = Arc::clone(&agents);
-        oxhttp::Server::new(move |request| routes::answer(request, &hosts, &served))
-            .bind(address)
-            .with_global_timeout(PATIENCE)
-            .with_max_concurrent_connections(MOST_CONNECTIONS)
-            .spawn()
+        server::spawn(listener, move |request| routes::answer(request, &hosts, &served))
             .map_err(explain)?;
         Ok(Self { address, agents })
     }
 
     /// Lists the recorder on the page until it is dropped or watched again. A clone of it is not
     /// listed. A name that is in use gets a number.
+    ///
+    /// If a page is showing the recorder when it is dropped, the drop waits until its last ticks are
+    /// sent, for a second at most. So they arrive even if the program is ending.
     pub fn watch(&self, name: &str, recorder: &mut Recorder) {
-        let mailbox = Arc::downgrade(recorder.live.connect(&recorder.listener.recording));
-        let mut agents = lock(&self.agents);
-        let taken = agents.alive().iter().map(|agent| agent.name.as_str());
-        let taken: BTreeSet<_> = taken.filter(|other| other.starts_with(name)).collect();
-        let (mut unique, mut number) = (name.to_string(), 1);
-        while taken.contains(unique.as_str()) {
-            number += 1;
-            unique = format!("{name} #{number}");
-        }
-        let id = agents.next_id;
-        agents.next_id += 1;
-        agents.list.push(Agent { id, name: unique, mailbox });
+        let mailbox = recorder.live.connect(&recorder.listener.recording);
+        lock(&self.agents).add(name, mailbox);
     }
 
     /// Where a browser on this machine finds the page.

@@ -2,8 +2,8 @@
 
 use alloc::string::String;
 use alloc::{format, vec::Vec};
-use std::io::{ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Shutdown, TcpStream};
 
 use serde_json::{Value, json};
 
@@ -19,9 +19,13 @@ pub(super) struct Agent {
     ticks: u64,
 }
 
+fn tree(version: u64) -> DynTree<'static, u64> {
+    DynTree::new(cond(|tick: &u64| tick % 2 == 0).name(format!("version_{version}"))).unwrap()
+}
+
 impl Agent {
     pub(super) fn new(live: &Live, room: usize) -> Self {
-        let tree = DynTree::new(cond(|tick: &u64| tick % 2 == 0)).unwrap();
+        let tree = tree(0);
         let mut recorder = Recorder::new(tree.shape(), room);
         live.watch("agent", &mut recorder);
         Self { tree, recorder, ticks: 0 }
@@ -43,21 +47,33 @@ fn send(live: &Live, request: &str, headers: &str) -> TcpStream {
     stream
 }
 
-fn ask(live: &Live, request: &str, headers: &str) -> (u16, String) {
-    let mut text = String::new();
-    let mut stream = send(live, request, headers);
-    stream.read_to_string(&mut text).unwrap();
-    let (head, body) = text.split_once("\r\n\r\n").unwrap();
-    (head[9..12].parse().unwrap(), body.into())
+fn status(live: &Live, request: &str, headers: &str) -> u16 {
+    let mut head = String::new();
+    BufReader::new(send(live, request, headers)).read_line(&mut head).unwrap();
+    head[9..12].parse().unwrap()
 }
 
-fn get(live: &Live, path: &str) -> Value {
-    serde_json::from_str(&ask(live, &format!("GET {path}"), "Host: localhost").1).unwrap()
+fn list(live: &Live) -> Value {
+    let text = std::io::read_to_string(send(live, "GET /agents", "Host: localhost")).unwrap();
+    serde_json::from_str(text.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
-fn path(live: &Live, step: u64) -> String {
-    let agents = get(live, "/agents");
-    format!("/agents/{}/{step}", agents[0]["id"].as_str().unwrap())
+/// That of the first agent's steps.
+fn path(live: &Live) -> String {
+    let list = list(live);
+    format!("/agents/{}/{}", list["run"].as_str().unwrap(), list["agents"][0]["id"])
+}
+
+fn events(live: &Live) -> impl Iterator<Item = Value> + use<> {
+    let lines =
+        BufReader::new(send(live, &format!("GET {}", path(live)), "Host: localhost")).lines();
+    lines.filter_map(|line| {
+        Some(serde_json::from_str(line.unwrap().strip_prefix("data: ")?).unwrap())
+    })
+}
+
+fn next_parts(events: &mut impl Iterator<Item = Value>) -> Value {
+    events.map(|mut event| event["parts"].take()).find(|parts| *parts != json!([])).unwrap()
 }
 
 #[test]
@@ -65,7 +81,7 @@ fn only_its_own_pages_are_answered() {
     let live = Live::serve(0).unwrap();
     assert!(live.url().starts_with("http://127.0.0.1:"));
     let _agent = Agent::new(&live, 1);
-    for (headers, status) in [
+    for (headers, expected) in [
         ("Host: 127.0.0.1:1", 200),
         ("Host: [::1]:1", 200),
         ("Host: localhost:1\r\nOrigin: http://localhost:1", 200),
@@ -77,15 +93,46 @@ fn only_its_own_pages_are_answered() {
         ("Host: localhost:1\r\nOrigin: http://other.test", 403),
         ("Host: localhost:1\r\nOrigin: http://localhost:2", 403),
         ("Host: localhost:1\r\nOrigin: null", 403),
-        ("Accept: */*", 400),
+        ("Accept: */*", 403),
     ] {
-        for path in ["/", "/agents", &path(&live, 0)] {
-            let answer = ask(&live, &format!("GET {path}"), headers);
-            assert_eq!(answer.0, status, "{path} with {headers}");
+        for path in ["/", "/agents", &path(&live)] {
+            assert_eq!(
+                status(&live, &format!("GET {path}"), headers),
+                expected,
+                "{path}, {headers}"
+            );
         }
     }
-    for (request, status) in [("POST /", 405), ("GET /x", 404), ("GET /agents/1/-1", 404)] {
-        assert_eq!(ask(&live, request, "Host: localhost").0, status);
+}
+
+#[test]
+fn every_request_gets_an_answer_and_a_connection_without_one_gets_none() {
+    let live = Live::serve(0).unwrap();
+    let _agent = Agent::new(&live, 1);
+    for (request, expected) in [
+        ("POST /", 405),
+        ("CONNECT localhost:1", 405),
+        ("GET /x", 404),
+        ("GET /agents/another-run/0", 404),
+        ("GET /agents/1/-1", 404),
+        ("GET agents", 404),
+        ("GET *", 404),
+        ("GET ?", 400),
+        ("GET http://", 400),
+        ("GET", 400),
+        ("\0 /", 400),
+    ] {
+        assert_eq!(status(&live, request, "Host: localhost"), expected, "{request}");
+    }
+    for (bytes, expected) in [(8 << 10, 200), (700 << 10, 200), (1200 << 10, 431)] {
+        let headers = format!("Host: localhost\r\nCookie: a={}", "b".repeat(bytes));
+        assert_eq!(status(&live, "GET /", &headers), expected);
+    }
+    for unfinished in ["", "GET / HTTP/1.1\r\nHost: local"] {
+        let mut stream = TcpStream::connect(live.address).unwrap();
+        stream.write_all(unfinished.as_bytes()).unwrap();
+        stream.shutdown(Shutdown::Write).unwrap();
+        assert_eq!(std::io::read_to_string(stream).unwrap(), "");
     }
 }
 
@@ -101,14 +148,48 @@ fn a_port_in_use_is_named() {
 fn it_serves_what_the_recorder_holds_however_seldom_it_is_asked() {
     let live = Live::serve(0).unwrap();
     let mut agent = Agent::new(&live, 10);
-    assert_eq!(get(&live, &path(&live, 0)), Value::Null);
-    for times in [1, 3, 9, 10, 11, 500, 2] {
+    assert_eq!(events(&live).next().unwrap(), json!({ "parts": [], "age": null, "isOver": false }));
+    for (round, times) in (0..).zip([1, 3, 9, 10, 11, 500, 2, 1, 4, 30, 2]) {
+        agent.tree = tree(round / 3);
         agent.tick(times);
-        let own: Value = serde_json::from_str(&agent.recorder.recording().to_json()).unwrap();
-        assert_eq!(get(&live, &path(&live, 0)), own);
-        let last = get(&live, &path(&live, agent.ticks - 1));
-        assert_eq!(last["runs"], json!([[0, 1]]));
-        assert_eq!(get(&live, &path(&live, agent.ticks)), Value::Null);
+        agent.tree = tree(round / 2);
+        agent.tick(round % 2);
+        let own: Value = serde_json::from_str(&agent.recorder.recording().to_json(None)).unwrap();
+        assert_eq!(next_parts(&mut events(&live)), own);
+    }
+}
+
+#[test]
+fn a_page_gets_each_step_and_version_once_and_the_last_before_the_recorder_is_gone() {
+    let live = Live::serve(0).unwrap();
+    let mut agent = Agent::new(&live, 10);
+    let mut events = events(&live);
+    for (step, version, has_nodes) in [(0, 0, true), (1, 0, false), (2, 1, true), (3, 1, false)] {
+        agent.tree = tree(version);
+        agent.tick(1);
+        let parts = next_parts(&mut events);
+        assert_eq!((&parts[0]["firstStep"], &parts[0]["runs"]), (&json!(step), &json!([[0, 1]])));
+        assert_eq!(parts[0]["nodes"].is_array(), has_nodes);
+    }
+    agent.tick(1);
+    drop(agent);
+    let rest: Vec<_> = events.collect();
+    assert!(rest.iter().any(|event| event["parts"][0]["firstStep"] == 4));
+    assert!(rest.last().is_some_and(|last| last["isOver"] == true && last["age"].is_number()));
+}
+
+#[test]
+fn the_server_forgets_the_notes_that_the_recorder_does() {
+    let live = Live::serve(0).unwrap();
+    let mut agent = Agent::new(&live, 2);
+    for name in 0..1000 {
+        agent.recorder.note(&format!("{name}"), 0);
+        agent.tick(1);
+        if name % 250 == 249 {
+            let served = next_parts(&mut events(&live))[0]["series"].as_array().unwrap().len();
+            assert_eq!(served, agent.recorder.recording().current.series().len());
+            assert!(served < 400, "{served}");
+        }
     }
 }
 
@@ -116,15 +197,18 @@ fn it_serves_what_the_recorder_holds_however_seldom_it_is_asked() {
 fn an_agent_is_listed_once_and_until_its_recorder_is_dropped() {
     let live = Live::serve(0).unwrap();
     let names = || -> Vec<_> {
-        let agents = get(&live, "/agents");
-        let agents = agents.as_array().unwrap().iter();
-        agents.map(|agent| agent["name"].clone()).collect()
+        let list = list(&live);
+        list["agents"].as_array().unwrap().iter().map(|agent| agent["name"].clone()).collect()
     };
-    let (first, mut second) = (Agent::new(&live, 1), Agent::new(&live, 1));
+    let (first, second) = (Agent::new(&live, 1), Agent::new(&live, 1));
     assert_eq!(names(), ["agent", "agent #2"]);
+    drop(second);
+    assert_eq!(names(), ["agent"]);
+    let mut third = Agent::new(&live, 1);
+    assert_eq!(names(), ["agent", "agent #3"]);
     let _clone = first.recorder.clone();
     drop(first);
-    live.watch("renamed", &mut second.recorder);
+    live.watch("renamed", &mut third.recorder);
     assert_eq!(names(), ["renamed"]);
 }
 
@@ -132,16 +216,26 @@ fn an_agent_is_listed_once_and_until_its_recorder_is_dropped() {
 fn ticks_and_other_browsers_go_on_past_one_that_stalls_or_vanishes() {
     let live = Live::serve(0).unwrap();
     let mut agent = Agent::new(&live, 15_000);
-    agent.tick(15_000); // An answer of 6 MB, which is more than a socket takes unread.
-    let mut stalled = send(&live, &format!("GET {}", path(&live, 0)), "Host: localhost");
-    stalled.read_exact(&mut [0]).unwrap();
-    let silent = TcpStream::connect(live.address).unwrap();
+    agent.tick(15_000); // An event of 6 MB, which is more than a socket takes unread.
+    let mut stalled = send(&live, &format!("GET {}", path(&live)), "Host: localhost");
+    stalled.read_exact(&mut [0; 1000]).unwrap();
+    let (silent, mut events) = (TcpStream::connect(live.address).unwrap(), events(&live));
+    next_parts(&mut events);
     let mut goes_on = || {
-        agent.tick(100);
-        let last = get(&live, &path(&live, agent.ticks - 1));
-        assert_eq!(last["droppedTicks"], agent.ticks - 1);
+        agent.tick(1);
+        assert_eq!(next_parts(&mut events)[0]["droppedTicks"], agent.ticks - 1);
     };
     goes_on();
     drop((stalled, silent));
     goes_on();
+}
+
+#[test]
+fn a_recorder_and_a_server_can_be_shared_between_threads() {
+    fn is_shared<T: Send + Sync>(_: &T) {}
+    let live = Live::serve(0).unwrap();
+    let mut agent = Agent::new(&live, 1);
+    is_shared(&(&live, &agent.recorder));
+    std::thread::scope(|scope| _ = scope.spawn(|| agent.tick(1)));
+    assert_eq!(next_parts(&mut events(&live))[0]["runs"], json!([[0, 1]]));
 }

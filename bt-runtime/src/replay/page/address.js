@@ -4,10 +4,11 @@
 /**
  * What the URL holds after its `#`, as written there.
  * @typedef {object} Place
- * @property {string} [agent]
+ * @property {string} [agent] Its name, which another may have later.
+ * @property {string} [id] Which recorder of which run had that name.
  * @property {string} [tick] Left out while a live page follows the newest.
  * @property {string} [halt] Present at the halt after that tick.
- * @property {string} [node]
+ * @property {string} [node] Its key.
  */
 
 /** Browsers refuse a page that rewrites its URL at the rate of a held key. */

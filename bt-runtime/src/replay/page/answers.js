@@ -12,8 +12,8 @@ const MOST_LISTED = 12;
  * @returns {HTMLElement}
  */
 function nodeLink(view, node, tick) {
-  const link = element("a", "", element("code", "", view.recording.nodes[node].path));
-  const place = { ...placeOf(view), node: String(node) };
+  const link = element("a", "", element("code", "", view.nodes[node].path));
+  const place = { ...placeOf(view), node: String(view.nodes[node].key) };
   if (tick !== undefined) Object.assign(place, { tick: String(tick), halt: undefined });
   link.href = hashOf(place);
   return link;
@@ -46,8 +46,8 @@ function listOf(items, describe) {
  * @param {Value} value
  * @returns {HTMLElement}
  */
-function valueLine({ recording }, { node, name, text }) {
-  const owner = element("span", "note", node === null ? "" : recording.nodes[node].path);
+function valueLine({ nodes }, { node, name, text }) {
+  const owner = element("span", "note", node === null ? "" : nodes[node].path);
   return element("p", "value", element("code", "", `${name} = ${text}`), " ", owner);
 }
 
@@ -96,11 +96,11 @@ function headline({ step }, node, name) {
  * @returns {HTMLElement[]} What the step chose and what it halted.
  */
 function aboutStep(view) {
-  const { step, recording } = view;
+  const { step, nodes } = view;
   /** @param {number} node */
   const isHalted = (node) => step.kindsOf(node).includes(HALTED);
   const halted = [...step.kinds.keys()].filter(isHalted);
-  const above = new Set(halted.map((node) => recording.nodes[node].parent));
+  const above = new Set(halted.map((node) => nodes[node].parent));
   /** @type {(question: "why" | "outcomes") => (node: number) => HTMLElement[]} */
   const told = (question) => (node) => [headline(view, node, nodeLink(view, node)), ...answer(view, question, node)];
   return [
@@ -122,12 +122,12 @@ function aboutStep(view) {
  * @returns {HTMLElement[]}
  */
 function aboutNode(view, node) {
-  const { path, source } = view.recording.nodes[node];
+  const { path, source } = view.nodes[node];
   const kinds = view.step.kindsOf(node);
   const where = element("p", "note", [path, source].filter(Boolean).join(" · "));
   const outcome = kinds.at(-1) === HALTED ? "Why it was halted" : `Why ${EVENT_NAMES[kinds.at(-1) ?? 0]}`;
   return [
-    element("div", "asked", headline(view, node, nodeText(view.recording.nodes[node])), where),
+    element("div", "asked", headline(view, node, nodeText(view.nodes[node])), where),
     ...block(
       "cause",
       kinds.some((kind) => kind !== HALTED) ? "Why it ran" : "Why it did not run",
@@ -138,16 +138,24 @@ function aboutNode(view, node) {
 }
 
 /**
+ * @param {TreeNode} node
+ * @returns {HTMLElement}
+ */
+function aboutAbsentNode({ path }) {
+  const text = " is not in the tree at this tick, since a reload came in between.";
+  return element("div", "absent", element("code", "", path), text);
+}
+
+/**
  * @param {View} view
  * @returns {HTMLElement[]} The clock, the user's values, and those of the asked nodes and above.
  */
 function valuesInScope(view) {
-  const { recording, selected, step } = view;
+  const { nodes, selected, step } = view;
   /** @type {Set<number | null>} */
   const scope = new Set();
   for (const end of selected === undefined ? step.pattern.chosen.slice(0, MOST_LISTED) : [selected]) {
-    for (let node = /** @type {number | null} */ (end); node !== null; node = recording.nodes[node].parent)
-      scope.add(node);
+    for (let node = /** @type {number | null} */ (end); node !== null; node = nodes[node].parent) scope.add(node);
   }
   return [null, ...[...scope].reverse()].flatMap((node) => step.values(node)).map((value) => valueLine(view, value));
 }
@@ -157,7 +165,9 @@ function valuesInScope(view) {
  * @returns {HTMLElement[]}
  */
 function hints(view) {
-  return listOf(view.recording.hints, ({ node, text, firstTick }) => {
+  const { version } = view.step.part.data;
+  const latest = view.recording.parts.findLast(({ data }) => data.version === version);
+  return listOf(latest?.data.hints ?? [], ({ node, text, firstTick }) => {
     const link = nodeLink(view, node, Math.max(firstTick, view.recording.droppedTicks + 1));
     link.replaceChildren("Show it");
     return element("p", "", ...prose(text), " ", link);
@@ -169,11 +179,12 @@ function hints(view) {
  * @param {View} view
  */
 function showAnswers(view) {
-  const { selected } = view;
-  byId("jumps", HTMLElement).hidden = byId("unselect", HTMLElement).hidden = selected === undefined;
-  byId("invitation", HTMLElement).hidden = selected !== undefined;
+  const { selected, selection } = view;
+  byId("jumps", HTMLElement).hidden = byId("unselect", HTMLElement).hidden = selection === undefined;
+  byId("invitation", HTMLElement).hidden = selection !== undefined;
   update(byId("hints", HTMLElement), hints(view));
   update(byId("why", HTMLElement), [
+    ...(selection !== undefined && selected === undefined ? [aboutAbsentNode(selection)] : []),
     ...(selected === undefined ? aboutStep(view) : aboutNode(view, selected)),
     ...block("values", "Values", valuesInScope(view)),
   ]);

@@ -72,7 +72,7 @@ function connectControls(player) {
   const tick = byId("tick", HTMLInputElement);
   tick.addEventListener("change", () => {
     if (tick.value === "") player.show();
-    else player.visit({ tick: tick.value, node: player.selected?.toString() });
+    else player.visit({ tick: tick.value, node: player.selection?.key.toString() });
   });
   byId("zoom", HTMLElement).addEventListener("change", () => player.show());
 }

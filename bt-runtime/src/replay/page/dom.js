@@ -1,4 +1,4 @@
-/* exported badge, byId, element, formatted, nodeText, notify, update */
+/* exported badge, byId, element, formatted, nameThePage, nodeText, notify, update */
 "use strict";
 
 /**
@@ -69,12 +69,18 @@ function formatted(number) {
 }
 
 /**
- * @param {"recording" | "connection" | "move"} topic
+ * @param {"recording" | "connection" | "restart" | "move"} topic
  * @param {string} text Nothing, to take the topic's notice away.
  */
 function notify(topic, text = "") {
   const notice = byId(`${topic}-notice`, HTMLElement);
   if (notice.textContent !== text) notice.textContent = text;
+}
+
+/** @param {string | undefined} agent */
+function nameThePage(agent) {
+  document.title = [agent, "Behavior tree replay"].filter(Boolean).join(" · ");
+  byId("name", HTMLElement).textContent = agent ?? "";
 }
 
 /**

@@ -12,11 +12,11 @@ class EventList {
   }
 
   /** @param {View} view */
-  show({ recording, step: { events }, selected, focus }) {
+  show({ nodes, step: { events }, selected, focus }) {
     this.events = events;
     /** @type {(row: HTMLElement, at: number) => void} */
     const fill = (row, at) => {
-      const node = recording.nodes[eventNode(events[at])];
+      const node = nodes[eventNode(events[at])];
       row.className = eventNode(events[at]) === selected ? "event selected" : "event";
       row.title = node.text;
       update(row, [

@@ -1,18 +1,13 @@
 /* exported bindKeys */
 "use strict";
 
-/** The keys with which a focused panel scrolls. */
-const SCROLL_KEYS = ["PageUp", "PageDown", "Home", "End"];
-
 /**
  * @param {KeyboardEvent} event
- * @returns {boolean} Whether the browser or the focused control has a use of its own for the key.
+ * @returns {boolean} Whether the browser or the focused list or text field has a use of its own for the key.
  */
-function isTaken({ target, key, altKey, ctrlKey, metaKey }) {
+function isTaken({ target, altKey, ctrlKey, metaKey }) {
   if (altKey || ctrlKey || metaKey) return true;
-  if (!(target instanceof Element)) return false;
-  if (target.matches("select, input:not([type=checkbox])")) return true;
-  return target.closest(".scrolls") !== null && SCROLL_KEYS.includes(key);
+  return target instanceof Element && target.matches("select, input:not([type=checkbox], [type=range])");
 }
 
 /** @param {Record<string, (() => void) | undefined>} actions By the key's name, as in `Shift+ArrowLeft`. */

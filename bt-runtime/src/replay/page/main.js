@@ -1,13 +1,22 @@
-/* global byId, connectControls, notify, Address, Live, Part, Player, Recording */
+/* global byId, connectControls, nameThePage, notify, Address, Live, Player, Recording */
 "use strict";
 
-/** @param {Data[]} parts */
-function replay(parts) {
-  const recording = new Recording(parts.map((data) => new Part(data)));
+/**
+ * What a page that stands alone holds.
+ * @typedef {object} Saved
+ * @property {Data[]} parts
+ * @property {string} [agent]
+ * @property {Place} [start] Where it opens, unless its URL says.
+ */
+
+/** @param {Saved} saved */
+function replay({ parts, agent, start }) {
+  const recording = Recording.of(parts);
   const player = new Player((place) => player.visit(place));
+  nameThePage(agent);
   connectControls(player);
   player.load(recording);
-  player.visit(Address.read());
+  player.visit(location.hash ? Address.read() : (start ?? {}));
   if (recording.length === 0) {
     notify(
       "recording",
@@ -16,11 +25,18 @@ function replay(parts) {
   }
 }
 
+/** @param {unknown} error */
+function showFault(error) {
+  notify("recording", `The replay cannot be shown. ${error instanceof Error ? error.message : error}`);
+}
+
 try {
-  /** @type {Data | Data[] | null} A live page has none, and saves several parts. */
-  const data = JSON.parse(byId("data", HTMLElement).textContent);
-  if (data) replay([data].flat());
+  /** @type {Saved | null} A live page has none. */
+  const saved = JSON.parse(byId("data", HTMLElement).textContent);
+  // A restarted program may send a format that this page cannot read.
+  addEventListener("error", ({ error }) => error && showFault(error));
+  if (saved) replay(saved);
   else new Live(document.documentElement.outerHTML).run();
 } catch (error) {
-  notify("recording", `The replay cannot be shown. ${error instanceof Error ? error.message : error}`);
+  showFault(error);
 }

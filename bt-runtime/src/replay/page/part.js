@@ -5,7 +5,8 @@
  * The types of the data, which `data.rs` describes and writes.
  * @typedef {object} Data
  * @property {number} format
- * @property {TreeNode[]} nodes
+ * @property {number} version
+ * @property {TreeNode[] | null} nodes
  * @property {number} firstStep
  * @property {number} droppedTicks
  * @property {[pattern: number, steps: number][]} runs
@@ -18,11 +19,11 @@
  * @property {Series[]} series
  * @property {Changes<number>[]} decisions
  * @property {Hint[]} hints
- * @property {boolean} heardAnotherTree
  */
 
 /**
  * @typedef {object} TreeNode
+ * @property {number} key
  * @property {number | null} parent
  * @property {string} kind
  * @property {string} text
@@ -35,7 +36,7 @@
 
 /** @typedef {{ isTick: boolean, events: number[], why: number[], outcomes: number[], chosen: number[] }} Pattern */
 /** @typedef {{ text: string, decider: number, tick: number | null, series: number[] }} Reason */
-/** @typedef {{ node: number | null, name: string } & Changes<string>} Series */
+/** @typedef {{ node: number | null, name: string } & Changes<string | null>} Series */
 /** @typedef {{ node: number | null, name: string, text: string }} Value */
 /** @typedef {{ node: number, text: string, firstTick: number, lastTick: number }} Hint */
 /**
@@ -43,7 +44,7 @@
  * @typedef {{ steps: number[], values: T[] }} Changes
  */
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 const [SUCCESS, FAILURE, RUNNING, HALTED] = [1, 2, 3, 4];
 const EVENT_NAMES = ["", "Success", "Failure", "Running", "Halted"];
@@ -69,14 +70,37 @@ function valueAt({ steps, values }, step) {
   return values[low - 1];
 }
 
-/** Steps in a row, as Rust wrote them. A live page gets a new part whenever it asks. */
+/** One version of the tree. A node's index holds only in it, and its key in all. */
+class Outline {
+  /** @param {TreeNode[]} nodes */
+  constructor(nodes) {
+    this.nodes = nodes;
+    this.parents = new Set(nodes.map(({ parent }) => parent));
+    this.indexByKey = new Map(nodes.map(({ key }, index) => [key, index]));
+  }
+
+  /**
+   * @param {Outline} other
+   * @param {number} node Of `other`.
+   * @returns {number | undefined} The same node in this version.
+   */
+  counterpart(other, node) {
+    return other === this ? node : this.indexByKey.get(other.nodes[node].key);
+  }
+}
+
+/** Steps in a row with one version of the tree, as Rust wrote them. A live page gets many. */
 class Part {
-  /** @param {Data} data */
-  constructor(data) {
+  /**
+   * @param {Data} data
+   * @param {Outline} [known] That of the part before, for `data` that leaves its nodes out.
+   */
+  constructor(data, known) {
     if (data.format !== FORMAT) {
       throw new Error(`This recording has format ${data.format}, and the page reads format ${FORMAT}.`);
     }
     this.data = data;
+    this.outline = !data.nodes && known ? known : new Outline(data.nodes ?? []);
     this.first = data.firstStep;
     this.length = data.runs.reduce((sum, [, steps]) => sum + steps, 0);
     const patterns = data.events.map((events, index) => ({
@@ -163,12 +187,12 @@ class Step {
 
   /**
    * @param {Series[]} all
-   * @returns {Value[]} Of those that have one yet.
+   * @returns {Value[]} Of those that have one in this step.
    */
   read(all) {
     return all.flatMap((series) => {
       const text = valueAt(series, this.index);
-      return text === undefined ? [] : [{ node: series.node, name: series.name, text }];
+      return typeof text === "string" ? [{ node: series.node, name: series.name, text }] : [];
     });
   }
 }

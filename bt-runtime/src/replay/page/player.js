@@ -5,10 +5,12 @@
 /**
  * What the panels show.
  * @typedef {object} View
- * @property {string | undefined} agent
+ * @property {Place} owner Whose recording it is.
  * @property {Recording} recording
  * @property {Step} step
- * @property {number | undefined} selected
+ * @property {TreeNode[]} nodes Of the tree as it was in that step.
+ * @property {TreeNode | undefined} selection As it was when it was last shown.
+ * @property {number | undefined} selected Its index, if the tree had it then.
  * @property {number | undefined} focus The node to bring into view.
  */
 
@@ -16,8 +18,9 @@
  * @param {View} view
  * @returns {Place}
  */
-function placeOf({ agent, step, selected }) {
-  return { agent, tick: String(step.tick), halt: step.pattern.isTick ? undefined : "1", node: selected?.toString() };
+function placeOf({ owner, step, selection }) {
+  const halt = step.pattern.isTick ? undefined : "1";
+  return { ...owner, tick: String(step.tick), halt, node: selection?.key.toString() };
 }
 
 /** Holds the step and the selection, and has the panels and the URL show them. */
@@ -35,13 +38,15 @@ class Player {
       (index) => this.seek(index),
       (node) => this.select(node),
     );
-    /** @type {string | undefined} */
-    this.agent = undefined;
+    /** @type {Place} The agent and its id, on a live page. */
+    this.owner = {};
     /** @type {Recording | undefined} */
     this.recording = undefined;
     this.index = 0;
-    /** @type {number | undefined} */
-    this.selected = undefined;
+    /** @type {TreeNode | undefined} */
+    this.selection = undefined;
+    /** @type {View | undefined} */
+    this.view = undefined;
     this.isFollowing = false;
     /** @type {number | undefined} */
     this.lastFocus = undefined;
@@ -51,20 +56,19 @@ class Player {
   load(recording) {
     this.recording = recording?.length ? recording : undefined;
     byId("player", HTMLElement).hidden = !this.recording;
-    byId("summary", HTMLElement).textContent = recording ? summaryOf(recording) : "";
-    if (!this.recording) byId("hints", HTMLElement).replaceChildren();
-    const isMixed = recording?.parts.some(({ data }) => data.heardAnotherTree);
-    const mixed = "The recorder also heard a tree of another shape, so some ticks are wrong. Give each tree its own.";
-    notify("recording", isMixed ? mixed : "");
+    if (this.recording) return;
+    this.view = this.selection = undefined;
+    for (const id of ["summary", "hints"]) byId(id, HTMLElement).replaceChildren();
   }
 
   /** @param {Place} place Without a tick, the first one, or the newest while following. */
   visit({ tick, halt, node }) {
     if (!this.recording) return;
-    const { nodes, first, last, droppedTicks, lastTick } = this.recording;
+    const { first, last, droppedTicks, lastTick } = this.recording;
     const faults = [];
-    this.selected = node !== undefined && /^\d+$/.test(node) && nodes[Number(node)] ? Number(node) : undefined;
-    if (node !== undefined && this.selected === undefined) faults.push(`This tree has no node ${node}.`);
+    const asked = node !== undefined && /^\d+$/.test(node) ? this.recording.nodeWith(Number(node)) : undefined;
+    if (asked?.key !== this.selection?.key) this.selection = asked;
+    if (node !== undefined && this.selection === undefined) faults.push(`This tree has no node ${node}.`);
 
     if (tick === undefined) {
       this.index = this.isFollowing ? last : first;
@@ -73,9 +77,9 @@ class Player {
       const number = Number(tick);
       const exact = this.recording.indexOf(number, halt !== undefined);
       if (exact === undefined) {
-        const asked = halt === undefined ? `Tick ${tick}` : `A halt after tick ${tick}`;
+        const step = halt === undefined ? `Tick ${tick}` : `A halt after tick ${tick}`;
         faults.push(
-          `${asked} is not in this recording, which has ticks ${formatted(droppedTicks + 1)} to ${formatted(lastTick)}.`,
+          `${step} is not in this recording, which has ticks ${formatted(droppedTicks + 1)} to ${formatted(lastTick)}.`,
         );
       }
       this.seek(exact ?? this.recording.indexOf(Math.floor(number), false) ?? (number > lastTick ? last : first));
@@ -95,9 +99,9 @@ class Player {
     this.show();
   }
 
-  /** @param {number | undefined} node */
+  /** @param {number | undefined} node Its index in the tree in view. */
   select(node) {
-    this.selected = node;
+    this.selection = node === undefined ? undefined : this.view?.nodes[node];
     this.lastFocus = undefined;
     notify("move");
     this.show();
@@ -108,10 +112,10 @@ class Player {
    * @param {1 | -1} direction
    */
   jump(occasion, direction) {
-    if (!this.recording || this.selected === undefined) return;
-    const found = this.recording.occasion(this.selected, occasion, this.index, direction);
+    if (!this.recording || this.selection === undefined) return;
+    const found = this.recording.occasion(this.selection.key, occasion, this.index, direction);
     if (found !== undefined) return this.seek(found);
-    const { path } = this.recording.nodes[this.selected];
+    const { path } = this.selection;
     notify("move", `${path} has no ${direction > 0 ? "later" : "earlier"} ${occasion} in this recording.`);
   }
 
@@ -121,20 +125,28 @@ class Player {
   }
 
   show() {
-    const { agent, recording, selected, isFollowing } = this;
+    const { owner, recording, isFollowing } = this;
     if (!recording) return;
     const step = recording.step(this.index);
+    const { nodes, indexByKey } = step.part.outline;
+    const selected = indexByKey.get(this.selection?.key ?? -1);
+    if (selected !== undefined) this.selection = nodes[selected];
+    const { selection } = this;
     const focus = selected ?? step.pattern.chosen.at(0);
     // New ticks alone do not take the panels from where the user has scrolled them.
     const view = {
-      agent,
+      owner,
       recording,
       step,
+      nodes,
+      selection,
       selected,
       focus: isFollowing && focus === this.lastFocus ? undefined : focus,
     };
-    this.lastFocus = focus;
+    [this.view, this.lastFocus] = [view, focus];
 
+    byId("summary", HTMLElement).textContent = summaryOf(view);
+    byId("version", HTMLElement).textContent = versionOf(view);
     const title = `${step.pattern.isTick ? "Tick" : "Halt after tick"} ${formatted(step.tick)}`;
     byId("position", HTMLElement).textContent = title;
     const [slider, tick] = [byId("slider", HTMLInputElement), byId("tick", HTMLInputElement)];
@@ -144,15 +156,26 @@ class Player {
     this.timeline.show(view, Number(byId("zoom", HTMLSelectElement).value));
     this.tree.show(view);
     this.events.show(view);
-    this.address.write(isFollowing ? { agent, node: selected?.toString() } : placeOf(view));
+    this.address.write(isFollowing ? { ...owner, node: selection?.key.toString() } : placeOf(view));
   }
 }
 
 /**
- * @param {Recording} recording
+ * @param {View} view
+ * @returns {string} Nothing, if the tree was never reloaded.
+ */
+function versionOf({ recording, step }) {
+  const next = recording.reloads.find((first) => first > step.index);
+  if (next !== undefined) return `Before the reload after tick ${formatted(recording.tickAt(next - 1))}`;
+  const last = recording.reloads.at(-1);
+  return last === undefined ? "" : `Reloaded after tick ${formatted(recording.tickAt(last - 1))}`;
+}
+
+/**
+ * @param {View} view
  * @returns {string}
  */
-function summaryOf({ nodes, droppedTicks, lastTick }) {
+function summaryOf({ nodes, recording: { droppedTicks, lastTick } }) {
   const counts = [`Nodes: ${formatted(nodes.length)}`, `Ticks: ${formatted(lastTick - droppedTicks)}`];
   if (droppedTicks > 0) counts.push(`Earlier ticks not kept: ${formatted(droppedTicks)}`);
   return counts.join(" · ");

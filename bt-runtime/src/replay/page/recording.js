@@ -1,4 +1,4 @@
-/* global Step, eventKind, eventNode, HALTED, RUNNING */
+/* global Part, Step, eventKind, eventNode, HALTED, RUNNING */
 /* exported Recording */
 "use strict";
 
@@ -9,14 +9,43 @@ class Recording {
   /** @param {Part[]} parts Each begins where the one before it ends. */
   constructor(parts) {
     this.parts = parts;
-    this.nodes = parts[0].data.nodes;
     this.first = parts[0].first;
     this.length = parts.reduce((sum, { length }) => sum + length, 0);
     this.last = this.first + this.length - 1;
     this.droppedTicks = parts[0].data.droppedTicks;
     this.lastTick = this.length > 0 ? this.tickAt(this.last) : this.droppedTicks;
-    this.parents = new Set(this.nodes.map(({ parent }) => parent));
-    this.hints = parts[parts.length - 1].data.hints;
+    /** The first step after each reload. */
+    this.reloads = parts
+      .filter(({ data, length }, index) => length > 0 && index > 0 && data.version !== parts[index - 1].data.version)
+      .map(({ first }) => first);
+  }
+
+  /**
+   * @param {Data[]} news
+   * @param {Recording} [before] Its steps are kept, if the new ones follow them.
+   * @returns {Recording}
+   */
+  static of(news, before) {
+    const parts = before && news[0].firstStep === before.last + 1 ? [...before.parts] : [];
+    for (const data of news) parts.push(new Part(data, (parts.at(-1) ?? before?.parts.at(-1))?.outline));
+    return new Recording(parts.filter(({ length }, index) => length > 0 || index === parts.length - 1));
+  }
+
+  /** @returns {Data[]} What makes this recording again, with the nodes of each version once. */
+  toData() {
+    return this.parts.map(({ data, outline }, index) => ({
+      ...data,
+      nodes: outline === this.parts[index - 1]?.outline ? null : outline.nodes,
+    }));
+  }
+
+  /**
+   * @param {number} key
+   * @returns {TreeNode | undefined} As it is in the last version that has it.
+   */
+  nodeWith(key) {
+    const outline = this.parts.findLast((part) => part.outline.indexByKey.has(key))?.outline;
+    return outline?.nodes.find((node) => node.key === key);
   }
 
   /**
@@ -59,16 +88,16 @@ class Recording {
 
   /**
    * @template T
-   * @param {(pattern: Pattern, pieces: number[][]) => T} read
+   * @param {(pattern: Pattern, part: Part) => T} read
    * @returns {(index: number) => T} It reads each pattern once.
    */
   reader(read) {
     /** @type {Map<Pattern, T>} */
     const known = new Map();
     return (index) => {
-      const { patternAt, first, data } = this.partAt(index);
-      const pattern = patternAt[index - first];
-      const value = known.get(pattern) ?? read(pattern, data.pieces);
+      const part = this.partAt(index);
+      const pattern = part.patternAt[index - part.first];
+      const value = known.get(pattern) ?? read(pattern, part);
       known.set(pattern, value);
       return value;
     };
@@ -88,28 +117,31 @@ class Recording {
   }
 
   /**
-   * The nearest step in which other leaves are chosen, or the tree gives another result.
+   * The nearest step in which other leaves are chosen, or the tree gives another result or is new.
    * @param {number} from
    * @param {1 | -1} direction
    * @returns {number | undefined}
    */
   change(from, direction) {
-    const behaviour = this.reader(({ events, chosen }, pieces) => `${pieces[events.at(-1) ?? 0].at(-1)} ${chosen}`);
+    const behaviour = this.reader(
+      ({ events, chosen }, { data }) => `${data.version} ${data.pieces[events.at(-1) ?? 0].at(-1)} ${chosen}`,
+    );
     return this.find(from, direction, (index) => index > this.first && behaviour(index) !== behaviour(index - 1));
   }
 
   /**
    * The nearest step in which a node starts a run, finishes, is halted, or does other than before.
-   * @param {number} node
+   * @param {number} key
    * @param {Occasion} occasion
    * @param {number} from
    * @param {1 | -1} direction
    * @returns {number | undefined}
    */
-  occasion(node, occasion, from, direction) {
-    const kindsAt = this.reader(({ events }, pieces) =>
-      events.flatMap((piece) => pieces[piece].filter((event) => eventNode(event) === node)).map(eventKind),
-    );
+  occasion(key, occasion, from, direction) {
+    const kindsAt = this.reader(({ events }, { data: { pieces }, outline }) => {
+      const node = outline.indexByKey.get(key);
+      return events.flatMap((piece) => pieces[piece].filter((event) => eventNode(event) === node)).map(eventKind);
+    });
     /** @param {number} index A running node need not be ticked, so this looks further than a step. */
     const kindBefore = (index) => {
       const earlier = this.find(index, -1, (other) => kindsAt(other).length > 0);

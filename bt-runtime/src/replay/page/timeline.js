@@ -16,31 +16,35 @@ const BARS = [
   [HALTED, 0, 2],
 ];
 
-/** What every node did over a stretch of the recording. */
+/** What every node of one version of the tree did over a stretch of the recording. */
 class Stretch {
   /**
    * @param {Recording} recording
+   * @param {Outline} outline
    * @param {number} start
    * @param {number} span
    */
-  constructor(recording, start, span) {
+  constructor(recording, outline, start, span) {
     this.recording = recording;
+    this.outline = outline;
     this.start = start;
     this.span = span;
     const columns = (this.columns = Math.min(span, MOST_COLUMNS));
     /** @type {Map<number, SVGElement>} */
     this.drawn = new Map();
     /** For each node and column, a bit for each kind of event. */
-    this.cells = new Uint8Array(recording.nodes.length * columns);
-    for (const { first, length, patternAt, data } of recording.parts) {
+    this.cells = new Uint8Array(outline.nodes.length * columns);
+    for (const { first, length, patternAt, data, outline: own } of recording.parts) {
       const lastColumn = new Int32Array(data.pieces.length).fill(-1);
       for (let index = Math.max(first, start); index < Math.min(first + length, start + span); index++) {
         const column = Math.floor(((index - start) * columns) / span);
         for (const piece of patternAt[index - first].events) {
           if (lastColumn[piece] === column) continue;
           lastColumn[piece] = column;
-          for (const event of data.pieces[piece])
-            this.cells[eventNode(event) * columns + column] |= 1 << eventKind(event);
+          for (const event of data.pieces[piece]) {
+            const node = outline.counterpart(own, eventNode(event));
+            if (node !== undefined) this.cells[node * columns + column] |= 1 << eventKind(event);
+          }
         }
       }
     }
@@ -121,33 +125,37 @@ class Timeline {
    * @param {View} view
    * @param {number} zoom How many steps to have in view.
    */
-  show({ recording, step, selected, focus }, zoom) {
-    if (recording !== this.stretch?.recording) this.leaves = leavesThatRan(recording);
-    const stretch = this.stretchAround(recording, step.index, Math.min(zoom, recording.length));
+  show({ recording, step, nodes, selected, focus }, zoom) {
+    const { outline } = step.part;
+    if (recording !== this.stretch?.recording || outline !== this.stretch.outline) {
+      [this.leaves, this.stretch] = [leavesThatRan(recording, outline), undefined];
+    }
+    const stretch = this.stretchAround(recording, step, Math.min(zoom, recording.length));
     this.cursor.style.left = `${((step.index - stretch.start + 0.5) / stretch.span) * 100}%`;
     this.drawAxis(stretch);
+    drawReloads(stretch);
 
     const lanes = [...new Set([...this.leaves, selected ?? this.leaves[0]])].sort((a, b) => a - b);
     /** @type {(row: HTMLElement, node: number) => void} */
     const fill = (row, node) => {
       row.className = `lane${step.pattern.chosen.includes(node) ? " current" : ""}${node === selected ? " selected" : ""}`;
-      row.title = recording.nodes[node].path;
-      update(row, [shortPath(recording.nodes[node]), stretch.bars(node).cloneNode(true)]);
+      row.title = nodes[node].path;
+      update(row, [shortPath(nodes[node]), stretch.bars(node).cloneNode(true)]);
     };
     this.rows.show(lanes, fill, focus);
   }
 
   /**
    * @param {Recording} recording
-   * @param {number} index
+   * @param {Step} step
    * @param {number} span
    * @returns {Stretch} The one in view, for as long as it has the step.
    */
-  stretchAround(recording, index, span) {
+  stretchAround(recording, { index, part }, span) {
     const old = this.stretch;
-    if (old?.recording === recording && old.span === span && index >= old.start && index < old.start + span) return old;
+    if (old?.span === span && index >= old.start && index < old.start + span) return old;
     const start = Math.min(index - Math.floor(span / 2), recording.last + 1 - span);
-    return (this.stretch = new Stretch(recording, Math.max(recording.first, start), span));
+    return (this.stretch = new Stretch(recording, part.outline, Math.max(recording.first, start), span));
   }
 
   /** @param {Stretch} stretch */
@@ -164,12 +172,28 @@ class Timeline {
   }
 }
 
+/** @param {Stretch} stretch */
+function drawReloads({ recording, start, span }) {
+  const lines = recording.reloads
+    .filter((first) => first > start && first < start + span)
+    .map((first) => {
+      const line = element("div", "reload");
+      line.style.left = `${((first - start) / span) * 100}%`;
+      return line;
+    });
+  update(byId("reloads", HTMLElement), lines);
+}
+
 /**
  * @param {Recording} recording
+ * @param {Outline} outline
  * @returns {number[]} Without the conditions, unless there is nothing else.
  */
-function leavesThatRan({ nodes, parents, parts }) {
-  const leaves = [...nodes.keys()].filter((node) => !parents.has(node) && parts.some(({ heard }) => heard.has(node)));
+function leavesThatRan({ parts }, outline) {
+  const { nodes, parents } = outline;
+  /** @param {number} node */
+  const hasRun = (node) => parts.some((part) => part.heard.has(part.outline.counterpart(outline, node) ?? -1));
+  const leaves = [...nodes.keys()].filter((node) => !parents.has(node) && hasRun(node));
   const workers = leaves.filter((node) => nodes[node].kind !== "cond");
   return [workers, leaves].find(({ length }) => length > 0) ?? [0];
 }

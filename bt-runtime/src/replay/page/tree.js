@@ -46,7 +46,7 @@ class TreeView {
   /** Finds the nodes whose path and text have every word that was typed. */
   match() {
     const words = this.search.value.toLowerCase().match(/\S+/g);
-    this.matches = (this.view?.recording.nodes ?? []).flatMap(({ path, arm, text }, node) => {
+    this.matches = (this.view?.nodes ?? []).flatMap(({ path, arm, text }, node) => {
       const known = `${path} ${arm ?? ""} ${text}`.toLowerCase();
       return words?.every((word) => known.includes(word)) ? [node] : [];
     });
@@ -55,8 +55,8 @@ class TreeView {
 
   /** @param {View} view */
   show(view) {
-    const { nodes } = view.recording;
-    const isNewTree = nodes !== this.view?.recording.nodes;
+    const { nodes } = view;
+    const isNewTree = nodes !== this.view?.nodes;
     this.view = view;
     if (isNewTree) {
       this.depths = [];
@@ -79,7 +79,7 @@ class TreeView {
    * @param {View} view
    * @returns {number[]} The nodes that the filters let through, with those above them.
    */
-  listed({ recording: { nodes }, step, selected }) {
+  listed({ nodes, step, selected }) {
     const isSearching = this.search.value.trim() !== "";
     if (!isSearching && !this.tickedOnly.checked) return [...nodes.keys()];
     /** @type {Set<number | null>} */
@@ -95,8 +95,8 @@ class TreeView {
    * @param {number} index
    * @param {View} view
    */
-  fill(row, index, { recording, step, selected }) {
-    const node = recording.nodes[index];
+  fill(row, index, { nodes, step, selected }) {
+    const node = nodes[index];
     const words = step.kindsOf(index).map((kind) => EVENT_NAMES[kind]);
     const values = step.values(index).map(({ name, text }) => `${name} = ${text}`);
     const indent = element("span", "indent");
