@@ -69,7 +69,7 @@ fn reject_named(name: &syn::Ident, diagnostics: &mut Diagnostics) {
 
 #[cfg(feature = "alloc")]
 fn reject_futures(tree: &Tree, diagnostics: &mut Diagnostics) {
-    for node in tree.nodes.iter().filter(|node| node.operand() == bt_kinds::Operand::Future) {
+    for node in tree.nodes.iter().filter(|node| node.future().is_some()) {
         diagnostics.error_at(node.span, "a boxed tree cannot hold a `future`: use `bt!`");
     }
 }

@@ -25,6 +25,8 @@ pub enum Behavior {
     RandomOrder {
         goes_on: Finished,
     },
+    /// `utility_selector`: at each tick it tries its children from the highest score down.
+    ScoredOrder,
     /// Gives the result of one child. It chooses at each tick, unless it `stays` with a running one.
     Choice {
         by: Chooser,
@@ -42,6 +44,8 @@ pub enum Behavior {
     Rounds {
         again: Finished,
     },
+    /// `resume_repeat`, whose rounds outlast a halt or a Failure.
+    ResumedRounds,
     Timeout,
     Cooldown,
     Once,
@@ -89,9 +93,23 @@ pub enum Filling {
     Optional,
     /// A function of an index that returns an `Option`.
     Items,
+    /// As `Items`, but the index outlasts a halt or a Failure.
+    ResumedItems,
+    /// As `Optional`, but it is read again at each tick.
+    Latest,
 }
 
 impl Behavior {
+    /// Whether it remembers how far it has come, for as long as the variables around it last.
+    pub const fn has_position(self) -> bool {
+        matches!(
+            self,
+            Self::Chain { resumes: Resumes::AtPosition, .. }
+                | Self::ResumedRounds
+                | Self::Variable(Filling::ResumedItems)
+        )
+    }
+
     /// Whether its children can run at the same time.
     pub const fn is_concurrent(self) -> bool {
         matches!(self, Self::Parallel | Self::Race | Self::Custom)

@@ -1,7 +1,7 @@
 //! How a node is written, and what the checks know about it.
 
-use crate::Finished::{self, Failure};
-use crate::limits::MAX_RANDOM_ORDER;
+use crate::Finished::{self, Failure, Success};
+use crate::limits::MAX_ORDERED_CHILDREN;
 use crate::{Behavior, Chooser, Filling, Resumes};
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub enum Operand {
     /// The `from(f)` whose value the cases match.
     Matched,
     Control,
-    /// `name: Type`, and what fills the variable.
+    /// `name: Type`, and what fills the variable: a `Value`, an `Optional` or `Items`.
     Variable(Filling),
     /// An `act`, written after the child.
     CleanUp,
@@ -133,7 +133,8 @@ impl Facts {
                     Resumes::AtRunning | Resumes::AtPosition => Start::FirstChild,
                 })
             }
-            Behavior::RandomOrder { goes_on } => random_order(goes_on),
+            Behavior::RandomOrder { goes_on } => order_by(Arm::Weight, goes_on),
+            Behavior::ScoredOrder => order_by(Arm::Score, Failure),
             Behavior::Choice { by, .. } => match by {
                 Chooser::Condition => Self {
                     children: Children::Branches,
@@ -150,19 +151,21 @@ impl Facts {
                 decorator(Operand::None, Results::Mapped { success, failure })
             }
             Behavior::Rounds { again } => decorator(Operand::OptionalCount, Results::Rounds(again)),
+            Behavior::ResumedRounds => decorator(Operand::Count, Results::Rounds(Success)),
             Behavior::Timeout => decorator(Operand::Duration, or_failure),
             Behavior::Cooldown => decorator(Operand::Duration, or_failure).starting(Start::Guarded),
             Behavior::Once => {
                 decorator(Operand::None, Results::OfChildren).starting(Start::Guarded)
             }
             Behavior::Limit => decorator(Operand::Count, or_failure).starting(Start::Guarded),
-            Behavior::Variable(filling) => {
-                let declaring = |results| scope(Operand::Variable(filling), results);
-                match filling {
-                    Filling::Value => declaring(Results::OfChildren),
-                    Filling::Optional => declaring(or_failure).starting(Start::Guarded),
-                    Filling::Items => declaring(Results::Any),
-                }
+            Behavior::Variable(Filling::Value) => {
+                scope(Operand::Variable(Filling::Value), Results::OfChildren)
+            }
+            Behavior::Variable(Filling::Optional | Filling::Latest) => {
+                scope(Operand::Variable(Filling::Optional), or_failure).starting(Start::Guarded)
+            }
+            Behavior::Variable(Filling::Items | Filling::ResumedItems) => {
+                scope(Operand::Variable(Filling::Items), Results::Any)
             }
             Behavior::Finally => scope(Operand::CleanUp, Results::OfChildren),
             Behavior::Fresh => scope(Operand::None, Results::OfChildren),
@@ -196,9 +199,9 @@ fn protecting(protection: Protection) -> Facts {
     Facts { protection, ..decorator(Operand::None, Results::OfChildren) }
 }
 
-fn random_order(goes_on: Finished) -> Facts {
-    let drawn = choice(Operand::None, Arm::Weight, Results::OfChildrenOr(goes_on));
-    Facts { nesting: Nesting::Scope, most_children: MAX_RANDOM_ORDER, ..drawn }
+fn order_by(arm: Arm, goes_on: Finished) -> Facts {
+    let chosen = choice(Operand::None, arm, Results::OfChildrenOr(goes_on));
+    Facts { nesting: Nesting::Scope, most_children: MAX_ORDERED_CHILDREN, ..chosen }
 }
 
 fn leaf(operand: Operand, results: Results) -> Facts {

@@ -98,6 +98,12 @@ kinds! {
     Limit "limit" "limit<3, a>" Behavior::Limit;
     Fresh "fresh" "fresh<a>" Behavior::Fresh;
     Future "future" "future(function)" Behavior::Future;
+    ResumeForEach "resume_for_each" "resume_for_each<name: Type, from(function), a>"
+        Variable(Filling::ResumedItems);
+    ResumeRepeat "resume_repeat" "resume_repeat<3, a>" Behavior::ResumedRounds;
+    WithLatest "with_latest" "with_latest<name: Type, from(function), a>" Variable(Filling::Latest);
+    UtilitySelector "utility_selector" "utility_selector<score<0.5, a>, score<from(function), b>>"
+        Behavior::ScoredOrder;
 }
 
 impl fmt::Display for Kind {

@@ -9,5 +9,5 @@ pub const MAX_CONCURRENT_LEVELS: usize = 24;
 /// The most nodes inside each other that are not [`Nesting::Flat`](crate::Nesting::Flat), in a tree
 /// from a macro.
 pub const MAX_NESTED_LEVELS: usize = 32;
-/// The most children of a `random_sequence` or `random_selector`, which has a bit for each.
-pub const MAX_RANDOM_ORDER: usize = 64;
+/// The most children of a node that tries them in an order of its own, random or by score.
+pub const MAX_ORDERED_CHILDREN: usize = 64;

@@ -24,15 +24,15 @@ pub use crate::dynamic::expansion as boxed;
 #[cfg(feature = "files")]
 pub use crate::files::expansion as files;
 pub use crate::machine::arguments::{
-    Call, DefaultVariable, Type, clone_of, copy_of, status_of, task_from, task_with, type_of,
-    value_of,
+    Call, DefaultVariable, Type, clone_of, copy_of, is_equal, status_of, task_from, task_with,
+    type_of, value_of,
 };
 pub use crate::machine::custom::{
     Activity, Lazy, Order, after_lane, custom, halt_custom, stop_lane,
 };
 pub use crate::machine::future::{
-    FutureMark, MakesFuture, PinnedFutures, checked_future, drop_future, future_maker,
-    start_future, tick_future, variable_at,
+    ForVariable, FutureMark, MakesFuture, PinnedFutures, await_value, checked_future, drop_future,
+    future_maker, future_of, start_future, tick_future, variable_at,
 };
 pub use crate::machine::gate::{
     Gated, derives_clone, derives_copy, derives_debug, derives_deserialize, derives_eq,
@@ -50,7 +50,7 @@ pub use crate::machine::inline_arguments::{
 };
 pub use crate::machine::leaf::{DefaultTask, act, cond, read};
 pub use crate::machine::nodes::{
-    Best, Index, Tally, count_round, count_run, draw, draws_again, has_reached, has_tried,
+    Best, Index, Ranking, Tally, count_round, count_run, draw, draws_again, has_reached, has_tried,
     if_untried, is_set, is_zero, kept_result, mark_tried, next_u32,
 };
 pub use crate::machine::parameters::{
@@ -65,7 +65,8 @@ pub use crate::machine::readings::{
 };
 pub use crate::machine::region::{
     Region, apart, digest_region, drop, finish, forget, has_result, in_own_frame, is_among, is_any,
-    is_at, lane_result, leave, put, rarely, read_again, record, running_node, take, visit_running,
+    is_at, is_protected, lane_result, leave, put, rarely, read_again, record, running_node, take,
+    visit_running,
 };
 pub use crate::machine::state::{Aligner, Idle, Memory, end_of, padding_before};
 pub use crate::machine::storage::{Generated, Machine, RootMemoryOf, RootOf, Storage, Subtree};

@@ -55,12 +55,14 @@
 /// | `if_else<cond(f), a, b>` | The branch that `f` chooses at each tick. |
 /// | `switch<from(f), case<PATTERN, a>, ..>` | The case that matches `f(&C)` at each tick. |
 /// | `utility<score<s, a>, ..>` | The child with the highest score at each tick. |
-/// | `memory_if_else`, `memory_switch`, `memory_utility` | The same three, but they choose only when they start. |
+/// | `utility_selector<score<s, a>, ..>` | A `selector` that tries its children from the highest score down. |
+/// | `memory_if_else`, `memory_switch`, `memory_utility` | Those three choices, but they choose only when they start. |
 /// | `random<weight<w, a>, ..>` | One child, drawn when the node starts. |
 /// | `random_selector<..>`, `random_sequence<..>` | The `memory_` forms, in an order drawn by weight. |
 /// | `custom<T, a, ..>`, `custom<control(T, f), a, ..>` | Whatever the [`Control`](crate::Control) `T` decides. |
 /// | `invert<a>`, `force_success<a>`, `force_failure<a>` | Maps a finished child's result. |
 /// | `repeat<n, a>`, `retry<n, a>` | Up to `n` successes, or attempts; without `n`, no limit. |
+/// | `resume_repeat<n, a>`, `resume_for_each<..>` | A `repeat` or `for_each` that goes on where it was after a halt or a failure. |
 /// | `timeout<d, a>` | Halts the child and fails once `d` has elapsed. |
 /// | `cooldown<d, a>` | Fails for `d` after the child succeeds. |
 /// | `once<a>` | Keeps the child's first result until `reset`. |
@@ -68,6 +70,8 @@
 /// | `fresh<a>` | Resets the child after each run. |
 /// | `with<name: T, v, a>`, `with<name: T, a>` | Gives the child a variable, from the value `v` or by `Default`. |
 /// | `with_some<name: T, from(f), a>` | The same from an `Option`. Fails on `None`. |
+/// | `with_latest<name: T, from(f), a>` | A `with_some` that reads at each tick, and starts the child afresh when the value changes. |
+/// | `with<name: T, future(f), a>`, `with_some<..>` | Awaits the value, in a [`Runner`](crate::Runner). |
 /// | `for_each<name: T, from(f), a>` | Runs the child for each item that `f(&C, index)` gives, until `None`. |
 /// | `finally<a, act(f)>` | Calls `f` once the child has finished or been halted. |
 /// | `uninterruptible<a>` | Keeps guards, higher branches and timeouts above it from halting the child. |

@@ -4,7 +4,6 @@
 //! `-- --live` it runs in real time, and serves a page that shows the tree at work.
 
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex};
 use std::task::Poll;
 use std::time::Duration;
 
@@ -21,8 +20,6 @@ struct Robot {
     log: Log,
     rooms: Vec<Room>,
     planner: mpsc::Sender<Request>,
-    /// Where the planner's last answer waits for the tree: the length of the route, in metres.
-    route: Arc<Mutex<Option<u64>>>,
     is_stopped: bool,
 }
 
@@ -34,14 +31,20 @@ impl Clock for Robot {
 
 bt!(
     type Deliver: Tree<Robot, room = &Room> = memory_sequence<
-        retry<2, timeout<5s, future(Robot::plan, &room)>>,
-        with_some<metres: u64, from(Robot::take_route), future(Robot::drive, &room, &metres)>,
+        retry<
+            2,
+            with_some<
+                metres: u64,
+                future(Robot::plan, &room),
+                future(Robot::drive, &room, &metres),
+            >,
+        >,
         unload: wait<2min>,
     >;
 
     type Mission: Tree<Robot> = selector<
         sequence<cond(Robot::is_stopped), running>,
-        for_each<room: Room, from(Robot::room), subtree(Deliver, &room)>,
+        resume_for_each<room: Room, from(Robot::room), subtree(Deliver, &room)>,
     >;
 );
 
@@ -54,19 +57,13 @@ impl Robot {
         self.rooms.get(index).copied()
     }
 
-    fn take_route(&self) -> Option<u64> {
-        self.route.lock().ok()?.take()
-    }
-
     // A future outlasts the tick that makes it, so it owns what it needs: `use<>` borrows nothing.
-    fn plan(&self, room: &Room) -> impl Future<Output = Option<Status>> + use<> {
-        let (planner, route, room) = (self.planner.clone(), self.route.clone(), *room);
+    fn plan(&self, room: &Room) -> impl Future<Output = Option<u64>> + use<> {
+        let (planner, room) = (self.planner.clone(), *room);
         async move {
-            let (reply, answer) = oneshot::channel();
+            let (reply, metres) = oneshot::channel();
             planner.send(Request { room, reply }).await.ok()?;
-            let metres = answer.await.ok()?;
-            *route.lock().ok()? = Some(metres);
-            Some(Status::Success)
+            timeout(Duration::from_secs(5), metres).await.ok()?.ok()
         }
     }
 
@@ -131,7 +128,6 @@ async fn run_mission(live: Option<Live>) -> Vec<String> {
         log: log.clone(),
         rooms: vec!["kitchen", "lab"],
         planner: requests,
-        route: Arc::default(),
         is_stopped: false,
     };
     let mut tree = Mission::new();

@@ -27,6 +27,7 @@ macro_rules! on_both_forms {
 mod scripted;
 
 mod builder;
+mod course;
 mod differential;
 mod extremes;
 mod faults;

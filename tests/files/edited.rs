@@ -137,8 +137,8 @@ fn after_any_edit_a_reload_keeps_what_the_save_would() {
             ("once<", "fresh<"),
             ("retry<2", "retry<1"),
             ("repeat<2", "repeat<1"),
-            ("parallel<2", "parallel<1"),
-            ("parallel<1, random", "parallel<2, random"),
+            ("parallel<act", "parallel<1, act"),
+            ("parallel<1, sequence", "parallel<2, sequence"),
         ],
         &[
             ("subtree(Ritual)", "task(Job<5>)"),
@@ -147,6 +147,7 @@ fn after_any_edit_a_reload_keeps_what_the_save_would() {
         &[
             ("first: sequence<cond<is, 0>,", "first: sequence<cond<is, 0>, cond<is, 998>,"),
             ("running>", "act<step, 997>>"),
+            ("utility_selector<", "utility_selector<score<9.0, cond<is, 996>>, "),
         ],
     ];
     let mut outcomes = [0; 2];

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use bt_kinds::{Children, Kind};
+use bt_kinds::{Behavior, Children, Kind};
 use fastrand::Rng;
 
 pub const TREES: usize = 12;
@@ -12,7 +12,7 @@ struct Writer {
     /// Kinds that no tree has yet come first.
     unused: Vec<Kind>,
     leaves: usize,
-    /// How many variables are in scope, and how many of those a clean-up has cloned.
+    /// How many variables are in scope, and how many of those must not change.
     variables: usize,
     frozen: usize,
 }
@@ -64,13 +64,13 @@ impl Writer {
             "repeat" | "retry" => {
                 self.pick(&["", "1, ", "2, ", "{ THREE }, ", "from(count::<0>), ", "$, "])
             }
-            "limit" => self.pick(&["2, ", "from(count::<0>), "]),
+            "limit" | "resume_repeat" => self.pick(&["2, ", "from(count::<0>), "]),
             "timeout" | "cooldown" => {
                 self.pick(&["3ms, ", "from(span::<2>), ", "between<1ms, 4ms>, "])
             }
             "with" => self.pick(&["", "2, ", "$, ", "from<plus, $, from(count::<0>)>, "]),
-            "with_some" => "from(maybe::<1>), ".into(),
-            "for_each" => "from(item::<2>), ".into(),
+            "with_some" | "with_latest" => "from(maybe::<1>), ".into(),
+            "for_each" | "resume_for_each" => "from(item::<2>), ".into(),
             _ => String::new(),
         }
     }
@@ -87,9 +87,10 @@ impl Writer {
         }
         let (kind, outer) = (self.unused.pop().unwrap(), (self.variables, self.frozen));
         let (mut before, mut after) = (self.operand(kind), String::new());
-        if matches!(kind, Kind::With | Kind::WithSome | Kind::ForEach) {
+        if let Behavior::Variable(_) = kind.behavior() {
             before = format!("_v{}: u32, {before}", self.variables);
             self.variables += 1;
+            self.frozen = if kind == Kind::WithLatest { self.variables } else { self.frozen };
         } else if kind == Kind::Finally {
             after = self.pick(&[", act<sweep, #>", ", act(tidy, $, $)", ", act(tidy, $, $)"]);
             self.frozen = self.variables;
@@ -108,7 +109,7 @@ impl Writer {
             .map(|case| {
                 let arm = match kind {
                     Kind::Switch | Kind::MemorySwitch => format!("case<{case}, "),
-                    Kind::Utility | Kind::MemoryUtility => {
+                    Kind::Utility | Kind::MemoryUtility | Kind::UtilitySelector => {
                         self.pick(&["score<0.0, ", "score<from(worth::<3>), "])
                     }
                     _ if count == 3 => self.pick(&["weight<2, ", "weight<from(share::<1>), "]),

@@ -266,7 +266,7 @@ fn a_task_that_restarts_on_every_tick_gets_a_hint() {
         assert!(advice.starts_with("`walk > Lasts<5>` was halted and started afresh"));
         assert_eq!(
             run.why_result("walk", 9),
-            "`aim > Lasts<1>` started, so `sequence` halted the later child that was running. \
+            "`aim > Lasts<1>` started, so `sequence` halted the child that was running. \
              (tick 9)"
         );
     }

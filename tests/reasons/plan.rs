@@ -102,7 +102,7 @@ const LEAVES: [Kind; 10] = {
     [Cond, Cond, Act, Act, Task, Task, Wait, Success, Failure, Running]
 };
 
-const COMPOSITES: [Kind; 21] = [
+const COMPOSITES: [Kind; 22] = [
     Kind::Sequence,
     Kind::Sequence,
     Kind::Sequence,
@@ -124,9 +124,10 @@ const COMPOSITES: [Kind; 21] = [
     Kind::Random,
     Kind::RandomSelector,
     Kind::RandomSequence,
+    Kind::UtilitySelector,
 ];
 
-const DECORATORS: [Kind; 19] = [
+const DECORATORS: [Kind; 22] = [
     Kind::Subtree,
     Kind::Invert,
     Kind::ForceSuccess,
@@ -140,6 +141,9 @@ const DECORATORS: [Kind; 19] = [
     Kind::With,
     Kind::WithSome,
     Kind::ForEach,
+    Kind::ResumeForEach,
+    Kind::ResumeRepeat,
+    Kind::WithLatest,
     Kind::Finally,
     Kind::Fresh,
     Kind::Interruptible,
@@ -201,6 +205,7 @@ fn node(plans: &[Plan], id: usize) -> Node<'static, World> {
     let (count, cases) = (from(move |world: &World| world.count(id)), children.len());
     let case = move |world: &World| world.count(id) as usize % cases;
     let (time, variable) = (Duration::from_micros(number.into()), &Variable::new("item"));
+    let item = move |_: &World, index, ()| (index + 1 < number.into()).then_some(());
     match kind {
         Kind::Cond => build::cond(move |world: &World| world.holds(id)),
         Kind::Act => build::act(move |world: &mut World| world.status(id)),
@@ -223,6 +228,7 @@ fn node(plans: &[Plan], id: usize) -> Node<'static, World> {
         Kind::MemorySwitch => build::memory_switch(case, all()),
         Kind::Utility => build::utility(scores),
         Kind::MemoryUtility => build::memory_utility(scores),
+        Kind::UtilitySelector => build::utility_selector(scores),
         Kind::Random => build::random(weights),
         Kind::RandomSelector => build::random_selector(weights),
         Kind::RandomSequence => build::random_sequence(weights),
@@ -245,10 +251,13 @@ fn node(plans: &[Plan], id: usize) -> Node<'static, World> {
             (),
             child(0),
         ),
-        Kind::ForEach => {
-            let item = move |_: &World, index, ()| (index + 1 < number.into()).then_some(());
-            build::for_each(variable, item, (), child(0))
+        Kind::WithLatest => {
+            let latest = move |world: &World, ()| Some(world.count(id).min(2)).filter(|&it| it > 0);
+            build::with_latest(&Variable::new("latest"), latest, (), child(0))
         }
+        Kind::ForEach => build::for_each(variable, item, (), child(0)),
+        Kind::ResumeForEach => build::resume_for_each(variable, item, (), child(0)),
+        Kind::ResumeRepeat => build::resume_repeat(count, child(0)),
         Kind::Finally => build::finally(child(0), |_: &mut World, ()| {}, ()),
         Kind::Fresh => build::fresh(child(0)),
         Kind::Interruptible => build::interruptible(child(0)),

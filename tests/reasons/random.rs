@@ -84,10 +84,10 @@ fn the_decider_gave_that_answer_then_and_the_outcome_rests_on_it() {
     for kind in bt_kinds::Kind::ALL {
         assert!(ticked.contains(&kind.to_string()), "no `{kind}` was ticked");
     }
-    // All 17 composites that can pass over a child, and 9 decorators.
-    assert_eq!(left_out_by.len(), 26, "{left_out_by:?}");
+    // All 18 composites that can pass over a child, and 12 decorators.
+    assert_eq!(left_out_by.len(), 30, "{left_out_by:?}");
     // Every sequence and selector but `resume_sequence`, which does not go back to the child.
-    assert_eq!(waited.len(), 6, "{waited:?}");
+    assert_eq!(waited.len(), 7, "{waited:?}");
     assert!(earlier > 100, "{earlier}");
 }
 

@@ -104,6 +104,17 @@ patches! {
     a_drawn_duration: [wait<1s>] [wait<between<1s, 2s>>] => "afresh";
     a_new_timeout: [task(Job)] [timeout<1s, task(Job)>] => AFRESH;
     a_retuned_timeout: [timeout<2s, task(Job)>] [timeout<1s, task(Job)>] => "Job";
+    a_new_scored_branch:
+        [utility_selector<score<0.5, task(Job)>>]
+        [utility_selector<score<0.9, cond(no)>, score<0.1, task(Job)>>] => "Job";
+    fewer_laps: [resume_repeat<3, success>] [resume_repeat<1, success>] => "resume_repeat";
+    other_laps: [resume_repeat<3, act(done)>] [selector<cond(no), resume_repeat<3, act(done)>>] => "resume_repeat";
+    other_items:
+        [resume_for_each<_n: u32, from(item::<1>), success>]
+        [resume_for_each<_n: u32, from(item::<2>), success>] => "afresh | variable `_n: u32` | memory of `resume_for_each`";
+    a_position_of_an_item_that_is_gone:
+        [selector<resume_for_each<_n: u32, from(item::<1>), resume_sequence<act(done), failure>>, act(go)>]
+        [selector<resume_for_each<_n: u32, from(item::<2>), resume_sequence<act(done), failure>>, act(go)>] => "go | memory of `resume_sequence`";
     a_new_clean_up: [task(Job)] [finally<task(Job), act(done)>] => AFRESH;
     a_removed_clean_up: [finally<task(Job), act(done)>] [task(Job)] => "afresh | clean-up `finally(done)` | task `Job`";
     a_later_writer:
@@ -285,4 +296,20 @@ fn damage_is_an_error() {
             assert!(CarriedOver::<Edited>::deserialize(damaged).is_err(), "{pointer}");
         }
     }
+}
+
+#[test]
+fn a_count_that_no_longer_fits_its_counter_is_used_up() {
+    old_and_new!(
+        [parallel<limit<900, success>, resume_repeat<900, success>>]
+        [parallel<limit<5, success>, resume_repeat<5, success>>]
+    );
+    let (mut tree, world) = (Original::new(), &mut World::default());
+    for _ in 0..512 {
+        tree.tick(world);
+        tree.halt(world);
+    }
+    let save = serde_json::to_value(tree).unwrap();
+    let mut loaded = CarriedOver::<Edited>::deserialize(save).unwrap();
+    assert_eq!((outcome(&loaded), loaded.tree.tick(world)), (String::new(), Status::Failure));
 }

@@ -207,3 +207,81 @@ fn subtrees_without_futures_do_not_count_towards_the_recursion_limit() {
     assert_eq!(Arc::<Executor>::default().settle(run), Pending);
     assert_eq!(world.said(), "make left, make right");
 }
+
+fn ask(world: &World, name: &str) -> impl Future<Output = Option<String>> + use<> {
+    let (request, answer) = (world.request(name), name.strip_prefix("ask ").map(String::from));
+    async move {
+        request.await;
+        answer
+    }
+}
+
+bt!(
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    type Relay: Tree<World, question = &String> =
+        with_some<answer: String, future(ask, &question), subtree(Ask, &answer)>;
+
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    type Relays: Tree<World> = selector<
+        sequence<cond(|world| world.is_alarmed.get()), running>,
+        subtree(Relay, from(|_| "nobody".into())),
+    >;
+);
+
+#[test]
+fn an_awaited_value_becomes_the_variable_in_the_same_tick() {
+    let (world, executor) = (World::default(), Arc::<Executor>::default());
+    let mut tree = bt!(for World: with<
+        question: String,
+        future(|_| async { String::from("ask Ada") }),
+        memory_sequence<subtree(Relay, &question), task(Siren)>,
+    >);
+    let mut ctx = world.clone();
+    let mut run = pin!(Runner::new(&mut tree, &mut ctx, STEP, short_sleep).run());
+    for expected in ["make ask Ada", "drop ask Ada, make Ada", "drop Ada, start siren"] {
+        assert_eq!((executor.settle(run.as_mut()), world.said()), (Pending, expected.into()));
+        world.signal.set();
+    }
+}
+
+#[test]
+fn a_value_that_is_awaited_can_be_halted_saved_or_none() {
+    struct Heard<'a>(&'a mut Vec<String>);
+
+    impl Observer for Heard<'_> {
+        fn result(&mut self, node: Node<'_>, status: Status) {
+            self.0
+                .extend(node.parameter().filter(|it| it.contains(':')).map(|_| status.to_string()));
+        }
+
+        fn halt(&mut self, node: Node<'_>) {
+            self.0.extend(node.parameter().filter(|it| it.contains(':')).map(|_| "halt".into()));
+        }
+    }
+
+    let (world, executor, mut heard) = (World::default(), Arc::<Executor>::default(), Vec::new());
+    let (mut tree, mut ctx) = (Relays::new(), world.clone());
+    let runner = Runner::new(&mut tree, &mut ctx, STEP, short_sleep).observer(Heard(&mut heard));
+    let mut run = Box::pin(runner.run());
+    for (is_alarmed, expected) in [(false, "make nobody"), (true, "drop nobody")] {
+        world.is_alarmed.set(is_alarmed);
+        assert_eq!((executor.settle(run.as_mut()), world.said()), (Pending, expected.into()));
+    }
+    drop(run);
+    heard.dedup();
+    assert_eq!(heard, ["Running", "halt"]);
+
+    // A runner that is forgotten halts nothing, as when the power fails.
+    world.is_alarmed.set(false);
+    let mut run = Box::pin(Runner::new(&mut tree, &mut ctx, STEP, short_sleep).run());
+    assert_eq!(executor.settle(run.as_mut()), Pending);
+    std::mem::forget(run);
+    let mut loaded: Relays = serde_json::from_str(&serde_json::to_string(&tree).unwrap()).unwrap();
+    assert_eq!((&loaded, loaded.running().to_string()), (&tree, "Relay > with_some".into()));
+
+    world.signal.set();
+    let mut ctx = world.clone();
+    let run = pin!(Runner::new(&mut loaded, &mut ctx, STEP, short_sleep).run());
+    assert_eq!(executor.settle(run), Ready(Failure));
+    assert_eq!(world.said(), "make nobody, make nobody, drop nobody");
+}

@@ -4,12 +4,13 @@ use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 
 /// The workloads that compile quickly.
-pub const SMALL_WORKLOADS: [&str; 12] = [
+pub const SMALL_WORKLOADS: [&str; 13] = [
     "guard",
     "guard_tasks",
     "squad",
     "mission",
     "route",
+    "chores",
     "soldier",
     "robot",
     "courier",
@@ -19,12 +20,13 @@ pub const SMALL_WORKLOADS: [&str; 12] = [
     "lanes_halted",
 ];
 /// The workloads of one tree.
-pub const SOLO_WORKLOADS: [&str; 15] = [
+pub const SOLO_WORKLOADS: [&str; 16] = [
     "guard",
     "guard_tasks",
     "squad",
     "mission",
     "route",
+    "chores",
     "soldier",
     "robot",
     "courier",

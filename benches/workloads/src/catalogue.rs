@@ -2,7 +2,7 @@
 
 use crate::boxed::Boxed;
 use crate::contender::{Contender, HAND_WRITTEN, Ours};
-use crate::{courier, hand, lanes, robot, route, soldier, survey, trees};
+use crate::{chores, courier, hand, lanes, robot, route, soldier, survey, trees};
 
 /// The contenders for the tree in `trees::$tree`, whose `bt_dyn!` form needs `$feature`.
 macro_rules! workload {
@@ -33,6 +33,7 @@ pub fn contenders() -> Vec<Contender> {
         workload!(squad, "dynamic", hand::squad::Squad::default, Split),
         workload!(mission, "dynamic", hand::mission::Mission::default, Split),
         route::contenders(),
+        chores::contenders(),
         soldier::contenders(),
         robot::contenders(),
         courier::contenders(),

@@ -11,6 +11,7 @@ mod interpreted;
 pub mod boxed;
 pub mod builder;
 pub mod catalogue;
+pub mod chores;
 pub mod contender;
 pub mod courier;
 #[cfg(feature = "full")]

@@ -9,9 +9,11 @@ use super::{Checked, Checker};
 use crate::diagnostics::Diagnostics;
 use crate::syntax::{Argument, Declaration, Keyword, Parameter};
 use crate::tree::{
-    self, NodeId, Operands, Owner, Role, Source, Tree, Use, Value, Variable, VariableId,
+    self, Node, NodeId, Operands, Owner, Role, Source, Tree, Use, Value, Variable, VariableId,
     VariableType,
 };
+
+const FUTURE: Keyword = Keyword::Node(Kind::Future);
 
 impl Checker<'_> {
     pub(super) fn declare_parameters(&mut self, parameters: &[Parameter]) {
@@ -55,13 +57,27 @@ impl Checker<'_> {
         };
         let role = Role::Variable(filling);
         let has_value = arguments.first().is_some_and(super::composites::is_value);
-        let value = match (has_value.then(|| arguments.remove(0)), filling) {
+        // With nothing after it, a `future` is the child.
+        let is_awaited = matches!(&arguments[..], [Argument::Term(first), _, ..]
+                if first.lookup.keyword() == Some(FUTURE) && first.label.is_none());
+        let value = match ((has_value || is_awaited).then(|| arguments.remove(0)), filling) {
+            (Some(future), _) if is_awaited && !matches!(kind, Kind::With | Kind::WithSome) => {
+                let message = format!(
+                    "`{kind}` cannot await its value: read it with `from(function)`, or use `with_some`"
+                );
+                self.diagnostics.error(future, message);
+                None
+            }
+            (Some(Argument::Term(future)), _) if is_awaited => {
+                self.keyword(&future);
+                self.function(FUTURE, &future.name, future.body, Role::Future)
+            }
             (None, Filling::Value) => Some(self.new_value(role, Source::Default, String::new())),
             (Some(value), Filling::Value) => self.parsed_value(value, role),
             (Some(Argument::Term(from)), _) if from.lookup.keyword() == Some(Keyword::From) => {
                 self.read_from(from, role)
             }
-            (_, Filling::Optional | Filling::Items) => self.malformed(Keyword::Node(kind), keyword),
+            _ => self.malformed(Keyword::Node(kind), keyword),
         };
         // The variable is declared all the same, so that its uses are checked.
         let value = value.unwrap_or_else(|| self.new_value(role, Source::Missing, String::new()));
@@ -119,6 +135,17 @@ impl Checker<'_> {
             self.diagnostics.error(name, message);
             return None;
         }
+        let is_latest =
+            |id| self.nodes.get(id).is_some_and(|it: &Node| it.kind == Kind::WithLatest);
+        if is_mutable && matches!(self.variables[variable].owner, Owner::Node(id) if is_latest(id))
+        {
+            let message = format!(
+                "`with_latest` compares `{name}` with each new value, so it cannot be changed: \
+                 write `&{name}`, or change a copy in a `with`"
+            );
+            self.diagnostics.error(name, message);
+            return None;
+        }
         Some(Use { variable, name: name.clone(), is_mutable })
     }
 
@@ -162,7 +189,7 @@ pub(super) fn check_clean_ups(tree: &Tree, diagnostics: &mut Diagnostics) {
 
 pub(super) fn warn_of_unused(tree: &Tree, diagnostics: &mut Diagnostics) {
     let mut is_used = vec![false; tree.variables.len()];
-    for used in tree.nodes.iter().flat_map(tree::Node::uses) {
+    for used in tree.nodes.iter().flat_map(Node::uses) {
         is_used[used.variable] = true;
     }
     for (Variable { name, .. }, is_used) in tree.variables.iter().zip(is_used) {
@@ -198,7 +225,7 @@ pub(super) fn warn_of_unfilled(tree: &Tree, diagnostics: &mut Diagnostics) {
             let (kind, name) = (node.kind, &tree.variables[borrow.variable].name);
             let message = format!(
                 "this `{kind}` outlasts `{name}`, which its child fills, so a later run finds `{name}` unfilled: \
-                 put a `fresh<..>` between the two, or declare `{name}` inside the `{kind}`"
+                 put a `fresh<..>` around the node that declares it, or declare `{name}` inside the `{kind}`"
             );
             diagnostics.warn(node.span, "UNFILLED_VARIABLE", &message);
         }

@@ -1,7 +1,6 @@
 //! Trees that are legal but hardly what was meant.
 
-use bt_kinds::Finished;
-use bt_kinds::{Results, Start};
+use bt_kinds::{Finished, Kind, Results, Start};
 use proc_macro2::Ident;
 
 use super::restarts::KnownTrees;
@@ -52,6 +51,7 @@ pub fn warn<'a>(
     for (_, tree, diagnostics) in trees {
         if !diagnostics.has_errors() {
             warn_of_children(tree, &known, diagnostics);
+            warn_of_needless_memory(tree, diagnostics);
             warn_of_unused(tree, diagnostics);
             warn_of_unfilled(tree, diagnostics);
         }
@@ -72,6 +72,19 @@ fn warn_of_children(tree: &Tree, known: &KnownTrees, diagnostics: &mut Diagnosti
         }
         if node.kind.facts().start == Start::FirstChildEachTick {
             known.warn_of_restarts(tree, node, reached, diagnostics);
+        }
+    }
+}
+
+fn warn_of_needless_memory(tree: &Tree, diagnostics: &mut Diagnostics) {
+    for (outer, node) in tree.nodes.iter().zip(&tree.nodes[1..]) {
+        let kind = node.kind;
+        if outer.kind == Kind::Fresh && matches!(kind, Kind::Cooldown | Kind::Once | Kind::Limit) {
+            let message = format!(
+                "this `{kind}` does nothing, since the `fresh` around it resets it after each run: \
+                 put the `fresh` inside it, or around the node that runs it again"
+            );
+            diagnostics.warn(node.span, "NEEDLESS_MEMORY", &message);
         }
     }
 }

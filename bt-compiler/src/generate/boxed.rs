@@ -5,12 +5,12 @@
 
 use std::collections::HashMap;
 
-use bt_kinds::{Behavior, Operand};
+use bt_kinds::{Behavior, Kind, Operand};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::calls::{
-    cloner, pattern, reference_types, shower, subtree_arguments, tuple_of, written_type,
+    cloner, comparer, pattern, reference_types, shower, subtree_arguments, tuple_of, written_type,
 };
 use super::checked::{checked_need, checked_subtree, checked_value};
 use super::forms::expression;
@@ -27,7 +27,7 @@ const TUPLE_SIZE: usize = 32;
 enum Member {
     /// The function for a value, by its `id`.
     Leaf(usize),
-    /// An `Option` of the node's task, control, guest or clones.
+    /// An `Option` of the node's task, control, guest or clones, or of its variable's next value.
     Held(NodeId),
     Variable(VariableId),
     Need(Need),
@@ -101,6 +101,9 @@ fn members(tree: &Tree) -> Vec<(Member, TokenStream)> {
         if let Some(variable) = node.operands.variable {
             let held = written_type(tree, variable);
             all.push((Member::Variable(variable), empty(start_of(&held), &held)));
+            if node.kind == Kind::WithLatest {
+                all.push((Member::Held(id), empty(start_of(&held), &held)));
+            }
         } else if node.operand() == Operand::CleanUp {
             // The types of the variables have been checked where they are declared.
             let clones = tuple_of(&Borrow::all(node.uses()), |it, _| written_type(tree, it));
@@ -246,11 +249,16 @@ impl Closures<'_> {
         let value = node.value()?;
         let leaf = self.paths.get(&Member::Leaf(value.id))?;
         if let Some(variable) = node.operands.variable {
-            let (held, index) = (
-                &self.paths[&Member::Variable(variable)],
-                value.has_index().then(|| quote!(, __index)),
-            );
+            let (next, held) = (held, &self.paths[&Member::Variable(variable)]);
+            let index = value.has_index().then(|| quote!(, __index));
             let read = self.call(value, &quote!(&*__ctx #index))?;
+            if let Some(next) = next {
+                let compare = comparer(self.tree, variable);
+                return Some(quote! {{
+                    let __read = if let __bt::boxed::Request::Compare = __request { #read } else { __bt::None };
+                    __bt::boxed::held::latest([&mut #held, &mut #next], __request, __read, #compare)
+                }});
+            }
             let is_optional = node.kind.behavior() != Behavior::Variable(bt_kinds::Filling::Value);
             let read = if is_optional { read } else { quote!(__bt::Some(#read)) };
             return Some(quote! {{

@@ -4,11 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bt_kinds::{Filling, Operand};
+use bt_kinds::{Filling, Kind, Operand};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::calls::{cloner, shower, subtree_borrows, written_type};
+use super::calls::{cloner, comparer, shower, subtree_borrows, written_type};
 use super::checked::{checked_need, checked_read, checked_subtree, checked_value};
 use super::env::borrow;
 use super::number;
@@ -40,6 +40,8 @@ pub enum Key {
     Subtree(NodeId),
     /// What clones a variable for the clean-up of a node.
     Clone(NodeId, VariableId),
+    /// What compares two values of the variable of a `with_latest`.
+    Compare(VariableId),
     /// What shows a variable to an observer.
     Show(VariableId),
     Need(Need),
@@ -81,9 +83,10 @@ fn generics(tree: &Tree) -> (Generics, TokenStream) {
         arguments: quote!(__C, __V),
         given: quote!(_, (#(#types,)*)),
     };
-    let futures = tree.nodes.iter().filter(|node| node.operand() == Operand::Future);
+    let futures = tree.nodes.iter().filter(|node| node.future().is_some());
+    let passed = futures.clone().flat_map(Node::uses).map(|used| used.variable);
     let passed_as_any: HashSet<_> =
-        futures.flat_map(Node::uses).map(|used| used.variable).collect();
+        passed.chain(futures.filter_map(|node| node.operands.variable)).collect();
     let bounds = (0..names.len())
         .map(|variable| passed_as_any.contains(&variable).then(|| quote!(: 'static)));
     let bounded: Vec<_> =
@@ -121,6 +124,15 @@ impl Bundle {
                 },
             ));
         }
+        let latest = tree.nodes.iter().filter(|node| node.kind == Kind::WithLatest);
+        members.extend(latest.filter_map(|node| node.operands.variable).map(|variable| {
+            let rust_type = bundled_type(variable);
+            Member {
+                key: Some(Key::Compare(variable)),
+                bound: quote!(__bt::FnMut(&#rust_type, &#rust_type) -> __bt::bool),
+                value: comparer(tree, variable),
+            }
+        }));
         members.extend((0..tree.variables.len()).map(|variable| {
             let rust_type = bundled_type(variable);
             Member {

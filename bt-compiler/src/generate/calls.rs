@@ -4,7 +4,7 @@
 //! the user's names there, so that an editor finds their declarations. It is written where
 //! `__context` is in scope, and its expression is a pair: the closure, and the `Type` of its result.
 
-use bt_kinds::Filling;
+use bt_kinds::{Filling, Kind};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -71,7 +71,7 @@ impl Value {
             Role::CleanUp => quote!(()),
             Role::Case => quote!(__bt::usize),
             Role::Control | Role::Variable(Filling::Value) => own.clone(),
-            Role::Variable(Filling::Optional | Filling::Items) => quote!(__bt::Option<#own>),
+            Role::Variable(_) => quote!(__bt::Option<#own>),
             Role::Future | Role::Argument => quote!(_),
             Role::Number(unit) => unit.rust_type(),
         }
@@ -151,6 +151,14 @@ pub fn cloner(tree: &Tree, id: NodeId, variable: VariableId) -> TokenStream {
     let rust_type = written_type(tree, variable);
     // As a path, a missing `Clone` would be reported wherever its type goes.
     quote_spanned!(span=> (|__value: &#rust_type| __bt::clone_of::<#rust_type>(__value)))
+}
+
+/// The function that compares two values of the variable of a `with_latest`.
+pub fn comparer(tree: &Tree, variable: VariableId) -> TokenStream {
+    let rust_type = written_type(tree, variable);
+    let is_equal =
+        quote_spanned!(start_of(&rust_type)=> __bt::is_equal::<#rust_type>(__old, __new));
+    quote!((|__old: &#rust_type, __new: &#rust_type| #is_equal))
 }
 
 /// The code for one argument.
@@ -288,6 +296,11 @@ fn evaluate(
     let call = quote_spanned!(span=> #callee(__ctx, #(#passed),*));
     let (body, returned) = match value.role {
         Role::Action => (quote_spanned!(span=> __bt::status_of(#call)), quote!(_)),
+        Role::Future if tree[id].operands.variable.is_some() => {
+            let own = own_type(tree, id);
+            let output = if tree[id].kind == Kind::With { own } else { quote!(__bt::Option<#own>) };
+            (quote_spanned!(span=> __bt::future_of::<#output, _>(#call)), quote!(_))
+        }
         Role::Future => (quote_spanned!(span=> __bt::checked_future(#call).leaf()), quote!(_)),
         Role::Case => {
             let index = case_index(tree, id);

@@ -42,7 +42,7 @@ fn checked_closure(tree: &Tree, id: NodeId, value: &Value) -> TokenStream {
     } else if value.role == Role::Control {
         quote!(__context.control::<#rust_type, _>((#closure).0).leaf())
     } else if value.role == Role::Future {
-        let call = call_with_any(tree, value, &quote!(__call));
+        let call = call_with_any(tree, id, value, &quote!(__call));
         quote!({ let (mut __call, _) = #closure; #call })
     } else {
         quote!((#closure).0)
@@ -79,10 +79,12 @@ pub fn checked_subtree(tree: &Tree, id: NodeId) -> TokenStream {
 }
 
 /// What makes a future, around the value's `closure`. The runner passes variables as `dyn Any`.
-pub fn call_with_any(tree: &Tree, value: &Value, closure: &TokenStream) -> TokenStream {
+pub fn call_with_any(tree: &Tree, id: NodeId, value: &Value, closure: &TokenStream) -> TokenStream {
     let variables = value.borrows().into_iter().enumerate().map(|(index, each)| {
         let rust_type = written_type(tree, each.variable);
         quote!(__bt::variable_at::<#rust_type>(__variables, #index)?)
     });
-    quote!(__bt::future_maker(__context, move |__ctx, __variables| __bt::Some(#closure(__ctx, (#(#variables,)*)))))
+    let make = quote!(move |__ctx, __variables| __bt::Some(#closure(__ctx, (#(#variables,)*))));
+    let maker = quote!(__bt::future_maker(__context, #make));
+    if tree[id].operands.variable.is_some() { quote!(__bt::ForVariable(#maker)) } else { maker }
 }

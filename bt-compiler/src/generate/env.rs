@@ -43,7 +43,12 @@ impl Machine<'_> {
             target: self.state_type(Content::Field(field)),
             borrow: borrow(true),
         });
-        Env(leaves.into_iter().chain(variables).chain(shared).collect())
+        let child = region.is_unordered.then(|| Reference {
+            name: format_ident!("__child"),
+            target: quote!(__bt::usize),
+            borrow: borrow(false),
+        });
+        Env(leaves.into_iter().chain(variables).chain(shared).chain(child).collect())
     }
 }
 

@@ -50,6 +50,26 @@ impl Site<'_> {
                 let inner = self.expr(inner);
                 quote!(|| #inner)
             }
+            Expr::ForChild(inner) => {
+                let inner = self.expr(inner);
+                quote!(|__child| #inner)
+            }
+            Expr::Await { node, flag } => {
+                let variables =
+                    machine.tree[*node].future().map(Value::borrows).unwrap_or_default();
+                let poll = leaves.await_value(*node, &element(&quote!(__flags), *flag));
+                grouped(self.with(&Needs { variables, ..Needs::default() }, poll))
+            }
+            Expr::IsUnchanged(node) => {
+                let variable = machine.tree[*node].operands.variable.unwrap_or_default();
+                let variables = vec![Borrow { variable, is_mutable: false }];
+                grouped(
+                    self.with(
+                        &Needs { variables, ..Needs::default() },
+                        leaves.is_unchanged(variable),
+                    ),
+                )
+            }
             Expr::Loop { value, goes_on } => {
                 let (value, goes_on) = (self.expr(value), self.expr(goes_on));
                 quote!(loop { let __status = #value; if !#goes_on { break __status; } })

@@ -1,6 +1,5 @@
 //! The methods that give the runner the makers of a tree's futures, those of its subtrees included.
 
-use bt_kinds::Operand;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -31,7 +30,7 @@ impl Machine<'_> {
     /// The tree's `AnyFutures`. A constant in a type cannot ask subtrees that may be generic.
     pub(super) fn any_futures(&self) -> TokenStream {
         let subtrees: Vec<_> = self.tree.subtrees().map(|id| self.leaves.rust_type(id)).collect();
-        let has_own = self.tree.nodes.iter().any(|node| node.operand() == Operand::Future);
+        let has_own = self.tree.nodes.iter().any(|node| node.future().is_some());
         if has_own || subtrees.is_empty() || self.signature.is_generic() {
             let may_have_some = has_own || !subtrees.is_empty();
             return quote!(__bt::HasFutures<#may_have_some>);

@@ -89,6 +89,10 @@ impl<'a> Writer<'a> {
     pub fn jump(&mut self, target: Target) -> TokenStream {
         let block = match target {
             Target::Block(block) => block,
+            Target::Finish(result) if self.machine.layout.regions[self.region].is_unordered => {
+                let status = super::status(result);
+                return quote!(return #status;);
+            }
             Target::Finish(result) => {
                 let status = super::status(result);
                 return quote!(return __bt::finish(__state, #status););

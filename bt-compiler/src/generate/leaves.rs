@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use bt_kinds::Operand;
+use bt_kinds::{Kind, Operand};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::bundle::{Key, Path, bundled_type};
 use super::calls::{
-    cloner, closure, pattern, subtree_arguments, subtree_borrows, tuple_of, written_type,
+    cloner, closure, comparer, pattern, subtree_arguments, subtree_borrows, tuple_of, written_type,
 };
 use super::checked::call_with_any;
 use super::env::variable_name;
@@ -214,9 +214,8 @@ impl<'t> Leaves<'t> {
     ) -> TokenStream {
         let (own, row) = (self.rust_type(id), number(id));
         let reach = quote!(__bt::Watch::reach(__watch, #row););
-        if let Some(future) = self.future(id) {
-            let variables = future.borrows().into_iter().map(|each| variable_name(each.variable));
-            let given = quote!(#row, __hook, __watch, __ctx, &[#(&*#variables),*]);
+        if let Some(future) = self.tree[id].future() {
+            let given = Self::given_to_future(id, future);
             return match call {
                 TaskCall::Start => quote!(__bt::start_future(#given)),
                 TaskCall::Tick => quote!({ #reach __bt::tick_future(#given) }),
@@ -266,19 +265,38 @@ impl<'t> Leaves<'t> {
         }
     }
 
-    fn future(&self, id: NodeId) -> Option<&'t Value> {
-        self.tree[id].value().filter(|value| value.role == Role::Future)
+    /// The row, the hook, the watch, the context and the variables.
+    fn given_to_future(id: NodeId, future: &Value) -> TokenStream {
+        let variables = future.borrows().into_iter().map(|each| variable_name(each.variable));
+        let row = number(id);
+        quote!(#row, __hook, __watch, __ctx, &[#(&*#variables),*])
+    }
+
+    /// An `Option` of the value for the node's variable.
+    pub fn await_value(&self, id: NodeId, is_pending: &TokenStream) -> TokenStream {
+        let node = &self.tree[id];
+        let given = node.future().map(|future| Self::given_to_future(id, future));
+        let poll = quote!(__bt::await_value(#given, &mut #is_pending));
+        if node.kind == Kind::With { poll } else { quote!(__bt::Option::flatten(#poll)) }
+    }
+
+    /// Whether the variable equals `__value`.
+    pub fn is_unchanged(&self, variable: VariableId) -> TokenStream {
+        let compare = self.held(Key::Compare(variable)).cloned();
+        let (compare, name) =
+            (compare.unwrap_or_else(|| comparer(self.tree, variable)), variable_name(variable));
+        quote!((#compare)(&*#name, &__value))
     }
 
     /// What makes the node's future, if it is one. The inline form needs `__leaves` for that.
     pub fn future_maker(&self, id: NodeId) -> Option<TokenStream> {
-        let value = self.future(id)?;
+        let value = self.tree[id].future()?;
         let Form::Named { context, .. } = &self.form else {
             let held = self.held(Key::Value(value.id));
             return Some(quote!(__bt::Clone::clone(#held)));
         };
         let closure = closure(self.tree, id, value);
-        let maker = call_with_any(self.tree, value, &quote!(((#closure).0)));
+        let maker = call_with_any(self.tree, id, value, &quote!(((#closure).0)));
         Some(quote!({ let __context = __bt::Context::<#context>::NEW; #maker }))
     }
 

@@ -70,6 +70,10 @@ impl Site<'_> {
             Op::LeaveAfter(place, ops) => self.leave_after(*place, ops),
             Op::Halt { places, except, scope, halting } => {
                 let halt = self.halt(places, layout.numbers(places), *scope, *halting);
+                // A halt takes for granted that no earlier place runs.
+                let is_unordered = layout.regions[layout.region_of(places)].is_unordered;
+                let runs = is_unordered.then(|| self.expr(&Expr::IsRunning(places.clone())));
+                let halt = runs.map_or(halt.clone(), |runs| quote!(if #runs { #halt }));
                 let is_spared = except.clone().map(|except| self.expr(&Expr::IsRunning(except)));
                 is_spared.map_or(halt.clone(), |is_spared| quote!(if !#is_spared { #halt }))
             }
@@ -189,11 +193,10 @@ impl Site<'_> {
         quote!(#displace #enter #open)
     }
 
-    /// Halts the later place of its scope that runs, if there is one.
+    /// Halts the other place of its scope that runs, if there is one.
     fn displace(&self, id: PlaceId) -> TokenStream {
         let (layout, place) = (&self.machine.layout, &self.machine.layout.places[id]);
-        let later = layout.number_of(place.scope) + 1..place.number;
-        self.halt(&Places::One(id), later, place.scope, place.rivals)
+        self.halt(&Places::One(id), layout.rivals_of(id), place.scope, place.rivals)
     }
 
     fn take_over(&self, id: PlaceId) -> TokenStream {

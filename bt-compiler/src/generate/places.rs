@@ -36,6 +36,9 @@ impl Machine<'_> {
             Mark::ByData if place.data.iter().any(holds_result) => {
                 format_ident!("Held{}", place.node)
             }
+            Mark::Innermost if self.tree[place.node].future().is_some() => {
+                format_ident!("Awaiting{}", place.node)
+            }
             Mark::ByData | Mark::Innermost | Mark::Throughout => {
                 format_ident!("{}{}", format!("{:?}", self.tree[place.node].kind), place.node)
             }

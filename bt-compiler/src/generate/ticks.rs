@@ -51,12 +51,12 @@ impl Site<'_> {
             (place.inside().map(|it| machine.member(it)), self.expr(is_unasked));
         let tick = Site { is_bound: true, ..self.clone() }.expr(tick);
         let outermost = self.staged.0.first().map(|&place| &machine.layout.places[place]);
-        let tick = match outermost {
+        let tick = match self.staged.0.first() {
             None => quote!(let __own = &mut __memory.#member; #tick),
-            Some(staged) => {
-                let state = self.state(staged.region);
-                let kept = machine.layout.number_of(staged.scope);
-                let [last, kept] = [staged.number - 1, kept].map(number);
+            Some(&staged) => {
+                let state = self.state(machine.layout.places[staged].region);
+                let rivals = machine.layout.rivals_of(staged);
+                let [last, kept] = [rivals.end - 1, rivals.start - 1].map(number);
                 quote! {
                     let __rivals = __bt::Rivals::new(#state, __memory, #last, #kept, __hook, __watch);
                     __bt::Rivals::tick_ahead(__rivals, |__all| &mut __all.#member, #[inline(always)] |__own, __hook| #tick)

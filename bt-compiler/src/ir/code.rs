@@ -188,6 +188,16 @@ pub enum Expr<'t> {
     Draw,
     /// A closure that evaluates this.
     Later(Box<Expr<'t>>),
+    /// The same with the local `child` as its parameter.
+    ForChild(Box<Expr<'t>>),
+    /// Polls the future of a node that declares a variable, and gives its value if there is one.
+    /// The flag tells whether the future is still pending.
+    Await {
+        node: NodeId,
+        flag: usize,
+    },
+    /// Whether the node's variable equals the local `value`.
+    IsUnchanged(NodeId),
     /// Evaluates `value`, as the local `status`, again and again while `goes_on` holds.
     Loop {
         value: Box<Expr<'t>>,

@@ -71,6 +71,9 @@ pub struct Region<'t> {
     pub borrows: Vec<Borrow>,
     /// A field of its group that its tick works on.
     pub shared: Option<FieldId>,
+    /// Whether each call ticks the one of its top nodes that the local `child` names. Any other may
+    /// be running meanwhile, an earlier one too, and goes on running if this one finishes.
+    pub is_unordered: bool,
     /// For `State::is_protected`, if it ever is.
     pub protected: Option<Protected>,
 }
@@ -137,6 +140,18 @@ impl<'t> Layout<'t> {
     /// The number of the place that is left once the scope is idle inside.
     pub fn number_of(&self, scope: Option<PlaceId>) -> usize {
         scope.map_or(0, |scope| self.places[scope].number)
+    }
+
+    /// The numbers of the places that may be running when this one starts.
+    pub fn rivals_of(&self, id: PlaceId) -> Range<usize> {
+        let place = &self.places[id];
+        let region = &self.regions[place.region];
+        let has_earlier = region.is_unordered && place.scope.is_none();
+        self.number_of(place.scope) + 1..if has_earlier {
+            region.places.len() + 1
+        } else {
+            place.number
+        }
     }
 
     pub fn node_of(&self, content: Content) -> NodeId {

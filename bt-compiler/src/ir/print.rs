@@ -154,6 +154,9 @@ impl Display for Expr<'_> {
             Self::Watch => f.write_str("watch"),
             Self::Draw => f.write_str("draw()"),
             Self::Later(inner) => write!(f, "|| {inner}"),
+            Self::ForChild(inner) => write!(f, "|child| {inner}"),
+            Self::Await { node, flag } => write!(f, "await(#{node}, flag{flag})"),
+            Self::IsUnchanged(node) => write!(f, "unchanged(#{node})"),
             Self::Loop { value, goes_on } => write!(f, "{value} while {goes_on}"),
             Self::IsProtected(_, protected) => {
                 write!(f, "protected({}; {})", list(&protected.always), list(&protected.if_inside))

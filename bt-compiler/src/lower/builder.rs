@@ -209,6 +209,16 @@ impl<'t> Builder<'t> {
         self.draft.code.blocks[block].ops.extend(ops);
     }
 
+    /// Ends the block with a stand-in for the exit that [`Self::replace_exit`] gives it.
+    pub fn exit_later(&mut self) -> usize {
+        self.jump(Target::Pause);
+        self.draft.code.blocks.len() - 1
+    }
+
+    pub fn replace_exit(&mut self, block: usize, exit: Exit<'t>) {
+        self.draft.code.blocks[block].exit = exit;
+    }
+
     /// Does `then`, which must leave, if the condition holds. Otherwise goes on.
     pub fn leave_if(&mut self, id: NodeId, condition: Expr<'t>, then: impl FnOnce(&mut Self)) {
         let (yes, no) = (self.label(id), self.label(id));

@@ -43,8 +43,7 @@ impl Builder<'_> {
     pub(super) fn resume_sequence(&mut self, id: NodeId, flow: Flow) {
         let children = &self.tree[id].children;
         let width = Width::holding(u32::try_from(children.len() - 1).ok());
-        let position = self.kept_field(FieldType::Counter(width), "Position");
-        self.layout.fields[position].is_scoped = true;
+        let position = self.position_field(FieldType::Counter(width), "Position");
         self.check(position, Check::Index(children.len()));
 
         let flow = self.when_idle(id, flow);

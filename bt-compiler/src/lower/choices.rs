@@ -1,9 +1,9 @@
-//! The nodes that pick one child and give its result.
+//! The nodes that pick which child to tick.
 
 use bt_kinds::Finished;
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, Target, Width};
+use crate::ir::{Check, Content, Exit, Expr, FieldType, Halting, Mark, Op, Places, Target, Width};
 use crate::tree::NodeId;
 
 /// Where a choice leads.
@@ -91,6 +91,47 @@ impl<'t> Builder<'t> {
             let tick = Expr::Loop { value: Box::new(value), goes_on: Box::new(again) };
             let tick = this.tick_inside(place, tick);
             this.follow(tick, flow);
+        });
+    }
+
+    /// Its children share one lane, whose function is called for each child that is tried.
+    pub(super) fn scored_order(&mut self, id: NodeId, flow: Flow) {
+        let (place, children) = (self.place(Mark::Throughout, flow), &self.tree[id].children);
+        self.layout.places[place].checks.push(Check::AllLanesTicked);
+        self.memory().push(Content::Lanes(place));
+        let (has_several, mut running) = (children.len() > 1, Vec::new());
+        let lane = self.called_region(Some(place), id + 1..self.tree[id].end, |this, mut flow| {
+            this.layout.regions[this.region].is_unordered = true;
+            if has_several {
+                flow.rivals = this.branches[id].halting.max(Halting::Report);
+            }
+            let index = Expr::call("copy_of", [Expr::Local("child")]);
+            for Branch { child, start } in this.switch(id, index, None).branches {
+                this.put(start);
+                let mut places = vec![this.places(child)];
+                if has_several && this.branches[child].may_protect {
+                    let ended = this.step_that_may_wait(child, Finished::Failure, None, flow);
+                    places.push(Places::One(ended));
+                } else {
+                    this.node(child, flow);
+                }
+                running.push(Expr::Any(places.into_iter().map(Expr::IsRunning).collect()));
+            }
+        });
+        self.group(id, place, Vec::new(), flow, |this, flow| {
+            this.with_skip_flag(id, |this, flag| {
+                let is_protected = Expr::call("is_protected", [Expr::Lane(lane)]);
+                if let Some(flag) = flag {
+                    this.set(Expr::Flag(flag), is_protected.clone());
+                }
+                let scores = children.iter().map(|&child| this.arm("tell_score", child));
+                let given =
+                    [is_protected, Expr::Array(running), Expr::Array(scores.collect()).later()];
+                this.op(Op::Let("ranking", Expr::call("Ranking::new", given)));
+                let tick = [Expr::Local("ranking"), Expr::ForChild(Box::new(Expr::TickLane(lane)))];
+                let tick = this.tick_inside(place, Expr::call("Ranking::try_each", tick));
+                this.follow(tick, flow);
+            });
         });
     }
 

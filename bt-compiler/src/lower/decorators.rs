@@ -75,6 +75,28 @@ impl Builder<'_> {
         });
     }
 
+    pub(super) fn resume_repeat(&mut self, id: NodeId, flow: Flow) {
+        let width = Width::holding(self.tree[id].value().and_then(Value::integer));
+        let rounds = self.position_field(FieldType::Counter(width), "Reached");
+        let (between, flow) = (self.place(Mark::Innermost, flow), self.when_idle(id, flow));
+        self.op(Op::Reach(id));
+        self.tell_count(id, Expr::Field(rounds), 0);
+        let is_done = Expr::call("has_reached", [Expr::Field(rounds), self.value(id)]);
+        self.leave_if(id, is_done, |this| {
+            this.set(Expr::Field(rounds), Expr::Number(0));
+            this.answer(id, Finished::Success, flow);
+        });
+        self.restart_from(id, between, flow);
+        self.decorate(id, flow, |this, status| {
+            if status == Finished::Success {
+                this.tell_count(id, Expr::Field(rounds), 1);
+                let is_last = Expr::Update("count_round", rounds, vec![this.value(id)]);
+                this.leave_if(id, is_last.negated(), |this| this.pause_at(id, between, flow));
+                this.set(Expr::Field(rounds), Expr::Number(0));
+            }
+        });
+    }
+
     pub(super) fn limit(&mut self, id: NodeId, flow: Flow) {
         let width = Width::holding(self.tree[id].value().and_then(Value::integer));
         let runs = self.kept_field(FieldType::Counter(width), "Runs");

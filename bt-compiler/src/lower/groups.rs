@@ -3,7 +3,9 @@
 use bt_kinds::Finished::{self, Failure, Success};
 
 use super::builder::{Builder, Flow};
-use crate::ir::{Check, Content, Exit, Expr, FieldType, Mark, Op, PlaceId, RegionId, Target};
+use crate::ir::{
+    Check, Content, Exit, Expr, FieldType, Mark, Op, PlaceId, Places, RegionId, Target,
+};
 use crate::tree::NodeId;
 
 impl<'t> Builder<'t> {
@@ -137,7 +139,7 @@ impl<'t> Builder<'t> {
         self.layout.places[place].halt = vec![Op::HaltInside(place), Op::Leave(place)];
         let flow = self.when_idle(id, flow);
         self.op(Op::Begin(place, values));
-        self.resume_protector(id, id, flow);
+        self.resume_protector(id, Places::One(place), flow);
         self.op(Op::Reach(id));
         let tick = |this: &mut Self, flow| this.open(place, |this| tick(this, flow));
         let tick = |this: &mut Self, flow| {

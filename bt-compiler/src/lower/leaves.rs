@@ -71,7 +71,7 @@ impl<'t> Builder<'t> {
         self.op(Op::Begin(place, Vec::new()));
         let (staged, resumed) = (self.label(id), self.label(id));
         self.jump(staged);
-        self.resume_protector(id, id, flow);
+        self.resume_protector(id, Places::One(place), flow);
         if flow.rivals != Halting::Nothing {
             // With one copy of its code the optimizer can drop the test of the place altogether.
             let is_light = Expr::IsLight(id);

@@ -14,6 +14,7 @@ mod scopes;
 mod state;
 mod survey;
 mod timers;
+mod variables;
 
 use std::mem;
 
@@ -60,6 +61,7 @@ impl Builder<'_> {
                 Resumes::AtPosition => self.resume_sequence(id, flow),
             },
             Behavior::RandomOrder { goes_on } => self.random_order(id, goes_on, flow),
+            Behavior::ScoredOrder => self.scored_order(id, flow),
             Behavior::Choice { by, stays } => {
                 let choose = match by {
                     Chooser::Condition => Self::ask_condition,
@@ -78,13 +80,16 @@ impl Builder<'_> {
             Behavior::Custom => self.custom(id, flow),
             Behavior::Map { success, failure } => self.map(id, success, failure, flow),
             Behavior::Rounds { again } => self.rounds(id, again, flow),
+            Behavior::ResumedRounds => self.resume_repeat(id, flow),
             Behavior::Timeout => self.timeout(id, flow),
             Behavior::Cooldown => self.cooldown(id, flow),
             Behavior::Once => self.once(id, flow),
             Behavior::Limit => self.limit(id, flow),
+            Behavior::Variable(_) if self.tree[id].future().is_some() => self.with_future(id, flow),
             Behavior::Variable(Filling::Value) => self.with(id, flow),
             Behavior::Variable(Filling::Optional) => self.with_some(id, flow),
-            Behavior::Variable(Filling::Items) => self.for_each(id, flow),
+            Behavior::Variable(Filling::Latest) => self.with_latest(id, flow),
+            Behavior::Variable(Filling::Items | Filling::ResumedItems) => self.for_each(id, flow),
             Behavior::Finally => self.finally(id, flow),
             Behavior::Fresh => self.fresh(id, flow),
             Behavior::Uninterruptible => self.uninterruptible(id, flow),

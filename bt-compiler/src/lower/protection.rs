@@ -8,7 +8,7 @@ use bt_kinds::{Nesting, Protection};
 
 use super::builder::{Builder, Flow};
 use super::survey::{is_called, needs_lane};
-use crate::ir::{Expr, FieldType, Mark, Op, Places, Protected};
+use crate::ir::{Expr, FieldType, Mark, Op, PlaceId, Places, Protected};
 use crate::tree::NodeId;
 
 /// How a protected node gets past its guards, to the child that runs.
@@ -35,21 +35,31 @@ impl<'t> Builder<'t> {
         let flow = if self.draft.steps.is_empty() {
             flow
         } else {
-            self.resume_protector(id, id + 1, flow)
+            self.resume_with_steps(id, self.places(id + 1), &Expr::Bool(true), flow)
         };
         self.interruptible(id, flow);
     }
 
-    /// As [`Self::resume_here`] for `running`, which is the node or its child. A resume also tells
-    /// the steps around the node if it is protected.
-    pub(super) fn resume_protector(&mut self, id: NodeId, running: NodeId, flow: Flow) -> Flow {
+    /// As [`Self::resume_here`], for a node that runs at `places`. A resume also tells the steps
+    /// around the node if it is protected.
+    pub(super) fn resume_protector(&mut self, id: NodeId, places: Places, flow: Flow) -> Flow {
         if self.draft.steps.is_empty() || !self.branches[id].may_protect {
-            return self.resume_here(running, flow);
+            self.add_way(places, flow);
+            return flow.without_resume();
         }
+        self.resume_with_steps(id, places, &self.is_protected(id), flow)
+    }
+
+    fn resume_with_steps(
+        &mut self,
+        id: NodeId,
+        places: Places,
+        is_protected: &Expr<'t>,
+        flow: Flow,
+    ) -> Flow {
         let tick = self.label(id);
         self.jump(tick);
-        self.add_way(self.places(running), flow);
-        let is_protected = if running == id { self.is_protected(id) } else { Expr::Bool(true) };
+        self.add_way(places, flow);
         for flag in self.draft.steps.clone() {
             self.set(Expr::Flag(flag), is_protected.clone());
         }
@@ -84,14 +94,14 @@ impl<'t> Builder<'t> {
     }
 
     /// Lowers a child after whose `goes_on` another follows, unless `is_last` holds. If the child
-    /// was protected, its parent waits a tick for that, at a place of the child's.
+    /// was protected, its parent waits a tick for that, at a place of the child's, which this gives.
     pub(super) fn step_that_may_wait(
         &mut self,
         child: NodeId,
         goes_on: Finished,
         is_last: Option<Expr<'t>>,
         flow: Flow,
-    ) {
+    ) -> PlaceId {
         let flow = self.when_idle(child, flow);
         let (take, start) = (self.label(child), self.label(child - 1));
         let (resume, wait) = (self.label(child), self.label(child));
@@ -114,6 +124,7 @@ impl<'t> Builder<'t> {
         self.put(take);
         self.op(Op::Leave(ended));
         self.answer(child, goes_on, flow);
+        ended
     }
 
     /// Lowers the child. If it was protected as its tick began and ends with `goes_on`, does

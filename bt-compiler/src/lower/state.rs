@@ -121,6 +121,13 @@ impl<'t> Builder<'t> {
         field
     }
 
+    /// A field that lasts until `reset`, or until a variable around its node ends.
+    pub fn position_field(&mut self, value_type: FieldType, record: &'static str) -> FieldId {
+        let field = self.kept_field(value_type, record);
+        self.layout.fields[field].is_scoped = true;
+        field
+    }
+
     pub fn field(&mut self, value_type: FieldType, record: &'static str) -> FieldId {
         let node = self.node;
         let field = Field { node, value_type, place: None, is_scoped: false, record, check: None };

@@ -49,11 +49,13 @@ fn halting(tree: &Tree, id: NodeId) -> Halting {
         | Behavior::Running
         | Behavior::Wait
         | Behavior::Rounds { .. }
+        | Behavior::ResumedRounds
         | Behavior::Uninterruptible => Halting::Report,
         Behavior::Cond
         | Behavior::Answer(_)
         | Behavior::Chain { .. }
         | Behavior::RandomOrder { .. }
+        | Behavior::ScoredOrder
         | Behavior::Choice { .. }
         | Behavior::Parallel
         | Behavior::Race

@@ -60,13 +60,15 @@ impl Tree {
         self.variables[variable].lent.as_ref().map_or(variable, |it| self.origin(it.variable))
     }
 
-    /// Whether the node declares a variable that will be the same in its next run.
+    /// Whether the node declares a variable that will be the same in its next run. For a
+    /// `resume_for_each` that holds if this one is halted or fails.
     pub fn has_constant_variable(&self, id: NodeId) -> bool {
         let (Some(variable), Some(value)) = (self[id].operands.variable, self[id].value()) else {
             return false;
         };
         let mut uses = self.nodes[self.branch(id)].iter().flat_map(Node::uses);
-        value.is_fixed() && !uses.any(|used| used.variable == variable && used.is_mutable)
+        (value.is_fixed() || self[id].kind == Kind::ResumeForEach)
+            && !uses.any(|used| used.variable == variable && used.is_mutable)
     }
 
     /// If the node holds a fixed value for a subtree, that subtree and the index of the parameter.
@@ -156,6 +158,11 @@ impl Node {
         self.operands.value.as_ref()
     }
 
+    /// What makes its future, be it a leaf or a `with` that awaits its value.
+    pub fn future(&self) -> Option<&Value> {
+        self.value().filter(|value| value.role == Role::Future)
+    }
+
     /// Its score or weight.
     pub fn arm_value(&self) -> Option<&Value> {
         match self.arm.as_ref()? {
@@ -168,6 +175,7 @@ impl Node {
     pub fn name(&self) -> String {
         let function = self.value().filter(|value| {
             matches!(value.role, Role::Condition | Role::Action | Role::CleanUp | Role::Future)
+                && self.operands.variable.is_none()
         });
         let rust_type = self.operands.rust_type.as_ref().map(type_text);
         rust_type.or(function.map(|function| function.text.clone())).unwrap_or_default()

@@ -98,7 +98,9 @@ where
             Request::Start(_) => args.call(ctx, variables, |ctx, args| task.start(ctx, args)),
             Request::Tick => return args.call(ctx, variables, |ctx, args| task.tick(ctx, args)),
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
-            Request::Halt(_) | Request::Reset | Request::ForgetPositions => task.halt(ctx),
+            Request::Halt(_) | Request::Reset | Request::ForgetPositions | Request::Compare => {
+                task.halt(ctx)
+            }
         }
         Status::Running
     }

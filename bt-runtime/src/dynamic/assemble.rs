@@ -61,7 +61,7 @@ impl<'a, C: ?Sized> Assembly<'a, C> {
         if let Some(declaration) = draft.declaration {
             let index = self.parts.slots.len();
             self.parts.slots.push(declaration.slot);
-            self.variables.declare(declaration.variable, index, declaration.is_fixed);
+            self.variables.declare(kind, declaration.variable, index, declaration.is_fixed);
             own.indices = [&own.indices[..], &[index]].concat().into();
         }
         if let Some(guest) = draft.guest {

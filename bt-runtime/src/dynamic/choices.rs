@@ -2,7 +2,7 @@
 
 use alloc::string::ToString;
 
-use bt_kinds::limits::MAX_RANDOM_ORDER;
+use bt_kinds::limits::MAX_ORDERED_CHILDREN;
 
 use super::arm::{Arm, with_arms};
 use super::names::function_name;
@@ -108,6 +108,16 @@ pub fn memory_utility<'a, C: ?Sized + 'a>(
     with_arms(Kind::MemoryUtility, arms)
 }
 
+/// A [`selector`](super::selector) that tries its children from the highest
+/// [`score`](super::score) down. Ties go as in [`utility`], and a child that scores NaN is left out.
+/// It takes up to 64.
+#[track_caller]
+pub fn utility_selector<'a, C: ?Sized + 'a>(
+    arms: impl IntoIterator<Item = Arm<'a, C, f32>>,
+) -> Node<'a, C> {
+    with_arms(Kind::UtilitySelector, arms).in_an_order()
+}
+
 /// Draws a child by [`weight`](super::weight) when it starts, and stays with it. If all are 0 it
 /// fails.
 #[track_caller]
@@ -123,7 +133,7 @@ pub fn random<'a, C: Random + ?Sized + 'a>(
 pub fn random_selector<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    in_random_order(Kind::RandomSelector, arms)
+    with_arms(Kind::RandomSelector, arms).drawing().in_an_order()
 }
 
 /// A [`memory_sequence`](super::memory_sequence) that draws each next child by
@@ -132,7 +142,7 @@ pub fn random_selector<'a, C: Random + ?Sized + 'a>(
 pub fn random_sequence<'a, C: Random + ?Sized + 'a>(
     arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
 ) -> Node<'a, C> {
-    in_random_order(Kind::RandomSequence, arms)
+    with_arms(Kind::RandomSequence, arms).drawing().in_an_order()
 }
 
 #[track_caller]
@@ -157,13 +167,10 @@ fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>>(
         .with_operand((Unresolved { part, mentions: written.mentions }, written.text))
 }
 
-#[track_caller]
-fn in_random_order<'a, C: Random + ?Sized + 'a>(
-    kind: Kind,
-    arms: impl IntoIterator<Item = Arm<'a, C, u16>>,
-) -> Node<'a, C> {
-    (with_arms(kind, arms).drawing())
-        .require(|all| all.len() <= MAX_RANDOM_ORDER, BuildErrorKind::TooManyRandomChildren)
+impl<C: ?Sized> Node<'_, C> {
+    fn in_an_order(self) -> Self {
+        self.require(|all| all.len() <= MAX_ORDERED_CHILDREN, BuildErrorKind::TooManyRandomChildren)
+    }
 }
 
 impl<C: Random + ?Sized> Node<'_, C> {

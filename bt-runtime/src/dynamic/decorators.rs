@@ -37,6 +37,15 @@ pub fn repeat<'a, C: ?Sized + 'a>(
     with_count(Kind::Repeat, count.into(), child)
 }
 
+/// A [`repeat`] that remembers its rounds through a halt or a Failure.
+#[track_caller]
+pub fn resume_repeat<'a, C: ?Sized + 'a>(
+    count: impl Into<Value<'a, C, u32>>,
+    child: Node<'a, C>,
+) -> Node<'a, C> {
+    with_count(Kind::ResumeRepeat, count.into(), child)
+}
+
 /// Runs the child, one round a tick at most, until it fails.
 #[track_caller]
 pub fn repeat_forever<'a, C: ?Sized + 'a>(child: Node<'a, C>) -> Node<'a, C> {

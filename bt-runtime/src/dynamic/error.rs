@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use bt_kinds::limits::{MAX_CONCURRENT_LEVELS, MAX_LEVELS, MAX_NODES, MAX_RANDOM_ORDER};
+use bt_kinds::limits::{MAX_CONCURRENT_LEVELS, MAX_LEVELS, MAX_NODES, MAX_ORDERED_CHILDREN};
 
 use crate::inspect::Kind;
 use crate::shape::owned::Text;
@@ -31,7 +31,7 @@ pub enum BuildErrorKind {
     TooDeep,
     /// More than 24 `parallel`, `race` or `custom` nodes are nested.
     TooManyConcurrentLevels,
-    /// A `random_selector` or `random_sequence` has more than 64 children.
+    /// A `random_selector`, `random_sequence` or `utility_selector` has more than 64 children.
     TooManyRandomChildren,
     /// A node uses a variable that no node above it declares.
     UnknownVariable,
@@ -41,6 +41,8 @@ pub enum BuildErrorKind {
     VariableBorrowedTwice,
     /// A variable is passed as mutable inside a `finally` that has it as an argument.
     CleanUpArgumentMutated,
+    /// The variable of a `with_latest` is passed as mutable.
+    LatestVariableMutated,
 }
 
 /// The first fault that [`DynTree::new`](super::DynTree::new) met, and where it is.
@@ -149,7 +151,7 @@ impl fmt::Display for BuildError {
                 " nests more than {MAX_CONCURRENT_LEVELS} `parallel`, `race` or `custom` nodes"
             ),
             BuildErrorKind::TooManyRandomChildren => {
-                write!(f, " has more than {MAX_RANDOM_ORDER} children: put some in groups")
+                write!(f, " has more than {MAX_ORDERED_CHILDREN} children: put some in groups")
             }
             BuildErrorKind::UnknownVariable => {
                 write!(f, " uses `{name}`, which is not in scope: ")?;
@@ -164,6 +166,11 @@ impl fmt::Display for BuildError {
             BuildErrorKind::VariableBorrowedTwice => {
                 write!(f, " passes `{name}` twice, once as mutable: pass it only once")
             }
+            BuildErrorKind::LatestVariableMutated => write!(
+                f,
+                " passes `{name}` as mutable, but `with_latest` compares it with each new value: \
+                 change a copy"
+            ),
             BuildErrorKind::CleanUpArgumentMutated => write!(
                 f,
                 " passes `{name}` as mutable, but the `finally` above has already cloned it: \

@@ -79,7 +79,7 @@ pub use arguments::{
 pub use arm::{Arm, score, weight};
 pub use choices::{
     if_else, memory_if_else, memory_switch, memory_switch_with, memory_utility, random,
-    random_selector, random_sequence, switch, switch_with, utility,
+    random_selector, random_sequence, switch, switch_with, utility, utility_selector,
 };
 pub use composites::{
     custom, custom_from, memory_selector, memory_sequence, parallel, parallel_at_least, race,
@@ -87,7 +87,7 @@ pub use composites::{
 };
 pub use decorators::{
     cooldown, finally, force_failure, force_success, fresh, interruptible, invert, limit, once,
-    repeat, repeat_forever, retry, retry_forever, timeout, uninterruptible,
+    repeat, repeat_forever, resume_repeat, retry, retry_forever, timeout, uninterruptible,
 };
 pub use duration::{Between, TimerDuration, between};
 pub use error::{BuildError, BuildErrorKind};
@@ -95,7 +95,7 @@ pub use leaves::{
     act, act_with, cond, cond_with, failure, running, success, task, task_from, task_with, wait,
 };
 pub use node::Node;
-pub use scopes::{for_each, with, with_default, with_some};
+pub use scopes::{for_each, resume_for_each, with, with_default, with_latest, with_some};
 pub use subtree::{IntoSubtree, subtree, subtree_with};
 pub use tree::DynTree;
 pub use value::{Value, from, from_with};

@@ -77,17 +77,56 @@ pub fn with_some<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArgument
     })
 }
 
+/// A [`with_some`] that reads at each tick. A value that differs halts the child, which then starts
+/// afresh with that. The variable cannot be passed as mutable.
+#[track_caller]
+pub fn with_latest<'a, C: ?Sized + 'a, T, A: SharedArguments<'a, C>>(
+    variable: &Variable<T>,
+    mut read: impl FnMut(&C, A::Passed<'_>) -> Option<T> + Send + Sync + 'a,
+    args: A,
+    child: Node<'a, C>,
+) -> Node<'a, C>
+where
+    T: PartialEq + Send + Sync + 'static,
+{
+    let ((mut args, written), node) = (args.__prepare(), Node::parent(Kind::WithLatest, [child]));
+    let read = move |variables: Mentioned<'_>, ctx: &C| args.call(ctx, variables, &mut read);
+    declare_with(node, variable, written, false, Latest { read, next: None, show: variable.show })
+}
+
 /// Runs the child, one round a tick at most, with each item that `item` gives for the indices
 /// from 0. It succeeds at the first `None`, and fails if the child does. `args` may be `()`.
 #[track_caller]
 pub fn for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArguments<'a, C>>(
     variable: &Variable<T>,
+    item: impl FnMut(&C, usize, A::Passed<'_>) -> Option<T> + Send + Sync + 'a,
+    args: A,
+    child: Node<'a, C>,
+) -> Node<'a, C> {
+    with_items::<C, T, A>(Kind::ForEach, variable, item, args, child)
+}
+
+/// A [`for_each`] that remembers its index through a halt or a Failure.
+#[track_caller]
+pub fn resume_for_each<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArguments<'a, C>>(
+    variable: &Variable<T>,
+    item: impl FnMut(&C, usize, A::Passed<'_>) -> Option<T> + Send + Sync + 'a,
+    args: A,
+    child: Node<'a, C>,
+) -> Node<'a, C> {
+    with_items::<C, T, A>(Kind::ResumeForEach, variable, item, args, child)
+}
+
+#[track_caller]
+fn with_items<'a, C: ?Sized + 'a, T: Send + Sync + 'static, A: SharedArguments<'a, C>>(
+    kind: Kind,
+    variable: &Variable<T>,
     mut item: impl FnMut(&C, usize, A::Passed<'_>) -> Option<T> + Send + Sync + 'a,
     args: A,
     child: Node<'a, C>,
 ) -> Node<'a, C> {
-    let ((mut args, written), node) = (args.__prepare(), Node::parent(Kind::ForEach, [child]));
-    declare(node, variable, written, false, move |variables, ctx, index| {
+    let ((mut args, written), node) = (args.__prepare(), Node::parent(kind, [child]));
+    declare(node, variable, written, kind == Kind::ResumeForEach, move |variables, ctx, index| {
         args.call(ctx, variables, |ctx, args| item(ctx, index, args))
     })
 }
@@ -101,8 +140,18 @@ fn declare<'a, C: ?Sized, T: Send + Sync + 'static>(
     is_fixed: bool,
     read: impl FnMut(Mentioned<'_>, &C, usize) -> Option<T> + Send + Sync + 'a,
 ) -> Node<'a, C> {
+    declare_with(node, variable, arguments, is_fixed, Fills { read, show: variable.show })
+}
+
+fn declare_with<'a, C: ?Sized, T: Send + Sync + 'static>(
+    node: Node<'a, C>,
+    variable: &Variable<T>,
+    arguments: Written,
+    is_fixed: bool,
+    part: impl Part<C> + 'a,
+) -> Node<'a, C> {
     let (mention, slot) = (Mention::new(variable, Access::Read), Box::new(None::<T>));
-    node.holding(Box::new(Fills { read, show: variable.show }), arguments)
+    node.holding(Box::new(part), arguments)
         .with_parameter(format!("{variable:?}"))
         .edit(|draft| draft.declaration = Some(Declaration { variable: mention, slot, is_fixed }))
 }
@@ -127,6 +176,31 @@ where
         let status = held::variable(&mut value, request, read);
         *variables.own() = value;
         status
+    }
+
+    fn shown<'s>(&self, slot: &'s Slot) -> Option<&'s dyn Debug> {
+        (self.show)(value_in(slot)?)
+    }
+}
+
+struct Latest<F, T> {
+    read: F,
+    next: Option<T>,
+    show: Show<T>,
+}
+
+impl<C: ?Sized, F, T: PartialEq + Send + Sync + 'static> Part<C> for Latest<F, T>
+where
+    F: FnMut(Mentioned<'_>, &C) -> Option<T> + Send + Sync,
+{
+    fn request(
+        &mut self,
+        request: Request<'_>,
+        mut variables: Mentioned<'_>,
+        ctx: &mut C,
+    ) -> Status {
+        let read = matches!(request, Request::Compare).then(|| (self.read)(variables.skip(0), ctx));
+        held::latest([variables.own(), &mut self.next], request, read.flatten(), T::eq)
     }
 
     fn shown<'s>(&self, slot: &'s Slot) -> Option<&'s dyn Debug> {

@@ -6,7 +6,8 @@ use core::any::{TypeId, type_name};
 use core::iter;
 
 use super::BuildErrorKind::{
-    CleanUpArgumentMutated, UnknownVariable, VariableBorrowedTwice, WrongVariableType,
+    CleanUpArgumentMutated, LatestVariableMutated, UnknownVariable, VariableBorrowedTwice,
+    WrongVariableType,
 };
 use super::error::VariableFault;
 use super::{BuildError, Variable};
@@ -46,6 +47,7 @@ struct Declared {
     slot: usize,
     /// It has a fixed first value, and no node so far passes it as mutable.
     is_constant: bool,
+    is_latest: bool,
 }
 
 /// What the nodes above the current one do with variables, outermost first.
@@ -68,8 +70,9 @@ impl InScope {
         outer
     }
 
-    pub fn declare(&mut self, variable: Mention, slot: usize, is_fixed: bool) {
-        self.declared.push(Declared { variable, slot, is_constant: is_fixed });
+    pub fn declare(&mut self, node: Kind, variable: Mention, slot: usize, is_fixed: bool) {
+        let is_latest = node == Kind::WithLatest;
+        self.declared.push(Declared { variable, slot, is_constant: is_fixed, is_latest });
     }
 
     /// Goes back above a node, and says whether it declared a variable that is the same in every
@@ -100,6 +103,9 @@ impl InScope {
         };
         if is_mutable && self.cloned.contains(&found.slot) {
             return fault(CleanUpArgumentMutated, "", None);
+        }
+        if is_mutable && found.is_latest {
+            return fault(LatestVariableMutated, "", None);
         }
         if found.variable.type_id != used.type_id {
             return fault(WrongVariableType, found.variable.type_name, None);

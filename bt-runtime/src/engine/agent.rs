@@ -96,7 +96,7 @@ impl<C: ?Sized> Agent<'_, C> {
         })
     }
 
-    /// Halts or resets the whole tree, or clears the positions of its `resume_sequence` nodes.
+    /// Halts or resets the whole tree, or clears the positions of its `resume_` nodes.
     pub fn request(mut self, request: Request<'_>, ctx: &mut C) {
         let reporter = if let Request::Halt(reporter) = request { reporter } else { None };
         self.run(reporter, None, None, ctx, |engine| match request {
@@ -105,8 +105,8 @@ impl<C: ?Sized> Agent<'_, C> {
                 engine.halt_root();
                 engine.forget(0);
             }
-            Request::ForgetPositions => engine.forget_positions(0),
-            Request::Start(_) | Request::Tick | Request::Schedule(_) => {}
+            Request::ForgetPositions => engine.forget_positions(0..engine.step(0).end),
+            Request::Start(_) | Request::Tick | Request::Compare | Request::Schedule(_) => {}
         });
     }
 }

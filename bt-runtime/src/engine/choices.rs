@@ -1,9 +1,14 @@
 //! The nodes that pick which child to tick.
 
-use bt_kinds::Chooser;
+use core::cmp::Ordering;
 
+use bt_kinds::Chooser;
+use bt_kinds::limits::MAX_ORDERED_CHILDREN;
+
+use super::state::Place;
+use super::step::Jump;
 use super::{Engine, UserCode};
-use crate::Status::{self, Failure, Success};
+use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::Reading;
 use crate::inspect::tracker::Event;
 
@@ -66,6 +71,41 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
 }
 
 impl<C: ?Sized> Engine<'_, C> {
+    /// Ticks a `utility_selector`.
+    #[inline(never)]
+    pub(super) fn try_by_score(&mut self, id: u32, is_protected: bool, is_unasked: bool) -> Status {
+        let step = self.step(id);
+        let running = self.state.children(id).find(|&child| self.state.place(child).is_running());
+        if let (Some(child), true) = (running, is_protected) {
+            let answer = self.tick_lane(child, Jump::BEGIN, true);
+            if answer != Failure || step.operands == 1 {
+                return answer;
+            }
+            self.state.set_place(child, Place::ended(child));
+            return Running;
+        }
+        let (mut order, mut count) = ([(0.0, 0); MAX_ORDERED_CHILDREN], 0);
+        for (index, child) in (0..).zip(self.state.children(id)) {
+            let score = self.read(step, index).score();
+            self.report_reading(child, Reading::Score(score));
+            order[count] = (score, child);
+            count += usize::from(!score.is_nan());
+        }
+        let tie = |child| (running != Some(child), child);
+        order[..count].sort_unstable_by(|&(score, child), &(other_score, other)| {
+            let by_score = other_score.partial_cmp(&score).unwrap_or(Ordering::Equal);
+            by_score.then(tie(child).cmp(&tie(other)))
+        });
+        for &(_, child) in &order[..count] {
+            let answer = self.tick_lane(child, Jump::BEGIN, is_unasked);
+            if answer != Failure {
+                self.halt_siblings(child);
+                return answer;
+            }
+        }
+        Failure
+    }
+
     /// Draws among the children whose bit is not in `tried`, reading only their weights. Gives the
     /// index among its siblings, and the node.
     pub(super) fn draw(&mut self, id: u32, tried: u64) -> Option<(u32, u32)> {

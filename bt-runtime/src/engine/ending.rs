@@ -1,6 +1,8 @@
 //! What a node does when it finishes, is halted or is reset.
 
-use bt_kinds::{Behavior, Filling, Resumes};
+use core::ops::Range;
+
+use bt_kinds::{Behavior, Filling};
 
 use super::state::Place;
 use super::step::Bytes;
@@ -18,10 +20,20 @@ impl<C: ?Sized> Engine<'_, C> {
     #[inline]
     pub(super) fn make_way_above(&mut self, top: u32) {
         if top != 0 {
-            self.make_way(self.step(top).parent);
+            let group = self.step(top).parent;
+            self.make_way(group);
+            if self.step(group).behavior == Behavior::ScoredOrder {
+                self.halt_siblings(top);
+            }
         } else if let Some(outer) = &mut self.outer {
             outer.make_way(self.ctx);
         }
+    }
+
+    /// Halts the other lanes of the node above `top`.
+    pub(super) fn halt_siblings(&mut self, top: u32) {
+        let siblings = self.state.children(self.step(top).parent).filter(|&other| other != top);
+        siblings.for_each(|other| self.halt_lane(other));
     }
 
     /// Halts what runs in the lane that begins at `top`, or forgets its result.
@@ -45,7 +57,9 @@ impl<C: ?Sized> Engine<'_, C> {
     #[inline(never)]
     pub(super) fn halt_place(&mut self, place: Place, successor: u32) {
         let (mut id, top) = (place.node(), self.step(place.node()).top);
-        if place.has_ended() {
+        if place.has_ended() && id == top {
+            return;
+        } else if place.has_ended() {
             id = self.step(id).parent;
         }
         loop {
@@ -74,7 +88,7 @@ impl<C: ?Sized> Engine<'_, C> {
                 let root = self.reporter.map(|root| root.below(step.number + 1));
                 self.request(id, Request::Halt(root.as_ref()));
             }
-            Behavior::Parallel | Behavior::Race | Behavior::Custom => {
+            Behavior::Parallel | Behavior::Race | Behavior::Custom | Behavior::ScoredOrder => {
                 self.state.children(id).for_each(|child| self.halt_lane(child));
                 self.halt_control(id);
             }
@@ -94,6 +108,7 @@ impl<C: ?Sized> Engine<'_, C> {
             | Behavior::Cooldown
             | Behavior::Once
             | Behavior::Limit
+            | Behavior::ResumedRounds
             | Behavior::Interruptible => {}
         }
     }
@@ -101,7 +116,7 @@ impl<C: ?Sized> Engine<'_, C> {
     #[inline]
     pub(super) fn end_variable(&mut self, id: u32, step: &Step, filling: Filling) {
         if step.has_position && !step.is_constant {
-            self.forget_positions(id);
+            self.forget_positions(id + 1..step.end);
         }
         self.request(id, Request::Halt(None));
         if filling == Filling::Items {
@@ -136,7 +151,7 @@ impl<C: ?Sized> Engine<'_, C> {
         let step = self.step(id);
         for child in self.state.children(id) {
             self.end_all(child);
-            if step.behavior.is_concurrent() {
+            if step.has_lanes() {
                 self.state.set_place(child, Place::IDLE);
             }
         }
@@ -146,13 +161,14 @@ impl<C: ?Sized> Engine<'_, C> {
         }
     }
 
-    /// Sends every `resume_sequence` at or below the idle node `id` back to its first child, since
-    /// the steps that it would skip may be those that fill a variable which has ended.
-    pub(super) fn forget_positions(&mut self, id: u32) {
-        for (id, step) in (id..self.step(id).end).zip(&self.state.steps[id as usize..]) {
+    /// Sends every `resume_` node among `nodes`, which are idle, back to its start. The work that it
+    /// would skip may have filled a variable which has ended, or may depend on it.
+    pub(super) fn forget_positions(&mut self, nodes: Range<u32>) {
+        for id in nodes {
+            let step = self.step(id);
             if step.behavior == Behavior::Subtree {
                 self.request(id, Request::ForgetPositions);
-            } else if let Behavior::Chain { resumes: Resumes::AtPosition, .. } = step.behavior {
+            } else if step.behavior.has_position() {
                 self.state.clear(step);
             }
         }

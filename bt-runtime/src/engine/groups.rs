@@ -13,7 +13,7 @@ use crate::machine::way::MakeWay;
 use crate::schedule::Schedule;
 
 impl<C: ?Sized> Engine<'_, C> {
-    /// Ticks a `parallel`, `race`, `custom` or guest.
+    /// Ticks a node with lanes, or a guest.
     #[allow(clippy::inline_always)] // So that the `Lane` stays in registers.
     #[inline(always)]
     pub(super) fn tick_group_or_guest<const EACH: bool>(
@@ -32,11 +32,13 @@ impl<C: ?Sized> Engine<'_, C> {
             self.tick_inside(id, is_unasked)
         } else if step.behavior == Behavior::Custom {
             self.custom(id, is_unasked)
+        } else if step.behavior == Behavior::ScoredOrder {
+            self.try_by_score(id, is_protected, is_unasked)
         } else {
             self.parallel(id, is_unasked)
         };
         lane.old = self.state.place_in(step.place);
-        if answer != Running && step.behavior.is_concurrent() {
+        if answer != Running && step.has_lanes() {
             self.end(id);
         }
         if answer != Running && is_protected {

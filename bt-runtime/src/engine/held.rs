@@ -1,7 +1,7 @@
 //! What a [`Request`] does to a task, a variable, a clean-up, a control or a guest.
 
 use super::Request;
-use crate::Status::{self, Failure, Running};
+use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::tracker::watching;
 use crate::machine::halt::Halt;
 use crate::machine::state::Memory;
@@ -21,7 +21,9 @@ pub fn task<C: ?Sized, T: Task<C>>(
             Request::Tick => return task.tick(ctx),
             Request::Start(_) => task.start(ctx),
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
-            Request::Halt(_) | Request::Reset | Request::ForgetPositions => task.halt(ctx),
+            Request::Halt(_) | Request::Reset | Request::ForgetPositions | Request::Compare => {
+                task.halt(ctx)
+            }
         }
         Running
     })
@@ -43,7 +45,7 @@ pub fn any_task<C: ?Sized, T>(
             *held = make(ctx);
             &mut *held
         }
-        Request::Halt(_) | Request::Reset | Request::ForgetPositions => {
+        Request::Halt(_) | Request::Reset | Request::ForgetPositions | Request::Compare => {
             taken = held.take();
             &mut taken
         }
@@ -64,6 +66,26 @@ pub fn variable<T>(
 ) -> Status {
     *held = if let Request::Start(index) = request { read(index) } else { None };
     if held.is_some() { Running } else { Failure }
+}
+
+/// The same for a `with_latest`. `read` is what it has read for a `Compare`.
+#[inline]
+pub fn latest<T>(
+    [held, next]: [&mut Option<T>; 2],
+    request: Request<'_>,
+    read: Option<T>,
+    is_equal: impl FnOnce(&T, &T) -> bool,
+) -> Status {
+    if !matches!(request, Request::Compare) {
+        let next = next.take();
+        return variable(held, request, |_| next);
+    }
+    let Some(read) = read else { return Failure };
+    if held.as_ref().is_some_and(|held| is_equal(held, &read)) {
+        return Running;
+    }
+    *next = Some(read);
+    Success
 }
 
 /// Clones the arguments of a `finally` into `held` when it starts. Any other request passes them to
@@ -111,7 +133,7 @@ pub fn guest<C: ?Sized, T: Machine<Root: Halt<C>>>(
         }
         Request::Reset => storage.reset(ctx),
         Request::ForgetPositions => storage.memory.end_scope(),
-        Request::Start(_) | Request::Tick | Request::Schedule(_) => {}
+        Request::Start(_) | Request::Tick | Request::Compare | Request::Schedule(_) => {}
     }
     Running
 }

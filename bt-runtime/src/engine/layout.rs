@@ -5,7 +5,7 @@
 //! iterators, and recursion as deep as a tree.
 #![allow(clippy::cast_possible_truncation)] // A program has at most 65,536 nodes.
 
-use bt_kinds::{Behavior, Finished, Resumes};
+use bt_kinds::{Behavior, Filling, Finished, Resumes};
 
 use super::state::Field;
 use super::step::{Bytes, Cover, Jump};
@@ -48,11 +48,14 @@ const fn is_reactive(step: &Step) -> bool {
     matches!(step.behavior, Behavior::Chain { resumes: Resumes::AtFirst, .. })
 }
 
-/// Whether it reads a timer or chooses a child at every tick in which it runs.
+/// Whether it reads a timer or a value, or chooses a child, at every tick in which it runs.
 const fn decides_anew(step: &Step) -> bool {
     matches!(
         step.behavior,
-        Behavior::Wait | Behavior::Timeout | Behavior::Choice { stays: false, .. }
+        Behavior::Wait
+            | Behavior::Timeout
+            | Behavior::Choice { stays: false, .. }
+            | Behavior::Variable(Filling::Latest)
     )
 }
 
@@ -67,7 +70,7 @@ const fn is_skipped_on_entry(step: &Step) -> bool {
 /// Whether several of its children can need their bytes at once. In a `sequence` or `selector`, the
 /// running child keeps its own while earlier ones are tried.
 const fn needs_bytes_for_each_child(step: &Step) -> bool {
-    step.behavior.is_concurrent() || is_reactive(step)
+    step.has_lanes() || is_reactive(step)
 }
 
 const fn own_run_bytes(step: &Step) -> u32 {
@@ -77,7 +80,7 @@ const fn own_run_bytes(step: &Step) -> u32 {
 /// Leaves in `offset` how many bytes a run of the node and all below it needs.
 const fn sum_up_children(steps: &mut [Step], id: usize) {
     let mut step = steps[id];
-    let place = if step.behavior.is_concurrent() { PLACE_BYTES } else { 0 };
+    let place = if step.has_lanes() { PLACE_BYTES } else { 0 };
     let (mut index, mut below) = (id + 1, 0);
     step.has_questions = decides_anew(&step);
     while index < step.end as usize {
@@ -95,10 +98,7 @@ const fn sum_up_children(steps: &mut [Step], id: usize) {
     step.offset = own_run_bytes(&step) + below;
     step.may_protect |= matches!(step.behavior, Behavior::Uninterruptible);
     step.may_protect &= !matches!(step.behavior, Behavior::Interruptible);
-    step.has_position |= matches!(
-        step.behavior,
-        Behavior::Subtree | Behavior::Chain { resumes: Resumes::AtPosition, .. }
-    );
+    step.has_position |= step.behavior.has_position() || matches!(step.behavior, Behavior::Subtree);
     steps[id] = step;
 }
 
@@ -109,7 +109,7 @@ const fn hand_down(steps: &mut [Step], id: usize) {
     while index < step.end as usize {
         let child = &mut steps[index];
         child.parent = id as u32;
-        if step.behavior.is_concurrent() {
+        if step.has_lanes() {
             (child.top, child.place) = (index as u32, Field(offset));
             offset += PLACE_BYTES;
         } else {

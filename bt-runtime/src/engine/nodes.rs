@@ -41,7 +41,11 @@ impl<C: ?Sized> Engine<'_, C> {
                 self.end_without_child::<EACH>(lane, id, Success)
             }
             Behavior::Wait | Behavior::Running => Running,
-            Behavior::Subtree | Behavior::Parallel | Behavior::Race | Behavior::Custom => {
+            Behavior::Subtree
+            | Behavior::Parallel
+            | Behavior::Race
+            | Behavior::Custom
+            | Behavior::ScoredOrder => {
                 return self.tick_group_or_guest::<EACH>(lane, id, step, runs);
             }
             Behavior::Chain { resumes: Resumes::AtPosition, .. } => {
@@ -73,6 +77,12 @@ impl<C: ?Sized> Engine<'_, C> {
                 }
                 status(again)
             }
+            Behavior::ResumedRounds => {
+                if runs || !self.is_past_last_round(id, step) {
+                    return self.enter::<EACH>(id + 1);
+                }
+                Success
+            }
             Behavior::Timeout if self.has_expired(id, runs) => {
                 self.end_without_child::<EACH>(lane, id, Failure)
             }
@@ -88,12 +98,28 @@ impl<C: ?Sized> Engine<'_, C> {
                 }
                 Failure
             }
+            Behavior::Variable(Filling::Latest) => {
+                let change = self.user.request(id, Request::Compare, self.ctx);
+                if change == Failure {
+                    self.end_without_child::<EACH>(lane, id, Failure)
+                } else {
+                    if change == Success {
+                        self.displace_before::<EACH>(lane, step.end, id);
+                        self.replace_variable(id, step, runs);
+                    }
+                    return self.enter::<EACH>(id + 1);
+                }
+            }
             Behavior::Variable(filling) => {
-                if runs || self.fill(id, 0) {
+                let is_loop = matches!(filling, Filling::Items | Filling::ResumedItems);
+                if runs || self.fill(id, if is_loop { self.state.get(step.item()) } else { 0 }) {
                     EACH.then(|| self.report_count(id, step));
                     return self.enter::<EACH>(id + 1);
                 }
-                if filling == Filling::Items { Success } else { Failure }
+                if filling == Filling::ResumedItems {
+                    self.forget_positions(id..step.end);
+                }
+                if is_loop { Success } else { Failure }
             }
             Behavior::Finally => {
                 self.start::<EACH>(lane, id);
@@ -161,6 +187,13 @@ impl<C: ?Sized> Engine<'_, C> {
             Behavior::Rounds { again } if self.has_another_round(id, again, answer) => {
                 answer = Running;
             }
+            Behavior::ResumedRounds if answer == Success => {
+                if self.has_another_round(id, Finished::Success, answer) {
+                    answer = Running;
+                } else {
+                    self.state.clear(step);
+                }
+            }
             Behavior::Cooldown if answer == Success => self.start_cooling(id),
             Behavior::Once => self.state.set_result(step, answer),
             Behavior::Limit => {
@@ -168,8 +201,11 @@ impl<C: ?Sized> Engine<'_, C> {
                 self.state.set(step.count(), runs.min(u32::MAX.into()));
                 self.report_reading(id, Reading::Count(runs));
             }
-            Behavior::Variable(Filling::Items) if answer == Success => {
+            Behavior::Variable(Filling::Items | Filling::ResumedItems) if answer == Success => {
                 let next = self.state.get(step.item()).saturating_add(1);
+                if step.is_constant {
+                    self.forget_positions(id + 1..step.end);
+                }
                 self.end_variable(id, step, Filling::Items);
                 if self.fill(id, next) {
                     self.state.set(step.item(), next);
@@ -188,9 +224,10 @@ impl<C: ?Sized> Engine<'_, C> {
             | Behavior::Fresh => {
                 self.end(id);
             }
-            // The first four have nothing to end. The others have no child in their own lane.
+            // The first five have nothing to end. The others have no child in their own lane.
             Behavior::Chain { .. }
             | Behavior::Choice { .. }
+            | Behavior::ResumedRounds
             | Behavior::Cooldown
             | Behavior::Uninterruptible
             | Behavior::Cond
@@ -203,6 +240,7 @@ impl<C: ?Sized> Engine<'_, C> {
             | Behavior::Wait
             | Behavior::Parallel
             | Behavior::Race
+            | Behavior::ScoredOrder
             | Behavior::Custom => {}
         }
         lane.answer::<EACH>(id, step, answer)
@@ -244,11 +282,34 @@ impl<C: ?Sized> Engine<'_, C> {
         rounds < count.into()
     }
 
+    /// Whether an idle `resume_repeat` has done its rounds, which it then forgets.
+    fn is_past_last_round(&mut self, id: u32, step: &Step) -> bool {
+        let rounds = self.state.get(step.count());
+        self.report_reading(id, Reading::Count(rounds));
+        let is_past = rounds >= self.read(step, 0).whole().into();
+        if is_past {
+            self.state.clear(step);
+        }
+        is_past
+    }
+
+    /// Gives a `with_latest` whose child is idle the value that it has just read.
+    fn replace_variable(&mut self, id: u32, step: &Step, runs: bool) {
+        if runs {
+            self.note_effect();
+            self.forget_positions(id + 1..step.end);
+        }
+        self.request(id, Request::Start(0));
+    }
+
     /// Tells an observer which round a loop is in.
     pub(super) fn report_count(&self, id: u32, step: &Step) {
         if matches!(step.behavior, Behavior::Rounds { .. }) && step.operands > 0 {
             self.report_reading(id, Reading::Count(self.state.get(step.count())));
-        } else if step.behavior == Behavior::Variable(Filling::Items) {
+        } else if matches!(
+            step.behavior,
+            Behavior::Variable(Filling::Items | Filling::ResumedItems)
+        ) {
             self.report_reading(id, Reading::Count(self.state.get(step.item())));
         }
     }

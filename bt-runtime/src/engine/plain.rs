@@ -110,6 +110,9 @@ impl<C: ?Sized, U: UserCode<C>> Engine<'_, C, U> {
                 None => Err(step.jumps[Failure as usize]),
             };
         }
+        if let Behavior::Variable(_) = step.behavior {
+            return Err(Jump(id));
+        }
         let (is_wait, now) = (step.behavior == Behavior::Wait, self.user.now(self.ctx));
         if !self.has_run_out(id, step, now, true) {
             return if is_wait { Err(Jump::REST) } else { Ok(id + 1) };

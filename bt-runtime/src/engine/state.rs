@@ -164,7 +164,7 @@ impl<'p, B: Deref<Target = [u8]>> State<'p, B> {
         if place.has_ended() {
             return visit(self.step(step.parent).number);
         }
-        if step.behavior.is_concurrent() {
+        if step.has_lanes() {
             self.children(place.0).for_each(|child| self.visit_running(child, guests, visit));
         } else if let Some(guest) = guests(place.0) {
             guest.visit_running(&mut |inner| visit(step.number + 1 + inner));

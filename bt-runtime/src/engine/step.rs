@@ -53,7 +53,7 @@ pub struct Step {
     pub(super) cover: Cover,
     /// An `uninterruptible` at or below it can protect the nodes above it.
     pub(crate) may_protect: bool,
-    /// There is a `resume_sequence` at or below it, or a guest, which may hold one.
+    /// There is a `resume_` node at or below it, or a guest, which may hold one.
     pub(super) has_position: bool,
     /// It declares a variable that is the same in every run.
     pub(crate) is_constant: bool,
@@ -62,7 +62,7 @@ pub struct Step {
     pub(super) is_reentered: bool,
     /// It is a `cond` or an `act`, and no node above it in its lane has work to do when it ends.
     pub(super) needs_no_halt: bool,
-    /// A node at or below it reads a timer or chooses at every tick in which it runs.
+    /// A node at or below it reads a timer or a value, or chooses, at every tick in which it runs.
     pub(crate) has_questions: bool,
 }
 
@@ -200,8 +200,13 @@ impl Step {
     /// Whether only the state can tell if it protects the nodes above it while it is the place.
     #[inline]
     pub(super) const fn may_protect_from_within(&self) -> bool {
-        self.may_protect
-            && (self.behavior.is_concurrent() || matches!(self.behavior, Behavior::Subtree))
+        self.may_protect && (self.has_lanes() || matches!(self.behavior, Behavior::Subtree))
+    }
+
+    /// Whether each child is a lane. A `utility_selector` may try any child while another runs.
+    #[inline]
+    pub(crate) const fn has_lanes(&self) -> bool {
+        self.behavior.is_concurrent() || matches!(self.behavior, Behavior::ScoredOrder)
     }
 
     /// Whether it has no work when a child finishes or when it is halted, so that jumps can pass
@@ -221,12 +226,13 @@ impl Step {
             Behavior::Wait | Behavior::Timeout => Bytes::ForRun(8 * self.operands),
             Behavior::Cooldown => Bytes::UntilReset(8 * self.operands + 1),
             Behavior::Rounds { .. } => Bytes::ForRun(4 * self.operands),
-            Behavior::Limit | Behavior::Chain { resumes: Resumes::AtPosition, .. } => {
-                Bytes::UntilReset(4)
-            }
+            Behavior::Limit
+            | Behavior::ResumedRounds
+            | Behavior::Chain { resumes: Resumes::AtPosition, .. } => Bytes::UntilReset(4),
             Behavior::Once => Bytes::UntilReset(1),
             Behavior::Uninterruptible => Bytes::ForRun(1),
             Behavior::Variable(Filling::Items) => Bytes::ForRun(8),
+            Behavior::Variable(Filling::ResumedItems) => Bytes::UntilReset(8),
             Behavior::Choice { by: Chooser::Weight, .. } => Bytes::ForRun(2 * self.operands),
             Behavior::RandomOrder { .. } => Bytes::ForRun(2 * self.operands + 8),
             Behavior::Custom => Bytes::UntilReset(2),
@@ -239,6 +245,7 @@ impl Step {
             | Behavior::Running
             | Behavior::Chain { .. }
             | Behavior::Choice { .. }
+            | Behavior::ScoredOrder
             | Behavior::Parallel
             | Behavior::Race
             | Behavior::Map { .. }

@@ -51,6 +51,9 @@ pub enum Request<'r> {
     /// Ticks a task. The interpreter never sends this: it lets `UserCode::tick` share code with
     /// the other requests.
     Tick,
+    /// Has a `with_latest` read its next value. It fails if there is none, and succeeds if that
+    /// differs from the variable, which `Start` then replaces. Otherwise it gives Running.
+    Compare,
     /// Asks a task or a control when it next needs a tick.
     Schedule(&'r Schedule),
     /// Halts a task, control or guest, calls a clean-up, or drops a variable. It does nothing if
@@ -59,7 +62,7 @@ pub enum Request<'r> {
     Halt(Option<&'r Reporter<'r>>),
     /// Drops a control, or resets a guest.
     Reset,
-    /// Sends the `resume_sequence` nodes of a guest back to their start, as a variable around it
+    /// Sends the `resume_` nodes of a guest back to their start, as a variable around it
     /// ends.
     ForgetPositions,
 }

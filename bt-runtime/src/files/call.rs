@@ -21,8 +21,8 @@ pub enum Call {
     None,
     /// A `cond`, an `act`, a task, a control or a guest. The first two have no use for a slot.
     Entry { entry: u32, slot: u32, arguments: Vec<Argument> },
-    /// A `with`, `with_some` or `for_each`. `is_item` is true for the last two, whose value comes
-    /// in an `Option`.
+    /// A node that declares a variable. `is_item` says that its value comes in an `Option`. A
+    /// `with_latest` also has the next key, for its next value.
     Variable { key: u32, own_type: usize, value: Argument, is_item: bool },
     /// A `finally`, whose arguments name the clones. `key` has a slot for as long as the call is
     /// owed. It is the key of the last clone, if there is one.

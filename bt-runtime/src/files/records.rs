@@ -50,7 +50,18 @@ impl<R: Registry> Instance<R> {
             let start = Number(state.get(step.start()));
             step.drawn().map_or_else(|| fixed(start), |it| drawn(start, Number(state.get(it))))
         };
+        let reached = |number| (number > 0).then_some(Record::Reached(Number(number)));
         match step.behavior {
+            Behavior::ResumedRounds => {
+                (runs && !child_runs).then(|| put(Record::Running));
+                reached(state.get(step.count())).map(put);
+                return true;
+            }
+            Behavior::Variable(Filling::ResumedItems) => {
+                runs.then(|| put(Record::Variable(())));
+                reached(state.get(step.item())).map(put);
+                return !runs || has_value();
+            }
             Behavior::Cooldown if state.get(step.is_cooling()) != 0 => {
                 put(timer(Record::Cooling, Record::CoolingDrawn));
                 return !runs;
@@ -90,6 +101,10 @@ impl<R: Registry> Instance<R> {
                     }
                 }
                 return is_possible;
+            }
+            Behavior::ScoredOrder => {
+                put(Record::Running);
+                return state.children(id).filter(|&it| state.place(it).is_running()).count() == 1;
             }
             Behavior::Variable(filling) => {
                 put(Record::Variable(()));
@@ -173,6 +188,8 @@ impl<R: Registry> Instance<R> {
                 | Behavior::Parallel
                 | Behavior::Race
                 | Behavior::RandomOrder { .. }
+                | Behavior::ScoredOrder
+                | Behavior::ResumedRounds
                 | Behavior::Chain { resumes: Resumes::AtPosition, .. }
                 | Behavior::Uninterruptible,
                 Record::Running,
@@ -197,6 +214,11 @@ impl<R: Registry> Instance<R> {
                 if step.operands > 0 && rounds < count.unwrap_or(u32::MAX) =>
             {
                 state.set(step.count(), rounds.into());
+            }
+            (Behavior::ResumedRounds, Record::Reached(rounds))
+                if u32::try_from(rounds.0).is_ok() =>
+            {
+                state.set(step.count(), rounds.0);
             }
             (Behavior::Limit, &Record::Runs(runs)) => state.set(step.count(), runs.into()),
             (Behavior::Chain { resumes: Resumes::AtPosition, .. }, &Record::Position(index))
@@ -244,6 +266,9 @@ impl<R: Registry> Instance<R> {
             }
             (_, Record::Running, Call::CleanUp { key, clones, .. }) if clones.is_empty() => {
                 return fill((*key, R::__reserved()));
+            }
+            (Behavior::Variable(Filling::ResumedItems), Record::Reached(index), _) => {
+                state.set(step.item(), index.0);
             }
             (
                 Behavior::Variable(Filling::Items),

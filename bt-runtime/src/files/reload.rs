@@ -17,7 +17,7 @@ use crate::engine::Place;
 use crate::identity::{
     Entry, Matching, Member, Record, Tag, ending_key, has_memory, place, scope_of,
 };
-use crate::shape::{Kind, Node};
+use crate::shape::Node;
 
 /// How to get to a tree from each earlier one that still has agents.
 #[derive(Default)]
@@ -105,7 +105,7 @@ impl GuestMove {
             let before = scope_of(was, tag).map(|it| &matching.fates[matching.index_from(it.id())]);
             before.and_then(|fate| fate.run).is_some_and(|it| it.node == scope.id())
         };
-        let has_position = was.walk().map(Node::kind).any(|kind| kind == Kind::ResumeSequence);
+        let has_position = was.walk().map(Node::kind).any(|kind| kind.behavior().has_position());
         let keeps_memory = homes.all(|home| home == Some(to))
             && has_same_scope(if has_position { Tag::Position } else { Tag::Runs });
         Some(Self {
@@ -238,7 +238,7 @@ impl<R: Registry> Instance<R> {
             }
             running.push(id);
             self.list_own(id, true, id != place.node(), |record| records.push((id, record)));
-            if step.behavior.is_concurrent() {
+            if step.has_lanes() {
                 state.children(id).for_each(|lane| self.list_run(lane, records, running));
             }
             if id == top {

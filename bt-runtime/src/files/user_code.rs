@@ -5,12 +5,14 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::mem;
 
+use bt_kinds::{Behavior, Filling};
+
 use super::call::{Argument, Call, Operand, Pattern};
 use super::link::Linked;
 use super::probe::Scalar;
 use super::slots::Slots;
 use super::{Registry, Serves};
-use crate::Status::{self, Failure, Running};
+use crate::Status::{self, Failure, Running, Success};
 use crate::engine::{Guest, Inside, Lanes, Number, Request, UserCode, with_taken};
 
 /// One agent's slots, and the calls of its tree.
@@ -92,6 +94,29 @@ impl<R: Registry> Caller<'_, R> {
         slots.fill(key, count, value)
     }
 
+    /// What [`held::latest`](crate::engine::held::latest) does, with slots.
+    #[inline(never)]
+    fn latest<C: ?Sized>(&mut self, call: &Call, request: Request<'_>, ctx: &C) -> Option<Status>
+    where
+        R: Serves<C>,
+    {
+        let Call::Variable { key, value: Argument::Read(entry, ref arguments), .. } = *call else {
+            return None;
+        };
+        let (slots, count) = (&mut *self.slots, self.linked.variable_slots);
+        let next = slots.free(key + 1);
+        if !matches!(request, Request::Compare) {
+            slots.free(key);
+            let next = next.filter(|_| matches!(request, Request::Start(_)))?;
+            return slots.fill(key, count, next).map(|()| Running);
+        }
+        let read = R::__read(entry, Some(0), arguments, &mut slots.variables(), ctx)?;
+        if slots.variable(key).is_some_and(|held| R::__eq(held, &read)) {
+            return Some(Running);
+        }
+        slots.fill(key + 1, count, read).map(|()| Success)
+    }
+
     #[inline(never)]
     fn clean_up<C: ?Sized>(&mut self, call: &Call, ctx: &mut C)
     where
@@ -154,6 +179,9 @@ impl<C: ?Sized, R: Serves<C>> UserCode<C> for Caller<'_, R> {
         match (call, request) {
             (&Call::Entry { entry, slot, ref arguments }, _) => {
                 R::__request(entry, request, slot, arguments, self.slots, ctx);
+            }
+            _ if self.linked.steps[id as usize].behavior == Behavior::Variable(Filling::Latest) => {
+                return self.latest(call, request, ctx).unwrap_or(Failure);
             }
             (_, Request::Start(index)) => _ = self.fill(id, index, ctx),
             (&Call::Variable { key, .. }, _) => drop(self.slots.free(key)),

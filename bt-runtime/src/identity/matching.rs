@@ -1,6 +1,6 @@
 //! What has become of each member of an old tree. It is the same for all agents.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -36,7 +36,7 @@ impl Counterpart {
     pub(super) fn unchanged(tree: Outline<'_>, id: u32) -> Self {
         let node = tree.root.with_id(id);
         let behavior = node.kind().behavior();
-        let tag = if node.kind() == Kind::ResumeSequence { Tag::Position } else { Tag::Runs };
+        let tag = if behavior.has_position() { Tag::Position } else { Tag::Runs };
         Self {
             node: id,
             end: id + node.describe().size,
@@ -105,6 +105,7 @@ impl Matching {
         };
         matcher.match_group([0, 0]);
         matcher.match_moved();
+        matcher.drop_positions_of_other_items();
         matcher.matching
     }
 
@@ -164,6 +165,27 @@ impl Matcher<'_> {
             let earlier = &pairs.sources[from(sequence)..from(step)];
             earlier.iter().all(|source| source.is_some_and(|source| source < at))
         })
+    }
+
+    /// A position inside a `resume_for_each` is of its current item, so it is kept only with the
+    /// index of that.
+    fn drop_positions_of_other_items(&mut self) {
+        let Matching { old, fates } = &mut self.matching;
+        // The old nodes of each loop that has kept its index, by its new node.
+        let mut loops = BTreeMap::<u32, Range<u32>>::new();
+        for (was, fate) in old.iter().zip(fates) {
+            let Some(is) = fate.memory.filter(|is| is.behavior.has_position()) else { continue };
+            let node = self.tree.root.with_id(is.node);
+            let around = ancestors(node).find(|above| above.kind() == Kind::ResumeForEach);
+            let has_its_item = |above: Node<'_>| {
+                loops.get(&above.id()).is_some_and(|nodes| nodes.contains(&was.node))
+            };
+            if !around.is_none_or(has_its_item) {
+                fate.memory = None;
+            } else if node.kind() == Kind::ResumeForEach {
+                loops.insert(is.node, was.node..was.node.saturating_add(was.size));
+            }
+        }
     }
 
     /// Memory follows its label or its unchanged branch to anywhere in the tree, rather than go to an

@@ -89,14 +89,11 @@ pub(super) fn is_indexed(behavior: Behavior) -> bool {
 }
 
 pub fn has_memory(behavior: Behavior) -> bool {
-    matches!(
-        behavior,
-        Behavior::Cooldown
-            | Behavior::Once
-            | Behavior::Limit
-            | Behavior::Custom
-            | Behavior::Chain { resumes: Resumes::AtPosition, .. }
-    )
+    behavior.has_position()
+        || matches!(
+            behavior,
+            Behavior::Cooldown | Behavior::Once | Behavior::Limit | Behavior::Custom
+        )
 }
 
 /// Whether two nodes of this behavior declare the same variables, if they declare any.
@@ -111,7 +108,7 @@ pub fn scope_of(node: Node<'_>, tag: Tag) -> Option<Node<'_>> {
     ancestors(node).find(|above| {
         let above = above.describe();
         let is_variable = matches!(above.kind.behavior(), Behavior::Variable(_));
-        above.kind == Kind::Fresh || tag == Tag::Position && is_variable && !above.is_constant
+        above.kind == Kind::Fresh || tag.is_position() && is_variable && !above.is_constant
     })
 }
 
@@ -122,7 +119,7 @@ pub fn is_waited_after(node: Node<'_>) -> bool {
     if let Behavior::Chain { resumes, .. } = parent.kind().behavior() {
         return resumes != Resumes::AtPosition && parent.contains(node.id() + node.describe().size);
     }
-    matches!(parent.kind().behavior(), Behavior::RandomOrder { .. })
+    matches!(parent.kind().behavior(), Behavior::RandomOrder { .. } | Behavior::ScoredOrder)
         && parent.children().nth(1).is_some()
 }
 

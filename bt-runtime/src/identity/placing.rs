@@ -125,6 +125,7 @@ impl Placing<'_> {
             | Tag::Drawn
             | Tag::CoolingDrawn
             | Tag::Runs
+            | Tag::Reached
             | Tag::Ended => true,
         };
         !is_decided && own.iter().all(is_true)

@@ -32,6 +32,8 @@ pub enum Record<T> {
     Runs(u32),
     /// A protected child has ended, and its parent goes on at the next tick.
     Ended,
+    /// The rounds of a `resume_repeat`, or the index of a `resume_for_each`.
+    Reached(Number),
 }
 
 #[cfg(feature = "files")]
@@ -65,6 +67,7 @@ impl Record<()> {
             Self::Position(child) => Record::Position(child),
             Self::Runs(runs) => Record::Runs(runs),
             Self::Ended => Record::Ended,
+            Self::Reached(number) => Record::Reached(number),
         }
     }
 }
@@ -94,9 +97,15 @@ pub enum Tag {
     Position,
     Runs,
     Ended,
+    Reached,
 }
 
 impl Tag {
+    /// Whether it lasts only as long as the variables around its node.
+    pub fn is_position(self) -> bool {
+        matches!(self, Self::Position | Self::Reached)
+    }
+
     #[cfg(all(feature = "alloc", feature = "serde"))]
     pub fn has_data(self) -> bool {
         matches!(self, Self::Task | Self::Control | Self::Variable)
@@ -112,6 +121,7 @@ impl Tag {
                 | Self::CoolingDrawn
                 | Self::Position
                 | Self::Runs
+                | Self::Reached
         )
     }
 }
@@ -151,6 +161,7 @@ impl Entry {
             Record::Position(child) => (Tag::Position, u64::from(*child)),
             Record::Runs(runs) => (Tag::Runs, u64::from(*runs)),
             Record::Ended => (Tag::Ended, 0),
+            Record::Reached(number) => (Tag::Reached, number.0),
         };
         Self { node, tag, number }
     }

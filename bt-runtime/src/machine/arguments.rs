@@ -38,6 +38,28 @@ pub fn clone_of<T: Clone>(variable: &T) -> T {
 }
 
 #[diagnostic::on_unimplemented(
+    message = "`with_latest` cannot tell whether a `{Self}` has changed",
+    label = "this needs `PartialEq`",
+    note = "derive `PartialEq`, or hold something small that has it, such as an id"
+)]
+pub trait Comparable {
+    fn is_equal(&self, other: &Self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: PartialEq> Comparable for T {
+    #[inline(always)]
+    fn is_equal(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+#[inline(always)]
+pub fn is_equal<T: Comparable>(old: &T, new: &T) -> bool {
+    old.is_equal(new)
+}
+
+#[diagnostic::on_unimplemented(
     message = "the tree cannot make a `{Self}` for this variable",
     label = "this needs `Default`",
     note = "derive `Default`, or give the variable a value: `with<name: {Self}, from(function), ..>`"

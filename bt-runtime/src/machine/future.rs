@@ -1,4 +1,4 @@
-//! `future` leaves. A future cannot be pinned inside a tree that can move, so the runner keeps it,
+//! Futures, as leaves and as the values of variables. A future cannot be pinned inside a tree that can move, so the runner keeps it,
 //! and the tree only says when to start, poll and drop it.
 
 use core::any::Any;
@@ -41,30 +41,39 @@ pub fn tick_future<C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
     ctx: &C,
     variables: &AnyVariables<'_>,
 ) -> Status {
+    let mut is_pending = false;
+    let status = await_value(row, hook, watch, ctx, variables, &mut is_pending);
+    status.unwrap_or(if is_pending { Status::Running } else { Status::Failure })
+}
+
+/// Polls the node's future, which is made first if there is none, and gives its answer.
+#[inline]
+pub fn await_value<T: 'static, C: ?Sized, K: MakeWay<C> + ?Sized, W: Watch>(
+    row: u16,
+    hook: &mut K,
+    watch: W,
+    ctx: &C,
+    variables: &AnyVariables<'_>,
+    is_pending: &mut bool,
+) -> Option<T> {
     const {
         assert!(
             W::HAS_FUTURES,
             "a tree with a `future` cannot be ticked by hand: await `bt_runtime::Runner::run`"
         );
     }
-    let Some(Futures { scope, poll, .. }) = watch.futures() else {
-        return Status::Failure;
-    };
+    let (Futures { scope, poll, .. }, mut answer) = (watch.futures()?, None);
     let node = scope.id(row);
     // A future that ended with the output Running is made anew, as an `act` is called again.
-    let mut answer = poll(node);
-    if answer.is_none() {
+    let is_polled = poll(node, &mut answer) || {
         hook.start_future(node, ctx, variables);
-        answer = poll(node);
+        poll(node, &mut answer)
+    };
+    *is_pending = is_polled && answer.is_none();
+    if answer.is_some() {
+        note_effect(watch);
     }
-    match answer {
-        Some(Poll::Pending) => Status::Running,
-        Some(Poll::Ready(status)) => {
-            note_effect(watch);
-            status
-        }
-        None => Status::Failure,
-    }
+    answer
 }
 
 #[inline]
@@ -75,9 +84,12 @@ pub fn drop_future(row: u16, watch: impl Watch) {
 }
 
 pub trait MakesFuture<C: ?Sized> {
-    type Future: Future<Output: Outcome>;
+    type Future: Future;
+    /// What the tree gets of its output.
+    type Answer: 'static;
 
     fn make(&mut self, ctx: &C, variables: &AnyVariables<'_>) -> Option<Self::Future>;
+    fn answer(output: <Self::Future as Future>::Output) -> Self::Answer;
 }
 
 impl<C: ?Sized, M, F: Future<Output: Outcome>> MakesFuture<C> for M
@@ -85,10 +97,40 @@ where
     M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
 {
     type Future = F;
+    type Answer = Status;
 
     fn make(&mut self, ctx: &C, variables: &AnyVariables<'_>) -> Option<F> {
         self(ctx, variables)
     }
+
+    fn answer(output: F::Output) -> Status {
+        output.into_status()
+    }
+}
+
+/// Makes a future whose output goes to a variable as it is.
+#[derive(Clone)]
+pub struct ForVariable<M>(pub M);
+
+impl<C: ?Sized, M, F: Future<Output: 'static>> MakesFuture<C> for ForVariable<M>
+where
+    M: FnMut(&C, &AnyVariables<'_>) -> Option<F>,
+{
+    type Future = F;
+    type Answer = F::Output;
+
+    fn make(&mut self, ctx: &C, variables: &AnyVariables<'_>) -> Option<F> {
+        self.0(ctx, variables)
+    }
+
+    fn answer(output: F::Output) -> F::Output {
+        output
+    }
+}
+
+/// Returns `future`. The bound makes rustc report one that does not give the variable's type.
+pub fn future_of<T, F: Future<Output = T>>(future: F) -> F {
+    future
 }
 
 /// Returns `make`. The bound lets rustc infer the types of that closure's parameters.
@@ -125,8 +167,9 @@ impl<F: Future<Output: Outcome>> Checked<IsFuture, (), F> {
 /// Room for the future of one leaf.
 pub trait PinnedFuture<C: ?Sized> {
     fn start(&mut self, ctx: &C, variables: &AnyVariables<'_>);
-    /// Drops the future once it is ready. `None` if there is none.
-    fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>>;
+    /// Says whether there was a future. One that is ready is dropped, and `answer`, which is an
+    /// `Option` of its [`Answer`](MakesFuture::Answer), is set.
+    fn poll(&mut self, waker: &Waker, answer: &mut dyn Any) -> bool;
     fn clear(&mut self);
 }
 
@@ -158,12 +201,15 @@ impl<C: ?Sized, M: MakesFuture<C>> PinnedFuture<C> for Pinned<'_, M, M::Future> 
         self.future.set(self.make.make(ctx, variables));
     }
 
-    fn poll(&mut self, waker: &Waker) -> Option<Poll<Status>> {
-        let answer = self.future.as_mut().as_pin_mut()?.poll(&mut Context::from_waker(waker));
-        if answer.is_ready() {
+    fn poll(&mut self, waker: &Waker, answer: &mut dyn Any) -> bool {
+        let Some(future) = self.future.as_mut().as_pin_mut() else { return false };
+        if let Poll::Ready(output) = future.poll(&mut Context::from_waker(waker)) {
             self.future.set(None);
+            if let Some(answer) = answer.downcast_mut() {
+                *answer = Some(M::answer(output));
+            }
         }
-        Some(answer.map(IntoStatus::into_status))
+        true
     }
 
     fn clear(&mut self) {

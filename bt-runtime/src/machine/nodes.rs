@@ -35,6 +35,39 @@ impl Best {
     }
 }
 
+/// The children of a `utility_selector` that are yet to be tried in this tick.
+pub struct Ranking<const N: usize> {
+    /// NaN for a child that is left out.
+    scores: [f32; N],
+    is_running: [bool; N],
+}
+
+impl<const N: usize> Ranking<N> {
+    /// A protected node reads no score, and tries only its running child.
+    #[inline(always)]
+    pub fn new(is_protected: bool, is_running: [bool; N], read: impl FnOnce() -> [f32; N]) -> Self {
+        let only_running = || is_running.map(|runs| if runs { 0.0 } else { f32::NAN });
+        Self { scores: if is_protected { only_running() } else { read() }, is_running }
+    }
+
+    /// Ticks the children from the best down, until one does not fail.
+    #[inline(always)]
+    pub fn try_each(mut self, mut tick: impl FnMut(&usize) -> Status) -> Status {
+        loop {
+            let mut best = Best::new();
+            for (child, (&score, &runs)) in self.scores.iter().zip(&self.is_running).enumerate() {
+                best.offer(child, runs, score);
+            }
+            let Some(score) = self.scores.get_mut(best.child) else { return Status::Failure };
+            *score = f32::NAN;
+            match tick(&best.child) {
+                Status::Failure => {}
+                status @ (Status::Success | Status::Running) => return status,
+            }
+        }
+    }
+}
+
 #[inline(always)]
 pub fn next_u32<C: Random + ?Sized>(ctx: &mut C) -> u32 {
     ctx.next_u32()

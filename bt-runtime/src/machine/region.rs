@@ -88,6 +88,11 @@ pub fn has_result<R: Region>(lane: &R) -> bool {
 }
 
 #[inline(always)]
+pub fn is_protected<R: Region>(lane: &R) -> bool {
+    lane.is_protected()
+}
+
+#[inline(always)]
 pub fn is_at<R: Region>(region: &R, place: u16) -> bool {
     region.place() == place
 }

@@ -1,7 +1,7 @@
 //! How generated code reports what it does.
 
+use core::any::Any;
 use core::fmt::Debug;
-use core::task::Poll;
 
 use crate::Status;
 use crate::reading::Reading;
@@ -71,7 +71,8 @@ pub trait Watch: Copy {
 #[derive(Clone, Copy)]
 pub struct Futures<'a> {
     pub(crate) scope: Scope,
-    pub(crate) poll: &'a dyn Fn(u32) -> Option<Poll<Status>>,
+    /// See [`PinnedFuture::poll`](super::future::PinnedFuture::poll).
+    pub(crate) poll: &'a dyn Fn(u32, &mut dyn Any) -> bool,
     pub(crate) clear: &'a dyn Fn(u32),
 }
 

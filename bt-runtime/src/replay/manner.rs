@@ -29,6 +29,8 @@ pub(super) enum Order {
     InTurn(Status),
     /// It draws another after one that gives this.
     Drawn(Status),
+    /// It tries the one with the next best score after one that fails.
+    Scored,
     Chosen(Chooser),
     Together,
     ByControl,
@@ -46,6 +48,9 @@ pub(super) enum Recalls {
 
 const WAITED: &str =
     "waited a tick after a protected child, so that guards are asked before it goes on";
+const AWAITING: &str = "was awaiting its value";
+const NO_SCORE: &str = "found that every score was NaN";
+const NO_VALUE: &str = "found no value";
 const NO_WEIGHT: &str = "found that every weight was 0";
 
 impl Manner {
@@ -66,7 +71,6 @@ impl Manner {
             | Behavior::Subtree
             | Behavior::Answer(_)
             | Behavior::Running
-            | Behavior::Variable(Filling::Value)
             | Behavior::Fresh
             | Behavior::Interruptible => plain,
             Behavior::Task | Behavior::Future | Behavior::Finally => Self { makes_way: true, ..plain },
@@ -84,6 +88,11 @@ impl Manner {
                 recalls: Recalls::ThisRun,
                 ..plain.always_says(NO_WEIGHT).says(Running, WAITED)
             },
+            Behavior::ScoredOrder => Self {
+                order: Order::Scored,
+                asks_first: true,
+                ..plain.says(Failure, NO_SCORE).says(Running, WAITED)
+            },
             Behavior::Choice { by, stays } => {
                 let choice = Self { order: Order::Chosen(by), asks_first: !stays, ..plain };
                 match by {
@@ -91,7 +100,7 @@ impl Manner {
                         choice.recalling(Recalls::ThisRun, "does not ask again while its branch runs")
                     }
                     Chooser::Condition | Chooser::Case => choice,
-                    Chooser::Score => choice.always_says("found that every score was NaN"),
+                    Chooser::Score => choice.always_says(NO_SCORE),
                     Chooser::Weight => choice.always_says(NO_WEIGHT),
                 }
             }
@@ -103,7 +112,7 @@ impl Manner {
             Behavior::Map { .. } => Self { replaces: &[Success, Failure], ..plain }
                 .says(Success, "succeeded, as it does whatever its child's result")
                 .says(Failure, "failed, as it does whatever its child's result"),
-            Behavior::Rounds { again: Finished::Success } => Self { replaces: &[Success], ..plain }
+            Behavior::Rounds { again: Finished::Success } | Behavior::ResumedRounds => Self { replaces: &[Success], ..plain }
                 .says(Success, "had done all its rounds")
                 .says(Running, "was between rounds"),
             Behavior::Rounds { again: Finished::Failure } => Self { replaces: &[Failure], ..plain }
@@ -116,8 +125,11 @@ impl Manner {
                 .says(Success, "repeated its first result, Success")
                 .says(Failure, "repeated its first result, Failure"),
             Behavior::Limit => plain.says(Failure, "had no runs left"),
-            Behavior::Variable(Filling::Optional) => plain.says(Failure, "found no value"),
-            Behavior::Variable(Filling::Items) => Self { replaces: &[Success], ..plain }
+            Behavior::Variable(Filling::Value | Filling::Optional) => {
+                plain.says(Failure, NO_VALUE).says(Running, AWAITING)
+            }
+            Behavior::Variable(Filling::Latest) => Self { asks_first: true, ..plain.says(Failure, NO_VALUE) },
+            Behavior::Variable(Filling::Items | Filling::ResumedItems) => Self { replaces: &[Success], ..plain }
                 .says(Success, "had no more items")
                 .says(Running, "was between items"),
             Behavior::Uninterruptible => plain.says(
@@ -145,7 +157,7 @@ impl Manner {
         match self.order {
             Order::ByControl => true,
             Order::Together => own == Running,
-            Order::InTurn(_) | Order::Drawn(_) => self.order.waits(child, own),
+            Order::InTurn(_) | Order::Drawn(_) | Order::Scored => self.order.waits(child, own),
             Order::Single | Order::Chosen(_) => self.replaces.contains(&child),
         }
     }
@@ -154,7 +166,9 @@ impl Manner {
 impl Order {
     /// Whether it tries another child after one that gives `child`.
     pub(super) fn goes_on_after(self, child: Status) -> bool {
-        self == Self::InTurn(child) || self == Self::Drawn(child)
+        self == Self::InTurn(child)
+            || self == Self::Drawn(child)
+            || (self, child) == (Self::Scored, Failure)
     }
 
     /// Whether it has answered Running after a child that lets it go on.

@@ -6,7 +6,7 @@ use bt_kinds::Chooser;
 
 use super::manner::{Manner, Order, Recalls};
 use super::trace::Fact;
-use crate::Status::{self, Running};
+use crate::Status::{self, Failure, Running};
 use crate::inspect::{Kind, Node};
 
 /// A reason, without its words and the number of its tick.
@@ -47,6 +47,9 @@ pub(super) enum Rule {
     /// The parent keeps to this child, which it picked before.
     Kept(u32),
     NoWeight,
+    NoScore,
+    /// A `with_latest` found another value.
+    Replaced,
     ControlTicked,
     ControlLeftOut,
     ControlHalted,
@@ -117,6 +120,10 @@ impl Visit<'_> {
                 Some(self.because_of(condition, Rule::Branched(child)))
             }
             Order::Chosen(_) | Order::Drawn(_) => Some(self.by_itself(Rule::Picked(child))),
+            Order::Scored => Some(match before {
+                Some(before) => self.because_of(before, Rule::WentOn(child)),
+                None => self.by_itself(Rule::Picked(child)),
+            }),
             Order::InTurn(_) => {
                 let before = before.or(self.recalled.last())?;
                 Some(self.because_of(before, Rule::WentOn(child)))
@@ -149,8 +156,10 @@ impl Visit<'_> {
         let cause = match order {
             Order::Together => (!is_ahead && self.status != Running).then(|| self.outcome()),
             Order::Drawn(goes_on) if goes_on == self.status => Some(self.by_itself(Rule::NoWeight)),
+            Order::Scored if self.resumed().is_some() => self.resumed(),
+            Order::Scored if self.status == Failure => Some(self.by_itself(Rule::NoScore)),
             Order::InTurn(_) if is_ahead => self.resumed(),
-            Order::InTurn(_) | Order::Drawn(_) => Some(went_no_further()),
+            Order::InTurn(_) | Order::Drawn(_) | Order::Scored => Some(went_no_further()),
             Order::Single | Order::Chosen(_) | Order::ByControl => {
                 self.why_ticked(self.ticked.len() - 1)
             }
@@ -165,6 +174,9 @@ impl Visit<'_> {
             (Order::ByControl, _) => self.by_itself(Rule::ControlHalted),
             (Order::Together, _) => self.outcome(),
             (_, Some(starter)) => self.cause(Rule::Displaced, starter),
+            _ if is_ticked && self.node.kind() == Kind::WithLatest => {
+                self.by_itself(Rule::Replaced)
+            }
             _ if is_ticked => self.outcome(),
             _ => self.why_left_out(child),
         }

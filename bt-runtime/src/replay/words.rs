@@ -64,6 +64,10 @@ impl Outline {
                 format!("{parent} {pick}, and keeps to it while it runs.")
             }
             Rule::NoWeight => format!("{parent} had no child left with a weight above 0."),
+            Rule::NoScore => format!("{parent} left out this branch, whose score was NaN."),
+            Rule::Replaced => {
+                format!("{parent} found another value, so it halted its child and began again.")
+            }
             Rule::ControlTicked => format!("The control of {parent} chose to tick this branch."),
             Rule::ControlLeftOut => {
                 let mut below = self.node(cause.parent).walk();
@@ -78,7 +82,7 @@ impl Outline {
                 format!("The control of {parent} halted this branch, or finished while it ran.")
             }
             Rule::Displaced => format!(
-                "{} started, so {parent} halted the later child that was running.",
+                "{} started, so {parent} halted the child that was running.",
                 self.name(cause.decider.node)
             ),
         }
@@ -122,7 +126,7 @@ impl Outline {
                 format!("picked {name}, for the case `{arm}`")
             }
             (Order::Chosen(Chooser::Case), None) => format!("picked {name}"),
-            (Order::Chosen(Chooser::Score), _) => {
+            (Order::Chosen(Chooser::Score) | Order::Scored, _) => {
                 format!("picked {name}, which had the best score")
             }
             _ => format!("drew {name}"),

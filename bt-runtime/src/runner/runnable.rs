@@ -197,7 +197,7 @@ impl<S> SharedFutures<'_, S> {
     {
         run(Futures {
             scope: Scope::new(table, 0),
-            poll: &|node| self.with_future(node, |future| future.poll(waker)).flatten(),
+            poll: &|node, answer| self.with_future(node, |it| it.poll(waker, answer)) == Some(true),
             clear: &|node| _ = self.with_future(node, |future| future.clear()),
         })
     }

@@ -6,7 +6,7 @@ use serde::de::{Error, SeqAccess};
 use super::Record;
 use super::subject::Reads;
 use super::write::{Impossible, Summarize};
-use crate::identity::Entry;
+use crate::identity::{Entry, Number, Tag};
 use crate::shape::Node;
 use crate::shape::table::Scope;
 
@@ -30,14 +30,14 @@ pub struct Source<A> {
     pub(crate) node: u32,
     /// The record, once it has been read.
     pub(crate) entry: Option<Entry>,
-    /// A number of rounds to give in place of the pair's record.
-    pub(super) rounds: Option<u32>,
+    /// A count to give in place of the pair's record, with the variant for it.
+    pub(super) count: Option<(Tag, u32)>,
     is_refused: bool,
 }
 
 impl<'de, A: SeqAccess<'de>> Source<A> {
     pub(super) fn new(pair: A, node: u32) -> Self {
-        Self { pair, node, entry: None, rounds: None, is_refused: false }
+        Self { pair, node, entry: None, count: None, is_refused: false }
     }
 
     /// Loads the record into the tree, unless it does not fit.
@@ -76,8 +76,10 @@ impl<'de, A: SeqAccess<'de>> Source<A> {
     }
 
     pub fn read<T: Deserialize<'de>>(&mut self) -> Result<Record<T>, A::Error> {
-        let record = match self.rounds {
-            Some(rounds) => Record::Rounds(rounds),
+        let record = match self.count {
+            Some((Tag::Rounds, count)) => Record::Rounds(count),
+            Some((Tag::Runs, count)) => Record::Runs(count),
+            Some((_, count)) => Record::Reached(Number(count.into())),
             None => self.pair.next_element()?.ok_or_else(half_a_pair)?,
         };
         self.entry = Some(Entry::new(self.node, &record));

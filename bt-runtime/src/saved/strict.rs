@@ -10,7 +10,7 @@ use super::open::{Header, Loading, check_state, open};
 use super::read::{Load, Misfit, Source};
 use super::subject::{Reads, Subject};
 use super::{Fingerprinted, Summary};
-use crate::identity::{Entry, Tag, scope_of};
+use crate::identity::{Entry, scope_of};
 use crate::machine::storage::{Machine, Storage};
 use crate::shape::Node;
 
@@ -51,7 +51,7 @@ impl<'de, M: Reads<'de>> Loading<'de, M> for Strict {
             (_, None) => _ = source.pair.next_element::<IgnoredAny>()?,
             (_, Some(entry)) => {
                 self.loaded += Checksum::of_record(entry);
-                self.has_position |= entry.tag == Tag::Position;
+                self.has_position |= entry.tag.is_position();
             }
         }
         Ok(source.entry)
@@ -79,7 +79,7 @@ fn ended_scope(tree: &impl Subject) -> Option<u32> {
     _ = Summary::of(tree, &mut |Entry { node, tag, .. }| {
         if tag.is_about_a_run() {
             last_running = Some(node);
-        } else if tag == Tag::Position {
+        } else if tag.is_position() {
             let scope = scope_of(tree.root().with_id(node), tag).map(Node::id);
             ended = ended.or(scope.filter(|&scope| last_running < Some(scope)));
         }

@@ -180,6 +180,22 @@ macro_rules! for_each_tree {
             if_else<cond(c(3)), uninterruptible<act(a(4))>, fresh<resume_sequence<once<act(a(5))>, task(Job<6>)>>>,
             custom<control(Juggler, juggler, 7), act(a(7))>,
         > }
+        $each! { by_score: selector<
+            utility_selector<
+                score<from(worth::<0>), sequence<cond(c(0)), task(Job<1>)>>,
+                score<from(worth::<1>), selector<act(a(2)), subtree(Ritual)>>,
+                score<from(worth::<2>), with<pile: u32, parallel<act(bump(3), &mut pile), uninterruptible<task(Job<4>)>>>>,
+            >,
+            utility_selector<score<0.0, wait<2ms>>, score<from(worth::<3>), invert<act(a(5))>>>,
+        > }
+        $each! { resuming: selector<
+            with_latest<spot: u32, from(maybe::<0>), resume_repeat<2, selector<
+                sequence<cond(c(0)), subtree(Haul, &spot, 1)>,
+                uninterruptible<act(show(1), &spot)>,
+            >>>,
+            resume_for_each<load: u32, from(item::<1>), resume_sequence<act(show(2), &load), task(Job<3>)>>,
+            with_latest<_spot: u32, from(maybe::<2>), resume_repeat<from(count::<3>), task(Job<4>)>>,
+        > }
         $each! { choices: invert<random_selector<
             weight<2, memory_if_else<cond(c(0)), task(Job<1>), wait<between<1ms, 3ms>>>>,
             memory_switch<from(count::<0>), case<0 | 1, act(a(2))>, case<_, cooldown<between<1ms, 4ms>, task(Job<3>)>>>,

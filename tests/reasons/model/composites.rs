@@ -1,5 +1,6 @@
 //! The nodes that have several children.
 
+use std::cmp::Reverse;
 use std::mem;
 
 use bt_runtime::Status::{self, Failure, Running, Success};
@@ -102,6 +103,38 @@ impl Model<'_> {
             }
         }
         stop.unwrap_or_else(|| (goes_on, [all_grounds(&tried, goes_on), own].concat()))
+    }
+
+    pub(super) fn by_score(&mut self, id: usize) -> Answer {
+        let (children, world, own) = (&self.plans[id].children, self.world, self.own(id));
+        let (held, ended) = (self.held_child(id), self.run(id).ended.as_ref().map(|it| it.0));
+        self.is_unasked |= held.is_some();
+        let mut order = children.clone();
+        order.retain(|&it| held.as_ref().map_or(world.weight(it) > 0, |held| held.0 == it));
+        order.sort_by_key(|&it| {
+            (Reverse(world.weight(it)), self.runs[it].is_none() && ended != Some(it))
+        });
+        let mut why = held.as_ref().map_or(own.clone(), |held| held.1.clone());
+        let (mut tried, mut stop, mut waits_after) = (Vec::new(), None, None);
+        for child in order {
+            let (answer, was_protected) = self.step(id, child, &why);
+            why.clone_from(&answer.1);
+            tried.push((child, answer.clone()));
+            if answer.0 != Failure {
+                stop = Some(answer);
+                break;
+            } else if was_protected && children.len() > 1 {
+                (stop, waits_after) = (Some((Running, own.clone())), Some((child, answer)));
+            }
+        }
+        self.run(id).ended = waits_after;
+        let grounds =
+            held.map(|held| held.1).or(stop.clone().map(|it| it.1)).unwrap_or(own.clone());
+        for &child in children.iter().filter(|&&child| tried.iter().all(|it| it.0 != child)) {
+            self.halt(child, &grounds);
+            self.leave_out(child, &grounds);
+        }
+        stop.unwrap_or_else(|| (Failure, [all_grounds(&tried, Failure), own].concat()))
     }
 
     pub(super) fn concurrent(&mut self, id: usize, why: &Grounds) -> Answer {

@@ -1,5 +1,7 @@
 //! The nodes that have one child.
 
+use std::mem;
+
 use bt_runtime::Status::{Failure, Running, Success};
 use bt_runtime::inspect::Kind;
 
@@ -19,12 +21,17 @@ impl Model<'_> {
                 return remembered.map(|(_, grounds)| (Failure, grounds));
             }
             Kind::Timeout if self.is_over(id, run.began) && self.holders(id).is_empty() => Failure,
+            Kind::WithLatest if self.holders(id).is_empty() && world.count(id) == 0 => Failure,
             _ if !is_idle => return None,
             Kind::Repeat if *number > 1 && world.count(id) == 0 => Success,
             Kind::Retry if *number > 1 && world.count(id) == 0 => Failure,
             Kind::Limit if memory.runs >= world.count(id) => Failure,
             Kind::WithSome if !world.holds(id) => Failure,
-            Kind::ForEach if *number == 1 => Success,
+            Kind::ForEach | Kind::ResumeForEach if *number == 1 => Success,
+            Kind::ResumeRepeat if memory.runs >= world.count(id) => {
+                self.memories[id].runs = 0;
+                Success
+            }
             _ => return None,
         };
         Some((status, self.own(id)))
@@ -37,12 +44,23 @@ impl Model<'_> {
             return (status, self.own(id));
         }
         let Plan { kind, number, .. } = self.plans[id];
+        let mut why = why.clone();
         match kind {
+            Kind::WithLatest if !self.holders(id).is_empty() => {
+                (self.is_unasked, why) = (true, self.holders(id));
+            }
+            Kind::WithLatest => {
+                let latest = self.world.count(id).min(2);
+                if mem::replace(&mut self.run(id).latest, latest) != latest {
+                    self.halt(id + 1, &self.own(id));
+                    self.forget_positions(id);
+                }
+            }
             Kind::Timeout => self.is_unasked |= !self.holders(id).is_empty(),
             Kind::Uninterruptible | Kind::Interruptible => self.is_unasked = false,
             _ => {}
         }
-        let (status, grounds) = self.tick(id + 1, why);
+        let (status, grounds) = self.tick(id + 1, &why);
         let finished = vec![(id + 1, (status, grounds.clone()))];
         let own = match (kind, status) {
             (Kind::Invert, Success) => return (Failure, grounds),
@@ -60,6 +78,16 @@ impl Model<'_> {
                     _ => self.world.count(id),
                 };
                 if self.run(id).rounds < rounds { Running } else { status }
+            }
+            (Kind::ResumeRepeat | Kind::ResumeForEach, Success) => {
+                let mut rounds = self.world.count(id);
+                if kind == Kind::ResumeForEach {
+                    self.forget_positions(id);
+                    rounds = u32::from(number - 1);
+                }
+                let over = self.memories[id].runs + 1;
+                self.memories[id].runs = if over < rounds { over } else { 0 };
+                if over < rounds { Running } else { Success }
             }
             (Kind::Once | Kind::Limit, Success | Failure) | (Kind::Cooldown, Success) => {
                 let (runs, cooling_since) = (self.memories[id].runs + 1, self.world.tick);

@@ -35,6 +35,7 @@ struct Run {
     last_answered: u64,
     began: u64,
     rounds: u32,
+    latest: u32,
     pick: Option<(usize, Grounds)>,
     finished: Vec<(usize, Answer)>,
     /// The protected child after which it waits, and that child's result.
@@ -102,14 +103,14 @@ impl<'a> Model<'a> {
         match plan.kind {
             Kind::Fresh => self.memories[id..plan.end].fill(Memory::default()),
             // The variable of every `with` here is a default that nothing changes.
-            Kind::WithSome | Kind::ForEach => self.forget_positions(id),
+            Kind::WithSome | Kind::WithLatest | Kind::ForEach => self.forget_positions(id),
             _ => {}
         }
     }
 
     fn forget_positions(&mut self, id: usize) {
-        for inner in id..self.plans[id].end {
-            if self.plans[inner].kind == Kind::ResumeSequence {
+        for inner in id + 1..self.plans[id].end {
+            if self.plans[inner].kind.keyword().starts_with("resume_") {
                 self.memories[inner] = Memory::default();
             }
         }
@@ -125,7 +126,10 @@ impl<'a> Model<'a> {
     fn make_way(&mut self, starter: usize) {
         let mut child = starter;
         while let Some(parent) = self.plans[child].parent {
-            if matches!(self.plans[parent].kind, Kind::Sequence | Kind::Selector) {
+            if matches!(
+                self.plans[parent].kind,
+                Kind::Sequence | Kind::Selector | Kind::UtilitySelector
+            ) {
                 for &other in self.plans[parent].children.iter().filter(|&&it| it != child) {
                     self.halt(other, &self.own(starter));
                 }
@@ -167,6 +171,7 @@ impl<'a> Model<'a> {
             Kind::Selector | Kind::MemorySelector => self.chain(id, Failure, why),
             Kind::RandomSequence => self.random_order(id, Success),
             Kind::RandomSelector => self.random_order(id, Failure),
+            Kind::UtilitySelector => self.by_score(id),
             Kind::Parallel | Kind::Race => self.concurrent(id, why),
             Kind::Custom => self.custom(id),
             Kind::IfElse | Kind::Switch | Kind::Utility => {

@@ -24,7 +24,7 @@ bt!(
     // None of these warns.
     type Underscore: Tree<()> = with<_n: u32, success>;
     type Inside: Tree<()> = once<with<n: u32, act(bump, &mut n)>>;
-    type Fresh: Tree<()> = with<n: u32, fresh<once<act(bump, &mut n)>>>;
+    type Fresh: Tree<()> = with<n: u32, fresh<repeat<2, once<act(bump, &mut n)>>>>;
     type Value: Tree<()> = once<subtree(Limit, 1)>;
     type Guarded: Tree<()> = selector<with_some<_n: u32, from(|()| None), task(Walk)>, task(Walk)>;
 );

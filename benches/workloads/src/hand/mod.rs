@@ -1,5 +1,6 @@
 //! Each workload as the state machine that one would write without a library.
 
+pub mod chores;
 pub mod courier;
 pub mod guard;
 pub mod guard_tasks;

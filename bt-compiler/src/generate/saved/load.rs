@@ -182,7 +182,12 @@ impl Machine<'_> {
         let innermost = field.value_type.innermost();
         let is_result =
             (*innermost == FieldType::Status).then(|| quote!(if __value != __bt::Running));
-        let guard = limit.map(|limit| quote!(if __value < #limit)).or(is_result);
+        // An edit may have lowered a count, and so narrowed its counter.
+        let fits = matches!(innermost, FieldType::Counter(_)).then(|| {
+            let own = self.field_type(innermost, field.node);
+            quote!(if __bt::Count::to_u64(__value) <= <#own>::MAX as __bt::u64)
+        });
+        let guard = limit.map(|limit| quote!(if __value < #limit)).or(is_result).or(fits);
         let duration = (*innermost == FieldType::DrawnTimer).then(|| quote!(, __duration));
         quote!(__bt::Record::#record(__value #duration) #guard => { #store })
     }

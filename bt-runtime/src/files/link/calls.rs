@@ -6,12 +6,14 @@ use alloc::vec::Vec;
 use bt_compiler::files::TokenStream;
 use bt_compiler::syntax::name_text;
 use bt_compiler::tree::{Borrow, Node, NodeId, Source, Tree, VariableType};
-use bt_kinds::{Filling, Operand as Written};
+use bt_kinds::{Filling, Kind, Operand as Written};
 
 use super::{Linker, Scope, Variable};
 use crate::files::Registry;
 use crate::files::call::{Argument, Call, Cloned};
 use crate::files::registry::{Entry, Parameter, Role};
+
+const FUTURE: &str = "a `future` cannot be loaded: use a `task`";
 
 impl<R: Registry> Linker<'_, R> {
     pub(super) fn call(&mut self, scope: &mut Scope<'_>, id: NodeId) -> Option<Call> {
@@ -24,7 +26,7 @@ impl<R: Registry> Linker<'_, R> {
             Written::Variable(filling) => return self.declare(scope, id, filling),
             Written::CleanUp => return self.clean_up(scope, written),
             Written::Future => {
-                self.errors.add(&written.span, "a `future` cannot be loaded: use a `task`");
+                self.errors.add(&written.span, FUTURE);
                 return None;
             }
             Written::None
@@ -89,6 +91,18 @@ impl<R: Registry> Linker<'_, R> {
         };
         let key = self.new_key();
         scope.variables[variable] = own_type.map(|own_type| Variable { key, own_type });
+        if written.future().is_some() {
+            self.errors.add(&value.span, FUTURE);
+            return None;
+        }
+        if written.kind == Kind::WithLatest {
+            self.new_key();
+            if let Some(own) = own_type.map(|it| &R::__TYPES[it]).filter(|own| !own.has_eq) {
+                let message =
+                    format!("`with_latest` compares values, and `{}` is not `PartialEq`", own.name);
+                self.errors.add(&scope.tree.variables[variable].name, message);
+            }
+        }
         let value = if let Source::Default = value.source {
             let own = &R::__TYPES[own_type?];
             if !own.has_default {

@@ -1,6 +1,6 @@
 //! How many slots an agent needs, and which are fixed.
 
-use bt_kinds::{Behavior, Resumes};
+use bt_kinds::{Behavior, Filling, Resumes};
 
 use super::Linked;
 use crate::files::call::Call;
@@ -42,7 +42,13 @@ impl Linked {
         while child < step.end as usize {
             let LiveVariables { between_ticks, while_tried, in_a_tick } =
                 self.live_variables(child);
-            let with_earlier = if is_reactive { below.while_tried + between_ticks } else { 0 };
+            let with_earlier = if step.behavior == Behavior::ScoredOrder {
+                (below.while_tried + between_ticks).max(below.between_ticks + while_tried)
+            } else if is_reactive {
+                below.while_tried + between_ticks
+            } else {
+                0
+            };
             below = LiveVariables {
                 between_ticks: combine(below.between_ticks, between_ticks),
                 while_tried: combine(below.while_tried, while_tried),
@@ -64,10 +70,12 @@ impl Linked {
         } else {
             own + below.while_tried
         };
+        let is_latest = step.behavior == Behavior::Variable(Filling::Latest);
+        let with_next_value = usize::from(is_latest) + below.between_ticks;
         LiveVariables {
             between_ticks: own + below.between_ticks,
             while_tried,
-            in_a_tick: own + below.in_a_tick,
+            in_a_tick: own + below.in_a_tick.max(with_next_value),
         }
     }
 

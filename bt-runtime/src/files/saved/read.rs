@@ -56,7 +56,7 @@ impl<'de, R: Registry> DeserializeSeed<'de> for DataRecord<'_, R> {
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         deserializer.deserialize_enum(
             "Record",
-            &["running", "task", "control", "variable", "item", "ended"],
+            &["running", "task", "control", "variable", "item", "ended", "reached"],
             self,
         )
     }
@@ -76,6 +76,7 @@ impl<'de, R: Registry> Visitor<'de> for DataRecord<'_, R> {
             Tag::Running => inside.unit_variant().map(|()| Record::Running),
             Tag::Ended => inside.unit_variant().map(|()| Record::Ended),
             Tag::Item => inside.newtype_variant().map(Record::Item),
+            Tag::Reached => inside.newtype_variant().map(Record::Reached),
             Tag::Task => inside.newtype_variant_seed(data).map(Record::Task),
             Tag::Control => inside.newtype_variant_seed(data).map(Record::Control),
             Tag::Variable => inside.newtype_variant_seed(data).map(Record::Variable),

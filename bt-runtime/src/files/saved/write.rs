@@ -95,7 +95,7 @@ impl<R: Registry> Instance<R> {
             to.check(step.number, is_possible);
         }
         for child in state.children(id) {
-            self.list(child, if step.behavior.is_concurrent() { runs } else { is_live }, to);
+            self.list(child, if step.has_lanes() { runs } else { is_live }, to);
         }
     }
 }

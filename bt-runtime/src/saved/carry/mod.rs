@@ -106,7 +106,7 @@ pub enum DroppedKind {
     CleanUp,
     /// The value of a `custom`.
     Control,
-    /// What a `cooldown`, `once`, `limit` or `resume_sequence` remembered.
+    /// What a `cooldown`, `once`, `limit` or `resume_` node remembered.
     Memory,
 }
 

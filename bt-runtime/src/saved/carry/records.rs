@@ -194,22 +194,24 @@ impl<'de, M: Reads<'de>, D: Deserialize<'de>> Carrying<M, D> {
         let mut source = Source::new(pair, node);
         match (source.apply(tree)?, source.entry) {
             (None, Some(entry)) => self.loaded += Checksum::of_record(entry),
-            (Some(_), Some(entry)) if entry.tag == Tag::Rounds => {
-                self.load_last_round::<A::Error>(tree, entry)?;
+            (Some(_), Some(entry))
+                if matches!(entry.tag, Tag::Rounds | Tag::Runs | Tag::Reached) =>
+            {
+                self.load_highest_count::<A::Error>(tree, entry)?;
             }
             (misfit, _) => return Err(misfit.map_or_else(half_a_pair, |it| it.error(tree.root()))),
         }
         source.entry.ok_or_else(half_a_pair)
     }
 
-    /// The count was lowered past the rounds that are over, so the round under way is the last, as
-    /// with a count from the context. Only the tree knows its count, so this searches for it.
-    fn load_last_round<E: Error>(&mut self, tree: &mut M, entry: Entry) -> Result<(), E> {
+    /// The count was lowered past the rounds or runs that are over. The highest that the node can
+    /// hold has the same effect. Only the tree knows which that is, so this searches for it.
+    fn load_highest_count<E: Error>(&mut self, tree: &mut M, entry: Entry) -> Result<(), E> {
         let (mut taken, mut refused) = (0, u32::try_from(entry.number).unwrap_or(u32::MAX));
         while refused - taken > 1 {
             let (rounds, nothing) = (taken.midpoint(refused), iter::empty::<()>());
             let mut source = Source::new(SeqDeserializer::<_, E>::new(nothing), entry.node);
-            source.rounds = Some(rounds);
+            source.count = Some((entry.tag, rounds));
             match source.apply(tree)? {
                 None => taken = rounds,
                 Some(_) => refused = rounds,

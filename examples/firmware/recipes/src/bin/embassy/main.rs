@@ -13,15 +13,13 @@ use embassy_executor::Spawner;
 use embassy_futures::{join::join, select::select};
 use embassy_sync::blocking_mutex::raw::{CriticalSectionRawMutex, NoopRawMutex};
 use embassy_sync::{channel::Channel, mutex::Mutex};
-use embassy_time::{Instant, Timer};
+use embassy_time::{Instant, Timer, with_timeout};
 use firmware::board;
 
 use radio::Radio;
 
 struct Station<'a> {
     radio: &'a Mutex<NoopRawMutex, Radio>,
-    /// How long the server wants the station to keep quiet.
-    pause: &'a Cell<Duration>,
     millivolts: u16,
 }
 
@@ -51,8 +49,9 @@ async fn transmit(radio: &Mutex<NoopRawMutex, Radio>, millivolts: u16) -> bool {
     radio.lock().await.send(millivolts).await.is_ok()
 }
 
-async fn receive(pause: &Cell<Duration>) {
-    pause.set(REPLIES.receive().await);
+/// How long the server wants the station to keep quiet.
+async fn receive() -> Option<Duration> {
+    with_timeout(embassy_time::Duration::from_secs(1), REPLIES.receive()).await.ok()
 }
 
 bt!(
@@ -60,8 +59,7 @@ bt!(
         cond(|station| station.millivolts >= 3300),
         memory_sequence<
             retry<2, timeout<200ms, future(|station| transmit(station.radio, station.millivolts))>>,
-            timeout<1s, future(|station| receive(station.pause))>,
-            wait<from(|station| station.pause.get())>,
+            with_some<pause: Duration, future(|_| receive()), wait<&pause>>,
         >,
     >;
 );
@@ -73,7 +71,7 @@ async fn passes(
     (status, millis, sent): (Status, u64, u32),
 ) -> bool {
     let radio = &Mutex::new(Radio::new(send_millis));
-    let station = &mut Station { radio, pause: &Cell::default(), millivolts: 3700 };
+    let station = &mut Station { radio, millivolts: 3700 };
     let start = Instant::now();
     let (result, _) = join(report(&mut Report::new(), station), meanwhile).await;
     // Each timer rings at the next millisecond, and a retry begins a step later.
@@ -84,7 +82,7 @@ async fn passes(
 
 async fn dropping_the_runner_frees_the_radio() -> bool {
     let radio = &Mutex::new(Radio::new(&[100]));
-    let station = &mut Station { radio, pause: &Cell::default(), millivolts: 3700 };
+    let station = &mut Station { radio, millivolts: 3700 };
     let (tree, was_busy) = (&mut Report::new(), &Cell::new(false));
     let give_up = async {
         Timer::after_millis(50).await;
