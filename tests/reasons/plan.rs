@@ -188,7 +188,7 @@ pub fn build(plans: &[Plan], id: usize) -> DynTree<'static, World> {
     DynTree::new(node(plans, id)).unwrap()
 }
 
-fn node(plans: &[Plan], id: usize) -> Node<'static, World> {
+pub fn node(plans: &[Plan], id: usize) -> Node<'static, World> {
     let Plan { kind, ref children, number, .. } = plans[id];
     let all = || children.iter().map(|&child| node(plans, child));
     let child = |index: usize| node(plans, children[index]);

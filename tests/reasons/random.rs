@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use bt_runtime::inspect::{Inspect, Node, Observe};
+use bt_runtime::dynamic::DynTree;
+use bt_runtime::inspect::{Inspect, LastTick, Node, Observe};
 use bt_runtime::replay::{Reason, Recorder};
 use fastrand::Rng;
 use serde_json::Value;
 
 use crate::model::{Grounds, Model, Truth};
-use crate::plan::{World, build, random_tree};
+use crate::plan::{World, build, node, random_tree};
 
 const TREES: u64 = 600;
 const TICKS: u64 = 20;
@@ -138,4 +139,52 @@ fn the_page_gets_the_same_reasons() {
             }
         }
     });
+}
+
+/// Two trees that differ only in text run side by side. To hear one and then the other is like a
+/// reload that keeps the run.
+#[test]
+fn a_reload_that_keeps_the_run_changes_no_reason() {
+    let words = |reason: Reason<'_>| {
+        let text = reason.to_string();
+        (text[..text.rfind(" (tick").unwrap()].to_owned(), reason.decided_in())
+    };
+    for seed in 0..TREES / 6 {
+        let rng = &mut Rng::with_seed(seed);
+        let (plans, seed) = (random_tree(rng), rng.u64(..));
+        let mut trees = ["", "edited"].map(|arm| DynTree::new(node(&plans, 0).arm(arm)).unwrap());
+        let mut steady = build(&plans, 0);
+        let [mut expected, mut recorder] = [(); 2].map(|()| Recorder::new(steady.shape(), KEPT));
+        for tick in 1..=TICKS {
+            let (world, heard) = (&mut World { seed, tick }, rng.usize(..2));
+            steady.tick_observed(world, &mut expected);
+            trees[heard].tick_observed(world, &mut recorder);
+            bt_runtime::Tree::tick(&mut trees[1 - heard], world);
+            for (node, why) in steady.shape().walk().flat_map(|it| [(it, true), (it, false)]) {
+                let ask = if why { Recorder::why } else { Recorder::why_result };
+                let [told, expected] =
+                    [&recorder, &expected].map(|it| ask(it, node, tick).map(words));
+                assert_eq!(told, expected, "{}{node:?} in tick {tick}", steady.shape().text());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_recorder_that_hears_unrelated_trees_shows_each_as_it_ran() {
+    let rng = &mut Rng::with_seed(0);
+    let mut trees: Vec<_> = (0..20).map(|_| build(&random_tree(rng), 0)).collect();
+    let mut recorder = Recorder::new(trees[0].shape(), KEPT);
+    for tick in 1..=500 {
+        let tree = &mut trees[rng.usize(..20)];
+        let mut last = LastTick::new(vec![0; tree.shape().walk().len()]);
+        tree.tick_observed(&mut World { seed: 0, tick }, &mut (&mut recorder, &mut last));
+        for node in tree.shape().walk() {
+            let why = recorder.why(node, tick).unwrap();
+            assert_eq!(
+                (why.status(), why.was_halted()),
+                (last.status(node), last.was_halted(node))
+            );
+        }
+    }
 }

@@ -13,10 +13,6 @@ fn has_code(_: &u8) -> bool {
     false
 }
 
-fn is_first_tick(tick: &u8) -> bool {
-    *tick == 1
-}
-
 fn knock(_: &mut u8) -> Status {
     Status::Running
 }
@@ -29,7 +25,6 @@ bt_registry!(
     type Leaves: Registry<u8> {
         cond(has_key);
         cond(has_code);
-        cond(is_first_tick);
         act(knock);
         act(shout);
     }
@@ -133,21 +128,11 @@ fn protection_is_still_known_below_a_new_parent() {
 }
 
 #[test]
-fn a_run_that_is_dropped_is_not_remembered() {
-    let steps = |last| format!("memory_selector<cond(has_key), cond(has_code), act({last})>");
-    let first = "memory_selector<sequence<invert<cond(is_first_tick)>, act(shout)>, cond(has_code), act(knock)>";
-    let agent = Agent::through(&[first, &first.replace("act(knock)", "running")], 9);
-    assert_eq!(
-        agent.why("has_code", 3),
-        "`shout` was running, so `sequence` was running and `memory_selector` went no further. (tick 3)"
-    );
-
-    let held = |leaf| format!("selector<cond(has_key), uninterruptible<{}>>", steps(leaf));
+fn a_run_that_is_dropped_is_not_taken_to_go_on() {
+    let held = |leaf| format!("selector<uninterruptible<retry<9, act({leaf})>>, success>");
     let agent = Agent::through(&[&held("knock"), &held("shout")], 9);
-    assert_eq!(
-        agent.why("uninterruptible", 3),
-        "`has_key #1` failed, so `selector` went on to `uninterruptible`. (tick 3)"
-    );
+    let is_resumed = |tick| agent.why("uninterruptible", tick).contains("went straight to");
+    assert_eq!([1, 2, 3, 4].map(is_resumed), [false, true, false, true]);
 }
 
 #[test]
