@@ -102,7 +102,7 @@ const LEAVES: [Kind; 10] = {
     [Cond, Cond, Act, Act, Task, Task, Wait, Success, Failure, Running]
 };
 
-const COMPOSITES: [Kind; 22] = [
+const COMPOSITES: [Kind; 24] = [
     Kind::Sequence,
     Kind::Sequence,
     Kind::Sequence,
@@ -124,6 +124,8 @@ const COMPOSITES: [Kind; 22] = [
     Kind::Random,
     Kind::RandomSelector,
     Kind::RandomSequence,
+    Kind::UtilitySelector,
+    Kind::UtilitySelector,
     Kind::UtilitySelector,
 ];
 

@@ -1,7 +1,5 @@
 //! The nodes that pick which child to tick.
 
-use core::cmp::Ordering;
-
 use bt_kinds::Chooser;
 use bt_kinds::limits::MAX_ORDERED_CHILDREN;
 
@@ -84,26 +82,31 @@ impl<C: ?Sized> Engine<'_, C> {
             self.state.set_place(child, Place::ended(child));
             return Running;
         }
-        let (mut order, mut count) = ([(0.0, 0); MAX_ORDERED_CHILDREN], 0);
-        for (index, child) in (0..).zip(self.state.children(id)) {
-            let score = self.read(step, index).score();
-            self.report_reading(child, Reading::Score(score));
-            order[count] = (score, child);
-            count += usize::from(!score.is_nan());
+        let mut scores = [0.0; MAX_ORDERED_CHILDREN];
+        for ((index, child), score) in (0..).zip(self.state.children(id)).zip(&mut scores) {
+            *score = self.read(step, index).score();
+            self.report_reading(child, Reading::Score(*score));
         }
-        let tie = |child| (running != Some(child), child);
-        order[..count].sort_unstable_by(|&(score, child), &(other_score, other)| {
-            let by_score = other_score.partial_cmp(&score).unwrap_or(Ordering::Equal);
-            by_score.then(tie(child).cmp(&tie(other)))
-        });
-        for &(_, child) in &order[..count] {
+        loop {
+            let mut best: Option<(&mut f32, u32)> = None;
+            for (child, score) in self.state.children(id).zip(&mut scores) {
+                let wins = best.as_ref().map_or(!score.is_nan(), |(highest, _)| {
+                    *score > **highest || running == Some(child) && *score >= **highest
+                });
+                if wins {
+                    best = Some((score, child));
+                }
+            }
+            let Some((score, child)) = best else { return Failure };
+            *score = f32::NAN;
             let answer = self.tick_lane(child, Jump::BEGIN, is_unasked);
             if answer != Failure {
-                self.halt_siblings(child);
+                if let Some(other) = running.filter(|&other| other != child) {
+                    self.halt_lane(other);
+                }
                 return answer;
             }
         }
-        Failure
     }
 
     /// Draws among the children whose bit is not in `tried`, reading only their weights. Gives the

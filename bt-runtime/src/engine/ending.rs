@@ -23,17 +23,12 @@ impl<C: ?Sized> Engine<'_, C> {
             let group = self.step(top).parent;
             self.make_way(group);
             if self.step(group).behavior == Behavior::ScoredOrder {
-                self.halt_siblings(top);
+                let others = self.state.children(group).filter(|&other| other != top);
+                others.for_each(|other| self.halt_lane(other));
             }
         } else if let Some(outer) = &mut self.outer {
             outer.make_way(self.ctx);
         }
-    }
-
-    /// Halts the other lanes of the node above `top`.
-    pub(super) fn halt_siblings(&mut self, top: u32) {
-        let siblings = self.state.children(self.step(top).parent).filter(|&other| other != top);
-        siblings.for_each(|other| self.halt_lane(other));
     }
 
     /// Halts what runs in the lane that begins at `top`, or forgets its result.

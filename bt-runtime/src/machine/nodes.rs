@@ -35,13 +35,14 @@ impl Best {
     }
 }
 
-/// The children of a `utility_selector` that are yet to be tried in this tick.
+/// The children of a `utility_selector` in one tick.
 pub struct Ranking<const N: usize> {
     /// NaN for a child that is left out.
     scores: [f32; N],
     is_running: [bool; N],
 }
 
+#[allow(clippy::cast_possible_truncation)] // There are at most 64.
 impl<const N: usize> Ranking<N> {
     /// A protected node reads no score, and tries only its running child.
     #[inline(always)]
@@ -52,19 +53,28 @@ impl<const N: usize> Ranking<N> {
 
     /// Ticks the children from the best down, until one does not fail.
     #[inline(always)]
-    pub fn try_each(mut self, mut tick: impl FnMut(&usize) -> Status) -> Status {
-        loop {
-            let mut best = Best::new();
-            for (child, (&score, &runs)) in self.scores.iter().zip(&self.is_running).enumerate() {
-                best.offer(child, runs, score);
-            }
-            let Some(score) = self.scores.get_mut(best.child) else { return Status::Failure };
-            *score = f32::NAN;
-            match tick(&best.child) {
-                Status::Failure => {}
+    pub fn try_each(self, mut tick: impl FnMut(&usize) -> Status) -> Status {
+        let (mut child, mut tried) = (self.best(0), 0);
+        while child != NO_CHILD {
+            match tick(&child) {
+                Status::Failure => tried |= 1_u64.wrapping_shl(child as u32),
                 status @ (Status::Success | Status::Running) => return status,
             }
+            child = self.best(tried);
         }
+        Status::Failure
+    }
+
+    /// Among those whose bit is not in `tried`.
+    #[inline(always)]
+    fn best(&self, tried: u64) -> usize {
+        let mut best = Best::new();
+        for (child, (&score, &runs)) in self.scores.iter().zip(&self.is_running).enumerate() {
+            if tried.wrapping_shr(child as u32) & 1 == 0 {
+                best.offer(child, runs, score);
+            }
+        }
+        best.child
     }
 }
 
