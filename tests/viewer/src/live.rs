@@ -35,15 +35,15 @@ pub fn serve(port: u16) -> Result<(), Box<dyn Error>> {
     println!("{}", live.url());
 
     let mut tick = 0;
-    for line in io::stdin().lines() {
-        let line = line?;
-        if let Some(root) = line.strip_prefix("reload ") {
+    for input in io::stdin().lines() {
+        let order = input?;
+        if let Some(root) = order.strip_prefix("reload ") {
             load(root)?.update(&mut cat, &mut tick);
-        } else if line == "replace" {
+        } else if order == "replace" {
             (cat, recorders[0]) = (first.tree(), Recorder::new(cat.shape(), 100));
             live.watch("cat", &mut recorders[0]);
         } else {
-            for _ in 0..line.parse()? {
+            for _ in 0..order.parse()? {
                 tick += 1;
                 recorders[0].note("mice", format_args!("</script>{tick}"));
                 cat.tick_observed(&mut tick, &mut recorders[0]);
