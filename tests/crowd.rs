@@ -222,6 +222,19 @@ fn memory_is_bounded_however_often_agents_are_woken() {
 }
 
 #[test]
+fn a_cancelled_deadline_stays_so_however_many_answers_follow() {
+    for answers in (1 << 16) - 2..(1 << 16) + 2 {
+        let mut scheduler = Scheduler::new();
+        scheduler.schedule(0, At(5));
+        scheduler.schedule(1, At(5));
+        (0..answers).for_each(|_| scheduler.schedule(0, OnEvent));
+        assert_eq!(take_due(&mut scheduler, 5), [1]);
+        scheduler.schedule(0, At(9));
+        assert_eq!(take_due(&mut scheduler, 9), [0]);
+    }
+}
+
+#[test]
 fn a_panic_loses_no_tick() {
     let mut scheduler = Scheduler::new();
     for index in [1, 2, 3, 70] {
