@@ -9,6 +9,7 @@ mod behavior;
 mod facts;
 mod kind;
 pub mod limits;
+mod sleep;
 
 pub use behavior::{Behavior, Chooser, Filling, Finished, Resumes};
 pub use facts::{Arm, Children, Facts, Nesting, Operand, Protection, Results, Start};

@@ -73,7 +73,7 @@ pub use crate::machine::subtree::{Guest, is_light, subtree, subtree_with};
 pub use crate::machine::task::{HaltTask, StartTask, TickTask, after_task, task};
 pub use crate::machine::timer::{
     DrawnTimer, Period, Timer, is_cooling, is_cooling_as_drawn, is_over_after, is_over_at_once,
-    is_over_by_now, now,
+    is_over_by_now, is_wait_over_at_once, now,
 };
 pub use crate::machine::unit::{Unit0, Unit1, Unit2, Unit3, Unit4, Unit5, Unit6, Unit7};
 pub use crate::machine::watch::{Silent, Watch, is_observed, note_effect, takes_shortcuts};

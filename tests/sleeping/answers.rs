@@ -65,9 +65,28 @@ macro_rules! answers {
 #[test]
 fn the_soonest_timer_that_still_exists_is_the_answer() {
     answers!([Now, At(310), At(310)], timeout<1ms, subtree(Nap)>);
-    answers!([Now, At(1010), At(1010)], sequence<timeout<5us, success>, wait<1ms>>);
+    answers!([At(1010); 3], sequence<timeout<5us, success>, wait<1ms>>);
     answers!([Now, At(60), At(60)], selector<force_failure<cooldown<50us, success>>, running>);
-    answers!([Now, OnEvent, OnEvent], wait<{ Duration::from_micros(u64::MAX) }>);
+    answers!([OnEvent; 3], wait<{ Duration::from_micros(u64::MAX) }>);
+}
+
+#[test]
+fn a_tick_that_only_starts_a_wait_gives_its_end() {
+    answers!([At(60); 3], selector<cond(|_| false), memory_sequence<wait<50us>, act(|_| {})>>);
+    answers!([At(20), Now, At(40)], repeat<5, wait<10us>>);
+    answers!([At(20), Now, At(40)], for_each<_item: (), from(|_, _| Some(())), wait<10us>>);
+}
+
+#[test]
+fn a_wait_gives_no_end_while_the_next_tick_may_go_another_way() {
+    // An effect, a change of memory, and a guard that has ended and will start again.
+    answers!([Now, At(60), At(60)], memory_sequence<act(|_| {}), wait<50us>>);
+    answers!([Now, Now, OnEvent], sequence<limit<1, success>, wait<50us>>);
+    answers!([At(20), Now, Now], sequence<wait<10us>, wait<50us>>);
+    answers!([Now; 3], sequence<repeat<2, success>, wait<50us>>);
+    // A sooner timer above it, and a lane beside it.
+    answers!([Now, At(40), At(40)], timeout<30us, wait<50us>>);
+    answers!([Now; 3], race<repeat<9, success>, wait<50us>>);
 }
 
 #[test]

@@ -187,6 +187,29 @@ fn on_a_generated_tree() {
     assert!(left < 0.6, "{left}");
 }
 
+/// Many of these trees rest at a `wait` that no effect comes before.
+#[test]
+fn a_second_tick_confirms_each_deadline() {
+    let mut early = 0;
+    for seed in 0..3000 {
+        let rng = &mut Rng::with_seed(seed);
+        let wait = node::wait(Duration::from_millis(rng.u64(1..9)));
+        let root = node::selector([grow(rng, 2), node::repeat(2, wait)]);
+        let mut tree = DynTree::new(root).unwrap();
+        let mut world = World { now: 0, inputs: rng.u8(..), dice: rng.fork(), calls: Vec::new() };
+        for step in 0..12 {
+            world.now = step * 3 * STEP;
+            let (answer, calls) = (tree.tick_scheduled(&mut world), world.calls.len());
+            if answer.1 != NextTick::Now {
+                let again = tree.tick_scheduled(&mut world);
+                assert_eq!((again, world.calls.len()), (answer, calls), "seed {seed}");
+                early += u32::from(step == 0 && answer.0 == Status::Running);
+            }
+        }
+    }
+    assert!(early > 300, "{early}");
+}
+
 #[derive(Debug, Default, PartialEq)]
 struct Results(Vec<(usize, Status)>);
 

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Machine;
-use crate::ir::{Content, RegionId};
+use super::{Machine, number};
+use crate::ir::{Content, Mark, Place, RegionId};
 
 impl Machine<'_> {
     pub(super) fn digest_region(&self, id: RegionId) -> Option<TokenStream> {
@@ -16,6 +16,30 @@ impl Machine<'_> {
         let inside =
             self.match_inside(id, |all| Some(all.into_iter().map(write).collect()), &quote!());
         method(&quote!(#(if let #fields = self { __bt::Hash::hash(__held, __digest); })* #inside))
+    }
+
+    /// `Region::has_started_wait_since`. A tick ends no running node on its way to a `wait` if it
+    /// began with an idle tree, or between two rounds of a loop around that `wait`.
+    pub(super) fn started_wait_method(&self, id: RegionId) -> Option<TokenStream> {
+        let places =
+            || self.layout.places_of(id).map(|(_, it)| it).filter(|it| it.mark != Mark::Ended);
+        let is_loop = |it: &&Place<'_>| self.tree[it.node].kind.behavior().rests_between_rounds();
+        let loops: Vec<_> = places().filter(is_loop).collect();
+        let waits = places().filter(|it| id == 0 && self.tree.gives_early_deadline(it.node));
+        let pairs = waits.map(|wait| {
+            let around = loops.iter().filter(|it| self.tree.branch(it.node).contains(&wait.node));
+            let (new, old) = (number(wait.number), around.map(|it| number(it.number)));
+            quote!(#new => __old == 0 #(|| __old == #old)*,)
+        });
+        let arms: TokenStream = pairs.collect();
+        (!arms.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn has_started_wait_since(&self, __old: __bt::u16) -> __bt::bool {
+                    match __bt::Region::place(self) { #arms _ => false }
+                }
+            }
+        })
     }
 
     pub(super) fn digest_memory(&self, members: &[Content]) -> Option<TokenStream> {

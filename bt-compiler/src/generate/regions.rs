@@ -28,6 +28,7 @@ impl Machine<'_> {
         let has_hooks = self.has_hooks(id).map(|it| quote!(const HAS_HOOKS: __bt::bool = #it;));
         let (visit, protection) = (self.visit_inside(id), self.protection_methods(id));
         let (digest, copy) = (self.digest_region(id), self.copy_method(id));
+        let started_wait = self.started_wait_method(id);
         let lanes = self.layout.places_of(id).map(|(place, _)| self.lanes_struct(place));
         quote! {
             #types
@@ -49,6 +50,7 @@ impl Machine<'_> {
                 #visit
                 #protection
                 #digest
+                #started_wait
                 #copy
             }
         }

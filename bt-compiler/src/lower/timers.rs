@@ -92,7 +92,9 @@ impl<'t> Builder<'t> {
         self.op(Op::Begin(place, vec![self.start_timer(id)]));
         self.op(Op::Reach(id));
         let given = [Expr::Field(timer), self.period(id, timer)];
-        let condition = Self::tell("is_over_at_once", id, given);
+        let is_early = self.tree.gives_early_deadline(id);
+        let function = if is_early { "is_wait_over_at_once" } else { "is_over_at_once" };
+        let condition = Self::tell(function, id, given);
         self.exit(Exit::Branch { condition, yes: over, no: goes_on });
         timer
     }

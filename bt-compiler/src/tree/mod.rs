@@ -4,6 +4,7 @@
 mod format_2;
 #[cfg(any(feature = "files", feature = "serde"))]
 mod hashes;
+mod sleep;
 mod value;
 mod variable;
 

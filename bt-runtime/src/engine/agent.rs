@@ -8,7 +8,7 @@ use super::{Engine, Lanes, Reporter, Request, State, Step, UserCode};
 use crate::inspect::Node;
 use crate::inspect::tracker::EventSink;
 use crate::machine::way::MakeWay;
-use crate::schedule::{Digest, Schedule};
+use crate::schedule::Schedule;
 use crate::{NextTick, Status};
 
 /// One agent's tree, borrowed from a `DynTree` or a `Loaded`.
@@ -60,10 +60,7 @@ impl<C: ?Sized> Agent<'_, C> {
     }
 
     pub fn tick_scheduled(mut self, observed: Observed<'_>, ctx: &mut C) -> (Status, NextTick) {
-        let digest = |&mut Self { steps, ref bytes, ref user }: &mut Self, digest: &mut Digest| {
-            State { steps, bytes: &**bytes }.digest(&|id| user.guest(id), digest);
-        };
-        Schedule::of_tick(&mut self, digest, |agent, schedule| {
+        Schedule::of_tick(&mut self, |agent, schedule| {
             let reporter = reporter(observed);
             agent.run(reporter.as_ref(), Some(schedule), None, ctx, |it| {
                 it.tick_lane(0, Jump::BEGIN, false)

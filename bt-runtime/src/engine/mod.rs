@@ -12,6 +12,7 @@
 
 mod agent;
 mod borrowing;
+mod change;
 mod choices;
 mod ending;
 mod groups;

@@ -72,9 +72,11 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
             self.report_reading(id, Reading::Clock(now));
             self.report_reading(id, Reading::Elapsed(now - start));
             self.report_reading(id, Reading::Period(period.unwrap_or(u64::MAX)));
-            let is_pending = runs && !has_expired;
-            if let (Some(schedule), Some(period), true) = (self.schedule, period, is_pending) {
-                schedule.note_timer(start, period);
+            match (self.schedule.filter(|_| !has_expired), period) {
+                // If a tick ends at a new `wait`, that is the last timer that it has started.
+                (Some(schedule), _) if !runs => schedule.note_new_wait(start, period),
+                (Some(schedule), Some(period)) => schedule.note_timer(start, period),
+                _ => {}
             }
         }
         has_expired

@@ -223,9 +223,8 @@ impl<C: ?Sized, T: Machine + Generated<C>> Observe<C> for T {
         ctx: &mut C,
         observer: &mut dyn Observer,
     ) -> (Status, NextTick) {
-        let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
         // The watch has the same type as in `tick_observed`, so the two share the tree's code.
-        Schedule::of_tick(self, digest, |tree, schedule| {
+        Schedule::of_tick(self, |tree, schedule| {
             observing(T::TABLE, observer, |watch| {
                 tree.tick_with(&mut (), false, watch.scheduled(Some(schedule)), ctx)
             })

@@ -48,6 +48,13 @@ pub trait Region: Idle {
     #[inline(always)]
     fn digest(&self, _digest: &mut Digest) {}
 
+    /// Whether a tick that began at the place `old` and ended here has started a `wait` that the
+    /// next tick will return to, and has ended no node that was running. Only a root can tell.
+    #[inline(always)]
+    fn has_started_wait_since(&self, _old: u16) -> bool {
+        false
+    }
+
     /// Reports the running places of the regions inside this one, innermost first.
     fn visit_inside(&self, _scope: Scope, _visit: &mut dyn FnMut(u32)) {}
 }

@@ -5,12 +5,12 @@ use core::hash::{Hash, Hasher};
 
 use super::halt::{Halt, halt};
 use super::pinning::{AnyFutures, PinsFutures, RunsTree};
-use super::region::{Region, digest_region, visit_running};
+use super::region::{Region, visit_running};
 use super::state::{Idle, Memory};
 use super::subtree::Guest;
 use super::watch::{Silent, Watch};
 use super::way::MakeWay;
-use crate::schedule::{Digest, NextTick, Schedule, TickScheduled};
+use crate::schedule::{Change, Compare, Digest, NextTick, Schedule, TickScheduled};
 use crate::shape::table::{Scope, Table};
 use crate::{Status, Tree};
 
@@ -87,11 +87,32 @@ pub trait Generated<C: ?Sized>: Machine<Root: Halt<C>> + Tree<C> {
 impl<C: ?Sized, T: Machine + Generated<C>> TickScheduled<C> for T {
     #[inline]
     fn tick_scheduled(&mut self, ctx: &mut C) -> (Status, NextTick) {
-        Schedule::of_tick(
-            self,
-            |tree, digest| tree.__storage().digest(digest),
-            |tree, schedule| tree.tick_with(&mut (), false, schedule, ctx),
-        )
+        Schedule::of_tick(self, |tree, schedule| tree.tick_with(&mut (), false, schedule, ctx))
+    }
+}
+
+impl<T: Machine> Compare for T {
+    /// The root's place, all the rest of the state, and the memory alone.
+    type Summary = (u16, Digest, Digest);
+
+    #[inline]
+    fn summary(&self) -> Self::Summary {
+        let storage = self.__storage();
+        (storage.root.place(), storage.digest_data(), Digest::of(|it| storage.memory.digest(it)))
+    }
+
+    #[inline]
+    fn change_since(&mut self, (place, data, memory): Self::Summary) -> Change {
+        let storage = self.__storage();
+        if storage.root.place() == place && storage.digest_data() == data {
+            Change::None
+        } else if storage.root.has_started_wait_since(place)
+            && Digest::of(|it| storage.memory.digest(it)) == memory
+        {
+            Change::StartedWait
+        } else {
+            Change::Other
+        }
     }
 }
 
@@ -123,11 +144,20 @@ impl<M: Machine> Storage<M> {
         self.memory.reset();
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn digest(&self, digest: &mut Digest) {
+        super::region::digest_region(&self.root, digest);
+        self.memory.digest(digest);
+    }
+
+    /// Of all but the root's place.
     #[cfg_attr(target_os = "none", inline(never))]
     #[cfg_attr(not(target_os = "none"), inline)]
-    pub(crate) fn digest(&self, digest: &mut Digest) {
-        digest_region(&self.root, digest);
-        self.memory.digest(digest);
+    fn digest_data(&self) -> Digest {
+        Digest::of(|digest| {
+            self.root.digest(digest);
+            self.memory.digest(digest);
+        })
     }
 
     pub(crate) fn visit_running(&self, visit: &mut dyn FnMut(u32)) {

@@ -131,12 +131,27 @@ impl HasTimer for DrawnTimer {
     }
 }
 
-/// Whether a timer that this tick has started is over. It needs no deadline: the state has changed,
-/// so the next tick comes at once.
+/// Whether a timer that this tick has started is over. It asks for no tick: the state has changed,
+/// so the next comes at once.
 #[inline(always)]
 pub fn is_over_at_once(watch: impl Watch, node: u16, timer: impl HasTimer, period: Period) -> bool {
     tell_timer(watch, node, timer, 0, period);
     is_over(0, period)
+}
+
+/// Like [`is_over_at_once`], for a `wait` whose end this tick may give as its answer.
+#[inline(always)]
+pub fn is_wait_over_at_once(
+    watch: impl Watch,
+    node: u16,
+    mut timer: impl HasTimer,
+    period: Period,
+) -> bool {
+    if let Some(schedule) = watch.schedule() {
+        let micros = if let Period::Micros(micros) = period { Some(micros) } else { None };
+        schedule.note_new_wait(timer.timer().micros(), micros);
+    }
+    is_over_at_once(watch, node, timer, period)
 }
 
 /// Whether a timer from an earlier tick is over. If not, asks for a tick at its end.

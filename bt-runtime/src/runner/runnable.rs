@@ -70,8 +70,7 @@ impl<C: ?Sized, T: Machine + Generated<C>> Runnable<C> for T {
         observer: Option<&mut dyn Observer>,
     ) -> (Status, NextTick) {
         let pinned = SharedFutures(RefCell::new(pinned));
-        let digest = |tree: &mut T, digest: &mut _| tree.__storage().digest(digest);
-        Schedule::of_tick(self, digest, |tree, schedule| {
+        Schedule::of_tick(self, |tree, schedule| {
             pinned.with_futures(T::TABLE, waker, |futures| match observer {
                 None => tree.tick_with(&mut &pinned, false, WithFutures(schedule, futures), ctx),
                 Some(observer) => observing(T::TABLE, observer, |watch| {
