@@ -1,12 +1,14 @@
 //! Runs a tree on any executor, and sleeps between its ticks.
 
+mod pace;
 mod run;
 mod runnable;
 
 use core::task::{Context, Poll};
 use core::time::Duration;
 
-use run::{Pace, Settings};
+use pace::Pace;
+use run::Settings;
 pub use runnable::Runnable;
 
 use crate::inspect::Observer;
@@ -72,7 +74,7 @@ impl<'a, T: Runnable<C>, C: Clock + ?Sized, S> Runner<'a, T, C, S> {
         S: FnMut(Duration) -> F,
     {
         let events: NoEvents<C> = |_, _| Poll::Pending;
-        let pace = Pace { step, max_sleep: None };
+        let pace = Pace::new(step);
         Self { tree, settings: Settings { ctx, pace, sleep, events, observer: None } }
     }
 }
@@ -110,7 +112,8 @@ where
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
     /// Runs the tree until it finishes. Once it has been polled, dropping the future halts the
-    /// tree, and so drops its futures.
+    /// tree, and so drops its futures. A panic in the runner drops them too, but halts nothing:
+    /// [`reset`](crate::Tree::reset) the tree after catching it.
     ///
     /// For a tree that is to run for ever, write `repeat<force_success<..>>` around it.
     pub fn run(self) -> impl Future<Output = Status> {

@@ -6,6 +6,7 @@ use core::task::{Context, Poll, Waker};
 use core::time::Duration;
 
 use super::Runnable;
+use super::pace::{Pace, Pause};
 use crate::inspect::Observer;
 use crate::machine::future::PinnedFutures;
 use crate::machine::pinning::{AfterPinning, FutureMakers, RunsTree};
@@ -17,25 +18,6 @@ pub struct Settings<'a, C: ?Sized, S, E, O> {
     pub sleep: S,
     pub events: E,
     pub observer: Option<O>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Pace {
-    pub step: Duration,
-    pub max_sleep: Option<Duration>,
-}
-
-impl Pace {
-    /// How long to sleep after a tick that began at `started` and answered `next`.
-    fn pause(self, next: NextTick, started: u64, now: u64) -> Option<Duration> {
-        let between = |from: u64, to: u64| Duration::from_micros(to.saturating_sub(from));
-        let wanted = match next {
-            NextTick::Now => Some(self.step.saturating_sub(between(started, now))),
-            NextTick::At(end) => Some(between(now, end)),
-            NextTick::OnEvent => None,
-        };
-        wanted.into_iter().chain(self.max_sleep).min()
-    }
 }
 
 impl<T: Runnable<C>, C: Clock + ?Sized, S, F, E, O: Observer> RunsTree<C, T>
@@ -58,20 +40,24 @@ where
     E: FnMut(&mut C, &mut Context<'_>) -> Poll<()>,
 {
     async fn run(self, pinned: impl PinnedFutures<C>) -> Status {
-        let (tree, Settings { ctx, pace, mut sleep, mut events, observer }) = self;
-        let mut run = Run { tree, ctx, pinned, observer };
+        let (tree, Settings { ctx, mut pace, mut sleep, mut events, observer }) = self;
+        let mut run = Run { tree, ctx, pinned, observer, may_halt: false };
         poll_fn(|cx| Poll::Ready(_ = events(run.ctx, cx))).await;
         loop {
             let started = run.ctx.now_micros();
             let (status, next) = poll_fn(|cx| Poll::Ready(run.tick(cx.waker()))).await;
             if status != Status::Running {
+                run.may_halt = true;
                 return status;
             }
-            let mut timer = pin!(pace.pause(next, started, run.ctx.now_micros()).map(&mut sleep));
+            let Pause { duration, is_over } = pace.pause(next, started, run.ctx.now_micros());
+            let mut timer = pin!(duration.filter(|_| !is_over).map(&mut sleep));
             let (mut has_yielded, mut is_due) = (false, false);
             poll_fn(|cx| {
+                run.may_halt = false;
                 is_due = is_due
                     || events(run.ctx, cx).is_ready()
+                    || is_over
                     || timer.as_mut().as_pin_mut().is_some_and(|timer| timer.poll(cx).is_ready());
                 // The futures have the runner's own waker, so any wake-up may be theirs. A busy
                 // tree waits for its next step anyway, or they would speed up its `act`s.
@@ -83,7 +69,7 @@ where
                 if is_due {
                     cx.waker().wake_by_ref();
                 }
-                has_yielded = true;
+                (has_yielded, run.may_halt) = (true, true);
                 Poll::Pending
             })
             .await;
@@ -97,6 +83,9 @@ struct Run<'a, T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> {
     ctx: &'a mut C,
     pinned: S,
     observer: Option<O>,
+    /// False while the runner calls the user's code. If it is dropped then, that code has panicked,
+    /// and a second panic in a hook would abort the process.
+    may_halt: bool,
 }
 
 impl<T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> Run<'_, T, C, S, O> {
@@ -118,6 +107,9 @@ impl<T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> Run<'_, T, C, 
 
 impl<T: Runnable<C>, C: ?Sized, S: PinnedFutures<C>, O: Observer> Drop for Run<'_, T, C, S, O> {
     fn drop(&mut self) {
+        if !self.may_halt {
+            return;
+        }
         let observer = self.observer.as_mut().map(|observer| observer as &mut dyn Observer);
         self.tree.__halt(self.ctx, &mut self.pinned, observer);
     }
