@@ -7,6 +7,8 @@ use bt_runtime::TickScheduled;
 use bt_runtime::files::FileTree;
 use bt_runtime::inspect::Observe;
 
+use crate::sleep::Woken;
+
 /// Defines the context of trees, as a struct that is made anew for each agent in each tick.
 ///
 /// - `components` are the agent's own, as a query gives them: `Mut<'a, T>`, `&'a T`,
@@ -15,7 +17,8 @@ use bt_runtime::inspect::Observe;
 ///   parallel, so each field is a shared reference to its parameter.
 ///
 /// The struct also has the field `entity`, and is a [`Clock`](bt_runtime::Clock) that reads the
-/// [`TreeClock`](crate::TreeClock).
+/// [`TreeClock`](crate::TreeClock). As an [`AgentWaker`](bt_runtime::AgentWaker), it lets a future
+/// wake its entity.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -51,6 +54,7 @@ macro_rules! context {
             $($(#[$own_attribute])* $own_visibility $own: $own_type,)*
             $($(#[$param_attribute])* $param_visibility $param: &$a $param_type,)*
             __now: u64,
+            __woken: ::core::option::Option<&$a $crate::expansion::Woken>,
         }
 
         const _: () = {
@@ -68,8 +72,9 @@ macro_rules! context {
                     ($($own,)*): $crate::expansion::QueryItem<'w, 's, Self::Components>,
                     ($($param,)*): &'b $crate::expansion::SystemParamItem<'pw, 'ps, Self::Params>,
                     now: u64,
+                    woken: ::core::option::Option<&'b $crate::expansion::Woken>,
                 ) -> $name<'b> {
-                    $name { entity, $($own,)* $($param,)* __now: now }
+                    $name { entity, $($own,)* $($param,)* __now: now, __woken: woken }
                 }
             }
 
@@ -77,6 +82,12 @@ macro_rules! context {
                 #[inline]
                 fn now_micros(&self) -> u64 {
                     self.__now
+                }
+            }
+
+            impl $crate::expansion::AgentWaker for $name<'_> {
+                fn waker(&self) -> ::core::option::Option<::core::task::Waker> {
+                    self.__woken.map(|woken| woken.waker(self.entity))
                 }
             }
         };
@@ -102,6 +113,7 @@ pub trait Context: 'static {
         components: QueryItem<'w, 's, Self::Components>,
         params: &'b SystemParamItem<'pw, 'ps, Self::Params>,
         now: u64,
+        woken: Option<&'b Woken>,
     ) -> Self::Borrowed<'b>;
 }
 

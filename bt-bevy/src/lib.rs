@@ -60,5 +60,7 @@ pub mod expansion {
     pub use bevy_ecs::entity::Entity;
     pub use bevy_ecs::query::QueryItem;
     pub use bevy_ecs::system::SystemParamItem;
-    pub use bt_runtime::Clock;
+    pub use bt_runtime::{AgentWaker, Clock};
+
+    pub use crate::sleep::Woken;
 }

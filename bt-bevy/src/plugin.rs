@@ -36,8 +36,9 @@ impl<C: Context, T: RunsIn<C>> TreePlugin<C, T> {
     }
 
     /// Ticks an agent only when its tree [has work](bt_runtime::TickScheduled), or it is woken. A
-    /// new tree and an edited one wake by themselves. After any other change to what a tree reads,
-    /// trigger [`Wake`](crate::Wake) or [`WakeAll`](crate::WakeAll).
+    /// new tree, an edited one and one whose future is ready wake by themselves. After any other
+    /// change to what a tree reads, trigger
+    /// [`Wake`](crate::Wake) or [`WakeAll`](crate::WakeAll).
     #[must_use]
     pub fn sleeping(self) -> Self {
         Self { is_sleeping: true, ..self }
@@ -57,7 +58,7 @@ impl<C: Context, T: RunsIn<C>> Plugin for TreePlugin<C, T> {
             app.add_plugins(ClockPlugin);
         }
         if self.is_sleeping {
-            sleep::add::<T>(app);
+            sleep::add::<T>(app, self.schedule);
         }
         let components = app.world_mut().query::<C::Components>();
         let needed: Vec<_> = components.component_access().with_filters().collect();

@@ -1,12 +1,16 @@
 //! Which agents need no tick yet.
 
 use std::marker::PhantomData;
+use std::mem;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{self, Waker};
 
 use bevy_app::App;
+use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
 use bt_runtime::NextTick;
 
-use crate::Brain;
+use crate::{Brain, TickTrees};
 
 /// Trigger it after a change to what an entity's [sleeping](crate::TreePlugin::sleeping) tree reads.
 #[derive(EntityEvent, Clone, Copy, Debug)]
@@ -43,6 +47,34 @@ impl<T> Due<T> {
     }
 }
 
+/// The entities whose futures have woken them since their trees were last ticked.
+#[derive(Clone, Default)]
+pub struct Woken(Arc<Mutex<Vec<Entity>>>);
+
+impl Woken {
+    /// A waker that adds `entity`.
+    #[must_use]
+    pub fn waker(&self, entity: Entity) -> Waker {
+        Arc::new(EntityWaker(self.clone(), entity)).into()
+    }
+
+    fn entities(&self) -> MutexGuard<'_, Vec<Entity>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct EntityWaker(Woken, Entity);
+
+impl task::Wake for EntityWaker {
+    fn wake(self: Arc<Self>) {
+        self.0.entities().push(self.1);
+    }
+}
+
+/// Those with a tree of the kind `T`.
+#[derive(Resource)]
+pub(crate) struct WokenOf<T>(pub Woken, PhantomData<fn() -> T>);
+
 type Sleepers<'w, 's, T> = Query<'w, 's, &'static mut Due<T>, Allow<Disabled>>;
 
 fn wake<T: 'static>(entity: Entity, mut sleepers: Sleepers<T>) {
@@ -51,8 +83,17 @@ fn wake<T: 'static>(entity: Entity, mut sleepers: Sleepers<T>) {
     }
 }
 
-pub(crate) fn add<T: Send + Sync + 'static>(app: &mut App) {
+fn wake_for_futures<T: 'static>(woken: Res<WokenOf<T>>, mut sleepers: Sleepers<T>) {
+    let entities = mem::take(&mut *woken.0.entities());
+    for entity in entities {
+        wake(entity, sleepers.reborrow());
+    }
+}
+
+pub(crate) fn add<T: Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel) {
     app.register_required_components::<Brain<T>, Due<T>>()
+        .insert_resource(WokenOf::<T>(Woken::default(), PhantomData))
+        .add_systems(schedule, wake_for_futures::<T>.before(TickTrees))
         .add_observer(|event: On<Wake>, all: Sleepers<T>| wake(event.0, all))
         .add_observer(|new: On<Insert<Brain<T>>>, all: Sleepers<T>| wake(new.entity, all))
         .add_observer(|_: On<WakeAll>, mut all: Sleepers<T>| {

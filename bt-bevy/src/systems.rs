@@ -7,7 +7,7 @@ use bt_runtime::NextTick;
 
 use crate::clock::Now;
 use crate::recorded::{Recording, observer};
-use crate::sleep::Due;
+use crate::sleep::{Due, WokenOf};
 use crate::{Brain, Context, RunsIn, Trees};
 
 type Agent<C, T> = (
@@ -22,12 +22,14 @@ pub(crate) fn tick<C: Context, T: RunsIn<C>>(
     mut agents: Query<Agent<C, T>>,
     params: StaticSystemParam<C::Params>,
     trees: Res<Trees<T>>,
+    woken: Option<Res<WokenOf<T>>>,
     now: Now,
 ) {
     let Some(definition) = trees.definition() else { return };
     let (params, now) = (&*params, now.micros());
+    let woken = woken.as_ref().map(|woken| &woken.0);
     agents.par_iter_mut().for_each(|(entity, mut brain, components, due, recorded)| {
-        let ctx = &mut C::borrow(entity, components, params, now);
+        let ctx = &mut C::borrow(entity, components, params, now, woken);
         let tree = &mut brain.bypass_change_detection().0;
         let is_edited = tree.as_mut().is_some_and(|tree| definition.update(tree, ctx));
         if !is_edited && due.as_ref().is_some_and(|due| !due.is_reached(now)) {
@@ -60,7 +62,7 @@ pub(crate) fn halt<E: EventPattern<Event: EntityEvent>, C: Context, T: RunsIn<C>
         return;
     };
     let Some(tree) = &mut brain.0 else { return };
-    let ctx = &mut C::borrow(entity, components, &params, now.micros());
+    let ctx = &mut C::borrow(entity, components, &params, now.micros(), None);
     match observer(recorded, tree) {
         Some(observer) => tree.halt_observed(ctx, observer),
         None => tree.halt(ctx),

@@ -84,7 +84,7 @@ pub use crate::saved::{
     SeqAccess, Serialize, SerializeSeq, Sink, Source, Summarize, Summary, hash_nodes, is_running,
     load_inside, number_calls, running_row,
 };
-pub use crate::schedule::Digest;
+pub use crate::schedule::{Digest, ScheduledAnswer, tick_scheduled};
 pub use crate::shape::Kind;
 pub use crate::shape::table::{Row, Scope, Table, link};
 pub use crate::{Control, Task, Tree};

@@ -30,7 +30,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | `bt_dyn!` and `dynamic`: the same trees, interpreted |
+//! | `alloc` | `bt_dyn!` and `dynamic`: the same trees, interpreted. With atomic compare-and-swap, also `AsyncTask`: a future as a leaf, without a `Runner`. |
 //! | `crowd` | `crowd::Scheduler`, which ticks only the agents that are due or woken. Needs an allocator. |
 //! | `defmt` | `defmt::Format` for the public types and for named trees, and `inspect::DefmtObserver` |
 //! | `files` | `bt_registry!` and `files`: loads `.bt` files at run time. Turns on `alloc`, and needs `std`. |
@@ -49,6 +49,8 @@ extern crate alloc;
 #[cfg(any(feature = "files", feature = "live"))]
 extern crate std;
 
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+mod async_task;
 mod control;
 #[cfg(feature = "crowd")]
 pub mod crowd;
@@ -82,6 +84,8 @@ mod tree;
 #[doc(hidden)]
 pub mod expansion;
 
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use async_task::{AgentWaker, AsyncTask, Await};
 pub use control::{Children, Control};
 pub use machine::Subtree;
 pub use random::Random;

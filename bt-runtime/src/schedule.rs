@@ -43,6 +43,15 @@ pub trait TickScheduled<C: ?Sized>: Tree<C> {
     fn tick_scheduled(&mut self, ctx: &mut C) -> (Status, NextTick);
 }
 
+/// The answer of a scheduled tick, or `None` if there has been none.
+pub type ScheduledAnswer = Option<(Status, NextTick)>;
+
+/// The body of `Tree::__tick_scheduled` for a generated or dynamic tree.
+#[inline]
+pub fn tick_scheduled<C: ?Sized>(tree: &mut impl TickScheduled<C>, ctx: &mut C) -> ScheduledAnswer {
+    Some(tree.tick_scheduled(ctx))
+}
+
 /// A tree whose state after a tick can be compared with that before it.
 pub(crate) trait Compare {
     type Summary;

@@ -57,6 +57,14 @@ pub trait Task<C: ?Sized> {
     fn next_tick_due(&self, ctx: &C) -> NextTick {
         NextTick::Now
     }
+
+    /// What a scheduled tick tries first. A `TreeTask` can tell when it is next due only while it
+    /// is ticked, and a plain tick must not pay for that. `None` means that it has done nothing.
+    #[doc(hidden)]
+    #[inline]
+    fn __tick_scheduled(&mut self, ctx: &mut C) -> Option<(Status, NextTick)> {
+        None
+    }
 }
 
 /// A [`Task`] that gets arguments at every call: the `T` of `task(T, args..)`.
@@ -112,6 +120,8 @@ pub trait TaskWith<C: ?Sized, A> {
 /// halted. So the tree forgets between runs what its `cooldown`, `once` and `custom` nodes hold.
 /// To keep that, use `subtree`, or put those nodes around the task.
 ///
+/// It sleeps whenever a generated or dynamic tree in it can.
+///
 /// ```
 /// use bt_runtime::{TreeTask, prelude::*};
 ///
@@ -143,5 +153,9 @@ impl<C: ?Sized, T: Tree<C>> Task<C> for TreeTask<T> {
 
     fn halt(&mut self, ctx: &mut C) {
         self.0.halt(ctx);
+    }
+
+    fn __tick_scheduled(&mut self, ctx: &mut C) -> Option<(Status, NextTick)> {
+        self.0.__tick_scheduled(ctx)
     }
 }

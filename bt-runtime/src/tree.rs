@@ -1,4 +1,4 @@
-use crate::Status;
+use crate::{NextTick, Status};
 
 /// A behavior tree that works on the context `C`. Usable as `dyn Tree<C>`.
 ///
@@ -14,4 +14,15 @@ pub trait Tree<C: ?Sized> {
 
     /// Halts whatever runs, and then becomes equal to a new tree.
     fn reset(&mut self, ctx: &mut C);
+
+    /// `tick_scheduled` if the tree has it, for a `TreeTask`, which takes any tree. Otherwise it
+    /// does not tick.
+    #[doc(hidden)]
+    #[inline]
+    fn __tick_scheduled(&mut self, _: &mut C) -> Option<(Status, NextTick)>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }

@@ -78,6 +78,7 @@ fn a_tick_that_only_starts_a_wait_gives_its_end() {
 }
 
 #[test]
+#[allow(deprecated)] // The warning of a `wait` that starts again.
 fn a_wait_gives_no_end_while_the_next_tick_may_go_another_way() {
     // An effect, a change of memory, and a guard that has ended and will start again.
     answers!([Now, At(60), At(60)], memory_sequence<act(|_| {}), wait<50us>>);

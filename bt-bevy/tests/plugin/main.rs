@@ -1,6 +1,7 @@
 //! The plugin in an app, with one farm.
 
 mod files;
+mod futures;
 mod halting;
 mod saves;
 mod sleeping;

@@ -68,6 +68,8 @@ impl Machine<'_> {
                 fn halt(&mut self, __ctx: &mut #context) { __bt::Storage::halt(&mut self.state, __bt::Silent, __ctx) }
                 #[inline]
                 fn reset(&mut self, __ctx: &mut #context) { __bt::Storage::reset(&mut self.state, __ctx) }
+                #[inline]
+                fn __tick_scheduled(&mut self, __ctx: &mut #context) -> __bt::ScheduledAnswer { __bt::tick_scheduled(self, __ctx) }
             }
             #generated {
                 #[inline]

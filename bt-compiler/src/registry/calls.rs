@@ -260,11 +260,16 @@ impl Line {
             };
             (methods, start, halt)
         };
+        let is_plain_task =
+            self.role == Role::Task && (self.maker.is_some() || self.parameters.is_empty());
+        let tick_tree = is_plain_task
+            .then(|| quote!(#own __answer.set(#methods::__tick_scheduled(__own, __ctx));));
         // Tasks share slots, and after a panic each is halted, so the type of the value is checked.
         quote!(match __request {
             __bt::Request::Start(_) => { #make #start }
             __bt::Request::Halt(_) => { #own #halt }
             __bt::Request::Schedule(__schedule) => { #own __bt::ask(__schedule, #methods::next_tick_due(__own, __ctx)); }
+            __bt::Request::TickTree(__answer) => { #tick_tree }
             _ => *__held = __Data::Free,
         })
     }

@@ -1,6 +1,8 @@
 //! Ticks only those agents of a crowd that are due or were woken.
 
 mod timers;
+#[cfg(target_has_atomic = "ptr")]
+mod wakers;
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -9,6 +11,8 @@ use branches::prefetch_read_data;
 
 use crate::NextTick;
 use timers::Timers;
+#[cfg(target_has_atomic = "ptr")]
+pub use wakers::Wakers;
 
 /// Which agents need a tick, and when.
 ///
@@ -38,14 +42,25 @@ use timers::Timers;
 pub struct Scheduler {
     /// A bit for each agent. Unlike a queue it holds none twice, and keeps them in order.
     awake: Vec<u64>,
+    /// A bit for each agent that has been removed, since its wakers may outlast it. It ends at the
+    /// last of those, so most crowds have none.
+    removed: Vec<u64>,
     timers: Timers,
+    #[cfg(target_has_atomic = "ptr")]
+    woken: wakers::Woken,
 }
 
 impl Scheduler {
     /// One without agents. [`wake`](Self::wake) adds them.
     #[must_use]
     pub const fn new() -> Self {
-        Self { awake: Vec::new(), timers: Timers::new() }
+        Self {
+            awake: Vec::new(),
+            removed: Vec::new(),
+            timers: Timers::new(),
+            #[cfg(target_has_atomic = "ptr")]
+            woken: wakers::Woken::new(),
+        }
     }
 
     /// Makes an agent due. Call it for a new agent, and after each event that concerns one.
@@ -55,7 +70,7 @@ impl Scheduler {
     /// If `index` does not fit in a `u32`.
     #[inline]
     pub fn wake(&mut self, index: usize) {
-        self.reserve(index);
+        self.add(index);
         self.awake[index / 64] |= bit(index);
     }
 
@@ -64,7 +79,16 @@ impl Scheduler {
         if let Some(word) = self.awake.get_mut(index / 64) {
             *word &= !bit(index);
             self.timers.cancel(index);
+            self.removed.resize(self.removed.len().max(index / 64 + 1), 0);
+            self.removed[index / 64] |= bit(index);
         }
+    }
+
+    /// What makes the wakers of this scheduler's agents, for their futures. A clone of the
+    /// scheduler does not hear them.
+    #[cfg(target_has_atomic = "ptr")]
+    pub fn wakers(&mut self) -> Wakers {
+        self.woken.wakers()
     }
 
     /// Calls `tick` once for each agent that is due at `now`, lowest index first, and schedules the
@@ -91,7 +115,7 @@ impl Scheduler {
         now: u64,
         mut tick: impl FnMut(usize, &mut A) -> NextTick,
     ) {
-        self.timers.expire(now, &mut self.awake);
+        self.wake_due(now);
         let (mut due, mut number) = ([0; LISTED], 0);
         while let Some(&word) = self.awake.get(number) {
             let first = number * 64;
@@ -99,7 +123,7 @@ impl Scheduler {
             if let (u64::MAX, Some(run)) = (word, run) {
                 // The processor fetches ahead by itself where all are awake.
                 for (offset, agent) in run.iter_mut().enumerate() {
-                    self.follow(first + offset, tick(first + offset, agent));
+                    self.follow(first | offset, tick(first | offset, agent));
                 }
                 number += 1;
                 continue;
@@ -120,11 +144,21 @@ impl Scheduler {
     /// If `index` does not fit in a `u32`.
     #[inline]
     pub fn schedule(&mut self, index: usize, next: NextTick) {
-        self.reserve(index);
+        self.add(index);
         match next {
             NextTick::Now => self.wake(index),
             NextTick::At(deadline) => self.timers.set(index, deadline),
             NextTick::OnEvent => _ = self.timers.cancel(index),
+        }
+    }
+
+    fn wake_due(&mut self, now: u64) {
+        self.timers.expire(now, &mut self.awake);
+        #[cfg(target_has_atomic = "ptr")]
+        for index in self.woken.take() {
+            if let Some(word) = self.awake.get_mut(index / 64) {
+                *word |= bit(index) & !self.removed.get(index / 64).unwrap_or(&0);
+            }
         }
     }
 
@@ -142,7 +176,10 @@ impl Scheduler {
     }
 
     #[inline]
-    fn reserve(&mut self, index: usize) {
+    fn add(&mut self, index: usize) {
+        if let Some(word) = self.removed.get_mut(index / 64) {
+            *word &= !bit(index);
+        }
         if index / 64 >= self.awake.len() {
             self.grow(index);
         }
@@ -160,7 +197,10 @@ impl fmt::Debug for Scheduler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let awake: u32 = self.awake.iter().map(|word| word.count_ones()).sum();
         let timers = self.timers.count();
-        f.debug_struct("Scheduler").field("awake", &awake).field("timers", &timers).finish()
+        f.debug_struct("Scheduler")
+            .field("awake", &awake)
+            .field("timers", &timers)
+            .finish_non_exhaustive()
     }
 }
 

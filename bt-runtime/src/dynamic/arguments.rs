@@ -97,6 +97,7 @@ where
         match request {
             Request::Start(_) => args.call(ctx, variables, |ctx, args| task.start(ctx, args)),
             Request::Tick => return args.call(ctx, variables, |ctx, args| task.tick(ctx, args)),
+            Request::TickTree(_) => {}
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
             Request::Halt(_) | Request::Reset | Request::ForgetPositions => task.halt(ctx),
         }

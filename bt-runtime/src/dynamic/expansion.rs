@@ -129,6 +129,7 @@ pub fn task_with<C: ?Sized, V, L: CallsTask<C, V>>(
             (Request::Tick | Request::Start(_), Some(variables)) => {
                 return leaf.call(ctx, task, matches!(request, Request::Start(_)), variables);
             }
+            (Request::TickTree(_), _) => {}
             (Request::Schedule(schedule), _) => L::schedule(task, ctx, schedule),
             _ => L::halt(task, ctx),
         }

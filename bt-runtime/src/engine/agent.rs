@@ -90,7 +90,7 @@ impl<C: ?Sized> Agent<'_, C> {
                 engine.forget(0);
             }
             Request::ForgetPositions => engine.forget_positions(0),
-            Request::Start(_) | Request::Tick | Request::Schedule(_) => {}
+            Request::Start(_) | Request::Tick | Request::TickTree(_) | Request::Schedule(_) => {}
         });
     }
 }
@@ -111,6 +111,10 @@ macro_rules! interpreted_tree {
 
             fn reset(&mut self, ctx: &mut C) {
                 self.with_agent(|agent, _| agent.request(crate::engine::Request::Reset, ctx));
+            }
+
+            fn __tick_scheduled(&mut self, ctx: &mut C) -> crate::schedule::ScheduledAnswer {
+                crate::schedule::tick_scheduled(self, ctx)
             }
         }
 

@@ -19,6 +19,7 @@ pub fn task<C: ?Sized, T: Task<C>>(
     any_task(held, request, ctx, make, |task, ctx| {
         match request {
             Request::Tick => return task.tick(ctx),
+            Request::TickTree(answer) => answer.set(task.__tick_scheduled(ctx)),
             Request::Start(_) => task.start(ctx),
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
             Request::Halt(_) | Request::Reset | Request::ForgetPositions => task.halt(ctx),
@@ -38,7 +39,7 @@ pub fn any_task<C: ?Sized, T>(
 ) -> Status {
     let mut taken;
     let task = match request {
-        Request::Tick | Request::Schedule(_) => &mut *held,
+        Request::Tick | Request::TickTree(_) | Request::Schedule(_) => &mut *held,
         Request::Start(_) => {
             *held = make(ctx);
             &mut *held
@@ -111,7 +112,7 @@ pub fn guest<C: ?Sized, T: Machine<Root: Halt<C>>>(
         }
         Request::Reset => storage.reset(ctx),
         Request::ForgetPositions => storage.memory.end_scope(),
-        Request::Start(_) | Request::Tick | Request::Schedule(_) => {}
+        Request::Start(_) | Request::Tick | Request::TickTree(_) | Request::Schedule(_) => {}
     }
     Running
 }

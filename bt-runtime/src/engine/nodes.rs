@@ -31,8 +31,10 @@ impl<C: ?Sized> Engine<'_, C> {
                 if !runs {
                     self.start::<EACH>(lane, id);
                 }
-                let answer = self.user.tick(step.function, id, self.ctx).unwrap_or(Failure);
-                self.ask_when_due(id, answer)
+                match self.schedule {
+                    None => self.user.tick(step.function, id, self.ctx).unwrap_or(Failure),
+                    Some(schedule) => self.tick_task_scheduled(id, schedule),
+                }
             }
             // No interpreted tree can hold a `future`.
             Behavior::Future => Failure,
@@ -267,6 +269,22 @@ impl<C: ?Sized> Engine<'_, C> {
         }
         self.displace_before::<EACH>(lane, PAST_ALL_NODES, id);
         self.user.request(id, Request::Start(0), self.ctx);
+    }
+
+    #[inline(never)]
+    fn tick_task_scheduled(&mut self, id: u32, schedule: &crate::schedule::Schedule) -> Status {
+        let of_tree = core::cell::Cell::new(None);
+        self.user.request(id, Request::TickTree(&of_tree), self.ctx);
+        let Some((answer, next)) = of_tree.get() else {
+            let answer = self.user.tick(self.step(id).function, id, self.ctx).unwrap_or(Failure);
+            return self.ask_when_due(id, answer);
+        };
+        schedule.ask(next);
+        if answer != Running {
+            // This only drops the task, since a tree that has finished has nothing to halt.
+            self.user.request(id, Request::Halt(None), self.ctx);
+        }
+        answer
     }
 
     /// In a scheduled tick, asks a running task or control when it next needs one. Gives `answer`.

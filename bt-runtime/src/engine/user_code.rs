@@ -51,6 +51,8 @@ pub enum Request<'r> {
     /// Ticks a task. The interpreter never sends this: it lets `UserCode::tick` share code with
     /// the other requests.
     Tick,
+    /// Gives a `TreeTask` a scheduled tick, and sets the answer. Any other task does nothing.
+    TickTree(&'r core::cell::Cell<crate::schedule::ScheduledAnswer>),
     /// Asks a task or a control when it next needs a tick.
     Schedule(&'r Schedule),
     /// Halts a task, control or guest, calls a clean-up, or drops a variable. It does nothing if

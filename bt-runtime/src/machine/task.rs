@@ -32,6 +32,12 @@ impl<W: Watch> TaskMethod for TickTask<W> {
     fn call<T: Task<C>, C: ?Sized>(self, task: &mut T, ctx: &mut C) -> Status {
         let Self(node, watch) = self;
         watch.reach(node);
+        if let Some(schedule) = watch.schedule() {
+            if let Some((status, next)) = task.__tick_scheduled(ctx) {
+                schedule.ask(next);
+                return status;
+            }
+        }
         let status = task.tick(ctx);
         if let Some(schedule) = schedule_after(status, &watch) {
             schedule.ask(task.next_tick_due(ctx));
