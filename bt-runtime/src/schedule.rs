@@ -71,7 +71,7 @@ pub(crate) enum Change {
 }
 
 /// A [`NextTick`] as one number, so that the sooner of two takes one comparison. `At(0)` becomes
-/// `Now`, and `At(u64::MAX)` comes a microsecond early.
+/// `Now`, and `At(u64::MAX)`, which is over 500,000 years away, `OnEvent`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Deadline(u64);
 
@@ -83,14 +83,14 @@ impl Deadline {
     fn new(tick: NextTick) -> Self {
         match tick {
             NextTick::Now => Self::NOW,
-            NextTick::At(micros) => Self(micros.min(u64::MAX - 1)),
+            NextTick::At(micros) => Self(micros),
             NextTick::OnEvent => Self::NEVER,
         }
     }
 
     #[inline]
     fn of_timer(start: u64, micros: u64) -> Self {
-        Self::new(start.checked_add(micros).map_or(NextTick::OnEvent, NextTick::At))
+        Self(start.saturating_add(micros))
     }
 
     #[inline]
@@ -154,11 +154,10 @@ impl Schedule {
         self.asked.set(self.asked.get().min(Deadline::of_timer(start, micros)));
     }
 
-    /// Notes the end of a `wait` that starts, in case the tick does nothing else. Without `micros`
-    /// it never ends.
+    /// Notes the end of a `wait` that starts, in case the tick does nothing else.
     #[inline]
-    pub(crate) fn note_new_wait(&self, start: u64, micros: Option<u64>) {
-        self.new_wait.set(micros.map_or(Deadline::NEVER, |it| Deadline::of_timer(start, it)));
+    pub(crate) fn note_new_wait(&self, start: u64, micros: u64) {
+        self.new_wait.set(Deadline::of_timer(start, micros));
     }
 }
 

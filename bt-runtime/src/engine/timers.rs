@@ -68,15 +68,15 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
         };
         let has_expired = u128::from(now - start) * 1000 >= duration.as_nanos();
         if self.reporter.is_some() || self.schedule.is_some() {
-            let period = duration.as_nanos().div_ceil(1000).try_into().ok();
+            let period = duration.as_nanos().div_ceil(1000).try_into().unwrap_or(u64::MAX);
             self.report_reading(id, Reading::Clock(now));
             self.report_reading(id, Reading::Elapsed(now - start));
-            self.report_reading(id, Reading::Period(period.unwrap_or(u64::MAX)));
-            match (self.schedule.filter(|_| !has_expired), period) {
+            self.report_reading(id, Reading::Period(period));
+            match self.schedule.filter(|_| !has_expired) {
+                Some(schedule) if runs => schedule.note_timer(start, period),
                 // If a tick ends at a new `wait`, that is the last timer that it has started.
-                (Some(schedule), _) if !runs => schedule.note_new_wait(start, period),
-                (Some(schedule), Some(period)) => schedule.note_timer(start, period),
-                _ => {}
+                Some(schedule) => schedule.note_new_wait(start, period),
+                None => {}
             }
         }
         has_expired

@@ -148,8 +148,7 @@ pub fn is_wait_over_at_once(
     period: Period,
 ) -> bool {
     if let Some(schedule) = watch.schedule() {
-        let micros = if let Period::Micros(micros) = period { Some(micros) } else { None };
-        schedule.note_new_wait(timer.timer().micros(), micros);
+        schedule.note_new_wait(timer.timer().micros(), period.micros());
     }
     is_over_at_once(watch, node, timer, period)
 }
