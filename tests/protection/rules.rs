@@ -233,8 +233,8 @@ fn lanes_do_not_wait_for_guards_that_they_would_not_hold_up() {
 
 #[test]
 fn a_tree_does_not_sleep_through_the_tick_after_a_wait() {
-    let forms = forms!([memory_sequence<] [uninterruptible<wait<2ms>>] [, running>]);
-    expect_next(&forms, &["2", "2", "Now", "Now", "OnEvent"]);
+    let forms = forms!([memory_sequence<] [uninterruptible<race<wait<2ms>, running>>] [, running>]);
+    expect_next(&forms, &["Now", "2", "Now", "Now", "OnEvent"]);
 }
 
 #[test]

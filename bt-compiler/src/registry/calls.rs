@@ -263,7 +263,7 @@ impl Line {
         let is_plain_task =
             self.role == Role::Task && (self.maker.is_some() || self.parameters.is_empty());
         let tick_tree = is_plain_task
-            .then(|| quote!(#own __answer.set(#methods::__tick_scheduled(__own, __ctx));));
+            .then(|| quote!(#own if let __some @ __bt::Some(_) = #methods::__tick_scheduled(__own, __ctx) { __answer.set(__some); }));
         // Tasks share slots, and after a panic each is halted, so the type of the value is checked.
         quote!(match __request {
             __bt::Request::Start(_) => { #make #start }

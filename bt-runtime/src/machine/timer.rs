@@ -144,11 +144,11 @@ pub fn is_over_at_once(watch: impl Watch, node: u16, timer: impl HasTimer, perio
 pub fn is_wait_over_at_once(
     watch: impl Watch,
     node: u16,
-    mut timer: impl HasTimer,
+    timer: impl HasTimer,
     period: Period,
 ) -> bool {
     if let Some(schedule) = watch.schedule() {
-        schedule.note_new_wait(timer.timer().micros(), period.micros());
+        schedule.note_new_wait({ timer }.timer().micros(), period.micros());
     }
     is_over_at_once(watch, node, timer, period)
 }
