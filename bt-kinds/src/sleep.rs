@@ -20,10 +20,13 @@ impl Behavior {
             } | Self::Subtree
                 | Self::Map { .. }
                 | Self::Rounds { .. }
+                | Self::ResumedRounds
                 | Self::Cooldown
                 | Self::Once
                 | Self::Limit
-                | Self::Variable(Filling::Value | Filling::Optional | Filling::Items)
+                | Self::Variable(
+                    Filling::Value | Filling::Optional | Filling::Items | Filling::ResumedItems
+                )
                 | Self::Finally
                 | Self::Fresh
                 | Self::Uninterruptible
@@ -33,6 +36,11 @@ impl Behavior {
 
     /// Whether it is running with an idle child between two rounds, and then starts that child.
     pub const fn rests_between_rounds(self) -> bool {
-        matches!(self, Self::Rounds { .. } | Self::Variable(Filling::Items))
+        matches!(
+            self,
+            Self::Rounds { .. }
+                | Self::ResumedRounds
+                | Self::Variable(Filling::Items | Filling::ResumedItems)
+        )
     }
 }

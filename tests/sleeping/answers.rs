@@ -74,6 +74,7 @@ fn the_soonest_timer_that_still_exists_is_the_answer() {
 fn a_tick_that_only_starts_a_wait_gives_its_end() {
     answers!([At(60); 3], selector<cond(|_| false), memory_sequence<wait<50us>, act(|_| {})>>);
     answers!([At(20), Now, At(40)], repeat<5, wait<10us>>);
+    answers!([At(20), Now, At(40)], resume_repeat<5, wait<10us>>);
     answers!([At(20), Now, At(40)], for_each<_item: (), from(|_, _| Some(())), wait<10us>>);
 }
 

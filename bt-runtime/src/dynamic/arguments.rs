@@ -99,7 +99,9 @@ where
             Request::Tick => return args.call(ctx, variables, |ctx, args| task.tick(ctx, args)),
             Request::TickTree(_) => {}
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
-            Request::Halt(_) | Request::Reset | Request::ForgetPositions => task.halt(ctx),
+            Request::Halt(_) | Request::Reset | Request::ForgetPositions | Request::Compare => {
+                task.halt(ctx)
+            }
         }
         Status::Running
     }

@@ -5,8 +5,8 @@ use core::mem;
 use super::state::Place;
 use super::step::Jump;
 use super::{Engine, Lanes, Reporter, Request, State, Step, UserCode};
-use crate::inspect::Node;
-use crate::inspect::tracker::EventSink;
+use crate::inspect::tracker::{EventSink, with_sink};
+use crate::inspect::{Node, Observer};
 use crate::machine::way::MakeWay;
 use crate::schedule::Schedule;
 use crate::{NextTick, Status};
@@ -53,6 +53,19 @@ impl<C: ?Sized> Agent<'_, C> {
         returned
     }
 
+    /// Calls `tick` with what it needs for `observer` to hear it.
+    pub fn observe_tick<R>(
+        self,
+        root: Node<'_>,
+        observer: &mut dyn Observer,
+        tick: impl FnOnce(Self, Observed<'_>) -> R,
+    ) -> R {
+        if (State { steps: self.steps, bytes: &*self.bytes }).place(0) == Place::IDLE {
+            observer.begin_run(root);
+        }
+        with_sink(observer, |sink| tick(self, Some((root, sink))))
+    }
+
     pub fn tick_observed(mut self, observed: Observed<'_>, ctx: &mut C) -> Status {
         self.run(reporter(observed).as_ref(), None, None, ctx, |it| {
             it.tick_lane(0, Jump::BEGIN, false)
@@ -80,7 +93,7 @@ impl<C: ?Sized> Agent<'_, C> {
         })
     }
 
-    /// Halts or resets the whole tree, or clears the positions of its `resume_sequence` nodes.
+    /// Halts or resets the whole tree, or clears the positions of its `resume_` nodes.
     pub fn request(mut self, request: Request<'_>, ctx: &mut C) {
         let reporter = if let Request::Halt(reporter) = request { reporter } else { None };
         self.run(reporter, None, None, ctx, |engine| match request {
@@ -89,8 +102,12 @@ impl<C: ?Sized> Agent<'_, C> {
                 engine.halt_root();
                 engine.forget(0);
             }
-            Request::ForgetPositions => engine.forget_positions(0),
-            Request::Start(_) | Request::Tick | Request::TickTree(_) | Request::Schedule(_) => {}
+            Request::ForgetPositions => engine.forget_positions(0..engine.step(0).end),
+            Request::Start(_)
+            | Request::Tick
+            | Request::TickTree(_)
+            | Request::Compare
+            | Request::Schedule(_) => {}
         });
     }
 }
@@ -124,8 +141,8 @@ macro_rules! interpreted_tree {
                 ctx: &mut C,
                 observer: &mut dyn crate::inspect::Observer,
             ) -> crate::Status {
-                crate::inspect::tracker::with_sink(observer, |sink| {
-                    self.with_agent(|agent, root| agent.tick_observed(Some((root, sink)), ctx))
+                self.with_agent(|agent, root| {
+                    agent.observe_tick(root, observer, |it, observed| it.tick_observed(observed, ctx))
                 })
             }
 
@@ -134,8 +151,8 @@ macro_rules! interpreted_tree {
                 ctx: &mut C,
                 observer: &mut dyn crate::inspect::Observer,
             ) -> (crate::Status, crate::NextTick) {
-                crate::inspect::tracker::with_sink(observer, |sink| {
-                    self.with_agent(|agent, root| agent.tick_scheduled(Some((root, sink)), ctx))
+                self.with_agent(|agent, root| {
+                    agent.observe_tick(root, observer, |it, observed| it.tick_scheduled(observed, ctx))
                 })
             }
 

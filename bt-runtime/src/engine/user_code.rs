@@ -53,6 +53,9 @@ pub enum Request<'r> {
     Tick,
     /// Gives a `TreeTask` a scheduled tick, and sets the answer. Any other task does nothing.
     TickTree(&'r core::cell::Cell<crate::schedule::ScheduledAnswer>),
+    /// Has a `with_latest` read its next value. It fails if there is none, and succeeds if that
+    /// differs from the variable, which `Start` then replaces. Otherwise it gives Running.
+    Compare,
     /// Asks a task or a control when it next needs a tick.
     Schedule(&'r Schedule),
     /// Halts a task, control or guest, calls a clean-up, or drops a variable. It does nothing if
@@ -61,7 +64,7 @@ pub enum Request<'r> {
     Halt(Option<&'r Reporter<'r>>),
     /// Drops a control, or resets a guest.
     Reset,
-    /// Sends the `resume_sequence` nodes of a guest back to their start, as a variable around it
+    /// Sends the `resume_` nodes of a guest back to their start, as a variable around it
     /// ends.
     ForgetPositions,
 }
