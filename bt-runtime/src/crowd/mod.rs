@@ -42,8 +42,8 @@ pub use wakers::Wakers;
 pub struct Scheduler {
     /// A bit for each agent. Unlike a queue it holds none twice, and keeps them in order.
     awake: Vec<u64>,
-    /// A bit for each agent that has been removed, since its wakers may outlast it. It ends at the
-    /// last of those, so most crowds have none.
+    /// A bit for each agent that has been removed, since its wakers may outlast it. It is only
+    /// as long as the last of those needs.
     removed: Vec<u64>,
     timers: Timers,
     #[cfg(target_has_atomic = "ptr")]
