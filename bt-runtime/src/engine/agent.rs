@@ -8,7 +8,7 @@ use super::{Engine, Lanes, Reporter, Request, State, Step, UserCode};
 use crate::inspect::tracker::{EventSink, with_sink};
 use crate::inspect::{Node, Observer};
 use crate::machine::way::MakeWay;
-use crate::schedule::{Digest, Schedule};
+use crate::schedule::Schedule;
 use crate::{NextTick, Status};
 
 /// One agent's tree, borrowed from a `DynTree` or a `Loaded`.
@@ -73,10 +73,7 @@ impl<C: ?Sized> Agent<'_, C> {
     }
 
     pub fn tick_scheduled(mut self, observed: Observed<'_>, ctx: &mut C) -> (Status, NextTick) {
-        let digest = |&mut Self { steps, ref bytes, ref user }: &mut Self, digest: &mut Digest| {
-            State { steps, bytes: &**bytes }.digest(&|id| user.guest(id), digest);
-        };
-        Schedule::of_tick(&mut self, digest, |agent, schedule| {
+        Schedule::of_tick(&mut self, |agent, schedule| {
             let reporter = reporter(observed);
             agent.run(reporter.as_ref(), Some(schedule), None, ctx, |it| {
                 it.tick_lane(0, Jump::BEGIN, false)
@@ -106,7 +103,11 @@ impl<C: ?Sized> Agent<'_, C> {
                 engine.forget(0);
             }
             Request::ForgetPositions => engine.forget_positions(0..engine.step(0).end),
-            Request::Start(_) | Request::Tick | Request::Compare | Request::Schedule(_) => {}
+            Request::Start(_)
+            | Request::Tick
+            | Request::TickTree(_)
+            | Request::Compare
+            | Request::Schedule(_) => {}
         });
     }
 }
@@ -127,6 +128,10 @@ macro_rules! interpreted_tree {
 
             fn reset(&mut self, ctx: &mut C) {
                 self.with_agent(|agent, _| agent.request(crate::engine::Request::Reset, ctx));
+            }
+
+            fn __tick_scheduled(&mut self, ctx: &mut C) -> crate::schedule::ScheduledAnswer {
+                crate::schedule::tick_scheduled(self, ctx)
             }
         }
 

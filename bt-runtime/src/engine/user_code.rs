@@ -51,6 +51,8 @@ pub enum Request<'r> {
     /// Ticks a task. The interpreter never sends this: it lets `UserCode::tick` share code with
     /// the other requests.
     Tick,
+    /// Gives a `TreeTask` a scheduled tick, and sets the answer. Any other task does nothing.
+    TickTree(&'r core::cell::Cell<crate::schedule::ScheduledAnswer>),
     /// Has a `with_latest` read its next value. It fails if there is none, and succeeds if that
     /// differs from the variable, which `Start` then replaces. Otherwise it gives Running.
     Compare,
