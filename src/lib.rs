@@ -35,3 +35,7 @@ mod debugging {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/sleeping.md")]
 mod sleeping {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/testing.md")]
+mod testing {}

@@ -18,6 +18,7 @@ pub use core::time::Duration;
 pub use bt_macros::bt_dyn;
 pub use bt_macros::{bt, bt_file};
 
+pub use crate::__with_known as with_known;
 pub use crate::Status::{self, Failure, Running, Success};
 #[cfg(feature = "alloc")]
 pub use crate::dynamic::expansion as boxed;
@@ -87,6 +88,8 @@ pub use crate::saved::{
 };
 pub use crate::schedule::{Digest, ScheduledAnswer, tick_scheduled};
 pub use crate::shape::Kind;
+#[cfg(feature = "testing")]
+pub use crate::shape::table::fixed;
 pub use crate::shape::table::{Row, Scope, Table, link};
 pub use crate::{Control, Task, Tree};
 

@@ -36,6 +36,7 @@
 //! | `files` | `bt_registry!` and `files`: loads `.bt` files at run time. Turns on `alloc`, and needs `std`. |
 //! | `live` | `replay::Live`, which serves the replay page from the running program. Turns on `replay`, and needs `std`. |
 //! | `replay` | `replay`: records ticks, tells why each node ran or did not, and writes a web page that plays them back. Turns on `alloc`, and needs atomic compare-and-swap. |
+//! | `testing` | `testing`: scripted runs without leaves, and proofs of what a tree never does. Turns on `replay`, and needs `std`. |
 //! | `tracing` | `inspect::TracingObserver`, which logs through `tracing`. That crate needs an allocator and atomic compare-and-swap. |
 //! | `serde` | serde's derives on a named tree, which save it in mid-action. Also saves the clocks. With `alloc`, `CarriedOver` loads a save into an edited tree. |
 //! | `watch` | `files::TreeFile`, which reloads a file or a folder when it is edited. Turns on `files`. |
@@ -46,7 +47,7 @@
 
 #[cfg(any(feature = "alloc", feature = "crowd"))]
 extern crate alloc;
-#[cfg(any(feature = "files", feature = "live"))]
+#[cfg(any(feature = "files", feature = "live", feature = "testing"))]
 extern crate std;
 
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
@@ -67,6 +68,8 @@ mod identity;
 pub mod inspect;
 mod machine;
 mod macros;
+#[cfg(feature = "alloc")]
+mod number;
 mod random;
 mod reading;
 #[cfg(feature = "replay")]
@@ -78,6 +81,8 @@ mod schedule;
 mod shape;
 mod status;
 mod task;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod time;
 mod tree;
 

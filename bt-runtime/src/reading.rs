@@ -15,10 +15,10 @@ pub enum Reading<'a> {
     Elapsed(u64),
     /// How long that timer is to run.
     Period(u64),
-    /// The rounds of a counted `repeat` or `retry` that are over, the finished runs of a `limit`,
-    /// or the index of the item of a `for_each`.
+    /// The rounds of a counted `repeat`, `resume_repeat` or `retry` that are over, the finished runs
+    /// of a `limit`, or the index of the item of a `for_each` or `resume_for_each`.
     Count(u64),
-    /// The score of this child of a `utility`.
+    /// The score of this child of a `utility` or a `utility_selector`.
     Score(f32),
     /// The weight of this child in a draw.
     Weight(u16),

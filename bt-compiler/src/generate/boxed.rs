@@ -49,7 +49,7 @@ pub fn boxed(runtime: &TokenStream, form: &Inline, tree: &Tree) -> TokenStream {
 fn program(tree: &Tree) -> TokenStream {
     let parameter = |id: NodeId| format_ident!("__Subtree{id}");
     let parameters: Vec<_> = tree.subtrees().map(parameter).collect();
-    let table = table(tree, |id| {
+    let table = table(tree, false, |id| {
         let parameter = parameter(id);
         quote!(#parameter::Type)
     });

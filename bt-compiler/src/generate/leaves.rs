@@ -54,6 +54,10 @@ fn lent(borrows: &[Borrow]) -> TokenStream {
 }
 
 impl<'t> Leaves<'t> {
+    pub fn is_named(&self) -> bool {
+        matches!(self.form, Form::Named { .. })
+    }
+
     pub fn new(tree: &'t Tree, form: Form) -> Self {
         let [clock, random] = [Need::Clock, Need::Random].map(|need| {
             tree.first_to_need(need).map_or_else(Span::call_site, |node| located_at(node.span))

@@ -13,8 +13,10 @@ impl Machine<'_> {
     pub(super) fn machine_trait(&self, derives: &[Derive]) -> TokenStream {
         let (own, root) = (self.signature.tree_type(), self.region_type(0));
         let header = self.signature.implement(&quote!(__bt::Machine for #own));
-        let (table, allow) =
-            (table(self.tree, |id| self.leaves.rust_type(id)), allow_large_table(self.tree));
+        let (table, allow) = (
+            table(self.tree, self.leaves.is_named(), |id| self.leaves.rust_type(id)),
+            allow_large_table(self.tree),
+        );
         let subtrees: Vec<_> = self.tree.subtrees().map(|id| self.leaves.rust_type(id)).collect();
         let protects =
             self.tree.nodes.iter().any(|node| node.kind.facts().protection == Protection::Gives);

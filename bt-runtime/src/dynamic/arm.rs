@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::node::Operand;
 use super::{Node, Value};
 use crate::engine::Number;
 use crate::inspect::Kind;
@@ -49,9 +50,14 @@ pub(super) fn with_arms<
 ) -> Node<'a, C> {
     let mut operands = Vec::new();
     let children = arms.into_iter().map(|Arm { value, child }| {
-        let (operand, text) = value.into_operand();
-        operands.push(operand);
+        let Operand { read, text, fixed } = value.into_operand();
+        operands.push((read, fixed));
         child.with_default_arm(text)
     });
-    Node::parent(kind, children).edit(|draft| draft.operands = operands)
+    Node::parent(kind, children).edit(|draft| {
+        draft.operands.reserve_exact(operands.len());
+        for (read, fixed) in operands {
+            draft.add_operand(read, fixed);
+        }
+    })
 }

@@ -6,7 +6,7 @@ use bt_kinds::limits::MAX_ORDERED_CHILDREN;
 
 use super::arm::{Arm, with_arms};
 use super::names::function_name;
-use super::node::Unresolved;
+use super::node::{Operand, Unresolved};
 use super::parts::on_read;
 use super::supplier::Supplier;
 use super::{BuildErrorKind, Node, SharedArguments};
@@ -163,8 +163,8 @@ fn with_cases<'a, C: ?Sized + 'a, A: SharedArguments<'a, C>>(
     let part = on_read(move |variables, ctx| args.call(ctx, variables, &mut pick).into());
     let (written, numbered) = (written.read_by(name), cases.into_iter().enumerate());
     let cases = numbered.map(|(index, case)| case.with_default_arm(index.to_string()));
-    Node::parent(kind, cases)
-        .with_operand((Unresolved { part, mentions: written.mentions }, written.text))
+    let read = Unresolved { part, mentions: written.mentions };
+    Node::parent(kind, cases).with_operand(Operand { read, text: written.text, fixed: None })
 }
 
 impl<C: ?Sized> Node<'_, C> {

@@ -14,6 +14,7 @@ use super::parts::{ClockAndRandom, Part, Slot};
 use super::variables::Mention;
 use super::written::Written;
 use crate::inspect::{self, Kind};
+use crate::number::Number;
 use crate::shape::owned::{OwnedNode, OwnedShape, Text};
 
 /// A node with all its children, to be given to another node or to
@@ -46,6 +47,13 @@ pub(super) struct Draft<'a, C: ?Sized> {
 pub struct Unresolved<'a, C: ?Sized> {
     pub(super) part: Box<dyn Part<C> + 'a>,
     pub(super) mentions: Vec<Mention>,
+}
+
+/// A count, case, duration, score or weight.
+pub(super) struct Operand<'a, C: ?Sized> {
+    pub read: Unresolved<'a, C>,
+    pub text: String,
+    pub fixed: Option<Number>,
 }
 
 pub(super) struct Declaration {
@@ -138,8 +146,8 @@ impl<'a, C: ?Sized> Node<'a, C> {
         self.with_parameter(arguments.text).edit(|draft| draft.own = own)
     }
 
-    pub(super) fn with_operand(self, (operand, text): (Unresolved<'a, C>, String)) -> Self {
-        self.with_parameter(text).edit(|draft| draft.operands.push(operand))
+    pub(super) fn with_operand(self, Operand { read, text, fixed }: Operand<'a, C>) -> Self {
+        self.with_parameter(text).edit(|draft| draft.add_operand(read, fixed))
     }
 
     /// Makes it invalid unless its children are as `holds` wants them.
@@ -172,6 +180,11 @@ impl<'a, C: ?Sized> Node<'a, C> {
 }
 
 impl<'a, C: ?Sized> Draft<'a, C> {
+    pub fn add_operand(&mut self, read: Unresolved<'a, C>, fixed: Option<Number>) {
+        self.operands.push(read);
+        self.shape.add_operand(fixed);
+    }
+
     /// Takes children until they end or break a limit, so even an endless iterator gives an answer.
     fn adopt(&mut self, children: &mut dyn Iterator<Item = Node<'a, C>>) -> Result<(), BuildError> {
         let mut below = Depth::default();

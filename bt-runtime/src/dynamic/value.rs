@@ -2,11 +2,10 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
 use core::fmt;
 
 use super::names::function_name;
-use super::node::Unresolved;
+use super::node::{Operand, Unresolved};
 use super::parts::{Mentioned, on_read};
 use super::supplier::Supplier;
 use super::variables::{Access, Mention};
@@ -90,11 +89,12 @@ impl<C: ?Sized, V: Copy + 'static> From<&Variable<V>> for Value<'_, C, V> {
 }
 
 impl<'a, C: ?Sized + 'a, V: Copy + fmt::Debug + Into<Number> + Send + Sync + 'a> Value<'a, C, V> {
-    /// The value as a node's operand, and its text.
-    pub(super) fn into_operand(self) -> (Unresolved<'a, C>, String) {
+    /// The value as a node's operand.
+    pub(super) fn into_operand(self) -> Operand<'a, C> {
         let (text, mut source) = (format!("{self:?}"), self.source);
+        let fixed = if let Source::Fixed(value) = source { Some(value.into()) } else { None };
         let part = on_read(move |variables, ctx| source.get(variables, ctx).into());
-        (Unresolved { part, mentions: self.written.mentions }, text)
+        Operand { read: Unresolved { part, mentions: self.written.mentions }, text, fixed }
     }
 }
 

@@ -60,11 +60,24 @@ impl<C: ?Sized, U: UserCode<C> + ?Sized> Engine<'_, C, U> {
             if score > highest
                 || (score == highest && (best.is_none() || (child..end).contains(&old)))
             {
-                (best, highest) = (Some(child), score);
+                (best, highest) = (Some((index, child)), score);
             }
             child = end;
         }
-        best
+        self.picked(id, 0, best).map(|(_, child)| child)
+    }
+
+    /// The index and the node of the child that scores or a draw have picked, unless a test picks
+    /// another.
+    #[inline]
+    #[cfg_attr(not(feature = "testing"), allow(unused_variables, clippy::unused_self))]
+    fn picked(&self, id: u32, tried: u64, pick: Option<(u32, u32)>) -> Option<(u32, u32)> {
+        #[cfg(feature = "testing")]
+        if let Some(tester) = self.user.tester() {
+            let index = tester.pick(id, tried, pick.map(|(index, _)| index))?;
+            return Some((index, self.state.children(id).nth(index as usize)?));
+        }
+        pick
     }
 }
 
@@ -87,18 +100,21 @@ impl<C: ?Sized> Engine<'_, C> {
             *score = self.read(step, index).score();
             self.report_reading(child, Reading::Score(*score));
         }
+        let mut tried = 0_u64;
         loop {
-            let mut best: Option<(&mut f32, u32)> = None;
-            for (child, score) in self.state.children(id).zip(&mut scores) {
-                let wins = best.as_ref().map_or(!score.is_nan(), |(highest, _)| {
-                    *score > **highest || running == Some(child) && *score >= **highest
-                });
-                if wins {
-                    best = Some((score, child));
+            #[cfg(feature = "testing")]
+            if let Some(answer) = self.pause_between([tried, running.map_or(0, u64::from)]) {
+                return answer;
+            }
+            let (mut best, mut highest) = (None, f32::NEG_INFINITY);
+            for ((index, child), &score) in (0..).zip(self.state.children(id)).zip(&scores) {
+                let wins_tie = best.is_none() || running == Some(child);
+                if tried >> index & 1 == 0 && (score > highest || wins_tie && score >= highest) {
+                    (best, highest) = (Some((index, child)), score);
                 }
             }
-            let Some((score, child)) = best else { return Failure };
-            *score = f32::NAN;
+            let Some((index, child)) = self.picked(id, tried, best) else { return Failure };
+            tried |= 1 << index;
             let answer = self.tick_lane(child, Jump::BEGIN, is_unasked);
             if answer != Failure {
                 if let Some(other) = running.filter(|&other| other != child) {
@@ -121,7 +137,10 @@ impl<C: ?Sized> Engine<'_, C> {
                 total += u64::from(weight);
             }
         }
-        let drawn = (total > 0).then(|| (u64::from(self.user.draw(self.ctx)) * total) >> 32)?;
+        if total == 0 {
+            return self.picked(id, tried, None);
+        }
+        let drawn = (u64::from(self.user.draw(self.ctx)) * total) >> 32;
         self.note_effect();
         let (mut sum, mut picked) = (0, None);
         for (index, child) in (0..).zip(self.state.children(id)) {
@@ -129,7 +148,7 @@ impl<C: ?Sized> Engine<'_, C> {
             self.state.set(step.weight(index), 0);
             picked = picked.or((sum > drawn).then_some((index, child)));
         }
-        picked
+        self.picked(id, tried, picked)
     }
 
     /// Draws the next child of a `random_sequence` or `random_selector`, and marks it as tried.

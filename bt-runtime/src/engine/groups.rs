@@ -124,11 +124,11 @@ pub struct Lanes<'i, 'u, C: ?Sized> {
     pub(super) inside: Inside<'i, C>,
     user: &'u mut dyn UserCode<C>,
     /// A protected child has ended in this tick, so no child starts before the guards are asked.
-    is_waiting: bool,
+    pub(super) is_waiting: bool,
 }
 
 impl<C: ?Sized> Lanes<'_, '_, C> {
-    fn engine<'e>(&'e mut self, ctx: &'e mut C) -> Engine<'e, C> {
+    pub(super) fn engine<'e>(&'e mut self, ctx: &'e mut C) -> Engine<'e, C> {
         let Inside { ref mut state, ref mut outer, reporter, schedule, .. } = self.inside;
         let state = State { steps: state.steps, bytes: &mut *state.bytes };
         let outer = outer.as_deref_mut().map(|outer| outer as _);

@@ -17,7 +17,7 @@ use crate::inspect::tracker::Event;
 #[derive(Clone, Copy)]
 pub(super) struct Lane {
     pub top: u32,
-    place: Field<4>,
+    pub place: Field<4>,
     /// Its place when the tick began.
     pub began: Place,
     /// The place from the last tick, until this tick reaches or halts it, and then idle. The copy
@@ -123,7 +123,7 @@ impl<C: ?Sized> Engine<'_, C> {
     }
 
     #[inline(never)]
-    fn run_each(&mut self, mut lane: Lane, at: Jump) -> Status {
+    pub(super) fn run_each(&mut self, mut lane: Lane, at: Jump) -> Status {
         self.run::<true>(&mut lane, at)
     }
 
@@ -133,6 +133,10 @@ impl<C: ?Sized> Engine<'_, C> {
         let steps = self.state.steps;
         let answer = loop {
             if let Some(step) = steps.get(at.0 as usize) {
+                #[cfg(feature = "testing")]
+                if let Some(answer) = EACH.then(|| self.pause_before(lane, at.0)).flatten() {
+                    return answer;
+                }
                 at = self.arrive::<EACH>(lane, at.0, step);
                 continue;
             }

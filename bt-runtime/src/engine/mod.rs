@@ -24,6 +24,8 @@ mod nodes;
 pub(crate) mod plain;
 mod state;
 mod step;
+#[cfg(feature = "testing")]
+pub(crate) mod tester;
 mod timers;
 mod user_code;
 
@@ -34,7 +36,9 @@ pub use guest::{Guest, TakesArguments};
 pub use layout::lay_out;
 pub(crate) use state::{Place, State};
 pub use step::{NONE, Step};
-pub use user_code::{Number, Reporter, Request, UserCode};
+pub use user_code::{Reporter, Request, UserCode};
+
+pub use crate::number::Number;
 
 use self::step::Jump;
 use crate::inspect::Reading;

@@ -42,6 +42,10 @@ impl<C: ?Sized> Engine<'_, C> {
         if !runs {
             self.start_timer(id, now);
         }
+        #[cfg(feature = "testing")]
+        if let Some(has_run_out) = self.user.tester().and_then(|it| it.has_run_out(id, runs)) {
+            return has_run_out;
+        }
         self.has_run_out(id, self.step(id), now, runs)
     }
 }

@@ -1,9 +1,8 @@
 //! What the interpreter asks of whoever keeps the user's functions and values.
 
 use core::fmt::Debug;
-use core::time::Duration;
 
-use super::{Guest, Inside};
+use super::{Guest, Inside, Number};
 use crate::Status;
 use crate::inspect::Node;
 use crate::inspect::tracker::{Event, EventSink};
@@ -40,6 +39,11 @@ pub trait UserCode<C: ?Sized> {
     fn now(&mut self, ctx: &C) -> u64;
 
     fn draw(&mut self, ctx: &mut C) -> u32;
+
+    #[cfg(feature = "testing")]
+    fn tester(&self) -> Option<&dyn super::tester::Tester> {
+        None
+    }
 }
 
 /// What to do with the task, control, guest, variable or clean-up of a node.
@@ -67,50 +71,6 @@ pub enum Request<'r> {
     /// Sends the `resume_` nodes of a guest back to their start, as a variable around it
     /// ends.
     ForgetPositions,
-}
-
-/// The value of an operand. The checks of a tree ensure that each node gets the variant it expects.
-#[derive(Clone, Copy)]
-pub enum Number {
-    Whole(u32),
-    Score(f32),
-    Duration(Duration),
-}
-
-impl Number {
-    #[inline]
-    pub(crate) fn whole(self) -> u32 {
-        if let Self::Whole(whole) = self { whole } else { 0 }
-    }
-
-    #[inline]
-    pub(super) fn score(self) -> f32 {
-        if let Self::Score(score) = self { score } else { f32::NAN }
-    }
-
-    #[inline]
-    pub(super) fn duration(self) -> Duration {
-        if let Self::Duration(duration) = self { duration } else { Duration::ZERO }
-    }
-}
-
-macro_rules! numbers {
-    ($($source:ty: $convert:expr;)*) => {$(
-        impl From<$source> for Number {
-            #[inline]
-            fn from(source: $source) -> Self {
-                $convert(source)
-            }
-        }
-    )*};
-}
-
-numbers! {
-    u32: Self::Whole;
-    u16: |weight: u16| Self::Whole(weight.into());
-    usize: |index: usize| Self::Whole(index.try_into().unwrap_or(u32::MAX));
-    f32: Self::Score;
-    Duration: Self::Duration;
 }
 
 /// Sends the events of one node to an observer.

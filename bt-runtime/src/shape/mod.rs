@@ -39,6 +39,20 @@ pub struct Description<'a> {
     pub(crate) arm: &'a str,
     pub(crate) file: &'a str,
     pub(crate) line: u32,
+    #[cfg(feature = "testing")]
+    pub(crate) known: Known<'a>,
+}
+
+/// What a test must know of a node in order to run it without the user's code.
+#[cfg(feature = "testing")]
+#[derive(Clone, Copy, Default)]
+pub struct Known<'a> {
+    /// Each operand that the interpreter reads, if it is always the same.
+    pub operands: &'a [Option<crate::number::Number>],
+    /// It is a `with` or a `with_some` whose value comes from a future.
+    pub awaits: bool,
+    /// It is a `switch` whose cases rustc has not checked.
+    pub may_match_nothing: bool,
 }
 
 /// One node of a tree's shape. A `subtree` node has the root of that tree as its only child.

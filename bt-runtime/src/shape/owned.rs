@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::handle::Token;
 use super::table::Table;
 use super::{Description, Kind, Shape};
+use crate::number::Number;
 
 pub type Text = Cow<'static, str>;
 
@@ -29,6 +30,12 @@ pub struct Notes {
     pub label: Text,
     pub parameter: Text,
     pub arm: Text,
+    #[cfg(feature = "testing")]
+    operands: Vec<Option<Number>>,
+    #[cfg(feature = "testing")]
+    awaits: bool,
+    #[cfg(feature = "testing")]
+    has_case_for_all: bool,
 }
 
 impl OwnedNode {
@@ -48,7 +55,23 @@ impl OwnedNode {
     #[cfg(any(feature = "files", feature = "replay"))]
     pub fn with_text(self, [label, name, parameter, arm]: [Text; 4]) -> Self {
         let has_notes = !(label.is_empty() && parameter.is_empty() && arm.is_empty());
-        Self { name, notes: has_notes.then(|| Box::new(Notes { label, parameter, arm })), ..self }
+        #[allow(clippy::needless_update)] // With the feature `testing` it has more fields.
+        let notes =
+            has_notes.then(|| Box::new(Notes { label, parameter, arm, ..Notes::default() }));
+        Self { name, notes, ..self }
+    }
+
+    /// Keeps its next operand for tests, or that the operand is not fixed.
+    #[cfg_attr(not(feature = "testing"), allow(unused_variables, clippy::unused_self))]
+    pub fn add_operand(&mut self, fixed: Option<Number>) {
+        #[cfg(feature = "testing")]
+        self.notes().operands.push(fixed);
+    }
+
+    /// Tells tests whether a `switch` always finds a case.
+    #[cfg(all(feature = "files", feature = "testing"))]
+    pub fn set_has_case_for_all(&mut self, has_case_for_all: bool) {
+        self.notes().has_case_for_all = has_case_for_all;
     }
 
     pub fn notes(&mut self) -> &mut Notes {
@@ -121,15 +144,24 @@ impl OwnedShape {
         }
     }
 
+    /// A shape that has `root` as its node 0.
     #[cfg(feature = "replay")]
     pub fn copy_of(root: super::Node<'_>) -> Self {
         let nodes = root.walk().map(|node| {
             let own = node.describe();
             let text =
                 [own.label, own.name, own.parameter, own.arm].map(|it| Text::Owned(it.into()));
-            let copy =
+            let mut copy =
                 OwnedNode::new(own.kind, Text::Owned(own.file.into()), own.line).with_text(text);
-            Placed { node: copy, number: node.id(), parent: own.parent, size: own.size }
+            copy.is_constant = own.is_constant;
+            #[cfg(feature = "testing")]
+            if own.known.awaits || !own.known.operands.is_empty() {
+                let notes = copy.notes();
+                (notes.operands, notes.awaits) = (own.known.operands.into(), own.known.awaits);
+                notes.has_case_for_all = !own.known.may_match_nothing;
+            }
+            let parent = own.parent.and_then(|parent| parent.checked_sub(root.id()));
+            Placed { node: copy, number: node.id() - root.id(), parent, size: own.size }
         });
         Self { nodes: nodes.collect(), next: root.describe().size, ..Self::default() }
     }
@@ -167,6 +199,12 @@ impl Shape for OwnedNode {
             arm: notes.map_or("", |it| &it.arm),
             file: &self.file,
             line: self.line,
+            #[cfg(feature = "testing")]
+            known: notes.map_or_else(super::Known::default, |it| super::Known {
+                operands: &it.operands,
+                awaits: it.awaits,
+                may_match_nothing: !it.has_case_for_all,
+            }),
         }
     }
 }

@@ -21,6 +21,52 @@ pub struct Row {
     subtree: Option<&'static Table>,
     /// The node's number once the nodes of subtrees are counted in.
     pub(crate) offset: u32,
+    #[cfg(feature = "testing")]
+    known: super::Known<'static>,
+}
+
+/// Adds to a row whether it awaits, and its fixed operands. Without the feature `testing` they are
+/// not even compiled.
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_known {
+    (@) => { ::core::option::Option::None };
+    (@ $variant:ident $value:expr) => { $crate::expansion::fixed::$variant($value) };
+    ($row:expr, $awaits:literal $(, [$($variant:ident $value:expr)?])*) => {
+        $row.known($awaits, const { &[$($crate::__with_known!(@ $($variant $value)?)),*] })
+    };
+}
+
+#[cfg(not(feature = "testing"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_known {
+    ($row:expr, $($known:tt)*) => {
+        $row
+    };
+}
+
+/// Makes the operands of [`Row::known`].
+#[cfg(feature = "testing")]
+pub mod fixed {
+    use crate::number::Number;
+
+    pub const fn count(count: u32) -> Option<Number> {
+        Some(Number::Whole(count))
+    }
+
+    pub const fn weight(weight: u16) -> Option<Number> {
+        Some(Number::Whole(weight as u32))
+    }
+
+    pub const fn score(score: f32) -> Option<Number> {
+        Some(Number::Score(score))
+    }
+
+    pub const fn duration(duration: core::time::Duration) -> Option<Number> {
+        Some(Number::Duration(duration))
+    }
 }
 
 impl Row {
@@ -31,7 +77,28 @@ impl Row {
         line: u32,
         text: [&'static str; 4],
     ) -> Self {
-        Self { kind, is_constant: false, parent, end, line, text, subtree: None, offset: 0 }
+        Self {
+            kind,
+            is_constant: false,
+            parent,
+            end,
+            line,
+            text,
+            subtree: None,
+            offset: 0,
+            #[cfg(feature = "testing")]
+            known: super::Known { operands: &[], awaits: false, may_match_nothing: false },
+        }
+    }
+
+    #[cfg(feature = "testing")]
+    #[must_use]
+    pub const fn known(
+        self,
+        awaits: bool,
+        operands: &'static [Option<crate::number::Number>],
+    ) -> Self {
+        Self { known: super::Known { operands, awaits, may_match_nothing: false }, ..self }
     }
 
     #[must_use]
@@ -110,6 +177,8 @@ impl Shape for Table {
                 arm,
                 file: table.file,
                 line: row.line,
+                #[cfg(feature = "testing")]
+                known: row.known,
             };
         }
     }

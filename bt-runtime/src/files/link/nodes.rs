@@ -88,8 +88,16 @@ impl<'f, R: Registry> Linker<'f, R> {
         let mut node =
             OwnedNode::new(kind, Text::Owned(file.into()), line).with_text(text.map(Text::Owned));
         (node.is_constant, node.table) = (is_constant, self.guest_table(written));
-        let (number, operands) =
-            (self.linked.shape.open(node), self.operands(scope, id).unwrap_or_default());
+        let operands = self.operands(scope, id).unwrap_or_default();
+        #[cfg(feature = "testing")]
+        for operand in &operands {
+            node.add_operand(if let Operand::Fixed(it) = operand { Some(*it) } else { None });
+            if let Operand::Case { cases, .. } = operand {
+                let is_any = |pattern| matches!(pattern, &crate::files::call::Pattern::Any);
+                node.set_has_case_for_all(cases.iter().flatten().any(is_any));
+            }
+        }
+        let number = self.linked.shape.open(node);
         let mut step = Step::new(kind, index as u32, number, operands.len() as u32);
         step.is_constant = is_constant;
         self.linked.steps.push(step);
