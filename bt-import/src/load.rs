@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::limits;
-use crate::report::{Place, Result, Warnings, error};
+use crate::report::{Messages, Place, Result, error};
 use crate::xml::{self, Element, Total};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,34 +34,38 @@ pub struct Project {
 }
 
 impl Project {
-    /// The last definition wins, but files that were named apart keep to their own.
+    /// The last definition wins, or in format 3 the first, but files that were named apart keep
+    /// to their own.
     pub fn find(&self, id: &str, origin: usize) -> Option<usize> {
-        let all = self.by_id.get(id)?;
-        let own = all[..all.partition_point(|&tree| self.trees[tree].origin <= origin)].last();
-        own.filter(|&&tree| self.trees[tree].origin == origin).or(all.last()).copied()
+        let all = &self.by_id.get(id)?[..];
+        let before = |origin| all.partition_point(|&tree| self.trees[tree].origin < origin);
+        let own = &all[before(origin)..before(origin + 1)];
+        let found = if own.is_empty() { all } else { own };
+        let last = *found.last()?;
+        Some(if self.trees[last].format == Format::Four { last } else { found[0] })
     }
 }
 
 struct Loader<'a> {
     project: Project,
-    warnings: &'a mut Warnings,
+    messages: &'a mut Messages,
     seen: HashSet<PathBuf>,
     open: Vec<PathBuf>,
     total: Total,
     origin: usize,
 }
 
-pub fn load(files: &[PathBuf], warnings: &mut Warnings) -> Result<Project> {
+pub fn load(files: &[PathBuf], messages: &mut Messages) -> Result<Project> {
     let mut loader = Loader {
         project: Project::default(),
-        warnings,
+        messages,
         seen: HashSet::new(),
         open: Vec::new(),
         total: Total::default(),
         origin: 0,
     };
     for file in files {
-        loader.file(file)?;
+        loader.file(file, Format::Unstated)?;
         loader.origin += 1;
     }
     Ok(loader.project)
@@ -73,7 +77,8 @@ fn identity(path: &Path) -> PathBuf {
 }
 
 impl Loader<'_> {
-    fn file(&mut self, path: &Path) -> Result<()> {
+    /// `unstated` is the format of the file that includes this one.
+    fn file(&mut self, path: &Path, unstated: Format) -> Result<()> {
         if !self.seen.insert(identity(path)) {
             return Ok(());
         }
@@ -85,12 +90,14 @@ impl Loader<'_> {
         if root.tag != "root" {
             return Err(error(&root.place, format!("expected <root>, found <{}>", root.tag)));
         }
-        let format = match root.get("BTCPP_format").map(str::trim) {
-            None => Format::Unstated,
+        let written = root.get("BTCPP_format").map(str::trim);
+        let format = match written.and_then(|version| version.split('.').next()) {
+            None => unstated,
             Some("3") => Format::Three,
             Some("4") => Format::Four,
-            Some(other) => {
-                return Err(error(&root.place, format!("format `{other}` is neither 3 nor 4")));
+            Some(_) => {
+                let message = format!("format `{}` is neither 3 nor 4", written.unwrap_or(""));
+                return Err(error(&root.place, message));
             }
         };
         if let Some(main) = root.get("main_tree_to_execute") {
@@ -98,7 +105,7 @@ impl Loader<'_> {
         }
         self.open.push(identity(path));
         for include in root.children.iter().filter(|child| child.tag == "include") {
-            self.include(include)?;
+            self.include(include, format)?;
         }
         self.open.pop();
         for child in root.children {
@@ -110,20 +117,20 @@ impl Loader<'_> {
                         self.model(model)?;
                     }
                 }
-                tag => self.warnings.add(&child.place, format!("<{tag}> is ignored here")),
+                tag => self.messages.note(&child.place, format!("<{tag}> is ignored here")),
             }
         }
         Ok(())
     }
 
-    fn include(&mut self, include: &Element) -> Result<()> {
+    fn include(&mut self, include: &Element, format: Format) -> Result<()> {
         let (written, at) = (include.require("path")?, &include.place);
         if let Some(package) = include.get("ros_pkg").filter(|_| Path::new(written).is_relative()) {
             let message = format!(
                 "`{written}` is not read, since it is in the ROS package `{package}`: \
                  name it on the command line"
             );
-            self.warnings.add(at, message);
+            self.messages.note(at, message);
             return Ok(());
         }
         let path = at.file.parent().unwrap_or(Path::new("")).join(written);
@@ -131,9 +138,9 @@ impl Loader<'_> {
             return Err(error(at, format!("there is no file `{}` to include", path.display())));
         }
         if self.open.contains(&identity(&path)) {
-            self.warnings.add(at, format!("including `{written}` makes a cycle; it is read once"));
+            self.messages.note(at, format!("including `{written}` makes a cycle; it is read once"));
         }
-        self.file(&path)
+        self.file(&path, format)
     }
 
     fn tree(&mut self, mut tree: Element, format: Format) -> Result<()> {
@@ -145,12 +152,15 @@ impl Loader<'_> {
         }
         let same = self.project.by_id.entry(id.clone()).or_default();
         if let Some(&earlier) = same.last() {
-            let message = format!(
-                "`{id}` is also defined at {}; both are kept, and a <SubTree> means the last one \
-                 in its own file on the command line, includes counted",
-                trees[earlier].place
-            );
-            self.warnings.add(&tree.place, message);
+            let earlier = &trees[earlier];
+            let twice = format!("`{id}` is also defined at {}; both are kept", earlier.place);
+            if earlier.origin == self.origin {
+                let winner = if format == Format::Four { "last" } else { "first" };
+                self.messages.note(&tree.place, format!("{twice}, and its ID means the {winner}"));
+            } else {
+                let message = format!("{twice}, and each file on the command line uses its own");
+                self.messages.warn(&tree.place, message);
+            }
         }
         same.push(trees.len());
         let root = tree.children.pop();
@@ -179,7 +189,7 @@ impl Loader<'_> {
                 || !earlier.children.iter().zip(&model.children).all(same)
             {
                 let message = format!("this model of `{id}` replaces that at {}", earlier.place);
-                self.warnings.add(&model.place, message);
+                self.messages.note(&model.place, message);
             }
         }
         self.project.models.insert(id, model);

@@ -1,11 +1,10 @@
 //! The Rust module, as converting makes it and printing reads it.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexMap;
 
 use crate::names::Names;
-use crate::support::Support;
+use crate::script::Statement;
+use crate::support::Needed;
 use crate::term::Term;
 use crate::types::{TypeId, Types};
 
@@ -16,7 +15,7 @@ pub struct Module {
     pub context: Blackboard,
     pub remappings: Vec<Remapping>,
     pub stubs: Vec<Stub>,
-    pub support: BTreeSet<Support>,
+    pub support: Needed,
     pub types: Types,
 }
 
@@ -58,7 +57,15 @@ impl Key {
 pub struct Entry {
     pub constant: String,
     pub type_id: TypeId,
-    pub initial: Option<String>,
+    pub initial: Option<Initial>,
+}
+
+/// A literal that a `<SubTree>` gives to an entry.
+#[derive(Clone)]
+pub struct Initial {
+    pub text: String,
+    /// Format 4 stores it as a number if it spells one.
+    pub may_be_number: bool,
 }
 
 /// One use of a subtree that has entries.
@@ -72,8 +79,9 @@ pub struct Remapping {
 }
 
 /// What a port is set to.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Setting {
+    Unset,
     Text(String),
     /// The path of a constant `Port`.
     Entry(String),
@@ -87,21 +95,43 @@ pub enum StubKind {
     Script,
     Task,
     Control,
+    /// A leaf whose value lasts from run to run, which only that of a `Control` does.
+    Remembering,
 }
 
+/// A type of node that is not built in, or one use of a script.
 pub struct Stub {
     pub kind: StubKind,
     pub name: String,
+    /// The name of the struct of its ports, if it has one.
+    pub ports_name: Option<String>,
     /// The node's ID, or the script.
     pub source: String,
     pub is_script: bool,
+    pub author: Author,
     pub ports: IndexMap<String, StubPort>,
-    pub uses: usize,
+}
+
+/// Where the code of a stub comes from.
+pub enum Author {
+    User,
+    /// It is support code.
+    Importer,
+    /// The script is written out where it is used.
+    Translation(Vec<Statement>),
+    /// An earlier stub has the same script, and this one its name.
+    EarlierStub,
+}
+
+impl StubKind {
+    pub fn is_control(self) -> bool {
+        matches!(self, Self::Control | Self::Remembering)
+    }
 }
 
 pub struct StubPort {
     pub type_id: TypeId,
     pub direction: Option<&'static str>,
-    /// How many uses of the stub set it to a literal.
-    pub literals: usize,
+    /// What a use need not repeat: the model's default if that is a literal, or else nothing.
+    pub default: Setting,
 }

@@ -1,8 +1,10 @@
 //! Makes Rust names of any text.
 
 use std::collections::HashMap;
+use std::hash::Hasher;
 
 use deunicode::deunicode;
+use fnv::FnvHasher;
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn \
@@ -18,8 +20,8 @@ const LENGTH: usize = 60;
 pub struct Names(HashMap<String, usize>);
 
 impl Names {
-    pub fn without(taken: &str) -> Self {
-        Self(taken.split_whitespace().map(|name| (name.into(), 1)).collect())
+    pub fn without(taken: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(taken.into_iter().map(|name| (name.into(), 1)).collect())
     }
 
     pub fn camel(&mut self, text: &str) -> String {
@@ -63,6 +65,13 @@ fn unreserved(name: &str, separator: &str) -> String {
         (true, "") => format!("{name}Node"),
         (true, _) => format!("{name}_"),
     }
+}
+
+/// The same for the same text, in every release.
+pub fn checksum(text: &str) -> String {
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.as_bytes());
+    format!("{:08x}", hasher.finish() >> 32 ^ hasher.finish() & 0xFFFF_FFFF)
 }
 
 /// A label keeps its script, and need not be unique.

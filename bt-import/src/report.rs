@@ -1,4 +1,4 @@
-//! Errors and warnings, each at a place in the user's files.
+//! Errors, warnings and notes, each at a place in the user's files.
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -25,12 +25,35 @@ pub fn error(at: impl Display, message: impl Display) -> String {
     printable(&format!("{at}: error: {message}"))
 }
 
-#[derive(Default)]
-pub struct Warnings(pub IndexSet<String>);
+pub struct Messages {
+    pub lines: IndexSet<String>,
+    /// Whether a warning is an error.
+    is_strict: bool,
+    has_warned: bool,
+}
 
-impl Warnings {
-    pub fn add(&mut self, at: &Place, message: impl Display) {
-        self.0.insert(printable(&format!("{at}: warning: {message}")));
+impl Messages {
+    pub fn new(is_strict: bool) -> Self {
+        Self { lines: IndexSet::new(), is_strict, has_warned: false }
+    }
+
+    /// The imported tree may behave differently.
+    pub fn warn(&mut self, at: &Place, message: impl Display) {
+        let level = if self.is_strict { "error" } else { "warning" };
+        self.lines.insert(printable(&format!("{at}: {level}: {message}")));
+        self.has_warned = true;
+    }
+
+    /// There is something to do or to know, but the meaning is kept.
+    pub fn note(&mut self, at: impl Display, message: impl Display) {
+        self.lines.insert(printable(&format!("{at}: note: {message}")));
+    }
+
+    pub fn check_strict(&self) -> Result<()> {
+        if self.is_strict && self.has_warned {
+            return Err(error("--strict", "the meaning would change, so nothing is written"));
+        }
+        Ok(())
     }
 }
 

@@ -16,12 +16,22 @@ pub enum Term {
     Part(&'static str, Vec<Term>),
     Word(String),
     Port(TypeId, Setting),
-    /// A stub and its arguments, which are known only when all its uses are.
-    Stub(usize, IndexMap<String, Setting>),
-    /// A script, as a function of the context alone.
-    Closure(Box<Term>),
+    Call(Call),
+    /// A type of the support code, with the types of these ports as its arguments.
+    Generic(&'static str, Vec<TypeId>),
+    /// A reference to a struct of the support code, with its fields.
+    Struct(&'static str, Vec<(&'static str, Term)>),
     /// The index of a tree, and the type to write for it.
     Subtree(usize, String),
+}
+
+/// One use of a stub.
+#[derive(Clone)]
+pub struct Call {
+    pub stub: usize,
+    pub settings: IndexMap<String, Setting>,
+    /// Whether the node's parent can tick it again without a reset, and says so in the context.
+    pub is_kept: bool,
 }
 
 pub fn node(keyword: &'static str, items: impl IntoIterator<Item = Term>) -> Term {
@@ -48,6 +58,8 @@ pub struct Size {
     pub recursion: usize,
     /// Whether it can start something that lasts, in a subtree too.
     pub has_work: bool,
+    /// Whether it can return Running.
+    pub can_run: bool,
 }
 
 impl Term {
@@ -72,6 +84,7 @@ impl Term {
             size.groups = size.groups.max(item.groups);
             size.recursion = size.recursion.max(item.recursion);
             size.has_work |= item.has_work;
+            size.can_run |= item.can_run;
         }
         if let Some(keyword) = self.keyword() {
             let is_group = matches!(keyword, "parallel" | "race" | "custom");
@@ -81,6 +94,7 @@ impl Term {
             size.groups += usize::from(is_group);
             size.recursion += if is_group { 3 } else { 2 * usize::from(keyword == "subtree") };
             size.has_work |= matches!(keyword, "task" | "wait" | "custom");
+            size.can_run |= size.has_work || matches!(keyword, "repeat" | "retry" | "running");
         }
         size
     }

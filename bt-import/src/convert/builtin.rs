@@ -1,19 +1,18 @@
-//! Which nodes BehaviorTree.CPP has of its own, how their settings are read, and its leaves.
+//! Which nodes BehaviorTree.CPP has of its own, and how their settings are read.
 
 use std::ops::RangeInclusive;
 
-use super::{Converter, Skip, entries, refuse};
+use super::{Converter, Skip, refuse};
 use crate::load::Format;
-use crate::module::StubKind;
 use crate::report::Result;
-use crate::support::Support;
-use crate::term::{Term, node, outcome, word};
-use crate::types::boolean;
+use crate::support::{self, Support};
+use crate::term::{Term, node, word};
+use crate::types::{Type, TypeId, boolean, whole};
 use crate::xml::Element;
 
 const MANY: usize = usize::MAX;
 const SINCE_4: &str = "Script ScriptCondition UnsetBlackboard Sleep RunOnce Precondition AsyncSequence \
-    SequenceWithMemory AsyncFallback ParallelAll TryCatch";
+    SequenceWithMemory AsyncFallback ParallelAll TryCatch LoopInt LoopDouble LoopBool LoopString";
 
 /// How many children the node takes, and its ports. One that ends in `!` must be a literal.
 pub fn signature(id: &str) -> Option<(RangeInclusive<usize>, &'static str)> {
@@ -30,6 +29,11 @@ pub fn signature(id: &str) -> Option<(RangeInclusive<usize>, &'static str)> {
         "Delay" => (1..=1, "delay_msec"),
         "RunOnce" => (1..=1, "then_skip!"),
         "Precondition" => (1..=1, "if else!"),
+        "LoopInt" | "LoopDouble" | "LoopBool" | "LoopString" => (1..=1, "queue value if_empty!"),
+        "BlackboardCheckInt"
+        | "BlackboardCheckDouble"
+        | "BlackboardCheckBool"
+        | "BlackboardCheckString" => (1..=1, "value_A value_B return_on_mismatch!"),
         "Sequence" | "AsyncSequence" | "SequenceWithMemory" | "SequenceStar"
         | "ReactiveSequence" | "Fallback" | "AsyncFallback" | "ReactiveFallback" => (1..=MANY, ""),
         "Parallel" => (
@@ -50,14 +54,19 @@ pub fn signature(id: &str) -> Option<(RangeInclusive<usize>, &'static str)> {
 
 pub enum Number {
     Literal(i64),
-    Entry(Term),
+    Entry(TypeId, Term),
 }
 
 impl Converter<'_> {
     /// `None` if the node has to be a stub.
-    pub(super) fn builtin(&mut self, element: &Element, skip: Skip) -> Result<Option<Term>> {
+    pub(super) fn builtin(
+        &mut self,
+        element: &Element,
+        skip: Skip,
+        is_kept: bool,
+    ) -> Result<Option<Term>> {
         let Some((counts, ports)) = signature(element.id()) else {
-            if element.id() == "WasEntryUpdated" {
+            if matches!(element.id(), "WasEntryUpdated" | "SkipUnlessUpdated" | "WaitValueUpdate") {
                 self.warn(element, "is a stub, since the context does not count writes");
             }
             return Ok(None);
@@ -65,10 +74,15 @@ impl Converter<'_> {
         let is_port = |name| ports.split(' ').any(|port| port.trim_end_matches('!') == name);
         let is_own = self.project.models.contains_key(element.id())
             || !element.ports().all(|(name, _)| is_port(name));
-        if is_own && self.format != Format::Four && SINCE_4.split(' ').any(|id| id == element.id())
-        {
-            self.warn(element, "is taken for a node of yours, since only format 4 has it built in");
-            return Ok(None);
+        if SINCE_4.split(' ').any(|id| id == element.id()) {
+            if is_own && self.format != Format::Four {
+                self.warn(
+                    element,
+                    "is taken for a node of yours, since only format 4 has it built in",
+                );
+                return Ok(None);
+            }
+            self.expect_format_4(element, "is a built-in node");
         }
         let found = element.children.len();
         if !counts.contains(&found) {
@@ -82,64 +96,26 @@ impl Converter<'_> {
         for (name, text) in element.ports() {
             match ports.split(' ').find(|port| port.trim_end_matches('!') == name) {
                 None => return Err(refuse(element, &format!("has no port `{name}`"))),
-                Some(port) if port.ends_with('!') && entries::key(name, text).is_some() => {
-                    self.warn(element, &format!("is a stub, since `{name}` is not a literal"));
+                Some(port) if port.ends_with('!') && self.key(name, text).is_some() => {
+                    self.note(element, &format!("is a stub, since `{name}` is not a literal"));
                     return Ok(None);
                 }
                 Some(_) => {}
             }
         }
         Ok(Some(match counts.end() {
-            0 => self.builtin_leaf(element)?,
-            1 => self.decorator(element, skip)?,
+            0 => self.builtin_leaf(element, is_kept)?,
+            1 => self.decorator(element, skip, is_kept)?,
             _ => self.composite(element, skip)?,
         }))
     }
 
-    fn builtin_leaf(&mut self, element: &Element) -> Result<Term> {
-        let at = &element.place;
-        Ok(match element.id() {
-            "Script" => node("act", [self.script(element, "code", StubKind::Script)?]),
-            "ScriptCondition" => node("cond", [self.script(element, "code", StubKind::Condition)?]),
-            "Sleep" => {
-                let time = self.milliseconds(element, "msec")?;
-                self.wait(time, Support::Pause, "pause")
-            }
-            "SetBlackboard" => {
-                let (written, type_id) = (element.require("output_key")?, self.module.types.add());
-                let key = entries::key("output_key", written);
-                if let Some(key) = key.filter(|_| self.format != Format::Three) {
-                    let message = format!(
-                        "writes to the entry `{key}`, as in format 3, and not to one that is \
-                         named by its value"
-                    );
-                    self.warn(element, &message);
-                }
-                let entry = self.named(key.unwrap_or(written), type_id, at)?;
-                let value = self.value("value", element.require("value")?, type_id, at)?;
-                self.module.support.insert(Support::SetEntry);
-                let [entry, value] = [entry, value].map(|value| Term::Port(type_id, value));
-                node("act", [word("set_entry"), entry, value])
-            }
-            "UnsetBlackboard" => {
-                if self.local.is_some() {
-                    self.warn(element, "here clears the entry even if it is remapped");
-                }
-                let type_id = self.module.types.add();
-                let entry = self.named(element.require("key")?, type_id, at)?;
-                self.module.support.insert(Support::UnsetEntry);
-                node("act", [word("unset_entry"), Term::Port(type_id, entry)])
-            }
-            id => outcome(id == "AlwaysSuccess"),
-        })
-    }
-
     /// `function` reads the time from an entry, once, when the wait starts.
-    pub(super) fn wait(&mut self, time: Number, support: Support, function: &str) -> Term {
+    pub(super) fn wait(&mut self, time: Number, function: &str) -> Term {
         match time {
             Number::Literal(time) => node("wait", [word(format!("{time}ms"))]),
-            Number::Entry(entry) => {
-                self.module.support.extend([Support::Number, Support::Pause, support]);
+            Number::Entry(_, entry) => {
+                self.module.support.add(support::TIMES);
                 let read = Term::Part("from", vec![word(function), entry]);
                 node("with", [word("time: Duration"), read, node("wait", [word("&time")])])
             }
@@ -154,7 +130,7 @@ impl Converter<'_> {
         arguments: impl IntoIterator<Item = Term>,
         children: Vec<Term>,
     ) -> Term {
-        self.module.support.insert(support);
+        self.module.support.add(support);
         let control = match make.split_once("::") {
             None => word(make),
             Some((name, _)) => Term::Part(
@@ -165,19 +141,20 @@ impl Converter<'_> {
         node("custom", [control].into_iter().chain(children))
     }
 
-    /// A port that the support code reads as text.
-    pub(super) fn printed(&mut self, element: &Element, port: &str) -> Result<Term> {
+    /// A port that the support code reads as a number or a text.
+    pub(super) fn scalar(&mut self, element: &Element, port: &str) -> Result<(TypeId, Term)> {
         let (type_id, at) = (self.module.types.add(), &element.place);
-        self.module.types.must_print(type_id, at);
-        Ok(Term::Port(type_id, self.value(port, element.require(port)?, type_id, at)?))
+        self.module.types.require(type_id, Type::is_scalar, at);
+        let setting = self.value(port, element.require(port)?, type_id, at)?;
+        Ok((type_id, Term::Port(type_id, setting)))
     }
 
     pub(super) fn number(&mut self, element: &Element, port: &str) -> Result<Number> {
-        let text = element.require(port)?;
-        if entries::key(port, text).is_some() {
-            return self.printed(element, port).map(Number::Entry);
+        if self.key(port, element.require(port)?).is_some() {
+            let (type_id, entry) = self.scalar(element, port)?;
+            return Ok(Number::Entry(type_id, entry));
         }
-        Self::integer(element, port, 0).map(Number::Literal)
+        self.integer(element, port, 0).map(Number::Literal)
     }
 
     pub(super) fn milliseconds(&mut self, element: &Element, port: &str) -> Result<Number> {
@@ -187,12 +164,23 @@ impl Converter<'_> {
         }
     }
 
-    pub(super) fn integer(element: &Element, port: &str, default: i64) -> Result<i64> {
-        let Some(text) = element.get(port) else { return Ok(default) };
+    /// BehaviorTree.CPP ignores whatever follows the digits.
+    pub(super) fn integer(&mut self, element: &Element, port: &str, default: i64) -> Result<i64> {
+        let Some(text) = element.get(port).map(str::trim) else { return Ok(default) };
+        let rest =
+            text.trim_start_matches(['-', '+']).trim_start_matches(|c: char| c.is_ascii_digit());
         let fits = |number: &i64| u32::try_from(number.unsigned_abs()).is_ok();
-        text.trim().parse().ok().filter(fits).ok_or_else(|| {
-            refuse(element, &format!("needs a whole number of 32 bits in `{port}`, not `{text}`"))
-        })
+        let number =
+            text[..text.len() - rest.len()].parse().ok().filter(fits).ok_or_else(|| {
+                refuse(
+                    element,
+                    &format!("needs a whole number of 32 bits in `{port}`, not `{text}`"),
+                )
+            })?;
+        if whole(text).is_none() {
+            self.note(element, &format!("reads `{text}` as {number}, as BehaviorTree.CPP does"));
+        }
+        Ok(number)
     }
 
     pub(super) fn flag(element: &Element, port: &str, default: bool) -> Result<bool> {

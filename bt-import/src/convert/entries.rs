@@ -4,29 +4,37 @@
 
 use super::Converter;
 use crate::limits;
-use crate::module::{Entry, Key, Setting};
+use crate::load::Format;
+use crate::module::{Entry, Initial, Key, Setting};
 use crate::report::{Place, Result, error};
 use crate::types::TypeId;
 
-/// The key, if `text` sets `port` to an entry.
-pub fn key<'a>(port: &'a str, text: &'a str) -> Option<&'a str> {
-    let inner = text.trim_matches(' ').strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
-    match (text, inner) {
-        ("=", _) | (_, Some("=")) => Some(port),
-        (_, inner) => inner.filter(|key| !key.is_empty()),
-    }
-}
-
 impl Converter<'_> {
+    /// The key, if `text` sets `port` to an entry.
+    pub(super) fn key<'t>(&self, port: &'t str, text: &'t str) -> Option<&'t str> {
+        let is_new = self.format == Format::Four;
+        let braced =
+            if is_new { text.trim_matches(' ') } else { text.strip_prefix('$').unwrap_or(text) };
+        let inner = braced.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+        if text == "=" || is_new && text == "{=}" {
+            Some(port)
+        } else {
+            inner.filter(|key| !key.is_empty())
+        }
+    }
+
     /// Connects `type_id` to an entry of the tree at hand, and gives the path of its constant.
     pub(super) fn entry(
         &mut self,
         key: Key,
-        initial: Option<&str>,
+        initial: Option<Initial>,
         type_id: TypeId,
         at: &Place,
     ) -> Result<String> {
-        let global = if let Key::Named(key) = &key { key.strip_prefix('@') } else { None };
+        let global = match &key {
+            Key::Named(key) if self.format == Format::Four => key.strip_prefix('@'),
+            _ => None,
+        };
         let local = self.local.as_mut().filter(|_| global.is_none());
         let key = global.map(|key| Key::Named(key.into())).unwrap_or(key);
         let (prefix, entries, names) = match local {
@@ -35,7 +43,7 @@ impl Converter<'_> {
         };
         let entry = entries.entry(key).or_insert_with_key(|key| {
             self.entry_count += 1;
-            Entry { constant: names.shouty(&key.path()), type_id, initial: initial.map(Into::into) }
+            Entry { constant: names.shouty(&key.path()), type_id, initial }
         });
         if self.entry_count > limits::ENTRIES {
             let message = format!("there may be {} blackboard entries at most", limits::ENTRIES);
@@ -57,10 +65,14 @@ impl Converter<'_> {
         type_id: TypeId,
         at: &Place,
     ) -> Result<Setting> {
-        if let Some(key) = key(port, text) {
-            return self.named(key, type_id, at);
+        match self.key(port, text) {
+            Some(key) => self.named(key, type_id, at),
+            None => Ok(self.literal(text, type_id, at)),
         }
+    }
+
+    pub(super) fn literal(&mut self, text: &str, type_id: TypeId, at: &Place) -> Setting {
         self.module.types.must_hold(type_id, text, at);
-        Ok(Setting::Text(text.into()))
+        Setting::Text(text.into())
     }
 }

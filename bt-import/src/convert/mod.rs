@@ -1,9 +1,13 @@
 //! Turns elements into the nodes of `bt!`, with a warning wherever the meaning differs.
 
+mod attributes;
 mod builtin;
 mod composites;
 mod decorators;
 mod entries;
+mod hazards;
+mod leaves;
+mod nav2;
 mod order;
 mod scripts;
 mod skipping;
@@ -15,10 +19,14 @@ use std::collections::HashMap;
 use crate::load::{self, Format, Project};
 use crate::module::{Blackboard, Module, StubKind, Tree};
 use crate::names::{self, Names};
-use crate::report::{Place, Result, Warnings, error};
+use crate::options::LeafOptions;
+use crate::report::{Messages, Place, Result, error};
+use crate::script::Statement;
 use crate::term::{Size, Term};
+use crate::types::{Type, TypeId};
 use crate::xml::Element;
 use crate::{limits, support};
+use hazards::Access;
 use skipping::Skip;
 
 /// Of rustc's 128, with some left for the code that ticks the tree.
@@ -26,10 +34,15 @@ const RECURSION: usize = 100;
 
 struct Converter<'a> {
     project: &'a Project,
-    warnings: &'a mut Warnings,
+    options: &'a LeafOptions,
+    messages: &'a mut Messages,
     module: Module,
     names: Names,
-    stubs: HashMap<(String, StubKind), usize>,
+    /// By ID, kind, and whether the importer supplies it.
+    stubs: HashMap<(String, StubKind, bool), usize>,
+    /// The stub of each script, and its statements if it could be translated.
+    scripts: Vec<(usize, Option<Vec<Statement>>, Place)>,
+    accesses: Vec<(TypeId, Access, Place)>,
     /// Where each tree of the project is in the module.
     converted: HashMap<usize, usize>,
     sizes: Vec<Size>,
@@ -41,14 +54,21 @@ struct Converter<'a> {
     local: Option<(String, Blackboard)>,
 }
 
-pub fn convert(project: &Project, warnings: &mut Warnings) -> Result<Module> {
+pub fn convert(
+    project: &Project,
+    options: &LeafOptions,
+    messages: &mut Messages,
+) -> Result<Module> {
     let order = order::order(project)?;
     let mut converter = Converter {
         project,
-        warnings,
+        options,
+        messages,
         module: Module::default(),
-        names: Names::without(support::TAKEN),
+        names: Names::without(support::reserved_names()),
         stubs: HashMap::new(),
+        scripts: Vec::new(),
+        accesses: Vec::new(),
         converted: HashMap::new(),
         sizes: Vec::new(),
         entry_count: 0,
@@ -68,7 +88,7 @@ pub fn convert(project: &Project, warnings: &mut Warnings) -> Result<Module> {
     }
     for (id, origin, at) in &project.mains {
         match project.find(id, *origin) {
-            None => converter.warnings.add(at, format!("no file defines the main tree `{id}`")),
+            None => converter.messages.warn(at, format!("no file defines the main tree `{id}`")),
             Some(index) if order.is_subtree[index] => converter.as_main(&project.trees[index])?,
             Some(_) => {}
         }
@@ -76,11 +96,26 @@ pub fn convert(project: &Project, warnings: &mut Warnings) -> Result<Module> {
     if project.trees.is_empty() {
         converter.every_model()?;
     }
-    converter.module.types.solve(&mut converter.names, converter.warnings);
+    converter.finish();
     Ok(converter.module)
 }
 
 impl Converter<'_> {
+    fn finish(&mut self) {
+        self.module.types.solve(&mut self.names, self.messages);
+        if self.module.types.uses(&Type::Scalar) {
+            self.module.support.add(support::SCALAR);
+        }
+        self.name_ports();
+        self.finish_scripts();
+        self.report_hazards();
+        for (option, id) in self.options.named() {
+            if !self.stubs.keys().any(|(known, ..)| known == id) {
+                self.messages.note(option, format!("no tree has a leaf `{id}`"));
+            }
+        }
+    }
+
     fn tree(&mut self, tree: &load::Tree, name: String, is_subtree: bool) -> Result<()> {
         (self.format, self.origin) = (tree.format, tree.origin);
         self.local = is_subtree
@@ -88,9 +123,9 @@ impl Converter<'_> {
         let root = if let Some(root) = &tree.root {
             self.node(root, Skip::INEXACT)?
         } else {
-            self.warnings.add(&tree.place, format!("`{}` is empty, so it runs a stub", tree.id));
+            self.messages.note(&tree.place, format!("`{}` is empty, so it runs a stub", tree.id));
             let id = format!("{} Body", tree.id);
-            self.stub(&Element::new("Action", &[("ID", &id)], &tree.place), Vec::new())?
+            self.stub(&Element::new("Action", &[("ID", &id)], &tree.place), Vec::new(), false)?
         };
         let size = root.size(&self.sizes);
         self.check_size(size, &tree.place)?;
@@ -134,25 +169,32 @@ impl Converter<'_> {
                 "its subtrees are nested deeply: put `#![recursion_limit = \"{limit}\"]` at the \
                  root of your crate"
             );
-            self.warnings.add(at, message);
+            self.messages.note(at, message);
         }
         Ok(())
     }
 
     fn node(&mut self, element: &Element, skip: Skip) -> Result<Term> {
+        self.node_at(element, skip, false)
+    }
+
+    /// `is_kept`: the parent can tick the node again after it has finished, without resetting it.
+    fn node_at(&mut self, element: &Element, skip: Skip, is_kept: bool) -> Result<Term> {
         if element.needs_id() {
             element.require("ID")?;
         } else if element.get("ID").is_some() {
             self.warn(element, "has an `ID`, which is ignored: its tag is the type of the node");
         }
-        let own_skip = if scripts::has_result_script(element) { skip.inexact() } else { skip };
-        let term = if order::is_call(self.project, element, self.origin) {
+        let own_skip = if attributes::has_script(element) { skip.inexact() } else { skip };
+        let term = if order::is_call(self.project, element, self.format, self.origin) {
             self.subtree(element)?
-        } else if let Some(term) = self.builtin(element, own_skip)? {
+        } else if let Some(term) = self.builtin(element, own_skip, is_kept)? {
+            term
+        } else if let Some(term) = self.nav2(element, own_skip, is_kept)? {
             term
         } else {
             let children = self.children(element, Skip::INEXACT)?;
-            self.stub(element, children)?
+            self.stub(element, children, is_kept)?
         };
         let name = element.get("name").filter(|&name| name != element.id());
         let term = match (term, name.and_then(names::label)) {
@@ -162,7 +204,7 @@ impl Converter<'_> {
             }
             (term, _) => term,
         };
-        self.with_scripts(element, term, skip)
+        self.with_scripts(element, term, skip, is_kept)
     }
 
     fn children(&mut self, element: &Element, skip: Skip) -> Result<Vec<Term>> {
@@ -170,8 +212,27 @@ impl Converter<'_> {
     }
 
     fn warn(&mut self, element: &Element, message: &str) {
-        self.warnings.add(&element.place, format!("`{}` {message}", element.id()));
+        self.messages.warn(&element.place, format!("`{}` {message}", element.id()));
     }
+
+    fn note(&mut self, element: &Element, message: &str) {
+        self.messages.note(&element.place, format!("`{}` {message}", element.id()));
+    }
+
+    /// BehaviorTree.CPP 4 also runs a file that does not state its format.
+    fn expect_format_4(&mut self, element: &Element, what: &str) {
+        if self.format != Format::Four {
+            let message = format!(
+                "{what}, which needs format 4, but the file is read as format 3: write \
+                 `BTCPP_format=\"4\"` in <root>"
+            );
+            self.warn(element, &message);
+        }
+    }
+}
+
+fn is_like_enumerator(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_uppercase()) && word == word.to_uppercase()
 }
 
 fn refuse(element: &Element, message: &str) -> String {

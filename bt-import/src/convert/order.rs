@@ -2,7 +2,7 @@
 
 use super::builtin;
 use crate::limits;
-use crate::load::Project;
+use crate::load::{Format, Project};
 use crate::report::{Result, error};
 use crate::xml::Element;
 
@@ -13,10 +13,10 @@ pub struct Order {
     heights: Vec<usize>,
 }
 
-/// Format 3 also lets a tree's ID stand for a `<SubTree>`.
-pub fn is_call(project: &Project, element: &Element, origin: usize) -> bool {
+/// Format 3 also lets a tree's ID stand for a `<SubTree>`, as a tag or in an `<Action>`.
+pub fn is_call(project: &Project, element: &Element, format: Format, origin: usize) -> bool {
     let id = element.id();
-    let is_node = element.needs_id()
+    let is_node = element.needs_id() && format == Format::Four
         || !element.children.is_empty()
         || builtin::signature(id).is_some()
         || project.models.get(id).is_some_and(|model| !model.is_subtree());
@@ -51,7 +51,9 @@ impl Order {
         while let Some(element) = left.pop() {
             left.extend(element.children.iter().rev());
             let called = project.find(element.id(), tree.origin);
-            let Some(called) = called.filter(|_| is_call(project, element, tree.origin)) else {
+            let Some(called) =
+                called.filter(|_| is_call(project, element, tree.format, tree.origin))
+            else {
                 continue;
             };
             if open.contains(&called) {

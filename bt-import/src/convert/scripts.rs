@@ -1,132 +1,158 @@
-//! Scripts, and the attributes that run them before and after a node.
+//! Translates a script, or makes a stub of it. Which one depends on the types of its entries.
 
-use indexmap::{IndexMap, IndexSet};
+use std::collections::HashMap;
 
-use super::{Converter, Skip, refuse};
-use crate::limits;
-use crate::module::{Stub, StubKind};
-use crate::report::Result;
-use crate::support::Support;
-use crate::term::{Term, node, outcome};
+use indexmap::IndexMap;
+
+use super::hazards::Access;
+use super::{Converter, refuse};
+use crate::module::{Author, Stub, StubKind};
+use crate::report::{Place, Result};
+use crate::script::{self, Expression, Statement};
+use crate::term::{Call, Term};
+use crate::types::Type;
 use crate::xml::Element;
+use crate::{limits, names, support};
 
-const KNOWN: &str = "_failureIf _successIf _skipIf _while _onSuccess _onFailure _post _onHalted \
-    _autoremap __autoremap __shared_blackboard _description _uid _fullpath";
-
-/// Groot writes the attributes that were left blank, too.
-fn code<'a>(element: &'a Element, attribute: &str) -> Option<&'a str> {
-    element.get(attribute).filter(|code| !code.trim().is_empty())
-}
-
-pub fn has_result_script(element: &Element) -> bool {
-    ["_onSuccess", "_onFailure", "_post"].iter().any(|name| code(element, name).is_some())
-}
-
-/// The words outside its strings. An enumerator among them cannot be told from an entry.
-fn keys(script: &str) -> IndexSet<&str> {
-    let mut quote = None;
-    let ends_word = move |c: char| {
-        match quote {
-            None if matches!(c, '\'' | '"') => quote = Some(c),
-            None => return !(c.is_alphanumeric() || matches!(c, '_' | '@')),
-            Some(open) if open == c => quote = None,
-            Some(_) => {}
-        }
-        true
-    };
-    let is_key = |word: &&str| {
-        word.starts_with(|c: char| !c.is_ascii_digit()) && !matches!(*word, "true" | "false")
-    };
-    script.split(ends_word).filter(is_key).collect()
-}
+/// How much of a script goes into the name of its stub.
+const NAME_LENGTH: usize = 24;
 
 impl Converter<'_> {
-    /// A stub for the script in `attribute`, which takes the entries that it mentions.
+    /// The script in `attribute`, as a function of the context.
     pub(super) fn script(
         &mut self,
         element: &Element,
         attribute: &str,
         kind: StubKind,
+        is_kept: bool,
     ) -> Result<Term> {
-        let source = element.require(attribute)?;
-        let keys = keys(source);
+        let (source, at) = (element.require(attribute)?, &element.place);
+        let keys = script::names(source);
         if keys.len() > limits::PORTS {
             let message = format!("has a script with more than {} names", limits::PORTS);
             return Err(refuse(element, &message));
         }
-        let owner = element.get("name").unwrap_or(element.id());
-        let suffix = if attribute == "code" { "" } else { attribute };
-        let name = self.names.snake(&format!("{owner} {suffix}"));
-        self.warn(element, &format!("has a script in `{attribute}`: write it in `{name}`"));
-        let (index, ports) = (self.module.stubs.len(), IndexMap::new());
-        let source = source.into();
-        self.module.stubs.push(Stub { kind, name, source, is_script: true, ports, uses: 1 });
-        let mut arguments = IndexMap::new();
+        let parsed = script::parse(source);
+        let assigns = parsed.iter().flatten().any(|statement| statement.target.is_some());
+        if kind == StubKind::Condition && assigns {
+            self.warn(element, &format!("assigns in `{attribute}`, where a stub can only read"));
+        }
+        let parsed = parsed.filter(|statements| match kind {
+            StubKind::Condition => !assigns && statements.len() == 1,
+            _ => statements.iter().all(|statement| statement.target.is_some()),
+        });
+
+        let (stub, mut settings) = (self.module.stubs.len(), IndexMap::new());
+        self.module.stubs.push(Stub {
+            kind,
+            name: String::new(),
+            ports_name: None,
+            source: source.into(),
+            is_script: true,
+            author: Author::User,
+            ports: IndexMap::new(),
+        });
         for key in keys {
-            let type_id = self.stub_port(index, key, None).type_id;
-            arguments.insert(key.into(), self.named(key, type_id, &element.place)?);
+            let type_id = self.use_port(stub, key);
+            self.module.types.prefer(type_id, Type::Scalar);
+            settings.insert(key.into(), self.named(key, type_id, at)?);
+            let statements = parsed.as_deref().unwrap_or_default();
+            if statements.iter().any(|statement| statement.target.as_deref() == Some(key)) {
+                self.accesses.push((type_id, Access::Assigned, at.clone()));
+            } else if key.len() > 1 && super::is_like_enumerator(key) {
+                self.accesses.push((type_id, Access::ReadAsConstant(key.into()), at.clone()));
+            }
+            if statements.iter().any(|statement| joins(&statement.value, key)) {
+                self.accesses.push((type_id, Access::Joined, at.clone()));
+            }
         }
-        Ok(Term::Stub(index, arguments))
+        self.scripts.push((stub, parsed, at.clone()));
+        Ok(Term::Call(Call { stub, settings, is_kept }))
     }
 
-    /// The script as a leaf, if the element has it.
-    fn leaf(&mut self, element: &Element, attribute: &str, kind: StubKind) -> Result<Option<Term>> {
-        let keyword = if kind == StubKind::Script { "act" } else { "cond" };
-        let script = code(element, attribute).map(|_| self.script(element, attribute, kind));
-        Ok(script.transpose()?.map(|script| node(keyword, [script])))
+    /// After the types are known.
+    pub(super) fn finish_scripts(&mut self) {
+        let mut named = HashMap::new();
+        for (index, parsed, at) in std::mem::take(&mut self.scripts) {
+            let (stub, types) = (&self.module.stubs[index], &self.module.types);
+            let ports = stub.ports.values();
+            if let Some(statements) =
+                parsed.filter(|_| ports.clone().all(|port| types.of(port.type_id).is_scalar()))
+            {
+                self.check_assignments(index, &statements, &at);
+                self.module.support.add(support::OPERATORS);
+                self.module.stubs[index].author = Author::Translation(statements);
+                continue;
+            }
+            let signature: Vec<_> = ports.map(|port| types.name(port.type_id)).collect();
+            let stub = &mut self.module.stubs[index];
+            stub.author = Author::EarlierStub;
+            // The name depends on the script alone, so that no edit gives it to another one.
+            let names =
+                named.entry((stub.source.clone(), stub.kind, signature)).or_insert_with(|| {
+                    stub.author = Author::User;
+                    let start: String = stub.source.trim().chars().take(NAME_LENGTH).collect();
+                    let name = self
+                        .names
+                        .snake(&format!("script {start} {}", names::checksum(&stub.source)));
+                    let ports = (!stub.ports.is_empty())
+                        .then(|| self.names.camel(&format!("{name} Ports")));
+                    (name, ports)
+                });
+            (stub.name, stub.ports_name) = names.clone();
+            self.messages
+                .note(at, format!("this script is not translated: write it in `{}`", stub.name));
+        }
     }
 
-    pub(super) fn with_scripts(
-        &mut self,
-        element: &Element,
-        mut term: Term,
-        skip: Skip,
-    ) -> Result<Term> {
-        for name in element.attributes.keys().filter(|name| name.starts_with('_')) {
-            if !KNOWN.split(' ').any(|known| known == name) {
-                self.warn(
-                    element,
-                    &format!("has the unknown attribute `{name}`, which is ignored"),
+    /// BehaviorTree.CPP stores a script's value as it is in an entry that has none yet.
+    fn check_assignments(&mut self, stub: usize, statements: &[Statement], at: &Place) {
+        let ports = &self.module.stubs[stub].ports;
+        let type_of = |key: &str| self.module.types.of(ports[key].type_id);
+        for Statement { target, value } in statements {
+            let Some(target) = target else { continue };
+            if !always_fits(value, type_of(target), &type_of) {
+                let message = format!(
+                    "this script converts the value for `{target}` to `{}`, or panics; \
+                     BehaviorTree.CPP may keep it as it is",
+                    self.module.types.name(ports[target].type_id)
                 );
+                self.messages.warn(at, message);
             }
         }
-        if code(element, "_onHalted").is_some() {
-            let script = Term::Closure(self.script(element, "_onHalted", StubKind::Script)?.into());
-            term = self.control(Support::OnHalted, "OnHalted::new", [script], vec![term]);
-        }
-
-        let always = self.leaf(element, "_post", StubKind::Script)?;
-        let mut after = |attribute| -> Result<Vec<Term>> {
-            let own = self.leaf(element, attribute, StubKind::Script)?;
-            Ok(own.into_iter().chain(always.clone()).collect())
-        };
-        let (on_success, on_failure) = (after("_onSuccess")?, after("_onFailure")?);
-        let succeed = in_turn(on_success.clone()).unwrap_or_else(|| outcome(true));
-        let fail = in_turn(on_failure).map(|scripts| node("force_failure", [scripts]));
-        if !on_success.is_empty() {
-            term = node("memory_sequence", [term].into_iter().chain(on_success));
-        }
-        if let Some(fail) = &fail {
-            term = node("memory_selector", [term, fail.clone()]);
-        }
-
-        // From the inside out: the last here is asked first.
-        if let Some(holds) = self.leaf(element, "_while", StubKind::Condition)? {
-            term = node("if_else", [holds, term, self.skipped(element, skip)]);
-        }
-        if let Some(holds) = self.leaf(element, "_skipIf", StubKind::Condition)? {
-            term = node("memory_if_else", [holds, self.skipped(element, skip), term]);
-        }
-        let fail = fail.unwrap_or_else(|| outcome(false));
-        for (attribute, instead) in [("_successIf", succeed), ("_failureIf", fail)] {
-            if let Some(holds) = self.leaf(element, attribute, StubKind::Condition)? {
-                term = node("memory_if_else", [holds, instead, term]);
-            }
-        }
-        Ok(term)
     }
 }
 
-pub fn in_turn(mut steps: Vec<Term>) -> Option<Term> {
-    if steps.len() > 1 { Some(node("memory_sequence", steps)) } else { steps.pop() }
+fn always_fits<'a>(value: &Expression, target: &Type, type_of: &impl Fn(&str) -> &'a Type) -> bool {
+    let fits = |part| always_fits(part, target, type_of);
+    match (target, value) {
+        (Type::Scalar, _) => true,
+        (_, Expression::Choice(parts)) => parts[1..].iter().all(fits),
+        (Type::Integer(_), Expression::Entry(key)) => {
+            matches!(type_of(key), Type::Integer(_) | Type::Bool)
+        }
+        (Type::Float("f64"), Expression::Entry(key)) => !matches!(type_of(key), Type::Text),
+        (_, Expression::Entry(key)) => type_of(key) == target,
+        (_, Expression::Text(text)) => target.value(text).is_some(),
+        (Type::Text | Type::Integer(_), Expression::Binary("+", parts))
+        | (Type::Integer(_), Expression::Binary("-" | "*", parts)) => parts.iter().all(fits),
+        (Type::Text, _) | (_, Expression::Binary("..", _)) => {
+            *target == Type::Text && matches!(value, Expression::Binary("..", _))
+        }
+        (Type::Integer(_), Expression::Negative(inner)) => fits(inner),
+        (Type::Float("f32"), Expression::Real(real)) => real
+            .to_string()
+            .parse::<f32>()
+            .is_ok_and(|narrow| f64::from(narrow).to_bits() == real.to_bits()),
+        (Type::Float("f64"), _) => true,
+        (_, Expression::Int(number)) => target.value(&number.to_string()).is_some(),
+        (_, Expression::Real(real)) => target.value(&real.to_string()).is_some(),
+        _ => value.is_logical(),
+    }
+}
+
+/// Whether `..` may be given the entry.
+fn joins(value: &Expression, key: &str) -> bool {
+    let is_entry = |part: &Expression| matches!(part, Expression::Entry(name) if name == key);
+    value.any(&|part| matches!(part, Expression::Binary("..", _)) && part.any(&is_entry))
 }

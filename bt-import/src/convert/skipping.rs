@@ -1,6 +1,6 @@
 //! Stands in for the status `SKIPPED`, which `bt!` does not have.
 
-use super::Converter;
+use super::{Converter, attributes};
 use crate::term::{Term, outcome};
 use crate::types::boolean;
 use crate::xml::Element;
@@ -15,6 +15,9 @@ pub struct Skip {
 
 impl Skip {
     pub const INEXACT: Self = Self { is_success: true, is_exact: false };
+
+    /// Below a node that does the same for `SKIPPED` as for Success.
+    pub const AS_SUCCESS: Self = Self { is_success: true, is_exact: true };
 
     pub fn inexact(self) -> Self {
         Self { is_exact: false, ..self }
@@ -36,9 +39,11 @@ impl Skip {
 fn may_skip(element: &Element) -> bool {
     let mut children = element.children.iter();
     let id = element.id();
-    element.get("_skipIf").or(element.get("_while")).is_some()
-        || id == "RunOnce" && element.get("then_skip").and_then(boolean) != Some(false)
-        || id == "Precondition" && element.get("else") == Some("SKIPPED")
+    attributes::has(element, "_skipIf")
+        || attributes::has(element, "_while")
+        || id == "RunOnce"
+            && element.get("then_skip").map(str::trim).and_then(boolean) != Some(false)
+        || element.get("else").or(element.get("if_empty")) == Some("SKIPPED")
         || if id.contains("Sequence") || id.contains("Fallback") {
             children.len() > 0 && children.all(may_skip)
         } else {

@@ -1,17 +1,18 @@
 //! The context, and the items that connect ports to its fields.
 
 use super::comment;
-use crate::module::Module;
+use crate::module::{Initial, Module};
 use crate::names::Names;
+use crate::types::{Type, TypeId};
 
 pub fn context(module: &Module) -> Vec<String> {
-    let mut names = Names::without("now_micros");
+    let mut names = Names::without(["world", "halt_count", "last_result", "has_paused"]);
     let (mut fields, mut initial, mut constants) = (Vec::new(), Vec::new(), Vec::new());
     for (key, entry) in &module.context.entries {
         let (field, of) = (names.snake(&entry.constant), module.types.name(entry.type_id));
         let key = comment(&format!("{{{}}}", key.path()));
         fields.push(format!("{key}\npub {field}: Option<{of}>,\n"));
-        let value = entry.initial.as_ref().map(|text| module.types.value(entry.type_id, text));
+        let value = entry.initial.as_ref().map(|given| initial_value(module, entry.type_id, given));
         initial
             .push(format!("{field}: {},", value.map_or("None".into(), |v| format!("Some({v})"))));
         constants.push(format!(
@@ -19,27 +20,57 @@ pub fn context(module: &Module) -> Vec<String> {
             entry.constant
         ));
     }
-    let has_initial = module.context.entries.values().any(|entry| entry.initial.is_some());
-    let derive = if has_initial { "" } else { "#[derive(Default)]\n" };
     let mut items = vec![format!(
-        "/// The blackboard. Add whatever else your nodes need.
-        {derive}#[allow(missing_docs)]
+        "/// The blackboard, and your [`World`]. Make one for each tree that you run.
+        #[allow(dead_code, missing_docs, clippy::struct_field_names)]
         pub struct Context {{
-            /// The time, which you set before each tick.
-            pub now_micros: u64,
-            {}}}",
-        fields.concat()
+            pub world: World,
+            /// How often [`halt_tree`] has been called.
+            pub halt_count: u64,
+            /// For the child that is ticked next: its last result, if it has not been reset since.
+            pub last_result: Option<Status>,
+            /// Whether a node has returned Running only so that it can be interrupted.
+            pub has_paused: bool,
+            {}}}
+
+        #[allow(dead_code, clippy::too_many_lines)]
+        impl Context {{
+            /// The entries are empty, except those to which a `<SubTree>` gives a literal.
+            #[must_use]
+            pub fn new(world: World) -> Self {{
+                Self {{ world, halt_count: 0, last_result: None, has_paused: false, {} }}
+            }}
+        }}
+
+        // With `for`, this is no error for a `World` that has no default.
+        impl Default for Context where for<'a> World: Default {{
+            fn default() -> Self {{ Self::new(World::default()) }}
+        }}
+
+        impl Clock for Context {{ fn now_micros(&self) -> u64 {{ self.world.now_micros() }} }}",
+        fields.concat(),
+        initial.concat()
     )];
-    if has_initial {
-        items.push(format!(
-            "impl Default for Context {{ fn default() -> Self {{ Self {{ now_micros: 0, {} }} }} }}",
-            initial.concat()
-        ));
-    }
-    items.push("impl Clock for Context { fn now_micros(&self) -> u64 { self.now_micros } }".into());
     // Without a tree, nothing would use them.
     items.extend((!module.trees.is_empty()).then(|| constants.join("\n")));
     items
+}
+
+fn initial_value(
+    module: &Module,
+    type_id: TypeId,
+    Initial { text, may_be_number }: &Initial,
+) -> String {
+    let is_scalar = *module.types.of(type_id) == Type::Scalar;
+    if is_scalar && *may_be_number && text.trim() == text && !text.starts_with('+') {
+        if let Ok(number) = text.parse::<i64>() {
+            return format!("Int({number})");
+        }
+        if let Some(number) = Type::Float("f64").value(text) {
+            return format!("Real({number})");
+        }
+    }
+    module.types.value(type_id, text)
 }
 
 pub fn remappings(module: &Module) -> Vec<String> {

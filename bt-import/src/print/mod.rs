@@ -4,76 +4,54 @@
 //! could become a link or a test.
 
 mod context;
+mod layout;
+mod ports;
+mod scripts;
 mod stubs;
 mod trees;
 
-use crate::module::{Module, Setting, StubKind};
+use crate::module::Module;
 use crate::report::printable;
-use crate::support::{self, Support};
-use crate::types::{Type, TypeId};
+use crate::support;
+pub use stubs::{UserItem, user_items};
 
-pub fn print(module: &Module) -> String {
-    let code: Vec<_> = module.support.iter().map(|support| support.source().to_owned()).collect();
-    let has_ports = !module.context.entries.is_empty()
-        || module.support.contains(&Support::CaseOf)
-        || module
-            .stubs
-            .iter()
-            .any(|stub| stub.ports.values().any(|port| !stubs::is_plain(module, stub, port)));
-    let mut items = vec![
-        "// Imported by bt-import. Each `todo!` marks a part that is yours to write.".to_owned(),
-        imports(module, &code),
-    ];
+const IMPORTS: &str = "#[allow(unused_imports)]
+use {
+    self::Port::Value,
+    bt_runtime::{Children, Clock, Control, Status, Task, TaskWith, Tree, bt},
+    std::{borrow::Cow, collections::VecDeque, marker::PhantomData, time::Duration},
+};";
+
+/// One module that holds the user's part too.
+pub fn whole(module: &Module) -> String {
+    let user: Vec<_> = user_items(module).into_iter().map(|item| item.code).collect();
+    let heading = "// Imported by bt-import. Each `todo!` marks a part that is yours to write.";
+    format!("{heading}\n\n{}", sections(module, user))
+}
+
+/// All but the user's part, which it takes from the module around it.
+pub fn generated(module: &Module) -> String {
+    format!("use super::*;\n\n{}", sections(module, Vec::new()))
+}
+
+fn sections(module: &Module, user: Vec<String>) -> String {
+    let mut items = vec![IMPORTS.to_owned()];
+    if module.support.has(support::SCALAR) {
+        items.push("#[allow(unused_imports)]\nuse self::Scalar::{Int, Real, Text};".into());
+    }
     // From the top down: they were converted with each subtree ahead of its users.
     let (subtrees, tops): (Vec<_>, Vec<_>) = module.trees.iter().partition(|tree| tree.is_subtree);
     items.extend(tops.iter().chain(subtrees.iter().rev()).map(|tree| trees::tree(module, tree)));
     items.extend(context::context(module));
+    items.extend(user);
+    items.extend(module.stubs.iter().filter_map(|stub| ports::definition(module, stub)));
     items.extend(context::remappings(module));
-    items.extend(module.types.stubs.iter().map(|(cpp, name)| stubs::data_type(cpp, name)));
-    items.extend(module.stubs.iter().map(|stub| stubs::stub(module, stub)));
-    items.extend(has_ports.then(|| support::PORT.to_owned()));
-    items.extend(code);
+    items.extend(module.support.sources().map(Into::into));
     items.join("\n\n") + "\n"
-}
-
-fn imports(module: &Module, support: &[String]) -> String {
-    let has_stub = |kind| module.stubs.iter().any(|stub| stub.kind == kind);
-    let mentions = |name| support.iter().any(|code| code.contains(name));
-    let (has_tasks, has_controls) =
-        (has_stub(StubKind::Task), has_stub(StubKind::Control) || mentions("Control<"));
-    let runtime = [
-        ("Children", has_controls),
-        ("Clock", true),
-        ("Control", has_controls),
-        ("Status", has_tasks || has_controls),
-        ("Task", has_tasks),
-        ("bt", !module.trees.is_empty()),
-    ];
-    let runtime: Vec<_> =
-        runtime.iter().filter(|(_, is_used)| *is_used).map(|(name, _)| *name).collect();
-    let mut lines = vec![format!("use bt_runtime::{{{}}};", runtime.join(", "))];
-    if module.remappings.iter().any(|remapping| remapping.outer.is_some()) {
-        lines.push("use std::marker::PhantomData;".into());
-    }
-    if mentions("Duration") || module.types.uses(&Type::Milliseconds) {
-        lines.push("use std::time::Duration;".into());
-    }
-    lines.join("\n")
 }
 
 fn comment(text: &str) -> String {
     let lines: Vec<_> =
         text.trim().lines().map(|line| format!("// {}", printable(line.trim()))).collect();
     lines.join("\n")
-}
-
-/// An expression of the type `Port`.
-fn port(module: &Module, type_id: TypeId, value: Option<&Setting>) -> String {
-    match value {
-        None => "Port::Unset".into(),
-        Some(Setting::Text(text)) => {
-            format!("Port::Value(|| {})", module.types.value(type_id, text))
-        }
-        Some(Setting::Entry(constant)) => constant.clone(),
-    }
 }

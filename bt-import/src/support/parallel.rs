@@ -1,34 +1,41 @@
-/// `Parallel` with a number of failures that ends it while success is still within reach.
+/// `Parallel` with thresholds that neither `parallel` nor `race` has.
 pub struct Parallel {
     success_count: usize,
     failure_count: usize,
-    successes: usize,
-    failures: usize,
+    /// Format 3 counts a result of an earlier tick only when it comes to that child.
+    counts_in_order: bool,
+    results: Vec<Status>,
 }
 
+#[allow(dead_code)]
 impl Parallel {
     fn new(_: &Context, success_count: usize, failure_count: usize) -> Self {
-        Self { success_count, failure_count, successes: 0, failures: 0 }
+        Self { success_count, failure_count, counts_in_order: false, results: Vec::new() }
+    }
+
+    fn in_order(context: &Context, success_count: usize, failure_count: usize) -> Self {
+        Self { counts_in_order: true, ..Self::new(context, success_count, failure_count) }
     }
 }
 
 impl Control<Context> for Parallel {
     fn tick(&mut self, children: &mut impl Children<Context>, context: &mut Context) -> Status {
         let count = children.count();
-        let is_new = !(0..count).any(|index| children.is_running(index));
-        if is_new {
-            (self.successes, self.failures) = (0, 0);
+        if !(0..count).any(|index| children.is_running(index)) {
+            self.results.clear();
+            self.results.resize(count, Status::Running);
         }
         for index in 0..count {
-            if is_new || children.is_running(index) {
-                let status = children.tick(index, context);
-                self.successes += usize::from(status == Status::Success);
-                self.failures += usize::from(status == Status::Failure);
+            if self.results[index] == Status::Running {
+                self.results[index] = children.tick(index, context);
             }
-            if self.successes >= self.success_count {
+            let counted = &self.results[..if self.counts_in_order { index + 1 } else { count }];
+            let [successes, failures] = [Status::Success, Status::Failure]
+                .map(|wanted| counted.iter().filter(|&&result| result == wanted).count());
+            if successes >= self.success_count {
                 return Status::Success;
             }
-            if self.failures == self.failure_count || count - self.failures < self.success_count {
+            if failures == self.failure_count || count - failures < self.success_count {
                 return Status::Failure;
             }
         }
