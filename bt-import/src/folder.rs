@@ -131,7 +131,7 @@ fn index_of(items: &IndexMap<String, UserItem>) -> String {
     }
     format!(
         "#[rustfmt::skip]
-#[allow(clippy::all, clippy::pedantic)]
+#[allow(clippy::approx_constant, clippy::unreadable_literal, clippy::wildcard_imports)]
 mod generated;
 
 mod nodes {{

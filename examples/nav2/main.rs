@@ -1,76 +1,46 @@
-//! A robot that plans twice a second as it drives, and recovers when it is stuck, with the control
-//! nodes of Nav2. Copy `controls.rs` to use them in trees from `bt-import`.
+//! An imported Nav2 tree on tokio: a robot plans twice a second as it drives to two goals, and
+//! recovers when a kerb stops it.
+//!
+//! `navigate/nodes/` is written by hand, and the rest of `navigate/` by
+//! `bt-import navigate.xml --out navigate --strict`.
 
-mod controls;
-#[cfg(test)]
-mod tests;
+mod navigate;
 
-use bt_runtime::{Clock, prelude::*};
-use controls::{PipelineSequence, RateController, RecoveryNode, RoundRobin};
+use std::time::Duration;
 
-const GOAL: u32 = 12;
-const KERB: u32 = 7;
+use bt_runtime::Runner;
+use navigate::{Context, Navigate, halt_tree};
+use tokio::time::sleep;
 
-#[derive(Default)]
-struct Robot {
-    millis: u64,
-    position: u32,
-    has_run_up: bool,
-    log: Vec<String>,
-}
+const STEP: Duration = Duration::from_millis(100);
 
-impl Clock for Robot {
-    fn now_micros(&self) -> u64 {
-        self.millis * 1000
+async fn drive() -> Vec<String> {
+    let (mut tree, mut context) = (Navigate::new(), Context::default());
+    for goal in [8, 16] {
+        context.goal = Some(goal);
+        let status = Runner::new(&mut tree, &mut context, STEP, sleep).run().await;
+        halt_tree(&mut tree, &mut context);
+        context.world.note(&status.to_string());
     }
+    context.world.log
 }
 
-fn note(robot: &mut Robot, what: &str) {
-    robot.log.push(format!("{} ms, at {}: {what}", robot.millis, robot.position));
-}
-
-fn follow_path(robot: &mut Robot) -> Status {
-    if robot.position == KERB && !robot.has_run_up {
-        note(robot, "stuck");
-        return Status::Failure;
-    }
-    robot.position += 1;
-    if robot.position == GOAL { Status::Success } else { Status::Running }
-}
-
-fn back_up(robot: &mut Robot) {
-    note(robot, "back up");
-    robot.position -= 2;
-    robot.has_run_up = true;
-}
-
-bt!(
-    type Navigate: Tree<Robot> = custom<
-        control<RecoveryNode, RecoveryNode::new, 3>,
-        custom<
-            PipelineSequence,
-            custom<control<RateController, RateController::new, 2.0>, act<note, "plan">>,
-            act(follow_path),
-        >,
-        custom<
-            control<RoundRobin, RoundRobin::new, true>,
-            act<note, "clear the map">,
-            act(back_up),
-        >,
-    >;
-);
-
-fn drive() -> (Status, Vec<String>) {
-    let (mut tree, mut robot) = (Navigate::new(), Robot::default());
-    loop {
-        match tree.tick(&mut robot) {
-            Status::Running => robot.millis += 100,
-            status => return (status, robot.log),
-        }
-    }
+/// The clock is paused, so it jumps over every wait.
+fn simulate() -> Vec<String> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.enable_time().start_paused(true).build().expect("tokio starts").block_on(drive())
 }
 
 fn main() {
-    let (status, log) = drive();
-    println!("{}\n{status}", log.join("\n"));
+    println!("{}", simulate().join("\n"));
+}
+
+#[test]
+fn each_goal_begins_with_the_first_recovery() {
+    let log = simulate();
+    let deeds = log.iter().map(|line| line.split_once(": ").unwrap().1);
+    assert_eq!(
+        deeds.filter(|&deed| deed != "planned").collect::<Vec<_>>(),
+        ["stuck", "Success", "stuck", "stuck", "back up", "Success"]
+    );
 }

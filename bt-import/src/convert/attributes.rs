@@ -1,6 +1,7 @@
 //! The attributes that run scripts before and after a node.
 
 use super::{Converter, Skip};
+use crate::load::Format;
 use crate::module::StubKind;
 use crate::report::Result;
 use crate::support;
@@ -37,11 +38,14 @@ impl Converter<'_> {
         is_kept: bool,
     ) -> Result<Term> {
         for name in element.attributes.keys().filter(|name| name.starts_with('_')) {
-            if !OTHER.split(' ').chain(BEFORE).chain(AFTER).any(|known| known == name) {
-                self.note(
-                    element,
-                    &format!("has the unknown attribute `{name}`, which is ignored"),
-                );
+            if OTHER.split(' ').chain(BEFORE).chain(AFTER).any(|known| known == name) {
+                continue;
+            }
+            let message = format!("has the unknown attribute `{name}`, which is ignored");
+            if self.format == Format::Four {
+                self.note(element, &message);
+            } else {
+                self.warn(element, &format!("{message}; format 3 takes it for a port"));
             }
         }
         if has_script(element) {

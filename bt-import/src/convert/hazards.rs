@@ -22,8 +22,20 @@ pub enum Access {
     Written,
     /// As the variable of a `Switch`.
     Switched,
-    /// By a `<SubTree>` of format 4.
-    GivenLiteral(String),
+    /// By a `<SubTree>` of format 4, with a literal that is no number.
+    GivenText,
+    /// By a `<SubTree>` of format 4, with a number that C++ spells in another way.
+    GivenRespelledNumber,
+}
+
+impl Access {
+    pub fn by_subtree(literal: &str) -> Option<Self> {
+        if literal.starts_with('+') || literal.parse::<f64>().is_err() {
+            return Some(Self::GivenText);
+        }
+        let is_kept = literal.parse::<i64>().is_ok_and(|number| number.to_string() == literal);
+        (!is_kept).then_some(Self::GivenRespelledNumber)
+    }
 }
 
 impl Converter<'_> {
@@ -65,7 +77,10 @@ impl Converter<'_> {
                     "`..` spells a number by its entry's type; BehaviorTree.CPP does by the first \
                      value that a script gave it, as `2` or as `2.000000`"
                 }
-                (Access::GivenLiteral(text), Some(Type::Text)) if is_respelled(text) => {
+                (Access::Set, _) if is_also(Access::GivenText) => {
+                    "a <SubTree> gives this entry a text too; BehaviorTree.CPP may then throw here"
+                }
+                (Access::GivenRespelledNumber, Some(Type::Text)) => {
                     "a literal here stays text; BehaviorTree.CPP stores it as a number, which a \
                      string port reads in another spelling"
                 }
@@ -74,9 +89,4 @@ impl Converter<'_> {
             self.messages.warn(at, message);
         }
     }
-}
-
-fn is_respelled(text: &str) -> bool {
-    let is_number = !text.starts_with('+') && text.parse::<f64>().is_ok();
-    is_number && text.parse::<i64>().ok().is_none_or(|number| number.to_string() != text)
 }

@@ -71,7 +71,7 @@ impl Converter<'_> {
             };
             if let (Some(Initial { text, .. }), Key::Named(_)) = (&initial, &key) {
                 self.module.types.must_hold(entry.type_id, text, &element.place);
-                let access = is_new.then(|| Access::GivenLiteral(text.clone()));
+                let access = Access::by_subtree(text).filter(|_| is_new);
                 self.accesses
                     .extend(access.map(|access| (entry.type_id, access, element.place.clone())));
             }

@@ -52,6 +52,7 @@ impl Printer<'_> {
     fn truth(&self, expression: &Expression) -> String {
         match expression {
             Expression::Bool(holds) => holds.to_string(),
+            Expression::Not(inner) if inner.is_logical() => format!("not({})", self.truth(inner)),
             Expression::Not(inner) => format!("{}.is_zero()", self.operand(inner, u8::MAX)),
             Expression::Binary(symbol @ ("&&" | "||"), parts) => {
                 let function = if *symbol == "&&" { "both" } else { "either" };

@@ -45,6 +45,12 @@ fn either(left: bool, right: bool) -> bool {
     left || right
 }
 
+/// `!`
+#[allow(dead_code)]
+fn not(holds: bool) -> bool {
+    !holds
+}
+
 impl PartialEq for Scalar {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {

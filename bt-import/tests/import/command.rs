@@ -2,38 +2,8 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
-
-struct Output {
-    source: String,
-    messages: String,
-    code: Option<i32>,
-}
-
-fn run(directory: &Path, files: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_bt-import"));
-    let output = command.current_dir(directory).args(files).output().unwrap();
-    let [source, messages] = [output.stdout, output.stderr].map(|o| String::from_utf8(o).unwrap());
-    Output { source, messages, code: output.status.code() }
-}
-
-/// Imports the texts as `0.xml`, `1.xml` and so on.
-fn import(texts: &[&str]) -> Output {
-    let directory = tempfile::tempdir().unwrap();
-    let names: Vec<_> = (0..texts.len()).map(|index| format!("{index}.xml")).collect();
-    for (name, text) in names.iter().zip(texts) {
-        fs::write(directory.path().join(name), text).unwrap();
-    }
-    run(directory.path(), &names.iter().map(String::as_str).collect::<Vec<_>>())
-}
-
-/// The node is on line 2.
-fn file(node: &str) -> String {
-    format!("<root BTCPP_format='4'><BehaviorTree ID='T'>\n{node}</BehaviorTree></root>")
-}
+use crate::program::{FIXTURES, file, import, run};
 
 #[track_caller]
 fn assert_refused(text: &str, message: &str) {
@@ -44,7 +14,7 @@ fn assert_refused(text: &str, message: &str) {
 
 #[test]
 fn the_fixtures_give_their_checked_in_outputs() {
-    for name in ["awkward", "entries", "nodes"] {
+    for name in ["awkward", "entries"] {
         let output = run(FIXTURES.as_ref(), &[&format!("{name}.xml")]);
         assert_eq!(output.code, Some(0), "{}", output.messages);
         for (extension, found) in [("rs", output.source), ("stderr", output.messages)] {
@@ -63,26 +33,25 @@ fn line_ends_marks_and_comments_make_no_difference() {
     let saved =
         format!("\u{feff}<?xml version='1.0'?><!-- <A> -- -->{}", clean.replace('\n', "\r\n"));
     let (clean, saved) = (import(&[&clean]), import(&[&saved]));
-    assert!(clean.source.contains(r#"task<Say, Say::new, "a\nb">"#), "{}", clean.source);
+    assert!(clean.source.contains(r#"text: Value(|| "a\nb".into())"#), "{}", clean.source);
     assert_eq!((clean.source, clean.messages), (saved.source, saved.messages));
 }
 
 #[test]
-fn the_manual_shows_what_is_printed() {
-    let manual = fs::read_to_string(format!("{FIXTURES}/../../../docs/migrating.md")).unwrap();
-    let block = |language| manual.split("```").find_map(|block| block.strip_prefix(language));
-    let output = import(&[block("xml").unwrap()]);
-    assert_eq!(output.messages, "");
-    let mut printed = output.source.lines();
-    for shown in block("rust").unwrap().lines() {
-        assert!(printed.any(|line| line == shown), "no `{shown}` in\n{}", output.source);
-    }
+fn a_call_names_its_ports_and_leaves_out_their_defaults() {
+    let model = "<root><TreeNodesModel><Action ID='Go'><input_port name='to' type='int'/>
+        <input_port name='speed' type='double' default='0.50'/></Action></TreeNodesModel></root>";
+    let output = import(&[&file("<Go to='3.0' speed='0.5'/>"), model]);
+    assert!(output.source.contains("&GoPorts { to: Value(|| 3), ..GoPorts::DEFAULT }"));
+    assert!(output.source.contains("speed: Value(|| 0.5)"));
 }
 
 #[test]
 fn a_model_alone_gives_its_stubs() {
     let output = run(FIXTURES.as_ref(), &["parts/model.xml"]);
-    assert!(output.source.contains("fn locate(context: &mut Context, pose: Port<Pose>) -> bool"));
+    assert!(
+        output.source.contains("fn locate(context: &mut Context, ports: &LocatePorts) -> bool")
+    );
     assert!(output.source.contains("impl Control<Context> for Throttle"));
 }
 
@@ -99,28 +68,12 @@ fn files_that_are_named_apart_keep_their_own_subtrees() {
 #[test]
 fn a_node_of_format_3_may_have_a_name_that_was_built_in_later() {
     let output = import(&["<root><BehaviorTree><Sleep seconds='2'/></BehaviorTree></root>"]);
-    assert!(output.source.contains(r#"task<Sleep, Sleep::new, "2">"#), "{}", output.messages);
+    assert!(
+        output.source.contains("TaskWith<Context, &SleepPorts> for Sleep"),
+        "{}",
+        output.messages
+    );
     assert!(output.messages.contains("0.xml:1: warning: `Sleep` is taken for a node of yours"));
-}
-
-#[test]
-fn what_cannot_be_kept_is_warned_of() {
-    let model = "<root><TreeNodesModel><Action ID='A'><input_port name='n' type='uint8_t'/>
-        <input_port name='x' type='double'/></Action></TreeNodesModel></root>";
-    for (node, message) in [
-        ("<A n='256'/>", "0.xml:2: warning: `256` is not a value of its port's type"),
-        ("<A n='{e}' x='{e}'/>", "1.xml:2: warning: this `double` is connected to a `uint8_t`"),
-        ("<Subtree ID='T'/>", "`Subtree` has an `ID`, which is ignored"),
-        ("<A m='1'/>", "0.xml:2: warning: `A` has no port `m` in its model"),
-        ("<A _skipif='x'/>", "0.xml:2: warning: `A` has the unknown attribute `_skipif`"),
-        ("<Parallel success_count='{n}'><A/></Parallel>", "`success_count` is not a literal"),
-        ("<TryCatch catch_on_halt='1'><A/><A/></TryCatch>", "its last child on a halt"),
-        ("<Fallback><Sequence><A _while='x'/></Sequence><A/></Fallback>", "when it is skipped"),
-    ] {
-        let output = import(&[&file(node), model]);
-        assert_eq!(output.code, Some(0), "{}", output.messages);
-        assert!(output.messages.contains(message), "{}", output.messages);
-    }
 }
 
 #[test]
@@ -138,7 +91,9 @@ fn a_bad_file_is_refused_at_its_line() {
         ("<Sequence/>", "`Sequence` has 0 children, but takes at least 1"),
         ("<SubTree ID='T'/>", "the tree `T` contains itself"),
         ("<Sleep/>", "<Sleep> needs `msec"),
-        ("<Sleep msec='1.5'/>", "`Sleep` needs a whole number"),
+        ("<Sleep msec='soon'/>", "`Sleep` needs a whole number"),
+        ("<RecoveryNode><A/></RecoveryNode>", "`RecoveryNode` has 1 children, but takes 2"),
+        ("<LoopInt queue='1;x'><A/></LoopInt>", "`LoopInt` needs `int` items"),
         ("<Sleep ms='1'/>", "`Sleep` has no port `ms`"),
         ("<Parallel success_count='2'><A/></Parallel>", "`Parallel` has a `success_count` of 2"),
     ] {

@@ -18,10 +18,17 @@ pub mod awkward;
 #[path = "../fixtures/entries.rs"]
 #[allow(missing_docs)]
 pub mod entries;
-#[path = "../fixtures/nodes.rs"]
+#[path = "../fixtures/nodes/mod.rs"]
 #[allow(missing_docs)]
 pub mod nodes;
 
 mod command;
+mod folder;
+mod manual;
 mod meaning;
+mod messages;
+mod nav2;
+mod play;
+mod program;
+mod scripts;
 mod stubs;

@@ -2,34 +2,24 @@
 
 use bt_runtime::{Status, Tree};
 
-use crate::{awkward, entries, nodes, stubs};
-
-/// Each tick is the stubs that it calls and its result. They are a millisecond apart.
-#[track_caller]
-fn check_with<T>(mut context: nodes::Context, answers: &str, ticks: &[&str])
-where
-    T: Tree<nodes::Context> + Default,
-{
-    stubs::answer(answers);
-    let mut tree = T::default();
-    let found = ticks.iter().map(|_| {
-        let status = tree.tick(&mut context);
-        context.now_micros += 1000;
-        format!("{}: {status:?}", stubs::calls().join(", "))
-    });
-    assert_eq!(found.collect::<Vec<_>>(), ticks);
-}
-
-#[track_caller]
-fn check<T: Tree<nodes::Context> + Default>(answers: &str, ticks: &[&str]) {
-    check_with::<T>(nodes::Context::default(), answers, ticks);
-}
+use crate::play::{Play, check};
+use crate::{awkward, entries, nodes};
 
 #[test]
 fn plain_composites_resume_their_running_child() {
     check::<nodes::Steps>("B=RF C=RF", &["A, B: Running", "B, C: Running", "C: Failure"]);
-    check::<nodes::Resumed>("B=FS", &["A, B: Failure", "B: Success", "A, B: Success"]);
     check::<nodes::Catch>("A=F C=RS", &["A, C: Running", "C: Failure"]);
+}
+
+#[test]
+fn some_composites_pause_after_an_instant_child() {
+    check::<nodes::Interruptible>(
+        "A=FRF",
+        &["A: Running", "B: Success", "A: Running", "A, B: Success"],
+    );
+    let ticks = ["A: Running", "B: Failure", "B: Running", "halt B: halt_tree", "B: Success"];
+    check::<nodes::Resumed>("B=FRS", &ticks);
+    check::<nodes::Resumed>("", &["A, B: tick_once Success"]);
 }
 
 #[test]
@@ -53,13 +43,14 @@ fn parallel_nodes_keep_both_thresholds() {
 fn a_condition_may_be_an_action_that_runs() {
     let ticks = ["A: Running", "A, B: Running", "B: Failure", "A, C: Success"];
     check::<nodes::Decide>("A=RSF B=RF", &ticks);
-    let ticks = ["A, B: Running", "A: Running", "A, halt B, C: Success"];
-    check::<nodes::KeepDeciding>("A=SRF B=R", &ticks);
+    check::<nodes::KeepDeciding>("A=SF B=R", &["A, B: Running", "A, halt B, C: Success"]);
+    check::<nodes::KeepDeciding>("A=RSF B=R", &["A: Running", "A, B: Running", "B: Running"]);
 }
 
 #[test]
 fn rounds_are_counted() {
     check::<nodes::Rounds>("A=F", &["A: Running", "A: Failure"]);
+    check::<nodes::Rounds>("A=RF", &["A: Running", "A, A: Failure"]);
     check::<nodes::Rounds>("B=SF", &["A, B: Running", "B: Failure"]);
 }
 
@@ -67,15 +58,14 @@ fn rounds_are_counted() {
 fn a_timeout_of_zero_sets_no_limit() {
     let ticks = [": Running", ": Running", "A: Running", "A: Running", "halt A: Failure"];
     check::<nodes::Timed>("A=R", &ticks);
-    let context = |laps: &str, limit: &str| nodes::Context {
-        laps: Some(laps.into()),
-        limit: Some(limit.into()),
-        ..nodes::Context::default()
-    };
-    let ticks = ["A: Running", "A: Running", "A: Success"];
-    check_with::<nodes::FromEntries>(context("2", "0"), "A=RS", &ticks);
-    let ticks = ["A: Running", "A: Running", "halt A: Failure"];
-    check_with::<nodes::FromEntries>(context("-1", "1"), "A=SR", &ticks);
+    for (laps, limit, answers, ticks) in [
+        ("2", "0", "A=RS", ["A: Running", "A, A: Success", "A: Running"]),
+        ("-1", "1.0", "A=SR", ["A: Running", "A: Running", "halt A: Failure"]),
+    ] {
+        let mut play = Play::<nodes::FromEntries>::new(answers);
+        (play.context.laps, play.context.limit) = (Some(laps.into()), Some(limit.into()));
+        play.expect(&ticks);
+    }
 }
 
 #[test]
@@ -83,30 +73,77 @@ fn a_skipped_node_lets_its_parent_go_on() {
     check::<nodes::OnceInSequence>("A=RF", &["A: Running", "A: Failure", "B: Success"]);
     check::<nodes::OnceInFallback>("B=F", &["A: Success", "B: Failure"]);
     check::<nodes::OnceKept>("A=FS", &["A: Failure", ": Failure"]);
-    let ticks = ["a_skip_if, B: Success", "a_skip_if, A: Running", "A: Success"];
-    check::<nodes::Skipping>("a_skip_if=SF A=RF", &ticks);
 }
 
 #[test]
-fn a_switch_compares_text_and_numbers() {
-    for (mode, leaf) in [(Some("dock"), "A"), (Some("2.0"), "B"), (Some("3"), "C"), (None, "C")] {
-        let context = nodes::Context { mode: mode.map(Into::into), ..nodes::Context::default() };
-        check_with::<nodes::Choose>(context, "", &[&format!("{leaf}: Success")]);
+fn a_switch_compares_numbers_only_in_format_4() {
+    for (mode, new, old) in [
+        (Some("dock"), "A", "A"),
+        (Some("2"), "B", "B"),
+        (Some("2.0"), "B", "C"),
+        (Some("+2"), "C", "C"),
+        (None, "C", "C"),
+    ] {
+        let mut play = Play::<nodes::Choose>::new("");
+        play.context.mode = mode.map(Into::into);
+        play.expect(&[&format!("{new}: Success")]);
+        play.with_tree::<nodes::OldChoice>().expect(&[&format!("{old}: Success")]);
     }
 }
 
 #[test]
-fn scripts_run_before_and_after_their_node() {
-    let ticks = [
-        "b_failure_if, b_on_failure, b_post: Failure",
-        "b_failure_if, b_while, B, b_on_success, b_post: Success",
-        "b_failure_if, b_while, B, b_on_failure, b_post: Failure",
-        "b_failure_if, b_while, B: Running",
-        "b_while, halt B, b_on_halted: Success",
-    ];
-    check::<nodes::Hooks>("b_failure_if=SF b_while=SSSF B=SFR", &ticks);
-    let ticks = ["precondition_if: Running", "precondition_if, script: Success"];
-    check::<nodes::Awaited>("precondition_if=FS", &ticks);
+fn a_loop_copies_a_literal_and_uses_up_a_queue() {
+    let mut play = Play::<nodes::Listed>::new("A=RS");
+    play.expect(&["A: Running", "A: Running"]);
+    assert_eq!(play.context.item, Some(4));
+    play.expect(&["A: Running", ": Failure", "A: Running"]);
+    assert_eq!(play.context.item, Some(4));
+
+    let mut play = Play::<nodes::Queued>::new("A=FS");
+    play.context.waiting = Some([7, 8].into());
+    play.expect(&["A: Failure", "A: Running", ": Success", ": Success"]);
+    assert_eq!(play.context.item, Some(8));
+}
+
+#[test]
+fn each_use_of_a_condition_remembers_for_itself() {
+    let mut play = Play::<nodes::TwoUses>::new("");
+    play.context.goal = Some("dock".into());
+    play.expect(&[": Success", ": halt_tree", ": Failure"]);
+}
+
+#[test]
+fn a_port_lends_its_entry() {
+    let context = nodes::Context { goal: Some("dock".into()), ..Default::default() };
+    let lent = nodes::Port::Entry(|c| &c.goal, |c| &mut c.goal).get(&context).unwrap();
+    assert_eq!(lent.as_ptr(), context.goal.as_ref().unwrap().as_ptr());
+}
+
+#[test]
+fn format_3_has_its_own_meaning() {
+    check::<nodes::OldRounds>("", &["A, A, A: Success"]);
+    check::<nodes::OldRobin>("", &["A: Success", "B: Success", "A: Success"]);
+    check::<nodes::OldParallel>("A=RS B=R", &["A, B, C: Running", "A, B, halt B: Success"]);
+    let ticks = ["A, B: Failure", "B: Failure", ": halt_tree", "A, B: Failure"];
+    check::<nodes::OldStar>("B=F", &ticks);
+
+    let mut play = Play::<nodes::OldCall>::new("");
+    for mode in [Some("dock"), None] {
+        play.context.mode = mode.map(Into::into);
+        play.expect(&["A: Success"]);
+        assert_eq!(play.context.copy.as_deref(), mode);
+    }
+}
+
+#[test]
+fn a_blackboard_check_is_asked_at_every_tick() {
+    let mut play = Play::<nodes::OldCheck>::new("A=R");
+    for (mode, tick) in
+        [(None, ": Success"), (Some("2.0"), "A: Running"), (Some("3"), "halt A: Success")]
+    {
+        play.context.mode = mode.map(Into::into);
+        play.expect(&[tick]);
+    }
 }
 
 #[test]
@@ -132,7 +169,7 @@ fn format_3_has_three_ways_to_remap() {
     let mut context = awkward::Context { match_: Some("key".into()), ..Default::default() };
     assert_eq!(awkward::MainTree::new().tick(&mut context), Status::Success);
     assert_eq!(context.self_node_use_copy.as_deref(), Some("key"));
-    assert_eq!(context.copy.as_deref(), Some("text"));
+    assert_eq!(context.after_plus.as_deref(), Some("text"));
     context.from = Some("shared".into());
     awkward::MainTree::new().tick(&mut context);
     assert_eq!(context.copy.as_deref(), Some("shared"));
