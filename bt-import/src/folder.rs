@@ -42,7 +42,7 @@ pub fn write(module: &Module, folder: &Path, messages: &mut Messages) -> Result<
             _ if !path.exists() => {
                 new.push((
                     path.clone(),
-                    rustfmt(&format!("{}\n\n{}\n", item.imports, item.code).trim_start())?,
+                    rustfmt(format!("{}\n\n{}\n", item.imports, item.code).trim_start())?,
                 ));
                 notes.push((path, format!("new stub for {}", item.source)));
             }
@@ -131,7 +131,7 @@ fn index_of(items: &IndexMap<String, UserItem>) -> String {
     }
     format!(
         "#[rustfmt::skip]
-#[allow(clippy::approx_constant, clippy::unreadable_literal, clippy::wildcard_imports)]
+#[allow(dead_code, clippy::wildcard_imports)]
 mod generated;
 
 mod nodes {{

@@ -158,7 +158,7 @@ impl Converter<'_> {
         self.module.support.add(support::CASE_OF);
         let ((type_id, variable), cases) =
             (self.scalar(element, "variable")?, format!("{{ &{cases:?} }}"));
-        self.accesses.push((type_id, Access::Switched, element.place.clone()));
+        self.accesses.push((type_id, Access::ReadAs("string".into()), element.place.clone()));
         let case_of = if self.format == Format::Four { "case_of" } else { "text_case_of" };
         let mut items = vec![Term::Part("from", vec![word(case_of), variable, word(cases)])];
         for (number, child) in (1..).zip(self.children(element, skip)?) {

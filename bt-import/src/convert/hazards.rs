@@ -1,6 +1,7 @@
 //! Warns of the ways to use one entry that BehaviorTree.CPP treats unlike a typed field.
 
 use std::collections::HashSet;
+use std::mem::discriminant;
 
 use super::Converter;
 use crate::types::Type;
@@ -20,21 +21,23 @@ pub enum Access {
     Unset,
     /// By an output port.
     Written,
-    /// As the variable of a `Switch`.
-    Switched,
-    /// By a `<SubTree>` of format 4, with a literal that is no number.
-    GivenText,
+    /// By a `Switch` or a `BlackboardCheck` node, as this C++ type.
+    ReadAs(String),
+    /// By a port that takes any type, or by a `<SubTree>` with a literal that is no number.
+    Untyped,
     /// By a `<SubTree>` of format 4, with a number that C++ spells in another way.
     GivenRespelledNumber,
+    /// By a `<SubTree>` of format 4, with any other number.
+    GivenInteger,
 }
 
 impl Access {
-    pub fn by_subtree(literal: &str) -> Option<Self> {
+    pub fn by_subtree(literal: &str) -> Self {
         if literal.starts_with('+') || literal.parse::<f64>().is_err() {
-            return Some(Self::GivenText);
+            return Self::Untyped;
         }
         let is_kept = literal.parse::<i64>().is_ok_and(|number| number.to_string() == literal);
-        (!is_kept).then_some(Self::GivenRespelledNumber)
+        if is_kept { Self::GivenInteger } else { Self::GivenRespelledNumber }
     }
 }
 
@@ -62,11 +65,14 @@ impl Converter<'_> {
                     "a script writes this entry too, which no model types; BehaviorTree.CPP may \
                      then throw or store nothing"
                 }
-                (Access::Switched, Some(Type::Bool | Type::Integer(_) | Type::Float(_)))
-                    if is_also(Access::Written) =>
+                (
+                    Access::ReadAs(cpp),
+                    Some(own @ (Type::Bool | Type::Integer(_) | Type::Float(_))),
+                ) if Type::from_cpp(cpp)
+                    .is_some_and(|read| discriminant(&read) != discriminant(own)) =>
                 {
-                    "this `Switch` reads an entry of another type than text; BehaviorTree.CPP throws \
-                     when a port writes to it"
+                    "this reads an entry as another type than its ports do; BehaviorTree.CPP may hold \
+                     a text there, or throw when a port writes to it"
                 }
                 (Access::Copied, Some(Type::Queue(_))) => {
                     "this copies the queue; in BehaviorTree.CPP both entries share it"
@@ -77,8 +83,15 @@ impl Converter<'_> {
                     "`..` spells a number by its entry's type; BehaviorTree.CPP does by the first \
                      value that a script gave it, as `2` or as `2.000000`"
                 }
-                (Access::Set, _) if is_also(Access::GivenText) => {
-                    "a <SubTree> gives this entry a text too; BehaviorTree.CPP may then throw here"
+                (Access::Set, _) if is_also(Access::Untyped) || is_also(Access::Copied) => {
+                    "this entry is also copied, or used where any type will do; BehaviorTree.CPP may \
+                     then throw or store nothing when it is set to a text"
+                }
+                (Access::GivenInteger, Some(Type::Float(_)))
+                    if is_also(Access::Written) || is_also(Access::Assigned) =>
+                {
+                    "a whole number here makes the entry an integer in BehaviorTree.CPP, which then \
+                     throws at a fraction: write it with `.0`"
                 }
                 (Access::GivenRespelledNumber, Some(Type::Text)) => {
                     "a literal here stays text; BehaviorTree.CPP stores it as a number, which a \

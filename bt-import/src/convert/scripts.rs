@@ -72,7 +72,7 @@ impl Converter<'_> {
 
     /// After the types are known.
     pub(super) fn finish_scripts(&mut self) {
-        let mut named = HashMap::new();
+        let mut earlier = HashMap::new();
         for (index, parsed, at) in std::mem::take(&mut self.scripts) {
             let (stub, types) = (&self.module.stubs[index], &self.module.types);
             let ports = stub.ports.values();
@@ -89,7 +89,7 @@ impl Converter<'_> {
             stub.author = Author::EarlierStub;
             // The name depends on the script alone, so that no edit gives it to another one.
             let names =
-                named.entry((stub.source.clone(), stub.kind, signature)).or_insert_with(|| {
+                earlier.entry((stub.source.clone(), stub.kind, signature)).or_insert_with(|| {
                     stub.author = Author::User;
                     let start: String = stub.source.trim().chars().take(NAME_LENGTH).collect();
                     let name = self
@@ -131,7 +131,9 @@ fn always_fits<'a>(value: &Expression, target: &Type, type_of: &impl Fn(&str) ->
         (Type::Integer(_), Expression::Entry(key)) => {
             matches!(type_of(key), Type::Integer(_) | Type::Bool)
         }
-        (Type::Float("f64"), Expression::Entry(key)) => !matches!(type_of(key), Type::Text),
+        // It would stay a whole number there, and refuse every fraction from then on.
+        (Type::Float(_), Expression::Int(_)) => false,
+        (Type::Float("f64"), Expression::Entry(key)) => matches!(type_of(key), Type::Float(_)),
         (_, Expression::Entry(key)) => type_of(key) == target,
         (_, Expression::Text(text)) => target.value(text).is_some(),
         (Type::Text | Type::Integer(_), Expression::Binary("+", parts))

@@ -71,9 +71,13 @@ impl Converter<'_> {
             };
             if let (Some(Initial { text, .. }), Key::Named(_)) = (&initial, &key) {
                 self.module.types.must_hold(entry.type_id, text, &element.place);
-                let access = Access::by_subtree(text).filter(|_| is_new);
-                self.accesses
-                    .extend(access.map(|access| (entry.type_id, access, element.place.clone())));
+                if is_new {
+                    self.accesses.push((
+                        entry.type_id,
+                        Access::by_subtree(text),
+                        element.place.clone(),
+                    ));
+                }
             }
             targets.push(self.entry(outer, initial, entry.type_id, &element.place)?);
         }

@@ -15,6 +15,9 @@ use crate::report::printable;
 use crate::support;
 pub use stubs::{UserItem, user_items};
 
+/// For the user's numbers, which are written as the XML has them.
+const ALLOW_NUMBERS: &str = "#![allow(clippy::approx_constant, clippy::unreadable_literal)]";
+
 const IMPORTS: &str = "#[allow(unused_imports)]
 use {
     self::Port::Value,
@@ -26,12 +29,12 @@ use {
 pub fn whole(module: &Module) -> String {
     let user: Vec<_> = user_items(module).into_iter().map(|item| item.code).collect();
     let heading = "// Imported by bt-import. Each `todo!` marks a part that is yours to write.";
-    format!("{heading}\n\n{}", sections(module, user))
+    format!("{heading}\n\n{ALLOW_NUMBERS}\n\n{}", sections(module, user))
 }
 
 /// All but the user's part, which it takes from the module around it.
 pub fn generated(module: &Module) -> String {
-    format!("use super::*;\n\n{}", sections(module, Vec::new()))
+    format!("{ALLOW_NUMBERS}\n\nuse super::*;\n\n{}", sections(module, Vec::new()))
 }
 
 fn sections(module: &Module, user: Vec<String>) -> String {

@@ -16,7 +16,8 @@ impl Scalar {
     }
 
     fn is_true(&self) -> bool {
-        self.to_bool().expect("a script needs true or false")
+        assert!(self.number() >= 0.0, "a script needs true or false, not {self:?}");
+        !self.is_zero()
     }
 
     fn is_zero(&self) -> bool {
@@ -25,6 +26,7 @@ impl Scalar {
 
     /// `..`
     fn join(&self, other: &Self) -> Self {
+        assert!(matches!((self, other), (Self::Text(_), _) | (_, Self::Text(_))), "`..` needs a text");
         Self::Text(self.to_text() + &other.to_text())
     }
 

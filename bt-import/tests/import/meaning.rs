@@ -1,6 +1,6 @@
 //! What the imported trees do, call by call.
 
-use bt_runtime::{Status, Tree};
+use bt_runtime::{Clock, Status, Tree};
 
 use crate::play::{Play, check};
 use crate::{awkward, entries, nodes};
@@ -110,6 +110,13 @@ fn each_use_of_a_condition_remembers_for_itself() {
     let mut play = Play::<nodes::TwoUses>::new("");
     play.context.goal = Some("dock".into());
     play.expect(&[": Success", ": halt_tree", ": Failure"]);
+}
+
+#[test]
+fn the_clock_of_a_new_import_moves_by_itself() {
+    let context = entries::Context::default();
+    std::thread::sleep(std::time::Duration::from_millis(2));
+    assert!(context.now_micros() >= 2000);
 }
 
 #[test]

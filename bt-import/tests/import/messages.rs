@@ -50,10 +50,16 @@ fn what_format_4_does_differently_is_warned_of() {
         ),
         (
             "<Switch2 variable='{o}' case_1='1' case_2='2'><A out='{o}'/><A/><A/></Switch2>",
-            "throws when a port writes to it",
+            "as another type than its ports do",
         ),
         ("<A out='{whole}' _post='whole := 1 / 2'/>", "converts the value for `whole` to `i32`"),
         ("<A out='{k}' _post=\"k := 1; t := 'n' .. k\"/>", "spells a number by its entry's type"),
+        ("<A x='{real}' _post='real := 1'/>", "converts the value for `real` to `f64`"),
+        (
+            "<Sequence><SetBlackboard output_key='p' value='1'/>\
+            <SetBlackboard output_key='q' value='{p}'/></Sequence>",
+            "may then throw or store nothing",
+        ),
         ("<ScriptCondition code='a := 1'/>", "where a stub can only read"),
     ];
     assert_said(4, "warning", &cases);

@@ -1,4 +1,6 @@
-// Written by bt-import. Do not edit: your code goes in `nodes/`. Checksum: 310b78a3
+// Written by bt-import. Do not edit: your code goes in `nodes/`. Checksum: 12ed50d4
+
+#![allow(clippy::approx_constant, clippy::unreadable_literal)]
 
 use super::*;
 

@@ -1,7 +1,7 @@
-// Written by bt-import. Do not edit: your code goes in `nodes/`. Checksum: 3c82fbe3
+// Written by bt-import. Do not edit: your code goes in `nodes/`. Checksum: 6aeede4e
 
 #[rustfmt::skip]
-#[allow(clippy::approx_constant, clippy::unreadable_literal, clippy::wildcard_imports)]
+#[allow(dead_code, clippy::wildcard_imports)]
 mod generated;
 
 mod nodes {
