@@ -134,6 +134,7 @@ fn index_of(items: &IndexMap<String, UserItem>) -> String {
 #[allow(dead_code, clippy::wildcard_imports)]
 mod generated;
 
+#[allow(clippy::module_inception)]
 mod nodes {{
     #[allow(unused_imports, clippy::wildcard_imports)]
     use super::*;

@@ -11,8 +11,8 @@ use crate::types::{Type, TypeId, boolean, whole};
 use crate::xml::Element;
 
 const MANY: usize = usize::MAX;
-const SINCE_4: &str = "Script ScriptCondition UnsetBlackboard Sleep RunOnce Precondition AsyncSequence \
-    SequenceWithMemory AsyncFallback ParallelAll TryCatch LoopInt LoopDouble LoopBool LoopString";
+const SINCE_4: &str = "Script ScriptCondition UnsetBlackboard Sleep RunOnce Precondition \
+    AsyncSequence SequenceWithMemory AsyncFallback ParallelAll TryCatch LoopInt LoopDouble LoopBool LoopString";
 
 /// How many children the node takes, and its ports. One that ends in `!` must be a literal.
 pub fn signature(id: &str) -> Option<(RangeInclusive<usize>, &'static str)> {
@@ -83,6 +83,9 @@ impl Converter<'_> {
                 return Ok(None);
             }
             self.expect_format_4(element, "is a built-in node");
+        }
+        if is_own && self.format == Format::Four && element.id().starts_with("BlackboardCheck") {
+            return Ok(None);
         }
         let found = element.children.len();
         if !counts.contains(&found) {

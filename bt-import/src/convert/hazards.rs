@@ -71,8 +71,8 @@ impl Converter<'_> {
                 ) if Type::from_cpp(cpp)
                     .is_some_and(|read| discriminant(&read) != discriminant(own)) =>
                 {
-                    "this reads an entry as another type than its ports do; BehaviorTree.CPP may hold \
-                     a text there, or throw when a port writes to it"
+                    "this reads an entry as another type than its ports do; BehaviorTree.CPP may \
+                     hold a text there, or throw when a port writes to it"
                 }
                 (Access::Copied, Some(Type::Queue(_))) => {
                     "this copies the queue; in BehaviorTree.CPP both entries share it"
@@ -84,14 +84,14 @@ impl Converter<'_> {
                      value that a script gave it, as `2` or as `2.000000`"
                 }
                 (Access::Set, _) if is_also(Access::Untyped) || is_also(Access::Copied) => {
-                    "this entry is also copied, or used where any type will do; BehaviorTree.CPP may \
-                     then throw or store nothing when it is set to a text"
+                    "this entry is also copied, or used where any type will do; BehaviorTree.CPP \
+                     may then throw or store nothing when it is set to a text"
                 }
                 (Access::GivenInteger, Some(Type::Float(_)))
                     if is_also(Access::Written) || is_also(Access::Assigned) =>
                 {
-                    "a whole number here makes the entry an integer in BehaviorTree.CPP, which then \
-                     throws at a fraction: write it with `.0`"
+                    "a whole number here makes the entry an integer in BehaviorTree.CPP, which \
+                     then throws at a fraction: write it with `.0`"
                 }
                 (Access::GivenRespelledNumber, Some(Type::Text)) => {
                     "a literal here stays text; BehaviorTree.CPP stores it as a number, which a \

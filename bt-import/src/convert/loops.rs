@@ -32,8 +32,8 @@ impl Converter<'_> {
             }
             Number::Entry(type_id, entry) => {
                 if child.size(&self.sizes).can_run {
-                    let message = "halts its running child if the count falls to the rounds that are done; \
-                        BehaviorTree.CPP ends without halting it";
+                    let message = "halts its running child if the count falls to the rounds that \
+                        are done; BehaviorTree.CPP ends without halting it";
                     self.warn(element, message);
                 }
                 (type_id, entry)

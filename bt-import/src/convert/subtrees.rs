@@ -114,6 +114,12 @@ impl Converter<'_> {
                 Some(_) if self.format != Format::Four && element.tag != "SubTreePlus" => {
                     "is remapped as in format 4; format 3 takes the whole text for the key"
                 }
+                None if text.is_empty()
+                    && self.format != Format::Four
+                    && element.tag != "SubTreePlus" =>
+                {
+                    "is an empty text; format 3 remaps it to an entry without a name"
+                }
                 None if has_autoremap && position("__autoremap") < position(port) => {
                     "is the subtree's own; after `__autoremap`, BehaviorTree.CPP sets the parent's"
                 }

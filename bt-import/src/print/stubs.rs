@@ -166,7 +166,9 @@ fn control(stub: &Stub) -> (String, String, &'static str) {
 
         #[allow(unused_variables)]
         impl Control<Context> for {name} {{
-            fn tick(&mut self, {children}: &mut impl Children<Context>, context: &mut Context) -> Status {{
+            fn tick(
+                &mut self, {children}: &mut impl Children<Context>, context: &mut Context
+            ) -> Status {{
                 todo!(\"{name}\")
             }}
 

@@ -78,8 +78,8 @@ impl Needed {
 
 /// What the output imports, prints or takes from the prelude, and words of `bt!` that a function
 /// could be mistaken for.
-const USED: &str = "Box Children Clock Clone Context Control Copy Cow Debug Default Duration Err Fn \
-    Int None Ok Option P PartialEq PartialOrd PhantomData Real Send Some Status String Sync \
+const USED: &str = "Box Children Clock Clone Context Control Copy Cow Debug Default Duration Err \
+    Fn Int None Ok Option P PartialEq PartialOrd PhantomData Real Send Some Status String Sync \
     Task TaskWith Text Tree Value Vec VecDeque World bt context control from";
 
 /// The names that no tree, stub or entry may take, whether or not this module needs them: a stub

@@ -26,7 +26,8 @@ impl Scalar {
 
     /// `..`
     fn join(&self, other: &Self) -> Self {
-        assert!(matches!((self, other), (Self::Text(_), _) | (_, Self::Text(_))), "`..` needs a text");
+        let has_text = matches!((self, other), (Self::Text(_), _) | (_, Self::Text(_)));
+        assert!(has_text, "`..` needs a text on one side");
         Self::Text(self.to_text() + &other.to_text())
     }
 

@@ -77,6 +77,7 @@ fn what_format_3_does_differently_is_warned_of() {
         ("<Action ID='Part' name='Other'/>", "looks for its `name`"),
         ("<SetBlackboard output_key='{a}' value='1'/>", "the one that its value names"),
         ("<SubTree ID='Part' _s='t'/>", "format 3 takes it for a port"),
+        ("<SubTree ID='Part' s=''/>", "an entry without a name"),
         ("<A _successIf='a'/>", "needs format 4"),
         ("<RunOnce><A/></RunOnce>", "needs format 4"),
     ];

@@ -1,9 +1,10 @@
-// Written by bt-import. Do not edit: your code goes in `nodes/`. Checksum: 6aeede4e
+// Written by bt-import. Do not edit: your code goes in `nodes/`. Checksum: bc7df995
 
 #[rustfmt::skip]
 #[allow(dead_code, clippy::wildcard_imports)]
 mod generated;
 
+#[allow(clippy::module_inception)]
 mod nodes {
     #[allow(unused_imports, clippy::wildcard_imports)]
     use super::*;
