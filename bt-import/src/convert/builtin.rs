@@ -12,7 +12,8 @@ use crate::xml::Element;
 
 const MANY: usize = usize::MAX;
 const SINCE_4: &str = "Script ScriptCondition UnsetBlackboard Sleep RunOnce Precondition \
-    AsyncSequence SequenceWithMemory AsyncFallback ParallelAll TryCatch LoopInt LoopDouble LoopBool LoopString";
+    AsyncSequence SequenceWithMemory AsyncFallback ParallelAll TryCatch LoopInt LoopDouble \
+    LoopBool LoopString";
 
 /// How many children the node takes, and its ports. One that ends in `!` must be a literal.
 pub fn signature(id: &str) -> Option<(RangeInclusive<usize>, &'static str)> {

@@ -140,7 +140,8 @@ impl Converter<'_> {
             || !first.size(&self.sizes).has_work;
         if !is_plain || attributes::has_precondition(child) {
             let message = "starts its first child afresh after a failure; BehaviorTree.CPP does \
-                not reset it, so a stateful action fails from then on and preconditions go unchecked";
+                not reset it, so a stateful action fails from then on and preconditions go \
+                unchecked";
             self.warn(element, message);
         }
     }
