@@ -6,7 +6,7 @@ use bt_runtime::Status::{self, Failure, Running, Success};
 use bt_runtime::dynamic::{self as build, DynTree};
 use bt_runtime::files::{Definition, Loaded};
 use bt_runtime::inspect::{Inspect, Node};
-use bt_runtime::testing::{Runs, Tick, never};
+use bt_runtime::testing::{Runs, Tick};
 use bt_runtime::{Children, Control, bt, bt_dyn, bt_registry};
 
 use crate::world::{Job, TWICE, World, ask, count, work};
@@ -97,7 +97,7 @@ async fn fetch() -> Option<u32> {
 #[test]
 fn a_future_runs_as_a_task_does_and_an_awaited_value_comes_before_its_child() {
     let tree = bt!(for (): selector<
-        got: with_some<value: u32, future(|_| fetch()), end: running>,
+        got: with_some<_value: u32, future(|_| fetch()), end: running>,
         other: future(|_| async { true }),
     >);
     let runs = Runs::new(tree.shape());
@@ -187,8 +187,7 @@ fn a_custom_node_does_anything_until_its_control_is_supplied() {
 
 #[test]
 fn a_branch_can_be_tested_alone() {
-    let tree =
-        bt!(for World: selector<cond(ask), memory_sequence<repeat<0, lap: running>, end: running>>);
+    let tree = bt!(for World: selector<cond(ask), random<weight<0, lap: running>, end: running>>);
     let branch = tree.shape().children().last().unwrap();
     assert_eq!(ticks_until_end(branch), Some(1));
     assert_eq!(Runs::new(branch).unreachable_nodes().unwrap()[0].label(), Some("lap"));

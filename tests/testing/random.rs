@@ -188,7 +188,8 @@ fn replay(tree: &dyn AnyTree, run: &Counterexample) -> Option<Events> {
 #[test]
 fn each_counterexample_replays_on_the_real_tree_and_no_real_run_is_shorter() {
     let (mut rng, mut longest) = (fastrand::Rng::with_seed(2), 0);
-    for (index, tree) in exact_trees().iter().enumerate() {
+    let trees = exact_trees();
+    for (index, tree) in trees.iter().enumerate().cycle().take(4 * trees.len()) {
         let (root, all) = (tree.shape(), RefCell::new(HashSet::new()));
         let (runs, questions) = (Runs::new(root), some_questions(root, &mut rng, 5));
         let note = |tick: &Tick| all.borrow_mut().insert(ask_model(tick, &questions)) && false;

@@ -13,13 +13,13 @@ use crate::world::{Job, PAUSE, World, ask, count, duration, find, item, score, w
 bt!(
     type Errand: Tree<World> = selector<
         sequence<cond(ask), flee: running>,
-        target: with_latest<spot: u32, from(find), go: task(Job)>,
+        target: with_latest<_spot: u32, from(find), go: task(Job)>,
         memory_sequence<
             act(work),
             rest: wait<{ PAUSE }>,
             nap: wait<from(duration)>,
             laps: repeat<from(count), lap: success>,
-            stops: for_each<stop: u32, from(item), visit: success>,
+            stops: for_each<_stop: u32, from(item), visit: success>,
             utility<score<from(score), eat: running>, score<from(score), play: running>>,
         >,
     >;

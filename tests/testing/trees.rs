@@ -12,82 +12,82 @@ bt!(
 
 bt!(
     #[derive(Clone)]
-    type Exact0: Tree<World> = b: timeout<0s, c: memory_utility<score<1.0, d: random<weight<1, e: task(Job)>, weight<1, f: act(work)>>>, score<0.5, g: utility<score<0.5, h: task(Job)>, score<1.0, i: parallel<2, j: cond(ask), k: running>>>>, score<0.5, l: parallel<m: running, n: repeat<0, o: task(Job)>>>>>;
+    type Exact0: Tree<World> = b: sequence<c: random<weight<0, d: cond(ask)>, weight<0, e: repeat<f: finally<g: selector<h: act(work), i: limit<{ TWICE }, j: cond(ask)>>, act(tidy)>>>>, k: timeout<{ PAUSE }, l: cond(ask)>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact1: Tree<World> = b: fresh<c: memory_sequence<d: retry<2, e: subtree(Part)>, f: task(Job), g: resume_sequence<h: task(Job), i: wait<2s>, j: task(Job)>>>;
+    type Exact1: Tree<World> = b: if_else<c: cond(ask), d: uninterruptible<e: memory_if_else<f: cond(ask), g: force_failure<h: act(work)>, i: act(work)>>, j: interruptible<k: memory_selector<l: act(work), m: wait<2s>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact2: Tree<World> = b: cooldown<between<0s, 1s>, c: memory_if_else<d: cond(ask), e: sequence<f: task(Job), g: wait<1s>>, h: random_selector<weight<2, i: failure>, weight<0, j: repeat<k: memory_selector<l: cond(ask), m: cond(ask)>>>>>>;
+    type Exact2: Tree<World> = b: fresh<c: retry<3, d: repeat<2, e: parallel<2, f: running, g: invert<h: utility<score<0.5, i: failure>, score<0.5, j: success>>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact3: Tree<World> = b: retry<c: with<v: u32, 1, d: race<e: task(Job), f: interruptible<g: force_failure<h: uninterruptible<i: task(Job)>>>, j: resume_repeat<1, k: utility_selector<score<0.5, l: wait<1s>>, score<1.0, m: act(work)>>>>>>;
+    type Exact3: Tree<World> = b: parallel<c: with<v: u32, 1, d: random_sequence<weight<2, e: task(Job)>, weight<1, f: act(work)>>>, g: random_selector<weight<1, h: act(work)>, weight<2, i: cond(ask)>, weight<1, j: task(Job)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact4: Tree<World> = b: selector<c: uninterruptible<d: wait<1s>>, e: finally<f: limit<{ TWICE }, g: task(Job)>, act(tidy)>, h: if_else<i: cond(ask), j: wait<1s>, k: once<l: cond(ask)>>>;
+    type Exact4: Tree<World> = b: race<c: utility_selector<score<0.5, d: cond(ask)>, score<0.5, e: task(Job)>, score<1.0, f: act(work)>>, g: once<h: cooldown<1s, i: cond(ask)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact5: Tree<World> = b: random_sequence<weight<1, c: invert<d: force_success<e: if_else<f: cond(ask), g: act(work), h: memory_utility<score<1.0, i: cond(ask)>, score<0.5, j: task(Job)>>>>>>, weight<1, k: memory_selector<l: race<m: task(Job), n: task(Job)>, o: task(Job)>>>;
+    type Exact5: Tree<World> = b: resume_repeat<3, c: retry<d: memory_sequence<e: force_success<f: resume_sequence<g: wait<1s>, h: memory_utility<score<0.5, i: task(Job)>, score<0.5, j: cond(ask)>>, k: success>>, l: uninterruptible<m: subtree(Part)>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact6: Tree<World> = b: once<c: memory_sequence<d: selector<e: task(Job), f: wait<0s>>, g: uninterruptible<h: sequence<i: running, j: task(Job), k: failure>>>>;
+    type Exact6: Tree<World> = b: sequence<c: force_failure<d: resume_sequence<e: memory_if_else<f: cond(ask), g: cond(ask), h: running>, i: act(work)>>, j: utility<score<0.5, k: task(Job)>, score<1.0, l: act(work)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact7: Tree<World> = b: force_success<c: retry<3, d: random_sequence<weight<2, e: fresh<f: parallel<g: utility<score<1.0, h: task(Job)>, score<0.5, i: running>>, j: memory_if_else<k: cond(ask), l: uninterruptible<m: task(Job)>, n: wait<between<1s, 2s>>>>>>, weight<1, o: repeat<2, p: task(Job)>>>>>;
+    type Exact7: Tree<World> = b: random_sequence<weight<1, c: selector<d: task(Job), e: act(work), f: cond(ask)>>, weight<1, g: race<h: wait<1s>, i: failure, j: cond(ask)>>, weight<0, k: with<v: u32, 1, l: random_selector<weight<1, m: task(Job)>, weight<2, n: wait<2s>>, weight<0, o: act(work)>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact8: Tree<World> = b: force_failure<c: resume_sequence<d: utility_selector<score<0.5, e: success>, score<0.5, f: task(Job)>>, g: subtree(Part)>>;
+    type Exact8: Tree<World> = b: memory_utility<score<0.5, c: invert<d: fresh<e: uninterruptible<f: cooldown<between<0s, 1s>, g: running>>>>>, score<0.5, h: finally<i: repeat<2, j: uninterruptible<k: timeout<between<1s, 2s>, l: task(Job)>>>, act(tidy)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact9: Tree<World> = b: random_selector<weight<1, c: timeout<between<0s, 1s>, d: repeat<e: random<weight<2, f: wait<2s>>, weight<1, g: limit<3, h: task(Job)>>, weight<2, i: failure>>>>>, weight<0, j: resume_repeat<1, k: with<v: u32, 1, l: cooldown<{ PAUSE }, m: act(work)>>>>>;
+    type Exact9: Tree<World> = b: random<weight<1, c: retry<1, d: memory_selector<e: cond(ask), f: cond(ask), g: act(work)>>>, weight<1, h: subtree(Part)>, weight<2, i: repeat<j: task(Job)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact10: Tree<World> = b: invert<c: retry<d: parallel<1, e: act(work), f: interruptible<g: finally<h: task(Job), act(tidy)>>, i: wait<1s>>>>;
+    type Exact10: Tree<World> = b: retry<c: memory_sequence<d: parallel<1, e: task(Job), f: wait<1s>>, g: utility_selector<score<0.5, h: resume_repeat<1, i: if_else<j: cond(ask), k: task(Job), l: cond(ask)>>>, score<0.5, m: limit<1, n: cond(ask)>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact11: Tree<World> = b: race<c: repeat<0, d: memory_utility<score<1.0, e: running>, score<0.5, f: cond(ask)>, score<0.5, g: act(work)>>>, h: random_selector<weight<1, i: task(Job)>, weight<0, j: finally<k: act(work), act(tidy)>>>, l: force_failure<m: parallel<2, n: task(Job), o: running, p: task(Job)>>>;
+    type Exact11: Tree<World> = b: interruptible<c: parallel<d: force_success<e: once<f: task(Job)>>, g: act(work), h: interruptible<i: wait<between<0s, 1s>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact12: Tree<World> = b: utility<score<1.0, c: parallel<d: repeat<e: act(work)>, f: wait<between<1s, 2s>>, g: success>>, score<0.5, h: random<weight<1, i: cond(ask)>, weight<0, j: wait<between<1s, 2s>>>>>>;
+    type Exact12: Tree<World> = b: cooldown<between<1s, 2s>, c: uninterruptible<d: limit<2, e: invert<f: resume_sequence<g: timeout<0s, h: repeat<i: force_failure<j: parallel<k: act(work), l: finally<m: task(Job), act(tidy)>>>>>, n: uninterruptible<o: task(Job)>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact13: Tree<World> = b: subtree(Part);
+    type Exact13: Tree<World> = b: selector<c: if_else<d: cond(ask), e: task(Job), f: wait<between<1s, 2s>>>, g: sequence<h: act(work), i: success>, j: utility_selector<score<0.5, k: random<weight<1, l: wait<between<0s, 1s>>>, weight<0, m: task(Job)>>>, score<1.0, n: wait<0s>>, score<0.5, o: task(Job)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact14: Tree<World> = b: if_else<c: cond(ask), d: random_sequence<weight<0, e: utility_selector<score<1.0, f: success>, score<0.5, g: force_success<h: success>>>>, weight<0, i: selector<j: task(Job), k: wait<between<1s, 2s>>>>>, l: uninterruptible<m: uninterruptible<n: memory_if_else<o: cond(ask), p: act(work), q: memory_selector<r: task(Job), s: act(work)>>>>>;
+    type Exact14: Tree<World> = b: retry<{ TWICE }, c: fresh<d: memory_utility<score<0.5, e: random_sequence<weight<1, f: task(Job)>, weight<1, g: act(work)>>>, score<1.0, h: resume_repeat<3, i: cond(ask)>>, score<0.5, j: random_selector<weight<1, k: failure>, weight<1, l: wait<1s>>, weight<0, m: memory_sequence<n: task(Job), o: cond(ask)>>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Exact15: Tree<World> = b: resume_repeat<0, c: invert<d: limit<2, e: cooldown<between<1s, 2s>, f: memory_sequence<g: retry<3, h: sequence<i: interruptible<j: task(Job)>, k: wait<2s>, l: wait<1s>>>, m: once<n: with<v: u32, 1, o: task(Job)>>>>>>>;
+    type Exact15: Tree<World> = b: force_success<c: race<d: subtree(Part), e: with<v: u32, 1, f: retry<g: parallel<2, h: task(Job), i: task(Job), j: task(Job)>>>, k: once<l: memory_selector<m: cond(ask), n: task(Job), o: act(work)>>>>;
 );
 
 pub fn exact_trees() -> Vec<Box<dyn AnyTree>> {
@@ -96,82 +96,82 @@ pub fn exact_trees() -> Vec<Box<dyn AnyTree>> {
 
 bt!(
     #[derive(Clone)]
-    type Open0: Tree<World> = b: retry<c: for_each<v: u32, from(item), d: invert<e: limit<2, f: custom<Whim, g: memory_switch<from(count), case<0, h: failure>, case<_, i: task(Job)>>, j: memory_switch<from(count), case<0, k: failure>, case<_, l: task(Job)>>>>>>>;
+    type Open0: Tree<World> = b: invert<c: memory_selector<d: for_each<v: u32, from(item), e: with_some<v: u32, from(find), f: cooldown<from(duration), g: random<weight<1, h: cond(ask)>, weight<from(weight), i: wait<2s>>>>>>, j: repeat<from(count), k: with_latest<v: u32, from(find), l: sequence<m: wait<from(duration)>, n: task(Job)>>>, o: resume_sequence<p: task(Job), q: task(Job)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open1: Tree<World> = b: subtree(Part);
+    type Open1: Tree<World> = b: parallel<c: parallel<1, d: race<e: failure, f: failure>, g: custom<Whim, h: wait<between<0s, 1s>>, i: act(work)>>, j: finally<k: retry<2, l: act(work)>, act(tidy)>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open2: Tree<World> = b: retry<from(count), c: utility_selector<score<0.5, d: repeat<{ TWICE }, e: memory_if_else<f: cond(ask), g: switch<from(count), case<0, h: task(Job)>, case<_, i: wait<1s>>>, j: random_sequence<weight<from(weight), k: cond(ask)>, weight<from(weight), l: act(work)>>>>>, score<0.5, m: if_else<n: cond(ask), o: task(Job), p: act(work)>>>>;
+    type Open2: Tree<World> = b: utility_selector<score<from(score), c: uninterruptible<d: memory_switch<from(count), case<0, e: memory_switch<from(count), case<0, f: task(Job)>, case<_, g: act(work)>>>, case<_, h: task(Job)>>>>, score<from(score), i: random_sequence<weight<from(weight), j: wait<from(duration)>>, weight<2, k: cond(ask)>, weight<1, l: task(Job)>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open3: Tree<World> = b: utility_selector<score<from(score), c: random_selector<weight<from(weight), d: once<e: timeout<from(duration), f: resume_for_each<v: u32, from(item), g: task(Job)>>>>, weight<1, h: task(Job)>>>, score<from(score), i: parallel<2, j: success, k: limit<from(count), l: task(Job)>>>>;
+    type Open3: Tree<World> = b: resume_repeat<from(count), c: for_each<v: u32, from(item), d: retry<e: if_else<f: cond(ask), g: timeout<1s, h: subtree(Part)>, i: task(Job)>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open4: Tree<World> = b: with_latest<v: u32, from(find), c: utility_selector<score<from(score), d: selector<e: with_some<v: u32, from(find), f: task(Job)>, g: with<v: u32, 1, h: failure>>>, score<from(score), i: uninterruptible<j: interruptible<k: memory_selector<l: finally<m: task(Job), act(tidy)>, n: cond(ask)>>>>>>;
+    type Open4: Tree<World> = b: utility<score<0.5, c: custom<Whim, d: limit<2, e: task(Job)>, f: once<g: wait<{ PAUSE }>>>>, score<0.5, h: resume_for_each<v: u32, from(item), i: force_success<j: resume_for_each<v: u32, from(item), k: with_latest<v: u32, from(find), l: interruptible<m: repeat<n: limit<{ 0 }, o: task(Job)>>>>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open5: Tree<World> = b: resume_sequence<c: cooldown<from(duration), d: with_latest<v: u32, from(find), e: utility<score<from(score), f: cond(ask)>, score<0.5, g: parallel<h: act(work), i: act(work)>>, score<from(score), j: sequence<k: limit<from(count), l: cond(ask)>, m: wait<from(duration)>>>>>>, n: memory_utility<score<from(score), o: act(work)>, score<from(score), p: task(Job)>>>;
+    type Open5: Tree<World> = b: utility_selector<score<from(score), c: with<v: u32, 1, d: memory_if_else<e: cond(ask), f: memory_utility<score<0.5, g: cond(ask)>, score<from(score), h: act(work)>, score<from(score), i: cond(ask)>>, j: task(Job)>>>, score<0.5, k: selector<l: switch<from(count), case<0, m: task(Job)>, case<_, n: task(Job)>>, o: act(work)>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open6: Tree<World> = b: memory_sequence<c: uninterruptible<d: force_success<e: force_failure<f: success>>>, g: fresh<h: task(Job)>, i: random<weight<from(weight), j: task(Job)>, weight<from(weight), k: task(Job)>>>;
+    type Open6: Tree<World> = b: force_failure<c: with_some<v: u32, from(find), d: utility_selector<score<from(score), e: uninterruptible<f: task(Job)>>, score<0.5, g: limit<3, h: random_selector<weight<from(weight), i: task(Job)>, weight<from(weight), j: act(work)>>>>, score<from(score), k: memory_sequence<l: cond(ask), m: cond(ask)>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open7: Tree<World> = b: with_some<v: u32, from(find), c: resume_for_each<v: u32, from(item), d: for_each<v: u32, from(item), e: repeat<f: race<g: switch<from(count), case<0, h: act(work)>, case<_, i: wait<{ PAUSE }>>>, j: custom<Whim, k: resume_repeat<from(count), l: act(work)>, m: custom<Whim, n: task(Job), o: act(work)>>>>>>>;
+    type Open7: Tree<World> = b: switch<from(count), case<0, c: fresh<d: limit<2, e: with_latest<v: u32, from(find), f: utility_selector<score<from(score), g: wait<0s>>, score<1.0, h: success>>>>>>, case<_, i: memory_utility<score<0.5, j: limit<from(count), k: success>>, score<from(score), l: retry<from(count), m: running>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open8: Tree<World> = b: with_latest<v: u32, from(find), c: race<d: uninterruptible<e: for_each<v: u32, from(item), f: task(Job)>>, g: limit<3, h: for_each<v: u32, from(item), i: switch<from(count), case<0, j: cond(ask)>, case<_, k: act(work)>>>>, l: force_failure<m: repeat<0, n: resume_sequence<o: task(Job), p: act(work), q: running>>>>>;
+    type Open8: Tree<World> = b: custom<Whim, c: cooldown<2s, d: success>, e: resume_for_each<v: u32, from(item), f: act(work)>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open9: Tree<World> = b: subtree(Part);
+    type Open9: Tree<World> = b: interruptible<c: repeat<2, d: utility_selector<score<0.5, e: failure>, score<from(score), f: resume_for_each<v: u32, from(item), g: parallel<h: cond(ask), i: cond(ask)>>>, score<from(score), j: random<weight<from(weight), k: act(work)>, weight<1, l: failure>, weight<1, m: cond(ask)>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open10: Tree<World> = b: fresh<c: limit<1, d: memory_if_else<e: cond(ask), f: with<v: u32, from(count), g: custom<Whim, h: timeout<from(duration), i: wait<{ PAUSE }>>, j: act(work)>>, k: parallel<l: retry<m: task(Job)>, n: with_latest<v: u32, from(find), o: uninterruptible<p: act(work)>>>>>>;
+    type Open10: Tree<World> = b: random_selector<weight<from(weight), c: for_each<v: u32, from(item), d: retry<e: cond(ask)>>>, weight<2, f: memory_switch<from(count), case<0, g: if_else<h: cond(ask), i: success, j: task(Job)>>, case<_, k: selector<l: wait<from(duration)>, m: utility<score<from(score), n: task(Job)>, score<from(score), o: act(work)>>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open11: Tree<World> = b: cooldown<from(duration), c: repeat<d: with_some<v: u32, from(find), e: random<weight<from(weight), f: random_selector<weight<from(weight), g: success>, weight<0, h: act(work)>, weight<from(weight), i: task(Job)>>>, weight<1, j: utility_selector<score<from(score), k: memory_utility<score<from(score), l: act(work)>, score<0.5, m: task(Job)>>>, score<0.5, n: memory_sequence<o: task(Job), p: wait<from(duration)>, q: cond(ask)>>>>>>>>;
+    type Open11: Tree<World> = b: with_latest<v: u32, from(find), c: with_some<v: u32, from(find), d: parallel<1, e: switch<from(count), case<0, f: invert<g: failure>>, case<_, h: success>>, i: custom<Whim, j: uninterruptible<k: act(work)>, l: sequence<m: wait<from(duration)>, n: task(Job), o: task(Job)>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open12: Tree<World> = b: limit<from(count), c: utility_selector<score<0.5, d: force_success<e: with_some<v: u32, from(find), f: switch<from(count), case<0, g: task(Job)>, case<_, h: act(work)>>>>>, score<1.0, i: resume_repeat<from(count), j: resume_for_each<v: u32, from(item), k: resume_for_each<v: u32, from(item), l: sequence<m: cond(ask), n: invert<o: act(work)>>>>>>>>;
+    type Open12: Tree<World> = b: memory_if_else<c: cond(ask), d: resume_sequence<e: act(work), f: task(Job)>, g: subtree(Part)>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open13: Tree<World> = b: parallel<1, c: utility_selector<score<from(score), d: act(work)>, score<from(score), e: task(Job)>>, f: once<g: selector<h: task(Job), i: cond(ask), j: act(work)>>>;
+    type Open13: Tree<World> = b: switch<from(count), case<0, c: limit<from(count), d: resume_repeat<2, e: memory_sequence<f: task(Job), g: task(Job), h: task(Job)>>>>, case<_, i: force_success<j: force_failure<k: memory_switch<from(count), case<0, l: repeat<m: timeout<2s, n: memory_selector<o: task(Job), p: cond(ask)>>>>, case<_, q: cond(ask)>>>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open14: Tree<World> = b: memory_selector<c: finally<d: interruptible<e: cond(ask)>, act(tidy)>, f: memory_switch<from(count), case<0, g: wait<between<1s, 2s>>>, case<_, h: task(Job)>>, i: memory_switch<from(count), case<0, j: task(Job)>, case<_, k: retry<from(count), l: failure>>>>;
+    type Open14: Tree<World> = b: uninterruptible<c: utility_selector<score<0.5, d: race<e: act(work), f: cond(ask), g: failure>>, score<0.5, h: once<i: fresh<j: task(Job)>>>, score<from(score), k: for_each<v: u32, from(item), l: success>>>>;
 );
 
 bt!(
     #[derive(Clone)]
-    type Open15: Tree<World> = b: utility<score<0.5, c: random_sequence<weight<from(weight), d: task(Job)>, weight<from(weight), e: if_else<f: cond(ask), g: running, h: random_selector<weight<from(weight), i: failure>, weight<from(weight), j: cond(ask)>, weight<from(weight), k: task(Job)>>>>>>, score<1.0, l: utility_selector<score<0.5, m: with_latest<v: u32, from(find), n: force_success<o: running>>>, score<from(score), p: invert<q: uninterruptible<r: wait<1s>>>>>>>;
+    type Open15: Tree<World> = b: with_some<v: u32, from(find), c: with<v: u32, 1, d: finally<e: random_sequence<weight<from(weight), f: task(Job)>, weight<0, g: race<h: act(work), i: task(Job), j: cond(ask)>>, weight<from(weight), k: parallel<1, l: utility<score<0.5, m: act(work)>, score<0.5, n: cond(ask)>>, o: wait<from(duration)>>>>, act(tidy)>>>;
 );
 
 pub fn open_trees() -> Vec<Box<dyn AnyTree>> {

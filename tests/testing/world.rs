@@ -60,7 +60,8 @@ impl Clock for World {
 
 impl Random for World {
     fn next_u32(&mut self) -> u32 {
-        self.decide(8) << 29
+        // Highest first, so that a `between` from 0 is not drawn as 0 unless a test needs that.
+        (7 - self.decide(8)) << 29
     }
 }
 

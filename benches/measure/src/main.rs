@@ -44,6 +44,7 @@ Command::new("times").about("Prints nanoseconds a tick, without bt_dyn! and the 
                 "Prints what a frame of a million agents costs, with and without a Scheduler",
             ),
             Command::new("saves").about("Prints what saving, loading and reloading an agent costs"),
+            Command::new("proofs").about("Prints how long the proofs of the feature `testing` take"),
             Command::new("check")
                 .about("Fails if a count or a size is over its limit in benches/limits.tsv")
                 .arg(arg!(--record "Makes the present figures the limits")),
@@ -91,7 +92,8 @@ fn main() -> Result<()> {
             println!("{}", tables::expansions(&expansions));
         }
         Some(("sleepy", _)) => println!("{}", tables::sleepy(&Package::ours()?.sleepy()?)),
-        Some(("saves", _)) => Package::ours()?.saves()?,
+        Some(("saves", _)) => Package::ours()?.run_with_feature("saves")?,
+        Some(("proofs", _)) => Package::ours()?.run_with_feature("proofs")?,
         Some(("check", arguments)) => check::run(arguments.get_flag("record"))?,
         Some(("report", _)) => report::run()?,
         _ => unreachable!("clap knows the subcommands"),

@@ -106,8 +106,9 @@ impl Package {
         Ok(figures)
     }
 
-    pub fn saves(&self) -> Result<()> {
-        Ok(cmd!(self.shell, "cargo run --quiet --release --features=saves --bin=saves")
+    /// Runs a program that needs the feature of its own name.
+    pub fn run_with_feature(&self, name: &str) -> Result<()> {
+        Ok(cmd!(self.shell, "cargo run --quiet --release --features={name} --bin={name}")
             .quiet()
             .run()?)
     }

@@ -74,7 +74,7 @@ soldier!(named_and_interpreted [
         task(Walk);
     }
 ] []);
-soldier!(bt [type Split: Tree<Field> =] [;] [subtree(Retreat)] [subtree(Fight)]);
+soldier!(bt [pub type Split: Tree<Field> =] [;] [subtree(Retreat)] [subtree(Fight)]);
 soldier!(bt [
     type Retreat: Tree<Field> =
         memory_sequence<act(shout), race<task(Flee), wait<300ms>>, task(Hide)>;

@@ -5,7 +5,7 @@ use core::cell::RefCell;
 use core::fmt::Debug;
 use core::time::Duration;
 
-use bt_kinds::{Behavior, Chooser, Filling};
+use bt_kinds::{Behavior, Chooser};
 
 use super::controls::Controls;
 use super::model::Model;
@@ -236,7 +236,7 @@ impl UserCode<()> for Host<'_> {
     }
 
     fn fill(&mut self, id: u32, _: usize, (): &mut ()) -> bool {
-        self.model.behavior(id) == Behavior::Variable(Filling::Value) || self.answer(id) == Success
+        self.model.nodes[id as usize].answers == [Success] || self.answer(id) == Success
     }
 
     fn tick_inside(&mut self, id: u32, inside: Inside<'_, ()>, (): &mut ()) -> Status {

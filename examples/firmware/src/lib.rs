@@ -5,6 +5,8 @@
 pub mod board;
 pub mod charger;
 pub mod comparison;
+#[cfg(test)]
+mod safety;
 pub mod scenarios;
 pub mod simulation;
 pub mod sleep;
