@@ -31,8 +31,8 @@ fn visit(world: &mut World, stop: &u32) {
     world.log.push(format!("stop {stop}"));
 }
 
-fn say(world: &mut World, word: &str, answer: Status) -> Status {
-    world.log.push(word.into());
+fn say(world: &mut World, text: &str, answer: Status) -> Status {
+    world.log.push(text.into());
     answer
 }
 

@@ -200,12 +200,12 @@ macro_rules! game {
 
             #[test]
             fn a_save_goes_through_a_patch() {
+                type Later = Either<Patched, Leaves, $loads>;
                 let folder = Folder::copy_of_colony(concat!(stringify!($name), "_patched"));
                 let mut game = Game::new(&folder);
                 game.run(7);
                 let save = serde_json::to_string(&game.state).unwrap();
 
-                type Later = Either<Patched, Leaves, $loads>;
                 folder.replace("farmer.bt", "selector<", "selector<cond<is_hungrier_than, 99>,");
                 let patched = Definition::<Later>::read(&folder, "Farmer").unwrap();
                 let _entered = (patched.enter(), game.miners.definition().enter());

@@ -192,7 +192,10 @@ fn each_counterexample_replays_on_the_real_tree_and_no_real_run_is_shorter() {
     for (index, tree) in trees.iter().enumerate().cycle().take(4 * trees.len()) {
         let (root, all) = (tree.shape(), RefCell::new(HashSet::new()));
         let (runs, questions) = (Runs::new(root), some_questions(root, &mut rng, 5));
-        let note = |tick: &Tick| all.borrow_mut().insert(ask_model(tick, &questions)) && false;
+        let note = |tick: &Tick| {
+            all.borrow_mut().insert(ask_model(tick, &questions));
+            false
+        };
         runs.never(note).unwrap();
         let mut shortest = HashMap::new();
         for answers in all.into_inner() {

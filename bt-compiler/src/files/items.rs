@@ -109,7 +109,7 @@ impl Items {
                 return Err(error);
             };
             needs_semicolon = trees.delimiter() != Delimiter::Brace;
-            self.add_trees(&name, trees.stream(), errors);
+            self.add_trees(&name, &trees.stream(), errors);
         }
         if needs_semicolon && !cursor.eat_punct(';') {
             errors.add(&cursor.previous_span(), "a `;` is missing after this");
@@ -117,7 +117,7 @@ impl Items {
         Ok(())
     }
 
-    fn add_trees(&mut self, name: &Ident, tokens: TokenStream, errors: &mut Problems) {
+    fn add_trees(&mut self, name: &Ident, tokens: &TokenStream, errors: &mut Problems) {
         match syntax::parse(tokens.clone()) {
             Ok(Input::Named { trees, stray }) => {
                 self.trees.extend(trees);

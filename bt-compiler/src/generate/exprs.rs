@@ -54,22 +54,8 @@ impl Site<'_> {
                 let inner = self.expr(inner);
                 quote!(|__child| #inner)
             }
-            Expr::Await { node, flag } => {
-                let variables =
-                    machine.tree[*node].future().map(Value::borrows).unwrap_or_default();
-                let poll = leaves.await_value(*node, &element(&quote!(__flags), *flag));
-                grouped(self.with(&Needs { variables, ..Needs::default() }, poll))
-            }
-            Expr::IsUnchanged(node) => {
-                let variable = machine.tree[*node].operands.variable.unwrap_or_default();
-                let variables = vec![Borrow { variable, is_mutable: false }];
-                grouped(
-                    self.with(
-                        &Needs { variables, ..Needs::default() },
-                        leaves.is_unchanged(variable),
-                    ),
-                )
-            }
+            Expr::Await { node, flag } => self.await_value(*node, *flag),
+            Expr::IsUnchanged(node) => self.is_unchanged(*node),
             Expr::Loop { value, goes_on } => {
                 let (value, goes_on) = (self.expr(value), self.expr(goes_on));
                 quote!(loop { let __status = #value; if !#goes_on { break __status; } })
@@ -121,6 +107,19 @@ impl Site<'_> {
                 self.tick_control(*place, *field, &self.expr(make))
             }
         }
+    }
+
+    fn await_value(&self, node: NodeId, flag: usize) -> TokenStream {
+        let variables = self.machine.tree[node].future().map(Value::borrows).unwrap_or_default();
+        let poll = self.machine.leaves.await_value(node, &element(&quote!(__flags), flag));
+        grouped(self.with(&Needs { variables, ..Needs::default() }, poll))
+    }
+
+    fn is_unchanged(&self, node: NodeId) -> TokenStream {
+        let variable = self.machine.tree[node].operands.variable.unwrap_or_default();
+        let variables = vec![Borrow { variable, is_mutable: false }];
+        let comparison = self.machine.leaves.is_unchanged(variable);
+        grouped(self.with(&Needs { variables, ..Needs::default() }, comparison))
     }
 
     /// The field as a place expression, and what that needs.

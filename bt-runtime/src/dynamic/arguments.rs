@@ -100,7 +100,7 @@ where
             Request::TickTree(_) => {}
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
             Request::Halt(_) | Request::Reset | Request::ForgetPositions | Request::Compare => {
-                task.halt(ctx)
+                task.halt(ctx);
             }
         }
         Status::Running

@@ -23,12 +23,17 @@ impl<C: ?Sized> Engine<'_, C> {
             let group = self.step(top).parent;
             self.make_way(group);
             if self.step(group).behavior == Behavior::ScoredOrder {
-                let others = self.state.children(group).filter(|&other| other != top);
-                others.for_each(|other| self.halt_lane(other));
+                self.halt_other_lanes(group, top);
             }
         } else if let Some(outer) = &mut self.outer {
             outer.make_way(self.ctx);
         }
+    }
+
+    #[inline(never)]
+    fn halt_other_lanes(&mut self, group: u32, top: u32) {
+        let others = self.state.children(group).filter(|&other| other != top);
+        others.for_each(|other| self.halt_lane(other));
     }
 
     /// Halts what runs in the lane that begins at `top`, or forgets its result.
@@ -158,6 +163,7 @@ impl<C: ?Sized> Engine<'_, C> {
 
     /// Sends every `resume_` node among `nodes`, which are idle, back to its start. The work that it
     /// would skip may have filled a variable which has ended, or may depend on it.
+    #[inline(never)]
     pub(super) fn forget_positions(&mut self, nodes: Range<u32>) {
         for id in nodes {
             let step = self.step(id);

@@ -23,7 +23,7 @@ pub fn task<C: ?Sized, T: Task<C>>(
             Request::Start(_) => task.start(ctx),
             Request::Schedule(schedule) => schedule.ask(task.next_tick_due(ctx)),
             Request::Halt(_) | Request::Reset | Request::ForgetPositions | Request::Compare => {
-                task.halt(ctx)
+                task.halt(ctx);
             }
         }
         Running

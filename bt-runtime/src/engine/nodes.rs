@@ -31,10 +31,7 @@ impl<C: ?Sized> Engine<'_, C> {
                 if !runs {
                     self.start::<EACH>(lane, id);
                 }
-                match self.schedule {
-                    None => self.user.tick(step.function, id, self.ctx).unwrap_or(Failure),
-                    Some(schedule) => self.tick_task_scheduled(id, schedule),
-                }
+                self.tick_task(id, step)
             }
             // No interpreted tree can hold a `future`.
             Behavior::Future => Failure,
@@ -79,12 +76,7 @@ impl<C: ?Sized> Engine<'_, C> {
                 }
                 status(again)
             }
-            Behavior::ResumedRounds => {
-                if runs || !self.is_past_last_round(id, step) {
-                    return self.enter::<EACH>(id + 1);
-                }
-                Success
-            }
+            Behavior::ResumedRounds if !runs && self.is_past_last_round(id, step) => Success,
             Behavior::Timeout if self.has_expired(id, runs) => {
                 self.end_without_child::<EACH>(lane, id, Failure)
             }
@@ -93,35 +85,21 @@ impl<C: ?Sized> Engine<'_, C> {
                 Some(result) => result,
                 None => return self.enter::<EACH>(id + 1),
             },
-            Behavior::Limit => {
-                self.report_reading(id, Reading::Count(self.state.get(step.count())));
-                if self.state.get(step.count()) < self.read(step, 0).whole().into() {
-                    return self.enter::<EACH>(id + 1);
-                }
-                Failure
+            Behavior::Limit if self.has_used_up(id, step) => Failure,
+            Behavior::Variable(Filling::Latest)
+                if self.has_latest::<EACH>(lane, id, step, runs) =>
+            {
+                return self.enter::<EACH>(id + 1);
             }
             Behavior::Variable(Filling::Latest) => {
-                let change = self.user.request(id, Request::Compare, self.ctx);
-                if change == Failure {
-                    self.end_without_child::<EACH>(lane, id, Failure)
-                } else {
-                    if change == Success {
-                        self.displace_before::<EACH>(lane, step.end, id);
-                        self.replace_variable(id, step, runs);
-                    }
-                    return self.enter::<EACH>(id + 1);
-                }
+                self.end_without_child::<EACH>(lane, id, Failure)
             }
             Behavior::Variable(filling) => {
-                let is_loop = matches!(filling, Filling::Items | Filling::ResumedItems);
-                if runs || self.fill(id, if is_loop { self.state.get(step.item()) } else { 0 }) {
+                let Some(answer) = self.answer_without_value(id, step, filling, runs) else {
                     EACH.then(|| self.report_count(id, step));
                     return self.enter::<EACH>(id + 1);
-                }
-                if filling == Filling::ResumedItems {
-                    self.forget_positions(id..step.end);
-                }
-                if is_loop { Success } else { Failure }
+                };
+                answer
             }
             Behavior::Finally => {
                 self.start::<EACH>(lane, id);
@@ -135,8 +113,10 @@ impl<C: ?Sized> Engine<'_, C> {
             },
             Behavior::Chain { .. }
             | Behavior::Map { .. }
+            | Behavior::ResumedRounds
             | Behavior::Timeout
             | Behavior::Cooldown
+            | Behavior::Limit
             | Behavior::Fresh
             | Behavior::Interruptible => return self.enter::<EACH>(id + 1),
         };
@@ -189,13 +169,7 @@ impl<C: ?Sized> Engine<'_, C> {
             Behavior::Rounds { again } if self.has_another_round(id, again, answer) => {
                 answer = Running;
             }
-            Behavior::ResumedRounds if answer == Success => {
-                if self.has_another_round(id, Finished::Success, answer) {
-                    answer = Running;
-                } else {
-                    self.state.clear(step);
-                }
-            }
+            Behavior::ResumedRounds if answer == Success => answer = self.end_resumed_round(id),
             Behavior::Cooldown if answer == Success => self.start_cooling(id),
             Behavior::Once => self.state.set_result(step, answer),
             Behavior::Limit => {
@@ -284,18 +258,71 @@ impl<C: ?Sized> Engine<'_, C> {
         rounds < count.into()
     }
 
+    #[inline(never)]
+    fn end_resumed_round(&mut self, id: u32) -> Status {
+        if self.has_another_round(id, Finished::Success, Success) {
+            return Running;
+        }
+        self.state.clear(self.step(id));
+        Success
+    }
+
+    /// Whether the counter of a `limit` or a `resume_repeat` has reached its count.
+    #[inline(never)]
+    fn has_used_up(&mut self, id: u32, step: &Step) -> bool {
+        let done = self.state.get(step.count());
+        self.report_reading(id, Reading::Count(done));
+        done >= self.read(step, 0).whole().into()
+    }
+
     /// Whether an idle `resume_repeat` has done its rounds, which it then forgets.
+    #[inline(never)]
     fn is_past_last_round(&mut self, id: u32, step: &Step) -> bool {
-        let rounds = self.state.get(step.count());
-        self.report_reading(id, Reading::Count(rounds));
-        let is_past = rounds >= self.read(step, 0).whole().into();
+        let is_past = self.has_used_up(id, step);
         if is_past {
             self.state.clear(step);
         }
         is_past
     }
 
-    /// Gives a `with_latest` whose child is idle the value that it has just read.
+    /// Fills the variable of an idle node, and gives the node's answer if there is no value.
+    #[inline(always)]
+    fn answer_without_value(
+        &mut self,
+        id: u32,
+        step: &Step,
+        filling: Filling,
+        runs: bool,
+    ) -> Option<Status> {
+        let is_loop = matches!(filling, Filling::Items | Filling::ResumedItems);
+        if runs || self.fill(id, if is_loop { self.state.get(step.item()) } else { 0 }) {
+            return None;
+        }
+        if filling == Filling::ResumedItems {
+            self.forget_positions(id..step.end);
+        }
+        Some(if is_loop { Success } else { Failure })
+    }
+
+    /// Reads the value of a `with_latest`, and says whether there is one. One that differs ends
+    /// the child's run and replaces the variable.
+    #[inline(always)]
+    fn has_latest<const EACH: bool>(
+        &mut self,
+        lane: &mut Lane,
+        id: u32,
+        step: &Step,
+        runs: bool,
+    ) -> bool {
+        let change = self.user.request(id, Request::Compare, self.ctx);
+        if change == Success {
+            self.displace_before::<EACH>(lane, step.end, id);
+            self.replace_variable(id, step, runs);
+        }
+        change != Failure
+    }
+
+    #[inline(never)]
     fn replace_variable(&mut self, id: u32, step: &Step, runs: bool) {
         if runs {
             self.note_effect();
@@ -330,6 +357,14 @@ impl<C: ?Sized> Engine<'_, C> {
         }
         self.displace_before::<EACH>(lane, PAST_ALL_NODES, id);
         self.user.request(id, Request::Start(0), self.ctx);
+    }
+
+    #[inline(always)]
+    fn tick_task(&mut self, id: u32, step: &Step) -> Status {
+        match self.schedule {
+            None => self.user.tick(step.function, id, self.ctx).unwrap_or(Failure),
+            Some(schedule) => self.tick_task_scheduled(id, schedule),
+        }
     }
 
     #[inline(never)]

@@ -184,6 +184,7 @@ pub enum Parameter {
     Text,
 }
 
+#[allow(clippy::struct_excessive_bools)] // One for each trait.
 pub struct Type {
     pub name: &'static str,
     pub has_default: bool,

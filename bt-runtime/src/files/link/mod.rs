@@ -161,16 +161,16 @@ fn link_here<R: Registry>(
         let subject = if sources.files.len() == 1 { "the file has" } else { "the files have" };
         return Err(sources.error(format!("{subject} no tree `{name}`{advice}")));
     }
-    let mut linked = Linked { warnings: sources.diagnostics(warnings, false), ..linker.linked };
-    linked.add_up_hashes();
-    linked.bytes = lay_out(&mut linked.steps);
-    linked.by_parent = (0..).take(linked.steps.len()).collect();
-    linked.by_parent.sort_by_key(|&id| linked.steps[id as usize].parent);
-    linked.has_questions = linked.steps[0].has_questions;
-    linked.allot_slots().ok_or_else(|| {
+    let mut program = Linked { warnings: sources.diagnostics(warnings, false), ..linker.linked };
+    program.add_up_hashes();
+    program.bytes = lay_out(&mut program.steps);
+    program.by_parent = (0..).take(program.steps.len()).collect();
+    program.by_parent.sort_by_key(|&id| program.steps[id as usize].parent);
+    program.has_questions = program.steps[0].has_questions;
+    program.allot_slots().ok_or_else(|| {
         sources.error(format!("more than {} variables can have a value at once", u16::MAX))
     })?;
-    Ok(linked)
+    Ok(program)
 }
 
 /// A method that gives `None` has reported why, unless that follows from an earlier error.
