@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::model::{Grounds, Model, Truth};
 use crate::plan::{World, build, node, random_tree};
 
-const TREES: u64 = 600;
+const TREES: u64 = 1000;
 const TICKS: u64 = 20;
 
 /// The recorder drops the first ticks, to which reasons may still go back.

@@ -1,6 +1,6 @@
 //! Tests a tree from its shape alone, without a context and without calling its leaves.
 //!
-//! A [`Script`] makes one run. [`never`] and [`Runs`] try them all.
+//! A [`Script`] makes one run. [`never()`] and [`Runs`] try them all.
 //!
 //! ```
 //! use bt_runtime::testing::{Tick, never};

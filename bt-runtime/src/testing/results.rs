@@ -16,7 +16,7 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// How many states the search met, which is what [`Runs::max_states`](super::Runs::limit) bounds.
+    /// How many states the search met, which is what [`Runs::max_states`](super::Runs::max_states) bounds.
     #[must_use]
     pub fn states(&self) -> usize {
         self.states
