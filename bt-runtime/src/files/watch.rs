@@ -5,9 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use core::fmt;
 use core::time::Duration;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use notify::{Config, PollWatcher, RecursiveMode, Watcher};
 
@@ -40,15 +41,31 @@ struct Watched {
 struct Edit {
     path: PathBuf,
     /// What the files hold, and since when, if they have been touched.
-    unsettled: Mutex<Option<(Reading, Instant)>>,
+    unsettled: Mutex<Option<(Sighting, Instant)>>,
+}
+
+#[derive(PartialEq)]
+struct Sighting {
+    reading: Reading,
+    /// Tells apart two saves that were caught at the same stage, such as an empty file.
+    last_written: Option<SystemTime>,
+}
+
+impl Sighting {
+    fn of(path: &Path) -> Self {
+        let reading = Sources::read(path);
+        let files = reading.iter().flat_map(|sources| &sources.files);
+        let times = files.filter_map(|file| fs::metadata(file.path.as_str()).ok()?.modified().ok());
+        Self { last_written: times.max(), reading }
+    }
 }
 
 impl Edit {
     fn note(&self) {
-        let reading = Sources::read(&self.path);
+        let sighting = Sighting::of(&self.path);
         let mut unsettled = self.unsettled.lock().unwrap_or_else(PoisonError::into_inner);
-        if unsettled.as_ref().is_none_or(|(before, _)| *before != reading) {
-            *unsettled = Some((reading, Instant::now()));
+        if unsettled.as_ref().is_none_or(|(before, _)| *before != sighting) {
+            *unsettled = Some((sighting, Instant::now()));
         }
     }
 
@@ -58,7 +75,7 @@ impl Edit {
         lock().as_mut().is_some_and(has_settled).then_some(())?;
         // The watcher may not have seen the newest write yet.
         self.note();
-        Some(lock().take_if(has_settled)?.0)
+        Some(lock().take_if(has_settled)?.0.reading)
     }
 }
 

@@ -99,10 +99,12 @@ impl Search<'_> {
                 let mut next_state = Some(0);
                 if let Goal::Never(judge) = goal {
                     let mut tick = self.tick_from(&start, &mut bytes, &choices);
-                    let budget = &mut paths.borrow_mut().budget;
-                    budget.steps = budget.steps.saturating_sub(tick.heard.len() / 8);
                     tick.asked = Some(RefCell::default());
                     next_state = judge(own_state, &tick);
+                    // Making the tick again took time, and so does each question's look at it.
+                    let steps = tick.heard.len() * (8 + questions.len()) / 64;
+                    let budget = &mut paths.borrow_mut().budget;
+                    budget.steps = budget.steps.saturating_sub(steps);
                     if learn(questions, tick)? && next_state.is_some() {
                         return Ok(None);
                     }
@@ -177,8 +179,7 @@ impl Search<'_> {
     fn stopped(&self, stop: &Stop, states: usize) -> Cause {
         match *stop {
             Stop::OverBudget => gave_up(&format!(
-                "after {states} states, since their ticks take all the time or memory that its \
-                 limit of {} allows",
+                "in state {states}, having used the time or the memory that {} states may take",
                 self.limit.max(DEFAULT_LIMIT)
             )),
             Stop::Unbounded(id) => Cause::Other(format!(
