@@ -1,10 +1,8 @@
 //! What a scheduled tick has done to an agent's state.
 
-use core::iter;
-
 use bt_kinds::Behavior;
 
-use super::{Agent, NONE, Place, State};
+use super::{Agent, Place, State};
 use crate::schedule::{Change, Compare, Digest};
 
 impl<C: ?Sized> Compare for Agent<'_, C> {
@@ -25,8 +23,7 @@ impl<C: ?Sized> Compare for Agent<'_, C> {
         let Some(wait) = self.steps.get(new.0 as usize) else {
             return Change::Other;
         };
-        let parent = |id: u32| Some(self.steps[id as usize].parent).filter(|&it| it != NONE);
-        let mut above = iter::successors(parent(new.0), |&id| parent(id));
+        let mut above = state.ancestors(new.0);
         let behavior = |id: u32| self.steps[id as usize].behavior;
         let is_early = wait.behavior == Behavior::Wait
             && above.clone().all(|id| behavior(id).returns_to_its_child())

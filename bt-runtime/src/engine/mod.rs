@@ -4,8 +4,8 @@
 //! [`State`], and a [`UserCode`] for all that involves the user's types.
 //!
 //! A *lane* is a part of a tree in which one leaf runs at a time: the root begins one, and so does
-//! each child of a `parallel`, `race`, `custom` or `utility_selector`. Its *place* is the node at which it was left
-//! running, and a node runs if the place is at or below it.
+//! each child of a `parallel`, `race`, `custom` or `utility_selector`. Its *place* is the node at
+//! which it was left running, and a node runs if the place is at or below it.
 //!
 //! It shares no logic with generated code, on purpose: the tests check each against the other.
 #![allow(missing_docs, clippy::must_use_candidate)]

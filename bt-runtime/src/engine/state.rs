@@ -90,6 +90,13 @@ impl<'p, B: Deref<Target = [u8]>> State<'p, B> {
         })
     }
 
+    /// From its parent up to the root.
+    pub fn ancestors(&self, id: u32) -> impl Iterator<Item = u32> + Clone + use<'p, B> {
+        let steps = self.steps;
+        let parent = move |&id: &u32| Some(steps[id as usize].parent).filter(|&it| it != NONE);
+        iter::successors(parent(&id), parent)
+    }
+
     /// The child of `id` that is, or is above, the node `inner`.
     pub fn child_toward(&self, id: u32, mut inner: u32) -> u32 {
         while self.step(inner).parent != id {

@@ -51,6 +51,11 @@ impl Controls {
         self.0.iter().find(|it| it.id == id)
     }
 
+    /// Makes each as good as new.
+    pub fn reset(&self) {
+        self.0.iter().for_each(|control| control.value.set(0));
+    }
+
     pub fn write(&self, key: &mut Vec<u8>) {
         key.extend(self.0.iter().flat_map(|it| it.value.get().to_le_bytes()));
     }
@@ -58,7 +63,7 @@ impl Controls {
     /// Takes back what [`Self::write`] wrote, and gives the bytes after it.
     pub fn read<'k>(&self, mut key: &'k [u8]) -> &'k [u8] {
         for control in &self.0 {
-            let (value, rest) = key.split_first_chunk().unwrap_or((&[0; size_of::<usize>()], &[]));
+            let (value, rest) = key.split_first_chunk().expect("a key has each control");
             control.value.set(usize::from_le_bytes(*value));
             key = rest;
         }

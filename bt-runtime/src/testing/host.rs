@@ -88,6 +88,14 @@ impl Setup {
             .map(|node| node.answers.iter().copied().map(Outcome::Answer).collect());
         Self { answers: answers.collect(), controls: Controls::default(), tries_halts: false }
     }
+
+    /// Sets the tree's bytes and the controls to those with which `key` begins, and gives its rest.
+    pub fn restore<'k>(&self, model: &Model, key: &'k [u8], bytes: &mut [u8]) -> &'k [u8] {
+        let (state, rest) = key.split_at(model.bytes);
+        bytes[..state.len()].copy_from_slice(state);
+        bytes[state.len()..].fill(0);
+        self.controls.read(rest)
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -152,13 +152,10 @@ impl Model {
     /// what starts and is halted on the way to it.
     pub fn is_ticked_as_if_idle(&self, place: u32) -> bool {
         let Some(step) = self.steps.get(place as usize) else { return false };
-        let mut above = core::iter::successors(self.steps.get(step.parent as usize), |it| {
-            self.steps.get(it.parent as usize)
-        });
         matches!(step.behavior, Behavior::Act | Behavior::Task | Behavior::Running)
-            && above.all(|it| {
+            && self.state(&[]).ancestors(place).all(|id| {
                 matches!(
-                    it.behavior,
+                    self.behavior(id),
                     Behavior::Chain { resumes: Resumes::AtFirst, .. } | Behavior::Map { .. }
                 )
             })

@@ -194,10 +194,7 @@ impl<'p> Paths<'p> {
     fn restore(&mut self, start: &[u8], link: u32, bytes: &mut [u8]) {
         let from = self.from;
         let key = from.and_then(|it| self.seen.calls.get_index(it.key)).map_or(start, |it| it.0);
-        let (state, rest) = key.split_at(self.model.bytes);
-        bytes[..state.len()].copy_from_slice(state);
-        bytes[state.len()..].fill(0);
-        let rest = self.setup.controls.read(rest);
+        let rest = self.setup.restore(self.model, key, bytes);
         match from {
             Some(_) => self.answers.copy_from_slice(&rest[..self.questions.len()]),
             None => self.answers.fill(0),

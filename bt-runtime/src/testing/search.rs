@@ -85,7 +85,7 @@ impl Search<'_> {
     ) -> Result<Option<usize>, Cause> {
         let mut bytes = self.model.idle_state();
         let mut states = Map::default();
-        self.setup.controls.read(&[]);
+        self.setup.controls.reset();
         let idle = Reached { before: 0, choices: Box::default(), place: Place::IDLE, own_state: 0 };
         states.insert(self.key(&mut bytes, 0, questions), idle);
         let mut index = 0;
@@ -98,7 +98,8 @@ impl Search<'_> {
             {
                 let mut next_state = Some(0);
                 if let Goal::Never(judge) = goal {
-                    let mut tick = self.tick_from(&start, &mut bytes, &choices);
+                    self.setup.restore(self.model, &start, &mut bytes);
+                    let mut tick = tick_again(self.model, self.setup, &mut bytes, &choices);
                     tick.asked = Some(RefCell::default());
                     next_state = judge(own_state, &tick);
                     // Making the tick again took time, and so does each question's look at it.
@@ -148,13 +149,6 @@ impl Search<'_> {
         key.into()
     }
 
-    fn tick_from(&self, start: &[u8], bytes: &mut [u8], choices: &[u32]) -> Tick {
-        let (state, controls) = start.split_at(self.model.bytes);
-        bytes[..state.len()].copy_from_slice(state);
-        self.setup.controls.read(controls);
-        tick_again(self.model, self.setup, bytes, choices)
-    }
-
     fn counterexample(
         &self,
         states: &Map<Box<[u8]>, Reached>,
@@ -168,7 +162,7 @@ impl Search<'_> {
             last = states[last].before;
         }
         let mut bytes = self.model.idle_state();
-        self.setup.controls.read(&[]);
+        self.setup.controls.reset();
         let ticks =
             run.iter().rev().map(|it| tick_again(self.model, self.setup, &mut bytes, it).heard);
         let asked_about = questions.iter().flat_map(|it| it.steps(self.model)).copied().collect();
